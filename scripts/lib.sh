@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Paths and progress reporting for the other scripts. Source it.
+
+top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+build=$top/build
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/synthtrace
+tarball=/usr/src/linux-source-6.12.tar.xz
+
+say() { echo "synthtrace: $*" >&2; }
+die() { say "$@"; exit 1; }
+
+# step TITLE LOG COMMAND...: runs COMMAND with its output in LOG. Reports
+# progress every half minute, and shows the end of LOG if COMMAND fails.
+step() {
+	local title=$1 log=$2 start=$SECONDS told=$SECONDS job
+
+	shift 2
+	mkdir -p "${log%/*}"
+	say "$title"
+	"$@" >"$log" 2>&1 </dev/null &
+	job=$!
+	while kill -0 $job 2>/dev/null; do
+		sleep 0.1
+		((SECONDS - told >= 30)) || continue
+		told=$SECONDS
+		say "  $((told - start)) s: $(tail -n 1 "$log" | cut -c -70)"
+	done
+	wait $job && return
+	tail -n 40 "$log" >&2
+	die "failed: $title (the whole log is $log)"
+}
+
+# The cache folder of the installed kernel source. An upgrade gets a new one.
+source_cache() {
+	echo "$cache/linux-$(dpkg-query -Wf '${Version}' linux-source-6.12)"
+}
