@@ -31,6 +31,16 @@ step() {
 	die "failed: $title (the whole log is $log)"
 }
 
+# create FOLDER COMMAND...: COMMAND fills the folder that it gets as its last
+# argument. FOLDER appears whole or not at all.
+create() {
+	[[ ! -d $1 ]] || return 0
+	rm -rf "$1.new"
+	mkdir -p "$1.new"
+	"${@:2}" "$1.new"
+	mv "$1.new" "$1"
+}
+
 # The cache folder of the installed kernel source. An upgrade gets a new one.
 source_cache() {
 	echo "$cache/linux-$(dpkg-query -Wf '${Version}' linux-source-6.12)"
