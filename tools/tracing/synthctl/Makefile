@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0
+# make [O=DIR]: builds DIR/synthctl.
+# make install [DESTDIR=...] [PREFIX=...]: also the man pages and the completion.
+
+O ?= .
+PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
+RST2MAN ?= rst2man
+CFLAGS ?= -O2 -g
+
+libraries := libtracefs libtraceevent smartcols json-c ncursesw libelf
+manual := ../../../Documentation/tools/synthctl
+
+includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))
+flags := -std=gnu11 -D_GNU_SOURCE -I$(O) $(includes) -Wall -Wextra -Werror -Wshadow \
+	 -Wmissing-prototypes -Wno-unused-parameter
+objects := $(patsubst %.c,$(O)/synthctl.objects/%.o,$(wildcard *.c report/*.c))
+pages := $(patsubst $(manual)/%.rst,$(O)/man/%.1,$(wildcard $(manual)/synthctl*.rst))
+
+$(O)/synthctl: $(objects)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs $(libraries)) -lm
+
+$(O)/synthctl.objects/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/synthctl.objects/report/html.o: $(wildcard report/page.*)
+$(O)/synthctl.objects/names.o: $(O)/syscall_names.h
+
+# The names that programmers know; the kernel's own are newfstat and the like.
+$(O)/syscall_names.h:
+	@mkdir -p $(@D)
+	$(CC) -E -dM -include sys/syscall.h -x c /dev/null | \
+		sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/{ SYS_\1, "\1" },/p' | sort >$@
+
+$(O)/man/%.1: $(manual)/%.rst
+	@mkdir -p $(@D)
+	$(RST2MAN) --strict $< $@
+
+man: $(pages)
+
+install: $(O)/synthctl $(pages)
+	install -D $(O)/synthctl $(DESTDIR)$(PREFIX)/bin/synthctl
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/man/man1 $(pages)
+	install -D -m 644 completion.bash \
+		$(DESTDIR)$(PREFIX)/share/bash-completion/completions/synthctl
+
+clean:
+	rm -rf $(O)/synthctl $(O)/synthctl.objects $(O)/syscall_names.h $(O)/man
+
+-include $(objects:.o=.d)
+
+.PHONY: man install clean
+.DELETE_ON_ERROR:
