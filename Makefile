@@ -3,7 +3,7 @@
 
 FLAVOR ?= default
 
-.PHONY: kernel synthctl vm clean
+.PHONY: synthctl kernel vm demo test soak bench lint clean
 
 synthctl:
 	@scripts/packages synthctl
@@ -17,6 +17,18 @@ unexport RUN
 vm: export GUEST_COMMAND := $(value RUN)
 vm: kernel synthctl
 	@scripts/vm -f $(FLAVOR) -- "$$GUEST_COMMAND"
+
+demo: kernel synthctl
+	@scripts/packages demo
+	@scripts/vm -f $(FLAVOR) tools/tracing/synthctl/demo
+
+# ONLY holds patterns for the names of suites, so the shell must not expand them.
+test soak bench:
+	@set -f; scripts/run -k -f $(FLAVOR) $@ $(ONLY)
+
+lint:
+	@scripts/lint $(FILES)
+	@$(if $(FILES),,scripts/lint-kernel)
 
 clean:
 	rm -rf build

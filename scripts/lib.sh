@@ -6,6 +6,7 @@ top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 build=$top/build
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/synthtrace
 tarball=/usr/src/linux-source-6.12.tar.xz
+arm64_root=$cache/arm64-root
 
 say() { echo "synthtrace: $*" >&2; }
 die() { say "$@"; exit 1; }
@@ -44,4 +45,25 @@ create() {
 # The cache folder of the installed kernel source. An upgrade gets a new one.
 source_cache() {
 	echo "$cache/linux-$(dpkg-query -Wf '${Version}' linux-source-6.12)"
+}
+
+# Prints the folder of Debian's unpatched source, after unpacking it if need be.
+kernel_source() {
+	[[ -d $(source_cache)/pristine ]] || "$top/scripts/tree" stock >/dev/null || return
+	echo "$(source_cache)/pristine"
+}
+
+# set_toolchain FLAVOR: sets arch, and the variables to give to make for that
+# flavor's kernel and for its programs.
+set_toolchain() {
+	arch=x86_64
+	kernel_toolchain=('CC=ccache gcc')
+	user_toolchain=()
+	[[ $1 == arm64 ]] || return 0
+	arch=arm64
+	kernel_toolchain=(ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- 'CC=ccache aarch64-linux-gnu-gcc')
+	user_toolchain=(ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-
+		"CC=aarch64-linux-gnu-gcc --sysroot=$arm64_root"
+		"PKG_CONFIG_SYSROOT_DIR=$arm64_root"
+		"PKG_CONFIG_LIBDIR=$arm64_root/usr/lib/aarch64-linux-gnu/pkgconfig")
 }
