@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A synthetic event as the tracing core sees it. Private to this folder. */
+#ifndef _SYNTH_EVENT_H
+#define _SYNTH_EVENT_H
+
+#include <linux/tracepoint-defs.h>
+
+#include "../trace_dynevent.h"
+#include "parse.h"
+#include "synth.h"
+
+/**
+ * struct synth_event - a registered synthetic event
+ * @tracepoint: has no call site, and serves as the list of who listens
+ * @def: its definition, which it owns
+ * @holders: calls of synth_get() not yet undone; under event_mutex
+ * @owner: the module that defined it, pinned while anyone listens
+ * @dyn: in the list of dynamic events
+ * @class: of this event alone
+ * @call: in the list of all events
+ */
+struct synth_event {
+	struct tracepoint tracepoint;
+	struct synth_def *def;
+	unsigned int holders;
+	struct module *owner;
+	struct dyn_event dyn;
+	struct trace_event_class class;
+	struct trace_event_call call;
+};
+
+static inline struct synth_event *synth_event_of(struct dyn_event *dyn)
+{
+	return container_of(dyn, struct synth_event, dyn);
+}
+
+/* event.c; these need event_mutex */
+struct synth_event *synth_find(struct synth_word name);
+int synth_register(struct synth_def *def, struct dyn_event_operations *ops, struct module *owner);
+int synth_unregister(struct synth_event *event);
+
+/* command.c */
+int synth_define(const char *text, bool prefixed, struct module *owner);
+int synth_undefine(struct synth_word name);
+
+/* print.c */
+extern struct trace_event_functions synth_print_functions;
+char *synth_print_format(const struct synth_def *def);
+
+#endif /* _SYNTH_EVENT_H */

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Lays the values of a synthetic event out in a record. Safe in any context. */
+#include <linux/limits.h>
+#include <linux/uaccess.h>
+
+#include "../trace.h"
+#include "record.h"
+
+static_assert(SYNTH_STRING_SLOT_SIZE == MAX_FILTER_STR_VAL);
+
+static const void *pointer_in(u64 arg)
+{
+	return (const void *)(unsigned long)arg;
+}
+
+static unsigned int dynamic_length(const struct synth_def_field *field, u64 arg)
+{
+	const unsigned long *stack = pointer_in(arg);
+
+	if (field->kind == SYNTH_DYN_STRING)
+		return strnlen(pointer_in(arg), PATH_MAX - 1) + 1;
+	return (1 + min_t(unsigned long, stack[0], HIST_STACKTRACE_DEPTH)) * sizeof(*stack);
+}
+
+/* Where a dynamic field's data goes in a record that so far ends at @end. */
+static unsigned int dynamic_offset(const struct synth_def_field *field, unsigned int end)
+{
+	return field->kind == SYNTH_STACK ? ALIGN(end, sizeof(long)) : end;
+}
+
+/**
+ * synth_measure - work out the size of a record
+ * @values: set up here
+ * @def: the event
+ * @args: its arguments, which must outlive @values
+ *
+ * Return: false if the record is too long for the offsets of dynamic fields.
+ */
+bool synth_measure(struct synth_values *values, const struct synth_def *def, const u64 *args)
+{
+	unsigned int end = def->fixed_size;
+
+	for (unsigned int i = 0; def->has_dynamic && i < def->nr_fields; i++) {
+		const struct synth_def_field *field = &def->fields[i];
+
+		if (!synth_is_dynamic(field))
+			continue;
+		values->lengths[i] = dynamic_length(field, args[i]);
+		end = dynamic_offset(field, end) + values->lengths[i];
+	}
+	values->def = def;
+	values->args = args;
+	values->size = ALIGN(end, SYNTH_SLOT_SIZE);
+	return values->size <= U16_MAX;
+}
+
+/* Modules may pass a bad pointer here, or one into user space. */
+static void store_string(char *slot, unsigned long address)
+{
+	long copied;
+
+	if (IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE) && address < TASK_SIZE)
+		copied = strncpy_from_user_nofault(slot, (const void __user *)address,
+						   SYNTH_STRING_SLOT_SIZE);
+	else
+		copied = strncpy_from_kernel_nofault(slot, (const void *)address,
+						     SYNTH_STRING_SLOT_SIZE);
+	if (copied < 0)
+		strscpy_pad(slot, FAULT_STRING, SYNTH_STRING_SLOT_SIZE);
+}
+
+/**
+ * synth_store - set a number or a fixed string
+ * @record: cleared by synth_clear()
+ * @field: the field
+ * @arg: its argument
+ */
+void synth_store(void *record, const struct synth_def_field *field, u64 arg)
+{
+	if (field->kind == SYNTH_NUMBER)
+		*(u64 *)(record + field->offset) = synth_number_slot(field, arg);
+	else
+		store_string(record + field->offset, arg);
+}
+
+static void store_dynamic(void *record, const struct synth_def_field *field, u64 arg,
+			  unsigned int offset, unsigned int length)
+{
+	struct trace_dynamic_info *where = record + field->offset;
+
+	where->offset = offset;
+	where->len = length;
+	if (field->kind == SYNTH_DYN_STRING) {
+		memcpy(record + offset, pointer_in(arg), length - 1);
+		return;
+	}
+	memcpy(record + offset, pointer_in(arg), length);
+	*(unsigned long *)(record + offset) = length / sizeof(long) - 1;
+}
+
+/**
+ * synth_fill - set all of a record but its common fields
+ * @record: has room for the size in @values
+ * @values: from synth_measure()
+ */
+void synth_fill(void *record, const struct synth_values *values)
+{
+	const struct synth_def *def = values->def;
+	unsigned int end = def->fixed_size;
+
+	synth_clear(record, values->size);
+	for (unsigned int i = 0; i < def->nr_fields; i++) {
+		const struct synth_def_field *field = &def->fields[i];
+
+		if (!synth_is_dynamic(field)) {
+			synth_store(record, field, values->args[i]);
+			continue;
+		}
+		end = dynamic_offset(field, end);
+		store_dynamic(record, field, values->args[i], end, values->lengths[i]);
+		end += values->lengths[i];
+	}
+}
