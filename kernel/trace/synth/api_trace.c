@@ -25,7 +25,7 @@ static bool has_listener(struct trace_event_file *file)
  * synth_event_trace_array - emit an event from an array of values
  * @file: the event in some instance
  * @vals: one for each field, in order. A string is a pointer to its text, and a
- *	stack one to unsigned longs: the number of frames, then the frames.
+ *	stack one to unsigned longs: the number of frames, then the frames; or NULL.
  * @n_vals: how many
  *
  * Context: any.
@@ -44,10 +44,11 @@ int synth_event_trace_array(struct trace_event_file *file, u64 *vals, unsigned i
 		return 0;
 	if (n_vals != def->nr_fields || !synth_measure(&values, def, vals))
 		return -EINVAL;
+	values.foreign = true;
 
 	scoped_guard(preempt_notrace) {
 		if (synth_perf_listens(call))
-			synth_emit_to_perf(call, def, vals);
+			synth_perf_write(call, &values);
 	}
 	return is_enabled(file) && synth_write(file, &values) ? -EINVAL : 0;
 }

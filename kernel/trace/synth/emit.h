@@ -16,6 +16,7 @@ int synth_write(struct trace_event_file *file, const struct synth_values *values
 #ifdef CONFIG_PERF_EVENTS
 bool synth_emit_to_perf(struct trace_event_call *call, const struct synth_def *def,
 			const u64 *args);
+bool synth_perf_write(struct trace_event_call *call, const struct synth_values *values);
 bool synth_perf_listens(struct trace_event_call *call);
 bool synth_perf_fits(unsigned int size);
 void *synth_perf_begin(unsigned int size, struct pt_regs **regs, int *context);
@@ -24,6 +25,12 @@ void synth_perf_end(struct trace_event_call *call, void *record, unsigned int si
 #else
 static inline bool synth_emit_to_perf(struct trace_event_call *call, const struct synth_def *def,
 				      const u64 *args)
+{
+	return true;
+}
+
+static inline bool synth_perf_write(struct trace_event_call *call,
+				    const struct synth_values *values)
 {
 	return true;
 }

@@ -156,14 +156,15 @@ static void synth_describe(struct synth_event *event, struct synth_def *def)
 
 /*
  * The core does not tell when it ran out of memory for an event's folder or
- * fields. What is left then has no files, or a format that lacks fields.
+ * fields. What is left then has no files, or a format that lacks fields. An
+ * instance that was made for chosen systems only need not have the event.
  */
 static bool synth_is_whole(struct synth_event *event)
 {
 	struct trace_array *tr;
 
 	list_for_each_entry(tr, &ftrace_trace_arrays, list)
-		if (!__find_event_file(tr, SYNTH_SYSTEM, event->def->name))
+		if (!tr->system_names && !__find_event_file(tr, SYNTH_SYSTEM, event->def->name))
 			return false;
 	return list_count_nodes(&event->class.fields) == event->def->nr_fields;
 }

@@ -76,6 +76,26 @@ void synth_perf_end(struct trace_event_call *call, void *record, unsigned int si
 }
 
 /**
+ * synth_perf_write - count or sample an emission
+ * @call: the event, for which perf has its probe in place
+ * @values: from synth_measure()
+ *
+ * Return: false if synth_perf_begin() refused.
+ */
+bool synth_perf_write(struct trace_event_call *call, const struct synth_values *values)
+{
+	struct pt_regs *regs;
+	int context;
+	void *record = synth_perf_begin(values->size, &regs, &context);
+
+	if (!record)
+		return false;
+	synth_fill(record, values);
+	synth_perf_end(call, record, values->size, regs, context);
+	return true;
+}
+
+/**
  * synth_emit_to_perf - emit to perf, which is known to have its probe in place
  * @call: the event
  * @def: its definition
@@ -87,18 +107,8 @@ bool synth_emit_to_perf(struct trace_event_call *call, const struct synth_def *d
 			const u64 *args)
 {
 	struct synth_values values;
-	struct pt_regs *regs;
-	void *record;
-	int context;
 
 	if (!wanted_on_this_cpu(call))
 		return true;
-	if (!synth_measure(&values, def, args))
-		return false;
-	record = synth_perf_begin(values.size, &regs, &context);
-	if (!record)
-		return false;
-	synth_fill(record, &values);
-	synth_perf_end(call, record, values.size, regs, context);
-	return true;
+	return synth_measure(&values, def, args) && synth_perf_write(call, &values);
 }

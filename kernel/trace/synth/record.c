@@ -19,6 +19,8 @@ static unsigned int dynamic_length(const struct synth_def_field *field, u64 arg)
 
 	if (field->kind == SYNTH_DYN_STRING)
 		return strnlen(pointer_in(arg), PATH_MAX - 1) + 1;
+	if (!stack)
+		return sizeof(*stack);
 	return (1 + min_t(unsigned long, stack[0], HIST_STACKTRACE_DEPTH)) * sizeof(*stack);
 }
 
@@ -50,12 +52,12 @@ bool synth_measure(struct synth_values *values, const struct synth_def *def, con
 	}
 	values->def = def;
 	values->args = args;
+	values->foreign = false;
 	values->size = ALIGN(end, SYNTH_SLOT_SIZE);
 	return values->size <= U16_MAX;
 }
 
-/* Modules may pass a bad pointer here, or one into user space. */
-static void store_string(char *slot, unsigned long address)
+static void store_foreign_string(char *slot, unsigned long address)
 {
 	long copied;
 
@@ -73,14 +75,14 @@ static void store_string(char *slot, unsigned long address)
  * synth_store - set a number or a fixed string
  * @record: cleared by synth_clear()
  * @field: the field
- * @arg: its argument
+ * @arg: its argument. A string's pointer may be bad, or lead into user space.
  */
 void synth_store(void *record, const struct synth_def_field *field, u64 arg)
 {
 	if (field->kind == SYNTH_NUMBER)
 		*(u64 *)(record + field->offset) = synth_number_slot(field, arg);
 	else
-		store_string(record + field->offset, arg);
+		store_foreign_string(record + field->offset, arg);
 }
 
 static void store_dynamic(void *record, const struct synth_def_field *field, u64 arg,
@@ -94,6 +96,8 @@ static void store_dynamic(void *record, const struct synth_def_field *field, u64
 		memcpy(record + offset, pointer_in(arg), length - 1);
 		return;
 	}
+	if (!arg)
+		return;
 	memcpy(record + offset, pointer_in(arg), length);
 	*(unsigned long *)(record + offset) = length / sizeof(long) - 1;
 }
@@ -111,13 +115,18 @@ void synth_fill(void *record, const struct synth_values *values)
 	synth_clear(record, values->size);
 	for (unsigned int i = 0; i < def->nr_fields; i++) {
 		const struct synth_def_field *field = &def->fields[i];
+		u64 arg = values->args[i];
 
-		if (!synth_is_dynamic(field)) {
-			synth_store(record, field, values->args[i]);
-			continue;
+		if (synth_is_dynamic(field)) {
+			end = dynamic_offset(field, end);
+			store_dynamic(record, field, arg, end, values->lengths[i]);
+			end += values->lengths[i];
+		} else if (field->kind == SYNTH_STRING && !values->foreign) {
+			/* A char[N] field of an event may be full, with no NUL. */
+			strscpy(record + field->offset, pointer_in(arg),
+				min(field->size + 1, SYNTH_STRING_SLOT_SIZE));
+		} else {
+			synth_store(record, field, arg);
 		}
-		end = dynamic_offset(field, end);
-		store_dynamic(record, field, values->args[i], end, values->lengths[i]);
-		end += values->lengths[i];
 	}
 }

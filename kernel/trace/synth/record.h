@@ -12,6 +12,8 @@
  * @def: the event
  * @args: one for each field, as synth_emit() takes them
  * @size: of the record, a multiple of %SYNTH_SLOT_SIZE
+ * @foreign: the pointer to a fixed string may be bad, or lead into user space.
+ *	synth_measure() clears this, and the caller may then set it.
  * @lengths: of the data of each dynamic field. They are taken once, so that a
  *	string which grows meanwhile cannot overrun the record.
  */
@@ -19,6 +21,7 @@ struct synth_values {
 	const struct synth_def *def;
 	const u64 *args;
 	unsigned int size;
+	bool foreign;
 	u16 lengths[SYNTH_MAX_FIELDS];
 };
 
