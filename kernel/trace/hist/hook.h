@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the tracing core and the synthetic events call in the hist engine.
+ *
+ * An event that nobody records, and whose triggers are all histograms, is built
+ * in scratch space and never comes near the ring buffer. Its reservation has no
+ * buffer, which is how the commit knows.
+ */
+#ifndef _HIST_HOOK_H
+#define _HIST_HOOK_H
+
+#include <linux/trace_events.h>
+
+#include "event.h"
+
+void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_file *file,
+		   unsigned long size);
+void hist_commit(struct trace_event_buffer *reservation, unsigned long caller);
+
+static inline bool hist_takes_event(struct trace_event_file *file)
+{
+	const unsigned long both = EVENT_FILE_FL_HIST_ONLY | EVENT_FILE_FL_SOFT_DISABLED;
+
+	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !(~READ_ONCE(file->flags) & both);
+}
+
+static inline bool hist_took_event(const struct trace_event_buffer *reservation)
+{
+	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !reservation->buffer;
+}
+
+#ifdef CONFIG_HIST_SYNTHTRACE
+
+extern const struct file_operations event_hist_json_fops;
+extern const struct file_operations event_hist_drain_fops;
+
+#define HIST_README								\
+	"\n  hist trigger extensions (synthtrace)\n"				\
+	"\t    hist_json  - beside 'hist': a line of JSON for each histogram\n"	\
+	"\t    hist_drain - the same, and empties what it reports\n"		\
+	"\t    .min .max .avg       - a value's exact statistics\n"		\
+	"\t    .p50 .p90 .p99 .p999 - a value's quantiles\n"			\
+	"\t    .loglin    - a key in sixteen steps for each power of two\n"	\
+	"\t    common_comm common_tgid common_cgroup - the current task's\n"	\
+	"\t    lost       - counters in hist_json of what was not counted or paired\n"	\
+	"\t    ERROR:     - 'hist' ends with why the last command was refused\n"
+
+/* The triggers of an event that is in a ring buffer. Lives while they are called. */
+struct hist_scope {
+	struct hist_event event;
+	struct hist_scope *outer;
+	void *scratch;
+};
+
+void hist_scope_open(struct hist_scope *scope, const void *record, unsigned long caller);
+void hist_scope_close(struct hist_scope *scope);
+
+/* Until the function returns, the histograms that see @record share one time stamp. */
+#define DEFINE_HIST_SCOPE(record)						\
+	struct hist_scope hist_scope __cleanup(hist_scope_close);		\
+	hist_scope_open(&hist_scope, record, _RET_IP_)
+
+void *hist_direct_begin(struct trace_event_file *file, unsigned int size);
+void hist_direct_end(struct trace_event_file *file, void *record);
+void hist_triggers_changed(struct trace_event_file *file);
+void hist_file_removed(struct trace_event_file *file);
+
+#else
+
+#define HIST_README ""
+#define DEFINE_HIST_SCOPE(record)
+
+static inline void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
+{
+	return NULL;
+}
+
+static inline void hist_direct_end(struct trace_event_file *file, void *record) { }
+static inline void hist_triggers_changed(struct trace_event_file *file) { }
+static inline void hist_file_removed(struct trace_event_file *file) { }
+
+#endif /* CONFIG_HIST_SYNTHTRACE */
+
+#endif /* _HIST_HOOK_H */
