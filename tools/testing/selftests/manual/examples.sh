@@ -1,0 +1,69 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# examples.sh PAGE...: runs the "console" blocks of pages of the manual, and
+# compares what each command prints with what the page shows.
+#
+# The blocks of one section share a shell, which starts in a clean tracefs.
+# Spacing does not count, "..." stands for any text, and in a block of the class
+# "varies" a number stands for any number.
+# shellcheck source=../../ktap.sh
+. "$TOP/tools/testing/ktap.sh"
+grep -qw tracing_sandbox /proc/cmdline || skip_all 'this wipes all tracing state, so it needs the guest'
+shopt -s nullglob
+here=$(realpath "$(dirname "$0")")
+tracefs=/sys/kernel/tracing
+
+# plain VARIES: the input on one line, as it is compared.
+plain() {
+	sed -E -e 's/^[^ ]*: line [0-9]+: /bash: /' -e "${1:+s/[0-9]+/0/g}" | tr -s ' \t\n' ' ' |
+		sed -E 's/^ | $//g'
+}
+
+# example VARIES COMMAND SHOWN: called by the scripts that sections.awk writes.
+example() {
+	local pattern
+
+	eval "$2" >/tmp/printed 2>&1 </dev/null || true
+	[[ $3 || -s /tmp/printed ]] || return 0
+	pattern=$(plain "$1" <<<"$3" | sed -E -e 's/[][\\*?(){}|^$+]/\\&/g' -e 's/ ?\.\.\. ?/\x01/g' \
+		-e 's/\./\\./g' -e 's/\x01+/.*/g')
+	[[ ! $(plain "$1" </tmp/printed) =~ ^$pattern$ ]] || return 0
+	printf '$ %s\nthe page shows:\n%sbut it printed:\n' "$2" "$3"
+	head -n 60 /tmp/printed
+	return 1
+}
+
+# Only the events that the pages name are looked at, as there are thousands.
+# The ends come before their starts, whose variables they hold.
+wipe() {
+	local file files=(instances/*/events/ftrace/print/trigger events/synthetic/*/trigger)
+
+	files+=(events/{sched/sched_{switch,waking},timer/hrtimer_start}/trigger)
+	files+=(events/syscalls/sys_{exit,enter}_{read,write,clock_nanosleep}/trigger)
+	for file in "${files[@]}"; do
+		sed -n '/^hist/ { s/ \[[a-z]*\]$//; s/^/!/p }' "$file" | tac | while read -r line; do
+			echo "$line" >>"$file"
+		done
+		: >"$file"
+	done
+	for file in instances/*; do
+		rmdir "$file"
+	done
+	: >set_event
+	: >dynamic_events
+	: >error_log
+	: >trace
+}
+
+for page; do
+	scripts=$(mktemp -d)
+	awk -v folder="$scripts" -f "$here/sections.awk" "$TOP/Documentation/$page"
+	sections=("$scripts"/*)
+	check "$page has examples" test ${#sections[@]} -gt 0
+	cd $tracefs || exit
+	for script in "${sections[@]}"; do
+		check "$page: ${script##*/[0-9][0-9] }" . "$script"
+		wipe
+	done
+done
+finish
