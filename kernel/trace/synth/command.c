@@ -14,9 +14,7 @@ static void synth_show(struct seq_file *m, const struct synth_def *def)
 	for (unsigned int i = 0; i < def->nr_fields; i++) {
 		const struct synth_def_field *field = &def->fields[i];
 
-		seq_printf(m, "%s%s %s", i ? "; " : "\t",
-			   field->type + str_has_prefix(field->type, SYNTH_DYNAMIC_PREFIX),
-			   field->name);
+		seq_printf(m, "%s%s %s", i ? "; " : "\t", synth_written_type(field), field->name);
 	}
 	seq_putc(m, '\n');
 }

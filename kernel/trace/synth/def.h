@@ -75,4 +75,10 @@ static inline bool synth_is_dynamic(const struct synth_def_field *field)
 	return field->kind == SYNTH_DYN_STRING || field->kind == SYNTH_STACK;
 }
 
+/* The type as it stands in a definition. */
+static inline const char *synth_written_type(const struct synth_def_field *field)
+{
+	return field->type + (synth_is_dynamic(field) ? sizeof(SYNTH_DYNAMIC_PREFIX) - 1 : 0);
+}
+
 #endif /* _SYNTH_DEF_H */

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What the tests of synthetic events share. Sourcing it enters tracefs.
+
+# shellcheck source=../../ktap.sh
+. "$TOP/tools/testing/ktap.sh"
+grep -qw tracing_sandbox /proc/cmdline || skip_all 'this wipes all tracing state, so it needs the guest'
+cd /sys/kernel/tracing || exit
+
+# same WANTED GOT
+same() {
+	[[ $1 == "$2" ]] && return
+	printf 'wanted:\n%s\ngot:\n%s\n' "$1" "$2"
+	return 1
+}
+
+# refused MESSAGE FILE TEXT: the write fails with that strerror() text.
+refused() {
+	local said
+
+	said=$(echo "$3" 2>&1 >>"$2") && said=accepted
+	same "$1" "${said##*: }"
+}
+
+# records [INSTANCE]: the trace without each line's task, CPU and time.
+records() {
+	sed -e '/^#/d' -e 's/^.*[0-9]\.[0-9]\{6\}: //' "${1:-.}/trace"
+}
+
+hits() {
+	awk '$1 == "Hits:" { print $2 }' "$1/hist"
+}
+
+# perf_count EVENT [OPTION...] -- COMMAND...
+perf_count() {
+	perf stat -x, -e "synthetic:$1" "${@:2}" 2>&1 | awk -F, '/,synthetic:/ { print $1 }'
+}
+
+# perf_samples EVENT COMMAND...: the fields of each sample.
+perf_samples() {
+	perf record -qBN --no-bpf-event --synth=no -o /tmp/perf.data -e "synthetic:$1" -- "${@:2}"
+	perf script -i /tmp/perf.data -F trace | sed 's/^ *//'
+}
