@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+
+CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter
+
+all: $(O)/load $(O)/profiler.so
+
+# Static, so that starting it fires few events and reads nothing from the host.
+$(O)/load: load.c marks.h
+	$(CC) $(CFLAGS) -static -o $@ $<
+
+$(O)/profiler.so: profiler.c marks.h qemu.h
+	$(CC) $(CFLAGS) -shared -fPIC -o $@ $<
