@@ -6,8 +6,7 @@ FLAVOR ?= default
 .PHONY: synthctl kernel vm demo test soak bench lint clean
 
 synthctl:
-	@scripts/packages synthctl
-	@$(MAKE) --no-print-directory -C tools/tracing/synthctl O=$(CURDIR)/build
+	@scripts/synthctl $(FLAVOR)
 
 kernel:
 	@scripts/kernel $(FLAVOR)

@@ -53,14 +53,18 @@ kernel_source() {
 	echo "$(source_cache)/pristine"
 }
 
-# set_toolchain FLAVOR: sets arch, and the variables to give to make for that
-# flavor's kernel and for its programs.
+# set_toolchain FLAVOR: sets arch, the paths of that flavor's kernel image and
+# synthctl's folder, and the variables to give to make for kernel and programs.
 set_toolchain() {
 	arch=x86_64
+	image=$build/$1/bzImage
+	commands=$build
 	kernel_toolchain=('CC=ccache gcc')
 	user_toolchain=()
 	[[ $1 == arm64 ]] || return 0
 	arch=arm64
+	image=$build/$1/Image
+	commands=$build/arm64-bin
 	kernel_toolchain=(ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- 'CC=ccache aarch64-linux-gnu-gcc')
 	user_toolchain=(ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-
 		"CC=aarch64-linux-gnu-gcc --sysroot=$arm64_root"
