@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The limits of the language. Messages quote them, so each is a plain number. */
+#ifndef _HIST_BOUNDS_H
+#define _HIST_BOUNDS_H
+
+#define HIST_MAX_COMMAND	4095
+#define HIST_MAX_KEYS		3
+#define HIST_MAX_KEY_BYTES	384
+#define HIST_MAX_VALUES		8
+#define HIST_MAX_SORTS		2
+#define HIST_MAX_VARS		16
+#define HIST_MAX_REFS		16
+#define HIST_MAX_ACTIONS	8
+#define HIST_MAX_PARAMS		64
+#define HIST_MAX_OPERATORS	16
+#define HIST_MAX_BRACKETS	16
+#define HIST_MAX_BARE_DEPTH	3
+
+#define HIST_MIN_ROWS		128
+#define HIST_DEFAULT_ROWS	2048
+#define HIST_MAX_ROWS		1048576
+#define HIST_MAX_MIB		2048
+
+/* A string with its NUL, and a stack */
+#define HIST_MAX_STRING		256
+#define HIST_MAX_FRAMES		16
+
+/* What one histogram needs of the scratch space while it runs */
+#define HIST_MAX_FRAME_BYTES	12288
+
+/* The synthetic events that one event may cause: in a row, and in all */
+#define HIST_MAX_LINKS		8
+#define HIST_MAX_EMISSIONS	1024
+
+#endif /* _HIST_BOUNDS_H */

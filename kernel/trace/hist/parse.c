@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Splits a command into its clauses and its filter:
+ *
+ *	hist:CLAUSE[:CLAUSE...] [if FILTER]
+ *	CLAUSE = SETTING=TEXT | NAME=EXPRESSION[,NAME=EXPRESSION...] | FLAG | ACTION
+ */
+#include <linux/ctype.h>
+#include <linux/err.h>
+#include <linux/kernel.h>
+#include <linux/log2.h>
+#include <linux/string.h>
+
+#include "syntax.h"
+
+enum setting { KEYS, VALUES, SORT, NAME, CLOCK, SIZE, NR_SETTINGS };
+
+static const struct {
+	const char *prefix;
+	enum setting setting;
+} spellings[] = {
+	{ "keys=", KEYS }, { "key=", KEYS },
+	{ "vals=", VALUES }, { "val=", VALUES }, { "values=", VALUES },
+	{ "sort=", SORT }, { "name=", NAME }, { "clock=", CLOCK }, { "size=", SIZE },
+};
+
+static const struct {
+	const char *word;
+	enum hist_request request;
+	bool no_hitcount;
+} flags[] = {
+	{ "pause", HIST_PAUSE },
+	{ "cont", HIST_CONTINUE },
+	{ "continue", HIST_CONTINUE },
+	{ "clear", HIST_CLEAR },
+	{ "nohitcount", .no_hitcount = true },
+	{ "NOHC", .no_hitcount = true },
+};
+
+static bool is_separator(char c)
+{
+	return !c || strchr(":,=.$+-*/()", c);
+}
+
+/* Space between two words stays, so that they do not pass for one. */
+static void squeeze(char *text)
+{
+	const char *from = skip_spaces(text);
+	char *to = text;
+
+	while (*from) {
+		const char *next = skip_spaces(from);
+
+		if (next != from && (is_separator(to[-1]) || is_separator(*next)))
+			from = next;
+		else
+			*to++ = *from++;
+	}
+	*to = '\0';
+}
+
+/* Cuts the filter off @text. */
+static int parse_filter(const struct hist_parser *parser, struct hist_syntax *syntax, char *text)
+{
+	for (char *word = strstr(text, "if"); word; word = strstr(word + 1, "if")) {
+		char *rest = word + strlen("if");
+
+		if (word == text || !isspace(word[-1]))
+			continue;
+		if (!*skip_spaces(rest))
+			return hist_refuse(parser->error, word - 1, "'if' needs a filter after it");
+		if (!isspace(*rest) && *rest != '(')
+			continue;
+		syntax->filter = isspace(*rest) ? rest + 1 : rest;
+		*word = '\0';
+		break;
+	}
+	return 0;
+}
+
+static int parse_size(const struct hist_parser *parser, struct hist_syntax *syntax, char *text)
+{
+	u64 rows;
+	int err = kstrtoull(text, 0, &rows);
+
+	if (!err && rows > HIST_MIN_ROWS / 2 && rows <= HIST_MAX_ROWS) {
+		syntax->rows = roundup_pow_of_two(rows);
+		return 0;
+	}
+	return hist_fail(parser->error, err ?: -EINVAL, "size=",
+			 "size= takes a number of rows from " HIST_LIMIT(MIN_ROWS) " to "
+			 HIST_LIMIT(MAX_ROWS));
+}
+
+static int parse_assignments(const struct hist_parser *parser, struct hist_syntax *syntax,
+			     char *list)
+{
+	while (list) {
+		char *expr = strsep(&list, ",");
+		const char *name = strsep(&expr, "=");
+		struct hist_node *node;
+
+		if (!expr)
+			return hist_refuse(parser->error, name,
+					   "Write an assignment as NAME=EXPRESSION");
+		if (syntax->nr_vars == HIST_MAX_VARS)
+			return hist_refuse(parser->error, name,
+					   "A trigger has at most " HIST_LIMIT(MAX_VARS)
+					   " variables");
+		node = hist_parse_expr(parser, expr);
+		if (IS_ERR(node))
+			return PTR_ERR(node);
+		syntax->vars[syntax->nr_vars++] = (struct hist_assignment){ name, node };
+	}
+	return 0;
+}
+
+static int parse_word(const struct hist_parser *parser, struct hist_syntax *syntax, char *clause)
+{
+	struct hist_action_syntax *action;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (strcmp(clause, flags[i].word))
+			continue;
+		syntax->request = max(syntax->request, flags[i].request);
+		syntax->no_hitcount |= flags[i].no_hitcount;
+		return 0;
+	}
+	if (!*clause)
+		return hist_refuse(parser->error, NULL, "A clause is empty: remove its colon");
+	if (syntax->nr_actions == HIST_MAX_ACTIONS)
+		return hist_refuse(parser->error, clause,
+				   "A trigger has at most " HIST_LIMIT(MAX_ACTIONS) " actions");
+	action = hist_parse_action(parser, clause);
+	if (IS_ERR(action))
+		return PTR_ERR(action);
+	syntax->actions[syntax->nr_actions++] = action;
+	return 0;
+}
+
+/* A setting is only noted in @settings, where a later one replaces it. */
+static int parse_clause(const struct hist_parser *parser, struct hist_syntax *syntax,
+			char *clause, char **settings)
+{
+	const char *equals = strchr(clause, '=');
+
+	if (!equals)
+		return parse_word(parser, syntax, clause);
+	if (!equals[1])
+		return hist_refuse(parser->error, clause, "Something must follow the '='");
+	for (unsigned int i = 0; i < ARRAY_SIZE(spellings); i++) {
+		size_t length = str_has_prefix(clause, spellings[i].prefix);
+
+		if (!length)
+			continue;
+		settings[spellings[i].setting] = clause + length;
+		return spellings[i].setting == SIZE ? parse_size(parser, syntax, clause + length) : 0;
+	}
+	return parse_assignments(parser, syntax, clause);
+}
+
+static int parse_keys(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
+{
+	if (!list)
+		return hist_refuse(parser->error, NULL, "A histogram needs keys=FIELD");
+	while (list) {
+		const char *text = strsep(&list, ",");
+		struct hist_node *node;
+
+		if (syntax->nr_keys == HIST_MAX_KEYS)
+			return hist_refuse(parser->error, text,
+					   "A histogram has at most " HIST_LIMIT(MAX_KEYS) " keys");
+		node = hist_parse_expr(parser, text);
+		if (IS_ERR(node))
+			return PTR_ERR(node);
+		syntax->keys[syntax->nr_keys++] = node;
+	}
+	return 0;
+}
+
+static int parse_values(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
+{
+	bool counted = false;
+
+	while (list) {
+		const char *text = strsep(&list, ",");
+		struct hist_node *node;
+
+		if (!counted && !strcmp(text, "hitcount")) {
+			counted = true;
+			continue;
+		}
+		if (syntax->nr_values == HIST_MAX_VALUES)
+			return hist_refuse(parser->error, text,
+					   "A histogram has at most " HIST_LIMIT(MAX_VALUES)
+					   " values beside hitcount");
+		node = hist_parse_expr(parser, text);
+		if (IS_ERR(node))
+			return PTR_ERR(node);
+		syntax->values[syntax->nr_values++] = node;
+	}
+	if (syntax->no_hitcount && !syntax->nr_values)
+		return hist_fail(parser->error, -ENOENT, NULL,
+				 "nohitcount leaves nothing to show: add a value");
+	return 0;
+}
+
+static int parse_sorts(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
+{
+	while (list) {
+		const char *text = strsep(&list, ",");
+
+		if (!*text || *text == '.')
+			return hist_refuse(parser->error, "sort=", "A sort field has no name");
+		if (syntax->nr_sorts == HIST_MAX_SORTS)
+			return hist_refuse(parser->error, "sort=",
+					   "sort= takes at most " HIST_LIMIT(MAX_SORTS) " fields");
+		syntax->sorts[syntax->nr_sorts++] = text;
+	}
+	return 0;
+}
+
+/**
+ * hist_parse - turn a command into its syntax tree
+ * @syntax: the result; all zeroes before
+ * @pool: owns what @syntax points to
+ * @error: has the command, and gets the cause of a refusal
+ *
+ * Return: 0 or a negative errno.
+ */
+int hist_parse(struct hist_syntax *syntax, struct hist_pool *pool, struct hist_error *error)
+{
+	const char *body = error->command + strlen(HIST_PREFIX);
+	const struct hist_parser parser = { pool, error };
+	char *settings[NR_SETTINGS] = {};
+	char *text;
+	int err;
+
+	if (strlen(body) > HIST_MAX_COMMAND)
+		return hist_refuse(error, NULL,
+				   "A command has at most " HIST_LIMIT(MAX_COMMAND) " bytes");
+	text = hist_pool_copy(pool, body, strlen(body));
+	if (pool->failed)
+		return -ENOMEM;
+	text = strim(text);
+	if (!*text)
+		return parse_keys(&parser, syntax, NULL);
+
+	syntax->rows = HIST_DEFAULT_ROWS;
+	err = parse_filter(&parser, syntax, text);
+	squeeze(text);
+	while (text && !err)
+		err = parse_clause(&parser, syntax, strsep(&text, ":"), settings);
+	syntax->name = settings[NAME];
+	syntax->clock = settings[CLOCK] ?: "global";
+	return err ?: parse_keys(&parser, syntax, settings[KEYS]) ?:
+	       parse_values(&parser, syntax, settings[VALUES]) ?:
+	       parse_sorts(&parser, syntax, settings[SORT]);
+}
