@@ -2,8 +2,9 @@
 # The entry points. README.md says what each is for.
 
 FLAVOR ?= default
+PREFIX ?= /usr/local
 
-.PHONY: synthctl kernel vm demo test soak bench lint clean
+.PHONY: synthctl kernel vm demo test soak bench lint docs patches install deb kernel-deb clean
 
 synthctl:
 	@scripts/synthctl $(FLAVOR)
@@ -28,6 +29,23 @@ test soak bench:
 lint:
 	@scripts/lint $(FILES)
 	@$(if $(FILES),,scripts/lint-kernel)
+
+docs:
+	@scripts/docs
+
+patches:
+	@scripts/patches
+
+# synthctl's Makefile runs in another folder, so a relative DESTDIR would move.
+install:
+	@scripts/synthctl default install PREFIX="$(PREFIX)" \
+		DESTDIR="$(if $(DESTDIR),$$(realpath -m -- "$(DESTDIR)"))"
+
+deb:
+	@scripts/deb
+
+kernel-deb:
+	@scripts/kernel-deb "$(CONFIG)"
 
 clean:
 	rm -rf build

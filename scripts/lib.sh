@@ -53,6 +53,12 @@ kernel_source() {
 	echo "$(source_cache)/pristine"
 }
 
+# The files that we add to the kernel.
+overlay_files() { (cd "$top" && find Kconfig kernel include -type f); }
+
+# kernel_path FILE: where one of them goes. The kernel has a Kconfig of its own.
+kernel_path() { echo "${1/#Kconfig/kernel/Kconfig.synthtrace}"; }
+
 # set_toolchain FLAVOR: sets arch, the paths of that flavor's kernel image and
 # synthctl's folder, and the variables to give to make for kernel and programs.
 set_toolchain() {
@@ -70,4 +76,24 @@ set_toolchain() {
 		"CC=aarch64-linux-gnu-gcc --sysroot=$arm64_root"
 		"PKG_CONFIG_SYSROOT_DIR=$arm64_root"
 		"PKG_CONFIG_LIBDIR=$arm64_root/usr/lib/aarch64-linux-gnu/pkgconfig")
+}
+
+# open_tree NAME: locks the cached kernel tree NAME until this shell ends, brings
+# it up to date, and sets tree and obj.
+open_tree() {
+	local lock
+
+	mkdir -p "$cache"
+	exec {lock}>"$cache/build-$1.lock"
+	flock -n $lock || { say "waiting for another build of $1"; flock $lock; }
+	tree=$("$top/scripts/tree" "$1") || exit
+	obj=$tree/obj
+	mkdir -p "$obj"
+}
+
+# With the objects inside the tree kbuild uses relative paths, so that ccache
+# serves one flavor from another. The rest keeps a rebuild from relinking.
+kbuild() {
+	env -u MAKEFLAGS -u MAKELEVEL KBUILD_BUILD_USER=synthtrace KBUILD_BUILD_HOST=guest \
+		make -C "$tree" O=obj "${kernel_toolchain[@]}" -j"$(nproc)" "$@"
 }
