@@ -1,0 +1,48 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# synthctl as users get it: by "make install" in a clone, and as a package.
+# shellcheck source=tools/testing/ktap.sh
+. "$TOP/tools/testing/ktap.sh"
+
+"$TOP/scripts/packages" install-test || exit
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+root=$work/root
+
+# has_everything PREFIX [SUFFIX OF THE MAN PAGES]
+has_everything() {
+	local page
+
+	[[ -x $1/bin/synthctl && -s $1/share/bash-completion/completions/synthctl ]]
+	for page in "$TOP"/Documentation/tools/synthctl/synthctl*.rst; do
+		ls "$1/share/man/man1/$(basename "$page" .rst).1${2-}"
+	done
+}
+
+# With a cache of its own, which shows whether the kernel was unpacked.
+install_from_clone() {
+	git clone -q "file://$TOP" "$work/clone"
+	XDG_CACHE_HOME=$work/cache make -C "$work/clone" install DESTDIR=../root PREFIX=/clone
+	rm -rf "$work/clone"
+	has_everything "$root/clone"
+	! compgen -G "$work/cache/synthtrace/linux-*"
+}
+
+install_from_package() {
+	make -C "$TOP" deb
+	dpkg-deb -x "$TOP"/build/deb/synthctl_*.deb "$root"
+	has_everything "$root/usr" .gz
+}
+
+# investigates FLAVOR PREFIX
+investigates() {
+	"$TOP/scripts/vm" -f "$1" -o "$root" "tools/testing/shipping/investigate /run/out$2/bin/synthctl"
+}
+
+mkdir "$root"
+check 'make install in a clone, with no kernel source' install_from_clone
+check 'that synthctl investigates on our kernel' investigates default /clone
+check 'make deb' install_from_package
+check 'lintian finds no error' lintian --fail-on error "$TOP"/build/deb/synthctl_*.deb
+check "the package's synthctl investigates on Debian's kernel" investigates debian /usr
+finish
