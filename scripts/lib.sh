@@ -8,6 +8,10 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/synthtrace
 tarball=/usr/src/linux-source-6.12.tar.xz
 arm64_root=$cache/arm64-root
 
+# Whoever sends a patch signs it off and names the maintainers of new files. The
+# last check takes each "source" line of the top Kconfig for that file's own name.
+checkpatch_on_patches=(--no-signoff --ignore 'FILE_PATH_CHANGES,EMBEDDED_FILENAME')
+
 say() { echo "synthtrace: $*" >&2; }
 die() { say "$@"; exit 1; }
 

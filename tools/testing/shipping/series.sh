@@ -29,11 +29,10 @@ gives_our_kernel() {
 	diff -r "$tree" "$work/overlay"
 }
 
-# Whoever sends the series signs it off, and names its maintainers.
 passes_checkpatch() {
 	cd "$work"
 	"$KSRC/scripts/checkpatch.pl" --strict --no-tree --quiet --terse --show-types --no-summary \
-		--no-signoff --ignore FILE_PATH_CHANGES "$series"/*.patch
+		"${checkpatch_on_patches[@]}" "$series"/*.patch
 }
 
 links() {
