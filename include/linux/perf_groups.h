@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * What the event group scheduler keeps in perf's structures. Only
- * kernel/events/groups*.c look inside; the lock of the enclosing context
- * protects every field.
+ * kernel/events/groups* look inside. The lock of the enclosing context
+ * protects each field, unless its description says otherwise.
  */
 #ifndef _LINUX_PERF_GROUPS_H
 #define _LINUX_PERF_GROUPS_H
@@ -80,15 +80,13 @@ struct perf_group_store {
 };
 
 /**
- * struct perf_group_room - identifies the room that a CPU leaves to a task
- * @cpu: the CPU
- * @contended: the CPU's flexible groups take turns, so the task gets one too
- * @epoch: advances whenever one of the CPU's events is disabled
- * @cgroup: the cgroup whose events are on the CPU
+ * struct perf_group_room - identifies what a queue's parked groups did not fit in
+ * @cpu: the CPU, or -1 to match no room
+ * @epoch: that of the CPU's queue
+ * @cgroup: for a task's queue, the cgroup whose events were on the CPU
  */
 struct perf_group_room {
 	int			cpu;
-	bool			contended;
 	unsigned long		epoch;
 	struct perf_cgroup	*cgroup;
 };
@@ -97,15 +95,17 @@ struct perf_group_room {
  * struct perf_group_queue - the groups of one context on one PMU
  * @store: the context's trees; NULL until the first group arrives
  * @pinned: the pinned groups on the hardware
- * @flexible: the flexible groups on the hardware, in order of sequence
+ * @flexible: the flexible groups on the hardware
  * @parked: the parked groups
  * @retry: parked groups that are due another try
- * @room: a task's: what its parked groups did not fit. A CPU's: the epoch.
- * @aged_at: the context's time when the running groups last went to the back
- * @ticks: a task's: how often that has happened, which times its turns
+ * @room: what the groups on @parked did not fit in
+ * @epoch: a CPU's: advances when parked groups, its own or any task's, may
+ *	have gained room. Needs no lock: only that CPU uses it, with IRQs off.
+ * @aged_at: a task's: the context's time when @ticks last advanced
+ * @ticks: how often the running groups have gone to the back; times a task's turns
  * @waiting: the last pass left out a group that rotation can help
- * @blocked: a CPU's: it left out one that a task's or a cgroup's pinned groups block
- * @displaced: a CPU's: it left out one while a task's groups held counters
+ * @stale: a group has become ready since the last pass
+ * @displaced: a CPU's: it left out a group while a task's groups held counters
  */
 struct perf_group_queue {
 	struct perf_group_store	*store;
@@ -114,10 +114,11 @@ struct perf_group_queue {
 	struct list_head	parked;
 	struct list_head	retry;
 	struct perf_group_room	room;
+	unsigned long		epoch;
 	u64			aged_at;
 	unsigned int		ticks;
 	bool			waiting;
-	bool			blocked;
+	bool			stale;
 	bool			displaced;
 };
 
