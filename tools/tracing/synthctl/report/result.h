@@ -22,6 +22,7 @@
 
 #define RESULT_MAX_KEYS		8
 #define RESULT_MAX_VALUES	32
+#define RESULT_MAX_NOTES	64
 
 /* How a column's numbers are shown. */
 enum {
@@ -31,6 +32,9 @@ enum {
 	COLUMN_US	= 1 << 3,	/* a time in microseconds */
 	COLUMN_BYTES	= 1 << 4,
 	COLUMN_TASK	= 1 << 5,	/* show the number beside its label */
+	COLUMN_SYM	= 1 << 6,	/* an address, labelled with its symbol */
+	COLUMN_OFFSET	= 1 << 7,	/* the same, with the offset into the symbol */
+	COLUMN_SYSCALL	= 1 << 8,	/* a system call's number, labelled with its name */
 };
 
 /* What a value column holds, and so how two rows add up. */
@@ -210,6 +214,8 @@ struct cell row_value(const struct result *result, const struct row *row, size_t
 void row_merge(const struct result *result, struct row *row, const struct row *other);
 struct tracked *row_track(struct row *row, const char *variable, struct num value);
 void tracked_save(struct tracked *tracked, const char *name, struct cell cell);
+void tracked_clear(struct tracked *tracked);
+void tracked_copy(struct tracked *tracked, const struct tracked *from);
 
 /* latency.c: filling the rows of a latency result */
 void row_add_latency(struct result *result, struct row *row, const struct result *hist,
@@ -223,5 +229,6 @@ void result_add_losses(struct result *result, const struct result *other);
 void result_merge(struct result *total, const struct result *other);
 struct result *result_since(const struct result *now, struct result *earlier);
 struct result *result_copy(const struct result *result);
+struct result *result_regroup(const struct result *result, const size_t *keys, size_t nr_keys);
 
 #endif /* REPORT_RESULT_H */
