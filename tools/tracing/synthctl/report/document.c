@@ -28,6 +28,15 @@ void document_clear(struct document *doc)
 	*doc = (struct document){};
 }
 
+/* Are the results the intervals of one run? */
+bool document_is_series(const struct document *doc)
+{
+	for (size_t i = 0; i < doc->nr; i++)
+		if (!doc->results[i]->interval || !result_same_shape(doc->results[0], doc->results[i]))
+			return false;
+	return doc->nr;
+}
+
 size_t line_number(const char *text, const char *at)
 {
 	size_t line = 1;

@@ -10,7 +10,8 @@
 #include "util.h"
 
 const char *const json_flag_names[] = {
-	"hex", "log2", "ns", "us", "bytes", "execname", "sym", "sym-offset", "syscall", NULL
+	"hex", "log2", "ns", "us", "bytes", "execname", "sym", "sym-offset", "syscall",
+	"change", NULL
 };
 
 static unsigned int flag_called(const char *name)

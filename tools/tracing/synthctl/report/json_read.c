@@ -28,6 +28,7 @@ struct outline {
 	struct json_object *head;
 	const char *rows;
 	const char *histograms;
+	const char *groups;	/* subtotals, which are worked out anew */
 };
 
 static bool take(struct reader *reader, char c)
@@ -126,6 +127,8 @@ static int read_member(struct reader *reader, struct outline *outline, const cha
 		return skip_list(reader, &outline->rows);
 	if (!strcmp(name, "histograms"))
 		return skip_list(reader, &outline->histograms);
+	if (!strcmp(name, "groups"))
+		return skip_list(reader, &outline->groups);
 	if (json_object_object_length(outline->head) > 256)
 		return fail("too many members for a saved result");
 	if (read_value(reader, &value))
@@ -239,6 +242,8 @@ static int read_result(struct reader *reader, const struct outline *outline)
 	document_add(reader->doc, result);
 	if (read_facts(result, head))
 		return -1;
+	if (result->kind == RESULT_COUNT && result->name && !strcmp(result->name, "diff"))
+		result->kind = RESULT_DIFF;
 	reader->at = outline->rows;
 	if (read_rows(reader, result, head))
 		return -1;

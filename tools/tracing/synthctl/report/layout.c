@@ -14,9 +14,9 @@ static const struct modifier {
 	{ "execname",	KEY_LABELLED,	COLUMN_TASK },
 	{ "syscall",	KEY_LABELLED,	COLUMN_SYSCALL },
 	{ "log2",	KEY_LOG2,	COLUMN_LOG2 },
-	{ "buckets",	KEY_RANGE },
-	{ "loglin",	KEY_RANGE },
-	{ "stacktrace",	KEY_STACK },
+	{ "buckets",	KEY_RANGE,	0 },
+	{ "loglin",	KEY_RANGE,	0 },
+	{ "stacktrace",	KEY_STACK,	0 },
 	{ "usecs",	KEY_PLAIN,	COLUMN_US },
 };
 

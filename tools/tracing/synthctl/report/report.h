@@ -36,6 +36,7 @@ struct document {
 int document_read(struct document *doc, const char *path);
 int document_parse(struct document *doc, const char *text, size_t size);
 void document_clear(struct document *doc);
+bool document_is_series(const struct document *doc);
 
 /* Label the keys and saved fields that the live event prints as flags or enums. */
 void result_name_flags(struct result *result, const char *system, const char *event);
@@ -90,17 +91,22 @@ int report_option(struct report_options *options, int option, const char *arg);
 /* Do the options' column names exist? @shape needs no rows, so ask before measuring. */
 int report_check(const struct report_options *options, const struct result *shape);
 
+/* The interval to use if the user chose none: 0, unless the format shows a course over time. */
+unsigned int report_interval_ms(const struct report_options *options);
+
 /*
  * Open a writer before measuring: it finds an unwritable path at once, and
  * leaves an existing file alone until there is a result. Add one result, or one
  * per interval with only that interval's events; formats that need a running
  * total keep their own. Adding flushes, and fails with errno EPIPE once the
- * reader has gone.
+ * reader has gone. Losses and notes for which a format has no place go to
+ * standard error.
  */
 struct writer;
 
 struct writer *writer_open(const struct report_options *options);
 int writer_add(struct writer *writer, const struct result *result);
+int writer_add_document(struct writer *writer, const struct document *doc);
 int writer_close(struct writer *writer);
 
 /**

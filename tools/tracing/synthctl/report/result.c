@@ -150,6 +150,9 @@ struct column *result_add_value(struct result *result, const char *name, unsigne
 	assert(result->nr_values < RESULT_MAX_VALUES && !result->nr_rows);
 	column = add_column(result->values, &result->nr_values, name, flags);
 	column->field = must_copy(name);
+	/* A comparison's columns do not add up. */
+	if (result->kind == RESULT_DIFF)
+		column->stat = STAT_OTHER;
 	for (size_t i = 0; dot && i < countof(statistics); i++) {
 		if (strcmp(dot + 1, statistics[i].name))
 			continue;

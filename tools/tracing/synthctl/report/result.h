@@ -35,6 +35,7 @@ enum {
 	COLUMN_SYM	= 1 << 6,	/* an address, labelled with its symbol */
 	COLUMN_OFFSET	= 1 << 7,	/* the same, with the offset into the symbol */
 	COLUMN_SYSCALL	= 1 << 8,	/* a system call's number, labelled with its name */
+	COLUMN_CHANGE	= 1 << 9,	/* a difference: has a sign, and sorts by its size */
 };
 
 /* What a value column holds, and so how two rows add up. */
@@ -46,6 +47,7 @@ enum statistic {
 	STAT_QUANTILE,
 	STAT_PERCENT,	/* a hist file's .percent, in hundredths */
 	STAT_GRAPH,	/* a hist file's .graph, as the length of the bar */
+	STAT_OTHER,
 };
 
 /**
@@ -120,6 +122,7 @@ enum result_kind {
 	RESULT_HIST,		/* a histogram as the kernel gave it */
 	RESULT_COUNT,
 	RESULT_LATENCY,
+	RESULT_DIFF,
 };
 
 /* A hist file's note of the snapshot that a handler took. */

@@ -6,7 +6,7 @@
 #include "text.h"
 #include "util.h"
 
-#define GRAPH_BAR "####################"
+#define GRAPH_WIDTH 20
 
 static const struct scale {
 	unsigned int flag;
@@ -48,6 +48,14 @@ char *spell_number(struct num n, unsigned int flags)
 	return must_format("%s%'" PRIu64, n.negative ? "-" : "", n.negative ? -n.bits : n.bits);
 }
 
+/* @width characters for @whole, and at least one for any @part above 0. */
+char *spell_bar(double part, double whole, size_t width)
+{
+	size_t length = part > 0 && whole > 0 ? fmax(1, round(fmin(part / whole, 1) * width)) : 0;
+
+	return memset(must_zalloc(length + 1, 1), '#', length);
+}
+
 static char *spell_range(const struct cell *range, unsigned int flags)
 {
 	char *low = spell_number(range->num, flags), *high = spell_number(range->high, flags);
@@ -65,7 +73,7 @@ static char *spell_stack(const char *frames, const char *between)
 	FILE *out = must(open_memstream(&text, &size));
 
 	while (rest) {
-		char *frame = text_printable(strsep(&rest, "\n"));
+		char *frame = text_escaped(strsep(&rest, "\n"));
 
 		fprintf(out, "%s%s", frame, rest ? between : "");
 		free(frame);
@@ -77,11 +85,18 @@ static char *spell_stack(const char *frames, const char *between)
 
 static char *spell_value(struct num n, const struct column *column)
 {
+	char *text, *with_sign;
+
 	if (column->stat == STAT_PERCENT)
 		return must_format("%.2f%%", num_double(n) / 100);
 	if (column->stat == STAT_GRAPH)
-		return must_format("%.*s", (int)(n.bits & 0xff), GRAPH_BAR);
-	return spell_number(n, column->flags);
+		return spell_bar(num_double(n), GRAPH_WIDTH, GRAPH_WIDTH);
+	text = spell_number(n, column->flags);
+	if (!(column->flags & COLUMN_CHANGE) || n.negative || !n.bits)
+		return text;
+	with_sign = must_format("+%s", text);
+	free(text);
+	return with_sign;
 }
 
 /* Keys name things, so they are exact, and a PID gets no separators. */
@@ -94,7 +109,7 @@ static char *spell_name(const struct cell *cell, const struct column *column)
 	num_text(cell->num, digits);
 	if (!cell->text)
 		return must_copy(digits);
-	label = text_printable(cell->text);
+	label = text_escaped(cell->text);
 	if (!(column->flags & COLUMN_TASK))
 		return label;
 	text = must_format("%s [%s]", label, digits);
@@ -102,7 +117,7 @@ static char *spell_name(const struct cell *cell, const struct column *column)
 	return text;
 }
 
-/* A cell of @column, safe for a terminal. */
+/* A cell of @column, escaped. */
 char *spell_cell(const struct cell *cell, const struct column *column, const char *between_frames)
 {
 	switch (cell->type) {
@@ -111,7 +126,7 @@ char *spell_cell(const struct cell *cell, const struct column *column, const cha
 	case CELL_RANGE:
 		return spell_range(cell, column->flags);
 	case CELL_STRING:
-		return text_printable(cell->text);
+		return text_escaped(cell->text);
 	case CELL_STACK:
 		return spell_stack(cell->text, between_frames);
 	default:
@@ -122,7 +137,7 @@ char *spell_cell(const struct cell *cell, const struct column *column, const cha
 static void put_pair(FILE *out, const char *before, const struct column *column,
 		     const struct cell *cell)
 {
-	char *name = text_printable(column->name), *text = spell_cell(cell, column, " < ");
+	char *name = text_escaped(column->name), *text = spell_cell(cell, column, " < ");
 
 	fprintf(out, "%s%s %s", before, name, text);
 	free(name);
@@ -163,6 +178,24 @@ char *spell_tracked(const struct result *result, const struct tracked *tracked)
 	fclose(out);
 	free(value);
 	return text;
+}
+
+/* "3 dropped, 1 evicted", or NULL if nothing was lost. */
+char *spell_losses(const struct result *result)
+{
+	char *text;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	for (int i = 0; i < NR_LOSSES; i++)
+		if (result->lost[i])
+			fprintf(out, "%s%'" PRIu64 " %s", ftell(out) ? ", " : "", result->lost[i],
+				loss_names[i]);
+	fclose(out);
+	if (size)
+		return text;
+	free(text);
+	return NULL;
 }
 
 /* A number without its label, "LOW..HIGH", a string, or frames with ';' between them. */

@@ -50,7 +50,8 @@ static char *escape(const char *text, bool for_terminal)
 		uint32_t code;
 		size_t length = text_decode(text, &code);
 
-		if (!length || text_is_control(code) || (for_terminal && wcwidth(code) < 0)) {
+		if (!length || text_is_control(code) ||
+		    (for_terminal ? wcwidth(code) < 0 : !!after(text, "\\x"))) {
 			end += sprintf(end, "\\x%02x", (unsigned char)*text++);
 			continue;
 		}
@@ -61,13 +62,16 @@ static char *escape(const char *text, bool for_terminal)
 	return safe;
 }
 
-/* Valid UTF-8 on one line: control characters and stray bytes become \xNN. */
+/*
+ * Valid UTF-8 on one line: control characters and stray bytes become \xNN. So
+ * does a backslash before an x, which keeps different texts different.
+ */
 char *text_escaped(const char *text)
 {
 	return escape(text, false);
 }
 
-/* The same, and so does what the locale cannot show. */
+/* For a terminal: escapes also what the locale cannot show, but nothing twice. */
 char *text_printable(const char *text)
 {
 	return escape(text, true);

@@ -29,6 +29,14 @@ static inline void *must_zalloc(size_t nr, size_t size)
 	return must(calloc(nr ?: 1, size));
 }
 
+static inline void free_pointee(void *pointer)
+{
+	free(*(void **)pointer);
+}
+
+/* A pointer that is freed when it goes out of scope. */
+#define autofree __attribute__((cleanup(free_pointee)))
+
 /* A copy of NULL is NULL. */
 static inline char *must_copy(const char *text)
 {

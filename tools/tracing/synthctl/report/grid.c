@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which columns people see, and the text in them. */
+#include <math.h>
+
+#include "grid.h"
+#include "text.h"
+#include "util.h"
+
+#define BAR_WIDTH 24
+
+static void add(struct grid *grid, struct grid_column column)
+{
+	grid->columns[grid->nr++] = column;
+}
+
+static bool is_text(const struct view *view, size_t key)
+{
+	for (size_t i = 0; i < view->nr_lines; i++)
+		if (view->lines[i].row->keys[key].text)
+			return true;
+	return false;
+}
+
+static unsigned int spare(const struct view *view, size_t value)
+{
+	static const unsigned int latency[LATENCY_TOTAL + 1] = {
+		[LATENCY_TOTAL] = 1, [LATENCY_AVG] = 3, [LATENCY_P90] = 4,
+	};
+	const char *name = view->result->values[value].name;
+
+	if (view->order.nr && ref_equal(view->order.terms[0].ref, (struct ref){ REF_VALUE, value }))
+		return 0;
+	if (view->result->kind == RESULT_DIFF)
+		return 2 * !!strstr(name, ".before") + (after(name, "p50.") || after(name, "max."));
+	return view->result->kind == RESULT_LATENCY ? latency[value] : 0;
+}
+
+static void add_number(struct grid *grid, struct ref ref)
+{
+	const struct view *view = grid->view;
+
+	add(grid, (struct grid_column){
+		.ref = ref,
+		.left = ref_column(ref, view->result)->stat == STAT_GRAPH,
+		.spare = ref.kind == REF_VALUE ? spare(view, ref.index) : 0,
+	});
+	if (view->has_shares && view->result->nr_keys && ref_equal(ref, view->weight))
+		add(grid, (struct grid_column){ GRID_SHARE, ref, .spare = view->nested ? 0 : 2 });
+}
+
+void grid_init(struct grid *grid, const struct view *view)
+{
+	const struct result *result = view->result;
+
+	*grid = (struct grid){ .view = view };
+	if (view->nested)
+		add(grid, (struct grid_column){ GRID_NESTED, { REF_KEY, 0 }, .left = true });
+	for (size_t i = 0; !view->nested && i < result->nr_keys; i++)
+		add(grid, (struct grid_column){ .ref = { REF_KEY, i }, .left = is_text(view, i) });
+	if (!result->no_counts)
+		add_number(grid, (struct ref){ REF_COUNT, 0 });
+	for (size_t i = 0; i < result->nr_values; i++)
+		add_number(grid, (struct ref){ REF_VALUE, i });
+	if (view->range_key >= 0) {
+		add(grid, (struct grid_column){ GRID_BAR, view->weight, .left = true, .spare = 5 });
+		for (size_t i = 0; i < view->nr_lines; i++)
+			grid->top_share = fmax(grid->top_share, view_share(view, view->lines[i].row));
+	}
+	if (result->kind != RESULT_LATENCY && view->total->tracked)
+		add(grid, (struct grid_column){ GRID_TRACKED, view->weight, .left = true });
+}
+
+static char *key_names(const struct result *result)
+{
+	char *names;
+	size_t size;
+	FILE *out = must(open_memstream(&names, &size));
+
+	for (size_t i = 0; i < result->nr_keys; i++)
+		fprintf(out, "%s%s", i ? " / " : "", result->keys[i].name);
+	fclose(out);
+	return names;
+}
+
+char *grid_title(const struct grid *grid, size_t column)
+{
+	const struct result *result = grid->view->result;
+	autofree char *names = NULL;
+
+	switch (grid->columns[column].kind) {
+	case GRID_CELL:
+		return text_escaped(ref_column(grid->columns[column].ref, result)->name);
+	case GRID_NESTED:
+		names = key_names(result);
+		return text_escaped(names);
+	case GRID_SHARE:
+		return must_copy("share");
+	case GRID_TRACKED:
+		return must_copy("tracked");
+	default:
+		return must_copy("");
+	}
+}
+
+/* The key that @column shows of @line, or NULL. */
+const struct cell *grid_key(const struct grid *grid, size_t column, const struct line *line)
+{
+	const struct grid_column *about = &grid->columns[column];
+
+	if (about->ref.kind != REF_KEY)
+		return NULL;
+	return &line->row->keys[about->kind == GRID_NESTED ? line->depth : about->ref.index];
+}
+
+/* Of a stack, only the innermost frame. */
+static char *key_text(const struct grid *grid, size_t column, const struct line *line)
+{
+	const struct cell *key = grid_key(grid, column, line);
+	const struct column *about = &grid->view->result->keys[key - line->row->keys];
+	autofree char *text = spell_cell(key, about, "\n");
+
+	return must_format("%*s%.*s", 2 * line->depth, "", (int)strcspn(text, "\n"), text);
+}
+
+static char *tracked_text(const struct result *result, const struct tracked *tracked)
+{
+	char *text;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	for (; tracked; tracked = tracked->next) {
+		autofree char *one = spell_tracked(result, tracked);
+
+		fprintf(out, "%s%s", one, tracked->next ? "; " : "");
+	}
+	fclose(out);
+	return text;
+}
+
+char *grid_text(const struct grid *grid, size_t column, const struct line *line)
+{
+	const struct grid_column *about = &grid->columns[column];
+	const struct view *view = grid->view;
+	const struct row *row = line ? line->row : view->total;
+	struct cell cell;
+
+	if (about->ref.kind == REF_KEY)
+		return line ? key_text(grid, column, line) : must_copy(column ? "" : "total");
+	if (about->kind == GRID_SHARE)
+		return must_format("%.2f%%", view_share(view, row));
+	if (about->kind == GRID_BAR)
+		return spell_bar(line ? view_share(view, row) : 0, grid->top_share, BAR_WIDTH);
+	if (about->kind == GRID_TRACKED)
+		return tracked_text(view->result, line && !line->subtotal ? row->tracked : NULL);
+	cell = ref_cell(about->ref, view->result, row);
+	return spell_cell(&cell, ref_column(about->ref, view->result), "");
+}
