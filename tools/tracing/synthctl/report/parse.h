@@ -61,7 +61,6 @@ int json_read_row(struct result *result, struct json_object *object);
 int json_read_snapshot(struct result *result, struct json_object *object);
 
 /* document.c */
-void document_add(struct document *doc, struct result *result);
 size_t line_number(const char *text, const char *at);
 
 #endif /* REPORT_PARSE_H */

@@ -35,11 +35,13 @@ struct document {
  */
 int document_read(struct document *doc, const char *path);
 int document_parse(struct document *doc, const char *text, size_t size);
+void document_add(struct document *doc, struct result *result);
 void document_clear(struct document *doc);
 bool document_is_series(const struct document *doc);
 
 /* Label the keys and saved fields that the live event prints as flags or enums. */
 void result_name_flags(struct result *result, const char *system, const char *event);
+void result_name_flags_in(struct result *result, const char *folder);
 
 /**
  * struct report_options - how to report; all zeroes is the default

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Results on their way through a format to the output. */
-#include <errno.h>
 #include <locale.h>
 
 #include "format.h"
@@ -151,7 +150,7 @@ int writer_add_document(struct writer *writer, const struct document *doc)
 	page.views = views;
 	page.nr_views = build_views(writer, doc, views);
 	if (doc->nr && !page.nr_views)
-		return doc->nr > 1 ? fail("the options suit none of the histograms") : -1;
+		return -1;
 	status = write_page(writer, &page);
 	for (size_t i = 0; i < page.nr_views; i++)
 		view_clear(&views[i]);
