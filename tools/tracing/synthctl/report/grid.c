@@ -48,7 +48,8 @@ static void add_number(struct grid *grid, struct ref ref)
 		add(grid, (struct grid_column){ GRID_SHARE, ref, .spare = view->nested ? 0 : 2 });
 }
 
-void grid_init(struct grid *grid, const struct view *view)
+/* With @bars, rows that are the ranges of a distribution get a bar. */
+void grid_init(struct grid *grid, const struct view *view, bool bars)
 {
 	const struct result *result = view->result;
 
@@ -61,7 +62,7 @@ void grid_init(struct grid *grid, const struct view *view)
 		add_number(grid, (struct ref){ REF_COUNT, 0 });
 	for (size_t i = 0; i < result->nr_values; i++)
 		add_number(grid, (struct ref){ REF_VALUE, i });
-	if (view->range_key >= 0) {
+	if (bars && view->range_key >= 0) {
 		add(grid, (struct grid_column){ GRID_BAR, view->weight, .left = true, .spare = 5 });
 		for (size_t i = 0; i < view->nr_lines; i++)
 			grid->top_share = fmax(grid->top_share, view_share(view, view->lines[i].row));

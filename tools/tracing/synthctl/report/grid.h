@@ -36,7 +36,7 @@ struct grid {
 };
 
 /* grid.c: what is in the columns. A NULL line is the total. */
-void grid_init(struct grid *grid, const struct view *view);
+void grid_init(struct grid *grid, const struct view *view, bool bars);
 char *grid_title(const struct grid *grid, size_t column);
 char *grid_text(const struct grid *grid, size_t column, const struct line *line);
 const struct cell *grid_key(const struct grid *grid, size_t column, const struct line *line);

@@ -12,6 +12,7 @@ static const struct format formats[] = {
 	{ "csv", csv_write, .rows_only = true },
 	{ "folded", folded_write, .cumulative = true, .once = true, .rows_only = true },
 	{ "prometheus", prometheus_write, .cumulative = true },
+	{ "html", html_write, .cumulative = true, .once = true, .interval_ms = 500 },
 };
 
 const char report_options_help[] =

@@ -80,7 +80,7 @@ static void put_rows(const struct table *table, const struct view *view)
 {
 	struct grid grid;
 
-	grid_init(&grid, view);
+	grid_init(&grid, view, true);
 	grid_fit(&grid, table->width);
 	put_line(table, BOLD, grid_heading(&grid));
 	for (const struct line *line = view->lines; line < view->lines + view->nr_lines; line++) {

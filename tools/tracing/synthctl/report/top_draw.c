@@ -128,7 +128,7 @@ static void put_table(struct top *top)
 	int end = LINES - 1;
 
 	if (!top->grid.nr) {
-		grid_init(&top->grid, &top->view);
+		grid_init(&top->grid, &top->view, true);
 		grid_fit(&top->grid, COLS > MARGIN ? COLS - MARGIN : 1);
 	}
 	put_status(top);
