@@ -56,6 +56,9 @@ run_load() {
 	/tmp/load ${job[$name.load]} >/tmp/output
 }
 
+# Straight after the load: starting a program of the host fires many more events.
+read_hist() { /tmp/busybox dd if="$event/hist" of=/tmp/hist bs=128k status=none; }
+
 # Sets cost and fired from the load's line in /tmp/output.
 read_load() {
 	read -r _ cost fired < <(grep -a '^load: ' /tmp/output) || die "$(</tmp/output)"
@@ -71,10 +74,10 @@ check_count() {
 	((fired <= $1 && $1 <= fired + fired / 20)) || die "counted $1 of $fired events"
 }
 
-count_rows() { check_count "$(sum_after ' hitcount:' "$event/hist")"; }
-count_rows_and_drops() { check_count "$(sum_after '\( hitcount\|Dropped\):' "$event/hist")"; }
+count_rows() { check_count "$(sum_after ' hitcount:' /tmp/hist)"; }
+count_rows_and_drops() { check_count "$(sum_after '\( hitcount\|Dropped\):' /tmp/hist)"; }
 count_buffer() { check_count "$(sum_after '^\(entries\|overrun\):' per_cpu/cpu0/stats)"; }
-count_nothing() { grep -q 'Hits: 0$' "$event/hist" || die 'the filter let events through'; }
+count_nothing() { grep -q 'Hits: 0$' /tmp/hist || die 'the filter let events through'; }
 
 # The counts in bpftrace's map @n, in the bars of a histogram, or in syscount's row.
 count_printed() {
@@ -88,6 +91,7 @@ count_printed() {
 trace_with_hist() {
 	attach
 	run_load
+	read_hist
 	read_load
 	"count_${job[$name.count]}"
 	detach
@@ -143,14 +147,12 @@ timed() {
 	report "$name.$1" $((${EPOCHREALTIME/./} - start)) 'us, waits included'
 }
 
-read_hist() { /tmp/busybox dd if="$event/hist" of=/tmp/hist bs=128k status=none; }
-
 measure_life() {
 	timed add attach
 	run_load
 	read_load
 	timed read read_hist
-	check_count "$(sum_after ' hitcount:' /tmp/hist)"
+	count_rows
 	timed remove detach
 	rm /tmp/hist
 }
