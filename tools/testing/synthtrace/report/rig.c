@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * synthctl's reporting side without a kernel.
+ *
+ *   rig show|diff ...               as synthctl's
+ *   rig measure INTERVALS OPTION... reports made-up latencies; 0 is one result without intervals
+ *   rig top 0 OPTION...             shows them live
+ *
+ * In each interval, task N of tasks[] has 100 * N latencies.
+ */
+#include <locale.h>
+
+#include "random.h"
+#include "report/report.h"
+#include "report/util.h"
+
+#define INTERVAL_MS 100
+
+static const struct {
+	const char *comm;
+	uint64_t typical_ns;
+} tasks[] = {
+	{ "kworker/0:1", 3000000 },
+	{ "nginx", 400000 },
+	{ "nginx", 20000 },
+	{ "cyclictest", 1000 },
+};
+
+static struct result *make_interval(void)
+{
+	struct result *result = result_new_latency("wakeup");
+
+	result_add_key(result, "comm", 0);
+	result_add_key(result, "pid", 0);
+	result->duration_ns = INTERVAL_MS * 1000000ULL;
+	result_lose(result, LOST_DROPPED, 1);
+	for (size_t i = 0; i < countof(tasks); i++) {
+		struct cell key[] = { cell_string(tasks[i].comm), cell_number(num_uint(101 + i)) };
+		struct row *row = result_row(result, key);
+
+		while (row->count < 100 * (i + 1)) {
+			uint64_t ns = tasks[i].typical_ns * (1 + 1 / (drand48() + 0.05));
+			struct tracked *worst = row_offer_worst(row, ns);
+
+			row_add_sample(row, ns);
+			if (worst)
+				tracked_save(worst, "prev_comm", cell_string("hog"));
+		}
+	}
+	return result;
+}
+
+static int pull(void *data, struct result **interval)
+{
+	*interval = make_interval();
+	return 1;
+}
+
+static int measure(const struct report_options *options, long intervals)
+{
+	struct writer *writer = writer_open(options);
+	int status = 0;
+
+	if (!writer)
+		return -1;
+	for (long i = !!intervals; !status && i <= intervals; i++) {
+		struct result *result = make_interval();
+
+		result->interval = i;
+		status = writer_add(writer, result);
+		result_free(result);
+	}
+	return writer_close(writer) ?: status;
+}
+
+int main(int argc, char **argv)
+{
+	static const struct option known[] = { REPORT_LONG_OPTIONS, {} };
+	static const struct top_source source = { pull, NULL, INTERVAL_MS, -1 };
+	struct report_options options = {};
+	int option, status;
+
+	setlocale(LC_ALL, "");
+	if (argc > 1 && !strcmp(argv[1], "show"))
+		return show_main(argc - 1, argv + 1);
+	if (argc > 1 && !strcmp(argv[1], "diff"))
+		return diff_main(argc - 1, argv + 1);
+	if (argc < 3)
+		errx(2, "usage: rig show|diff|measure|top ...");
+	while ((option = getopt_long(argc - 2, argv + 2, REPORT_SHORT_OPTIONS, known, NULL)) != -1)
+		if (report_option(&options, option, optarg) <= 0)
+			errx(2, "%s", report_error());
+	srand48(1);
+	if (!strcmp(argv[1], "top"))
+		status = top_run(&source, &options);
+	else
+		status = measure(&options, strtol(argv[2], NULL, 10));
+	if (status)
+		errx(1, "%s", report_error());
+	return 0;
+}

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Seeded histograms, printed as the kernel prints them, must read back as they were made. */
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include "random.h"
+#include "report/format.h"
+#include "report/util.h"
+
+/* cmocka has a fail() of its own. */
+#undef fail
+#include <cmocka.h>
+
+#define SEEDS		400
+#define CUT_SEEDS	6
+#define MAX_ROWS	6
+#define MAX_KEYS	3
+
+enum form { NUMBER, STRING, HEX, LOG2, BUCKETS, SYMBOL, TASK, STACK, NR_FORMS };
+
+static const char *const modifiers[NR_FORMS] = {
+	"", "", ".hex", ".log2", ".buckets=10", ".sym", ".execname", ".stacktrace",
+};
+
+struct sample {
+	enum form forms[MAX_KEYS];
+	size_t nr_keys;
+	size_t nr_rows;
+	bool onmax;
+	struct {
+		struct cell keys[MAX_KEYS];
+		uint64_t count;
+		struct num sum;
+		struct cell saved;
+	} rows[MAX_ROWS];
+	char *text;
+	size_t size;
+};
+
+static struct num random_num(void)
+{
+	uint64_t bits = random_magnitude();
+
+	return random_below(4) ? num_uint(bits) : num_int(-(int64_t)(bits >> 1));
+}
+
+/* At most 15 bytes, of pieces that look like the syntax around them. */
+static const char *random_name(void)
+{
+	static const char *const pieces[] = {
+		"a", "7", "x y", "{", "}", ", k1:", ": 5", "[3]", "\"", "\\", "\033", "\xc3\xa9", "#",
+	};
+	static char name[16];
+	char *end = name;
+
+	*end = '\0';
+	for (unsigned int n = random_below(4); n; n--)
+		end = stpcpy(end, pieces[random_below(countof(pieces))]);
+	return name;
+}
+
+static struct cell print_key(FILE *out, enum form form)
+{
+	const char *name = random_name();
+	uint64_t bits = random_magnitude();
+	struct num n = random_num();
+	char digits[NUM_TEXT_SIZE];
+
+	switch (form) {
+	case NUMBER:
+		fprintf(out, ": %10s", num_text(n, digits));
+		return cell_number(n);
+	case STRING:
+		fprintf(out, ": %-50s", name);
+		return cell_string(name);
+	case HEX:
+		fprintf(out, ": %" PRIx64, bits);
+		return cell_number(num_uint(bits));
+	case LOG2:
+		fprintf(out, ": ~ 2^%-2d", (int)(bits % 65));
+		return cell_log2(bits % 65);
+	case BUCKETS:
+		fprintf(out, ": ~ %d-%d", (int)bits / 4, (int)bits / 4 + 9);
+		return cell_range(num_int((int)bits / 4), num_int((int)bits / 4 + 9));
+	case SYMBOL:
+		fprintf(out, ": [%" PRIx64 "] %-45s", bits, "ext4_read [ext4]");
+		return cell_labelled(num_uint(bits), "ext4_read [ext4]");
+	case TASK:
+		fprintf(out, ": %-16s[%10d]", name, (int)(bits % 99999));
+		return cell_labelled(num_uint(bits % 99999), name);
+	default:
+		fputs(".stacktrace         inner+0x1/0x9\n         outer+0x2/0x9 [xfs]\n", out);
+		return cell_stack("inner+0x1/0x9\nouter+0x2/0x9 [xfs]");
+	}
+}
+
+static void print_row(FILE *out, struct sample *sample, size_t r)
+{
+	char digits[NUM_TEXT_SIZE];
+
+	for (size_t k = 0; k < sample->nr_keys; k++) {
+		fprintf(out, "%s k%zu", k ? "," : "{", k);
+		cell_set(&sample->rows[r].keys[k], print_key(out, sample->forms[k]));
+	}
+	sample->rows[r].count = random_magnitude();
+	sample->rows[r].sum = random_num();
+	fprintf(out, " } hitcount: %10" PRIu64 "  v: %10s\n", sample->rows[r].count,
+		num_text(sample->rows[r].sum, digits));
+	if (!sample->onmax)
+		return;
+	cell_set(&sample->rows[r].saved, cell_string(random_name()));
+	fprintf(out, "\tmax: %10zu  comm: %-32s  pid: %10d\n", r, sample->rows[r].saved.text, 1);
+}
+
+static void make_sample(struct sample *sample, long seed)
+{
+	FILE *out;
+
+	srand48(seed);
+	*sample = (struct sample){ .nr_keys = 1 + random_below(MAX_KEYS) };
+	sample->nr_rows = random_below(MAX_ROWS + 1);
+	sample->onmax = random_below(2);
+	out = must(open_memstream(&sample->text, &sample->size));
+	fputs("# event histogram\n#\n# trigger info: hist:keys=", out);
+	for (size_t k = 0; k < sample->nr_keys; k++) {
+		sample->forms[k] = random_below(NR_FORMS);
+		fprintf(out, "%sk%zu%s", k ? "," : "", k, modifiers[sample->forms[k]]);
+	}
+	fprintf(out, ":vals=hitcount,v:sort=k0:size=2048%s [active]\n#\n\n",
+		sample->onmax ? ":onmax($m).save(comm,pid)" : "");
+	for (size_t r = 0; r < sample->nr_rows; r++)
+		print_row(out, sample, r);
+	fprintf(out, "\nTotals:\n    Hits: 77\n    Entries: %zu\n    Dropped: 12\n", sample->nr_rows);
+	fclose(out);
+}
+
+static void clear_sample(struct sample *sample)
+{
+	for (size_t r = 0; r < sample->nr_rows; r++) {
+		for (size_t k = 0; k < sample->nr_keys; k++)
+			cell_clear(&sample->rows[r].keys[k]);
+		cell_clear(&sample->rows[r].saved);
+	}
+	free(sample->text);
+}
+
+static bool same_cell(const struct cell *a, const struct cell *b)
+{
+	return !cell_compare(a, b) && !strcmp(a->text ?: "(none)", b->text ?: "(none)");
+}
+
+static bool same_row(const struct sample *sample, size_t r, const struct row *row)
+{
+	for (size_t k = 0; k < sample->nr_keys; k++)
+		if (!same_cell(&row->keys[k], &sample->rows[r].keys[k]))
+			return false;
+	if (row->count != sample->rows[r].count || num_compare(row->values[0].num, sample->rows[r].sum))
+		return false;
+	if (!row->tracked)
+		return !sample->onmax;
+	return row->tracked->value.bits == r && row->tracked->nr_saved == 2 &&
+	       same_cell(&row->tracked->saved[0].cell, &sample->rows[r].saved);
+}
+
+static void read_back(struct document *doc, const struct sample *sample, const char *text)
+{
+	if (document_parse(doc, text, strlen(text)))
+		fail_msg("%s in:\n%s", report_error(), text);
+	assert_int_equal(doc->nr, 1);
+	assert_int_equal(doc->results[0]->hits, 77);
+	assert_int_equal(doc->results[0]->lost[LOST_DROPPED], 12);
+	assert_int_equal(doc->results[0]->nr_rows, sample->nr_rows);
+	for (size_t r = 0; r < sample->nr_rows; r++)
+		if (!same_row(sample, r, doc->results[0]->rows[r]))
+			fail_msg("row %zu differs in:\n%s", r + 1, text);
+}
+
+static char *as_json(const struct document *doc)
+{
+	struct report_options options = {};
+	struct view view;
+	struct page page = { .views = &view, .nr_views = 1, .doc = doc };
+	char *text;
+	size_t size;
+
+	assert_int_equal(view_build(&view, doc->results[0], &options), 0);
+	/* Undo the sorting. */
+	for (size_t i = 0; i < view.nr_lines; i++)
+		view.lines[i].row = doc->results[0]->rows[i];
+	page.out = must(open_memstream(&text, &size));
+	json_write(&page);
+	fclose(page.out);
+	view_clear(&view);
+	return text;
+}
+
+static void text_and_json_read_back(void **state)
+{
+	for (long seed = 1; seed <= SEEDS; seed++) {
+		autofree char *json = NULL;
+		struct document doc;
+		struct sample sample;
+
+		make_sample(&sample, seed);
+		read_back(&doc, &sample, sample.text);
+		json = as_json(&doc);
+		document_clear(&doc);
+		read_back(&doc, &sample, json);
+		document_clear(&doc);
+		clear_sample(&sample);
+	}
+}
+
+static void refuse_prefixes(const char *text)
+{
+	struct document doc;
+
+	for (size_t size = 1; size < strlen(text) - 1; size++) {
+		if (!document_parse(&doc, text, size))
+			fail_msg("accepted the first %zu bytes of:\n%s", size, text);
+		assert_non_null(after(report_error(), "line "));
+	}
+}
+
+static void every_cut_is_refused_with_its_line(void **state)
+{
+	for (long seed = 1; seed <= CUT_SEEDS; seed++) {
+		autofree char *json = NULL;
+		struct document doc;
+		struct sample sample;
+
+		make_sample(&sample, seed);
+		read_back(&doc, &sample, sample.text);
+		json = as_json(&doc);
+		refuse_prefixes(sample.text);
+		refuse_prefixes(json);
+		document_clear(&doc);
+		clear_sample(&sample);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(text_and_json_read_back),
+		cmocka_unit_test(every_cut_is_refused_with_its_line),
+	};
+
+	cmocka_set_message_output(CM_OUTPUT_TAP);
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
