@@ -72,7 +72,8 @@ static int read_values(struct result *result, char *list)
 static int read_handler(struct layout *layout, char *text, bool onchange)
 {
 	char *variable = strsep(&text, ")");
-	char *list = text ? after(text, ".save(") : NULL;
+	/* The kernel takes any action whose name starts with "save" for save(). */
+	char *list = text && after(text, ".save") ? text : NULL;
 
 	if (layout->nr_handlers == MAX_HANDLERS)
 		return fail("the trigger has more than %d handlers", MAX_HANDLERS);
@@ -80,6 +81,7 @@ static int read_handler(struct layout *layout, char *text, bool onchange)
 		.onchange = onchange,
 		.variable = variable + (*variable == '$'),
 	};
+	strsep(&list, "(");
 	for (list = strsep(&list, ")"); list;) {
 		if (layout->nr_saved == countof(layout->saved))
 			return fail("the trigger saves more than %zu fields", layout->nr_saved);

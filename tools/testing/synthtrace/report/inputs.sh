@@ -1,0 +1,80 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Files as people save them give the clean result, or a message with the cause.
+# shellcheck source=tools/testing/synthtrace/report/lib.sh
+. ./lib.sh
+
+io=$samples/io.hist saved=$samples/format-1.json
+
+# same NAME FILE COMMAND...: FILE, passed through COMMAND, reads as FILE does.
+same() {
+	expect "${2##*/}: $1" "$(show --json "$2")" "$("${@:3}" <"$2" | show --json - 2>&1)"
+}
+
+for file in "$samples"/*; do
+	same CRLF "$file" sed 's/$/\r/'
+	same 'a byte order mark' "$file" sed '1s/^/\xef\xbb\xbf/'
+	same 'prompts above and below' "$file" sed -e '1i root@db:~# cat hist' -e '$a [root@db ~]#'
+	same 'blank lines added' "$file" sed G
+	same 'blank lines removed' "$file" sed '/^$/d'
+	same 'ends trimmed' "$file" sed -E 's/^\s+//; s/\s+$//'
+	same 'spaces squeezed' "$file" tr -s ' \t' ' '
+	same 'indented' "$file" sed 's/^/    /'
+	same 'tabs expanded' "$file" expand
+	same 'in a code fence' "$file" sed -e $'1i ```' -e $'$a ```'
+done
+same 'through jq' "$saved" jq .
+same 'members sorted' "$saved" jq -S .
+same 'in a list' "$saved" jq -s .
+same 'with members of a later release' "$saved" jq '.new = [1] | .rows[].new = {} | .lost.new = 0'
+
+refused 'a row is missing' 1 'line 13: the totals say 5 entries, but there are 4 rows' \
+	show <(sed 7d "$io")
+refused 'through head' 1 'line 8: the file is cut off' show <(head -n 8 "$io")
+refused 'through tail' 1 'line 1: the start is missing' show <(tail -n 8 "$io")
+refused 'a wrapped row' 1 "line 8: " show <(fold -w 80 "$io" | sed '3{N;s/\n//}; 1i $ cat hist\n')
+refused 'a line among the rows' 1 "line 7: unexpected '--More--" show <(sed '7a --More--' "$io")
+refused 'another kind of file' 1 'line 1: this is not a hist file' show "$here/Makefile"
+refused 'other JSON' 1 'line 1: this JSON has no "format"' show <(echo '{"rows": []}')
+refused 'a later format' 1 'this is format 2, and this synthctl reads format 1' \
+	show <(jq '.format = 2' "$saved")
+refused 'the last interval is cut off' 1 'line 3: the file is cut off' \
+	show <(rig measure 3 --json | head -c -40)
+refused 'a number past 64 bits' 1 'does not fit into 64 bits' \
+	show <(sed 's/493000/18446744073709551616/' "$saved")
+refused 'UTF-16' 1 'this is UTF-16' show <(iconv -t UTF-16 "$io")
+refused 'a compressed file' 1 'binary or compressed' show <(gzip -n <"$io")
+refused 'an empty file' 1 'there is no histogram' show /dev/null
+refused 'a missing file' 1 'none.hist: No such file' show none.hist
+refused 'no operand' 2 'usage: synthctl show' show
+
+# event FOLDER DECLARATION PRINT_FORMAT VALUE...: a copy of an event's folder, with one field.
+event() {
+	local name=${2##* } value
+
+	mkdir -p "events/$1"
+	printf 'name: e\nID: 7\nformat:\n\t%s\n\n\t%s\n\nprint fmt: %s\n' \
+		$'field:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;' \
+		"field:$2;"$'\toffset:8;\tsize:8;\tsigned:0;' "$3" >"events/$1/format"
+	for value in "${@:4}"; do
+		printf '{ %s: %10d } hitcount: 1\n' "$name" "$value"
+	done | hist_file "$name" hitcount >"events/$1/hist"
+}
+names() { show --format csv "events/$1" | sed '1d; s/,1$//' | xargs; }
+
+event kmem/kmalloc 'unsigned long gfp_flags' \
+	'"flags=%s", __print_flags(REC->gfp_flags, "|", {3, "BOTH"}, {1, "ONE"}, {(1 << 2), "FOUR"})' 3 5 9
+expect 'flags by name' 'BOTH ONE|FOUR ONE|0x8' "$(names kmem/kmalloc/hist)"
+event sched/sched_switch 'long prev_state' '"a, b=%s%s", (REC->prev_state & 3) ?'\
+' __print_flags(REC->prev_state & 3, "|", {1, "S"}, {2, "D"}) : "R", REC->prev_state & 4 ? "+" : ""' 0 2 4
+expect 'a state that takes two arguments' 'R D R+' "$(names sched/sched_switch)"
+event irq/softirq 'unsigned long vec' \
+	'"%u %s", REC->vec, __print_symbolic(REC->vec, {0, "HI"}, {1, "TIMER"})' 0 1
+expect 'enums by name' 'HI TIMER' "$(names irq/softirq)"
+event synthetic/alloc 'gfp_t how' '""' 1
+expect 'an empty print format borrows the names' ONE "$(names synthetic/alloc)"
+event synthetic/plain 'u64 size' '""' 1
+expect 'or leaves the number' 1 "$(names synthetic/plain)"
+expect 'JSON keeps both' '{"vec":0,"vec.label":"HI"}' \
+	"$(show --json events/irq/softirq | show --json - | jq -c '.histograms[0].rows[0].key')"
+finish

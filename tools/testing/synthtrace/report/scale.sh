@@ -1,0 +1,59 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# How synthctl's CPU time and peak memory grow from 100,000 rows to 1,000,000.
+# The sizes take turns, and each figure is the least of its runs.
+# shellcheck source=tools/testing/synthtrace/report/lib.sh
+. ./lib.sh
+
+runs=5 max_time=13 max_memory=11
+
+rows() {
+	awk -v rows="$1" 'BEGIN {
+		srand(1)
+		for (i = 0; i < rows; i++)
+			printf "{ sector: %10d, comm: %-50s } hitcount: %10d  bytes: %10d\n",
+				i * 7919 % rows, "task-" int(rand() * 500), 1 / (rand() + 0.001), rand() * 1e9
+	}' | hist_file sector,comm hitcount,bytes
+}
+
+# cost SIZE ARGUMENT...: prints SIZE, seconds and KiB. @ in an ARGUMENT stands for SIZE.
+cost() {
+	local TIMEFORMAT='%3U %3S' arguments=("${@:2}")
+
+	{ time command time -f %M -o peak synthctl "${arguments[@]//@/$1}" >/dev/null; } 2>cpu || return
+	echo "$1 $(awk '{ print $1 + $2 }' cpu) $(<peak)"
+}
+
+grows() {
+	local run
+
+	for ((run = 0; run < runs; run++)); do
+		cost small "$@"
+		cost large "$@"
+	done >costs
+	awk -v job="${*//@/FILE}" -v max_time=$max_time -v max_memory=$max_memory '
+		!($1 in s) || $2 < s[$1] { s[$1] = $2 }
+		!($1 in kib) || $3 < kib[$1] { kib[$1] = $3 }
+		END {
+			time = s["large"] / s["small"]; memory = kib["large"] / kib["small"]
+			printf "# figure: %s: %.1f times the time (%.2f s), %.1f times the memory (%d MiB)\n",
+				job, time, s["large"], memory, kib["large"] / 1024
+			exit time > max_time || memory > max_memory
+		}' costs
+}
+
+rows 100000 >small.hist
+rows 1000000 >large.hist
+for size in small large; do
+	synthctl show --json -o $size.json $size.hist || exit
+done
+while read -r -a job; do
+	check "${job[*]//@/FILE}" grows "${job[@]}"
+done <<'END'
+show @.hist
+show --json @.hist
+show --format csv --sort bytes @.json
+show --hierarchy --by comm,sector @.hist
+diff @.hist @.json
+END
+finish
