@@ -30,7 +30,7 @@ refused() {
 	output=$("${@:4}" 2>"$scratch/stderr")
 	status=$?
 	message=$(<"$scratch/stderr")
-	[[ $message != *$3* ]] || message=$3
+	[[ $message != *"$3"* ]] || message=$3
 	expect "$1" "$2: $3" "$status: $message$output"
 }
 

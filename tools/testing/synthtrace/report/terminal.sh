@@ -79,10 +79,10 @@ paused=$(pairs)
 sleep 0.5
 expect 'top: p pauses' "$paused" "$(pairs)"
 term resize-window -x 60 -y 12
-see 'top: it fits a smaller window' has '^  comm / pid +count +share +min +p50 +p99'
+see 'top: it fits a smaller window' has '^  comm / pid +count +share +p99 +max +avg$'
 term resize-window -x 5 -y 2
 term resize-window -x 110 -y 30
-see 'top: and survives a tiny one' has 'p90 +p99 +max +avg +total'
+see 'top: and survives a tiny one' has 'p90 +p99 +max +avg +total$'
 keys p
 see 'top: events in a pause are counted' more_than "$paused"
 keys '?'

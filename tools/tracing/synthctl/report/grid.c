@@ -21,18 +21,24 @@ static bool is_text(const struct view *view, size_t key)
 	return false;
 }
 
-static unsigned int spare(const struct view *view, size_t value)
+static enum spare spare(const struct view *view, size_t value)
 {
-	static const unsigned int latency[LATENCY_TOTAL + 1] = {
-		[LATENCY_TOTAL] = 1, [LATENCY_AVG] = 3, [LATENCY_P90] = 4,
+	static const enum spare latency[] = {
+		[LATENCY_MIN] = SPARE_RELUCTANTLY,
+		[LATENCY_P50] = SPARE_RELUCTANTLY,
+		[LATENCY_P90] = SPARE_FIRST,
+		[LATENCY_AVG] = SPARE_FIRST,
+		[LATENCY_TOTAL] = SPARE_LATE,
 	};
 	const char *name = view->result->values[value].name;
 
 	if (view->order.nr && ref_equal(view->order.terms[0].ref, (struct ref){ REF_VALUE, value }))
-		return 0;
-	if (view->result->kind == RESULT_DIFF)
-		return 2 * !!strstr(name, ".before") + (after(name, "p50.") || after(name, "max."));
-	return view->result->kind == RESULT_LATENCY ? latency[value] : 0;
+		return SPARE_NEVER;
+	if (view->result->kind != RESULT_DIFF)
+		return view->result->kind == RESULT_LATENCY ? latency[value] : SPARE_NEVER;
+	if (strstr(name, ".before"))
+		return SPARE_FIRST;
+	return strstr(name, ".after") ? SPARE_SOON : SPARE_RELUCTANTLY;
 }
 
 static void add_number(struct grid *grid, struct ref ref)
@@ -42,10 +48,12 @@ static void add_number(struct grid *grid, struct ref ref)
 	add(grid, (struct grid_column){
 		.ref = ref,
 		.left = ref_column(ref, view->result)->stat == STAT_GRAPH,
-		.spare = ref.kind == REF_VALUE ? spare(view, ref.index) : 0,
+		.spare = ref.kind == REF_VALUE ? spare(view, ref.index) : SPARE_NEVER,
 	});
 	if (view->has_shares && view->result->nr_keys && ref_equal(ref, view->weight))
-		add(grid, (struct grid_column){ GRID_SHARE, ref, .spare = view->nested ? 0 : 2 });
+		add(grid, (struct grid_column){
+			GRID_SHARE, ref, .spare = view->nested ? SPARE_RELUCTANTLY : SPARE_SOON,
+		});
 }
 
 /* With @bars, rows that are the ranges of a distribution get a bar. */
@@ -63,7 +71,9 @@ void grid_init(struct grid *grid, const struct view *view, bool bars)
 	for (size_t i = 0; i < result->nr_values; i++)
 		add_number(grid, (struct ref){ REF_VALUE, i });
 	if (bars && view->range_key >= 0) {
-		add(grid, (struct grid_column){ GRID_BAR, view->weight, .left = true, .spare = 5 });
+		add(grid, (struct grid_column){
+			GRID_BAR, view->weight, .left = true, .spare = SPARE_FIRST,
+		});
 		for (size_t i = 0; i < view->nr_lines; i++)
 			grid->top_share = fmax(grid->top_share, view_share(view, view->lines[i].row));
 	}

@@ -10,6 +10,14 @@
 
 #define GRID_MAX_COLUMNS (RESULT_MAX_KEYS + RESULT_MAX_VALUES + 4)
 
+enum spare {
+	SPARE_NEVER,
+	SPARE_RELUCTANTLY,	/* only once all text has been cut short */
+	SPARE_LATE,
+	SPARE_SOON,
+	SPARE_FIRST,
+};
+
 /**
  * struct grid_column - one column
  * @kind: a cell, all keys nested, the share, the share as a bar, or tracked values
@@ -17,7 +25,7 @@
  * @width: in terminal columns
  * @left: aligned like text, and may be cut
  * @fixed: the user chose @width
- * @spare: when space is short, those with the greatest go first; 0 stays
+ * @spare: when space is short, those with the greatest go first
  */
 struct grid_column {
 	enum { GRID_CELL, GRID_NESTED, GRID_SHARE, GRID_BAR, GRID_TRACKED } kind;
@@ -25,7 +33,7 @@ struct grid_column {
 	size_t width;
 	bool left;
 	bool fixed;
-	unsigned int spare;
+	enum spare spare;
 };
 
 struct grid {

@@ -6,7 +6,7 @@
 
 #define GAP		2
 #define MAX_WIDTH	1000
-/* Text is cut to the first of these before a column is given up, and to the second after. */
+/* Text is cut to the first of these before any column is given up, and never below the second. */
 #define ROOMY_TEXT	24
 #define TIGHT_TEXT	8
 
@@ -102,12 +102,12 @@ static size_t width_within(const struct grid *grid, size_t limit)
 	return width;
 }
 
-static bool drop_spare(struct grid *grid)
+static bool drop_spare(struct grid *grid, enum spare least)
 {
 	struct grid_column *victim = NULL, *end = grid->columns + grid->nr;
 
 	for (struct grid_column *column = grid->columns; column < end; column++)
-		if (!column->fixed && column->spare && (!victim || column->spare >= victim->spare))
+		if (!column->fixed && column->spare >= (victim ? victim->spare : least))
 			victim = column;
 	if (!victim)
 		return false;
@@ -124,7 +124,9 @@ void grid_fit(struct grid *grid, size_t width)
 	measure(grid);
 	if (!width)
 		return;
-	while (width_within(grid, ROOMY_TEXT) > width && drop_spare(grid))
+	while (width_within(grid, ROOMY_TEXT) > width && drop_spare(grid, SPARE_LATE))
+		;
+	while (width_within(grid, TIGHT_TEXT) > width && drop_spare(grid, SPARE_RELUCTANTLY))
 		;
 	while (limit > TIGHT_TEXT && width_within(grid, limit) > width)
 		limit--;

@@ -106,9 +106,13 @@ static void add_series(struct source *source, const char *labels, const struct r
 {
 	const struct view *view = source->view;
 	struct cell key[RESULT_MAX_KEYS] = { cell_string(labels) };
+	size_t known = source->rows->nr_rows;
 	struct row *row = result_row(source->rows, key);
 
 	row_merge(view->result, row, from);
+	/* A row on its own keeps also the values that do not add up. */
+	for (size_t i = 0; source->rows->nr_rows > known && i < view->result->nr_values; i++)
+		cell_set(&row->values[i], from->values[i]);
 	if (view->range_key >= 0 && from->keys[view->range_key].type == CELL_RANGE)
 		dist_add(&row->dists[0], from->keys[view->range_key].num,
 			 from->keys[view->range_key].high, from->count);
