@@ -5,24 +5,23 @@
 
 #include <linux/types.h>
 
-struct hist_clock;
-struct hist_start;
+typedef u64 (*hist_clock_t)(void);
 
 /**
  * struct hist_event - an event while its histograms run
  * @record: its fields
- * @clock: the clock that @now was read from, or NULL until one is read
- * @starts: what it has put in pairing stores, for the histograms that lend fields
- * @anchor: a return address on its stack, from which a stack trace is counted
+ * @clock: the first clock that was read for it, or NULL
+ * @stamp: tells it from other events in the pairing stores; 0 until one needs it
  * @skip: how many frames from @anchor on belong to the tracer
- * @now: its time
+ * @anchor: a return address on its stack, from which a stack trace is counted
+ * @now: what @clock gave
  */
 struct hist_event {
 	const void *record;
-	const struct hist_clock *clock;
-	const struct hist_start *starts;
-	unsigned long anchor;
+	hist_clock_t clock;
+	u32 stamp;
 	unsigned int skip;
+	unsigned long anchor;
 	u64 now;
 };
 
