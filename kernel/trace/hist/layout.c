@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Works out the layout of a histogram. */
+#include <linux/kernel.h>
+
+#include "spec.h"
+
+/* A string that fits in this many words is not worth a length of its own. */
+#define SHORT_STRING_WORDS 4
+
+/**
+ * hist_term_words - the room for a value
+ * @term: what gives the value
+ *
+ * Return: a number of words.
+ */
+unsigned int hist_term_words(const struct hist_term *term)
+{
+	if (term->type.class == HIST_STACK)
+		return DIV_ROUND_UP((HIST_MAX_FRAMES + 1) * sizeof(long), sizeof(u64));
+	return DIV_ROUND_UP(term->type.size, sizeof(u64));
+}
+
+static void lay_out_keys(struct hist_spec *spec)
+{
+	struct hist_layout *layout = &spec->layout;
+	struct hist_shape *shape = &layout->shape;
+
+	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
+		const struct hist_term *key = spec->keys[i];
+		unsigned int words = hist_term_words(key);
+
+		if (key->type.class == HIST_STRING && words > SHORT_STRING_WORDS &&
+		    words > shape->tail_words) {
+			shape->tail_at = shape->words;
+			shape->tail_words = words;
+		}
+		layout->labelled |= key->mod == HIST_EXECNAME;
+		layout->key_at[i] = shape->words;
+		shape->words += words;
+	}
+}
+
+static struct hist_gauge gauge_for(const struct hist_spec *spec, unsigned int value,
+				   enum hist_mod mod)
+{
+	struct hist_gauge gauge = { HIST_SUM, value };
+	u64 sign;
+
+	gauge.is_signed = spec->values[value]->type.is_signed;
+	sign = gauge.is_signed ? BIT_ULL(63) : 0;
+	if (mod == HIST_MIN || mod == HIST_MAX) {
+		gauge.kind = HIST_EXTREME;
+		gauge.flip = mod == HIST_MIN ? ~sign : sign;
+	} else if (mod == HIST_AVG) {
+		gauge.kind = HIST_WIDE_SUM;
+	} else if (hist_modifiers[mod].permille) {
+		gauge.kind = HIST_SKETCH;
+	}
+	return gauge;
+}
+
+static const struct hist_gauge *find_gauge(const struct hist_spec *spec, struct hist_gauge wanted)
+{
+	for (unsigned int i = 0; i < spec->layout.nr_gauges; i++) {
+		const struct hist_gauge *gauge = &spec->layout.gauges[i];
+
+		if (gauge->kind == wanted.kind && gauge->flip == wanted.flip &&
+		    hist_same_value(spec->values[gauge->value], spec->values[wanted.value]))
+			return gauge;
+	}
+	return NULL;
+}
+
+static void add_gauge(struct hist_spec *spec, struct hist_gauge gauge)
+{
+	struct hist_layout *layout = &spec->layout;
+
+	if (find_gauge(spec, gauge))
+		return;
+	if (gauge.kind == HIST_SKETCH) {
+		gauge.cell = layout->nr_sketches++;
+	} else {
+		gauge.cell = layout->nr_cells;
+		layout->nr_cells += gauge.kind == HIST_WIDE_SUM ? 2 << gauge.is_signed : 1;
+	}
+	layout->gauges[layout->nr_gauges++] = gauge;
+}
+
+static void lay_out_values(struct hist_spec *spec)
+{
+	unsigned int nr_values = spec->syntax.nr_values;
+
+	spec->layout.nr_cells = 1;
+	for (int sketches = 1; sketches >= 0; sketches--) {
+		for (unsigned int i = 0; i < nr_values; i++) {
+			struct hist_gauge gauge = gauge_for(spec, i, spec->values[i]->mod);
+
+			if ((gauge.kind == HIST_SKETCH) == sketches)
+				add_gauge(spec, gauge);
+		}
+	}
+	for (unsigned int i = 0; i < nr_values; i++) {
+		spec->layout.columns[i] = (struct hist_column){
+			.main = find_gauge(spec, gauge_for(spec, i, spec->values[i]->mod)),
+			.least = find_gauge(spec, gauge_for(spec, i, HIST_MIN)),
+			.most = find_gauge(spec, gauge_for(spec, i, HIST_MAX)),
+		};
+	}
+}
+
+/**
+ * hist_lay_out - fill in the layout of a spec
+ * @spec: is bound
+ */
+void hist_lay_out(struct hist_spec *spec)
+{
+	struct hist_layout *layout = &spec->layout;
+
+	layout->rows = spec->syntax.rows;
+	lay_out_keys(spec);
+	lay_out_values(spec);
+
+	layout->trackers_at = layout->shape.words + (layout->labelled ? HIST_LABEL_WORDS : 0);
+	layout->cells_at = layout->trackers_at;
+	for (unsigned int i = 0; i < spec->syntax.nr_actions; i++) {
+		if (spec->actions[i].subject)
+			layout->cells_at = layout->trackers_at + i + 1;
+	}
+	for (unsigned int i = 0; i < spec->syntax.nr_vars; i++) {
+		layout->var_at[i] = layout->payload_words;
+		layout->payload_words += hist_term_words(spec->vars[i].term);
+	}
+	for (unsigned int i = 0; spec->saver && i < spec->saver->syntax->nr_params; i++)
+		layout->saved_words += hist_term_words(spec->saver->params[i]);
+}

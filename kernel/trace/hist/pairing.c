@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What events do to a pairing store; slot.h has the protocol. Probe number i of
+ * a key lies 1 + 2 + ... + i slots past its home. A loop here repeats only when
+ * another context has changed a slot, and so has got on with its own work.
+ */
+#include <linux/limits.h>
+
+#include "slot.h"
+
+/* Whose place a new start takes, from the best choice to the worst */
+enum victim {
+	VACANT,
+	CONSUMED,
+	READ,
+	UNREAD,
+	HAS_ROW,
+	IN_USE,
+};
+
+static __always_inline void copy_words(u64 *to, const u64 *from, unsigned int words)
+{
+	/* Readers race with writers by design. */
+	do {
+		words--;
+		WRITE_ONCE(to[words], READ_ONCE(from[words]));
+	} while (words);
+}
+
+/* Gives the first slot that has @key, other than @except. */
+static __always_inline struct hist_slot *find(const struct hist_store *store, struct hist_key key,
+					      const struct hist_slot *except, s64 *state)
+{
+	u32 reach = READ_ONCE(store->reach[key.hash & store->mask]);
+
+	for (u32 i = 0, at = key.hash; i < reach; at += ++i) {
+		struct hist_slot *slot = hist_slot_at(store, at);
+
+		/* Pairs with the release in fill(). */
+		*state = atomic64_read_acquire(&slot->state);
+		if ((*state & SLOT_LIVE) && slot != except && hist_key_equals(key, slot->words))
+			return slot;
+	}
+	return NULL;
+}
+
+/* Whether all that was read from @slot belongs to @state */
+static __always_inline bool unchanged(const struct hist_slot *slot, s64 state)
+{
+	/* Pairs with the cmpxchg that sets SLOT_BUSY. */
+	smp_rmb();
+	return atomic64_read(&slot->state) == state;
+}
+
+/* Ends the write that began when the slot's state became @busy. */
+static __always_inline void fill(struct hist_store *store, struct hist_slot *slot, s64 busy,
+				 const u64 *payload, u32 stamp, u32 fresh)
+{
+	WRITE_ONCE(slot->stamp, stamp);
+	copy_words(slot->words + store->key_words, payload, store->payload_words);
+	/* Pairs with the acquire in find(). */
+	atomic64_set_release(&slot->state, (busy & SLOT_TURN) | fresh);
+}
+
+static enum victim judge(const struct hist_store *store, s64 state)
+{
+	bool spent = !(state & READ_ONCE(store->keep));
+
+	if (state & SLOT_BUSY)
+		return IN_USE;
+	if (!(state & SLOT_LIVE))
+		return VACANT;
+	if ((state & SLOT_PIN) == READ_ONCE(store->pin))
+		return state & SLOT_VARS ? HAS_ROW : CONSUMED;
+	if (spent)
+		return VACANT;
+	return state & SLOT_UNREAD ? UNREAD : READ;
+}
+
+/* Gives the probe of the best victim, the oldest of its kind; or SLOT_WINDOW. */
+static u32 choose(const struct hist_store *store, u32 home, u32 now, s64 *chosen)
+{
+	u64 best = (u64)IN_USE << 32;
+	u32 probe = SLOT_WINDOW;
+
+	for (u32 i = 0, at = home; i < SLOT_WINDOW; at += ++i) {
+		const struct hist_slot *slot = hist_slot_at(store, at);
+		s64 state = atomic64_read(&slot->state);
+		enum victim kind = judge(store, state);
+		/* Another CPU's start may be a little younger than @now. */
+		u32 youth = READ_ONCE(slot->born) - now - SLOT_WINDOW * NR_CPUS;
+		u64 rank = (u64)kind << 32 | youth;
+
+		if (rank >= best)
+			continue;
+		best = rank;
+		probe = i;
+		*chosen = state;
+		if (kind == VACANT)
+			break;
+	}
+	return probe;
+}
+
+static void extend_reach(struct hist_store *store, u32 home, u32 probes)
+{
+	u32 *reach = &store->reach[home & store->mask];
+	u32 old = READ_ONCE(*reach);
+
+	while (old < probes && !try_cmpxchg(reach, &old, probes))
+		;
+}
+
+/*
+ * Two contexts may have inserted one key at the same time. At least one of them
+ * sees both slots, and empties the one that find() would not give.
+ */
+static u32 drop_twins(struct hist_store *store, struct hist_key key)
+{
+	struct hist_slot *first, *twin;
+	s64 kept, state;
+	u32 unread = 0;
+
+	/* Orders our slot before the search. Pairs with itself. */
+	smp_mb();
+	while ((first = find(store, key, NULL, &kept)) && (twin = find(store, key, first, &state))) {
+		if (!unchanged(first, kept))
+			continue;
+		/* A writer owns the twin, so its start is the later one. */
+		if (state & SLOT_BUSY) {
+			twin = first;
+			state = kept;
+		}
+		if (state & SLOT_BUSY)
+			break;
+		if (atomic64_try_cmpxchg(&twin->state, &state, state & SLOT_TURN))
+			unread += !!(state & SLOT_UNREAD);
+	}
+	return unread;
+}
+
+static noinline struct hist_casualties insert(struct hist_store *store, struct hist_key key,
+					      const u64 *payload, u32 stamp, u32 fresh)
+{
+	u32 now = atomic_inc_return_relaxed(&store->inserts);
+	struct hist_slot *slot;
+	s64 state = 0, busy;
+	u32 probe;
+
+	do {
+		probe = choose(store, key.hash, now, &state);
+		if (probe == SLOT_WINDOW)
+			return (struct hist_casualties){ .evicted = !!(fresh & SLOT_UNREAD) };
+		slot = hist_slot_at(store, key.hash + probe * (probe + 1) / 2);
+		busy = ((state & SLOT_TURN) + SLOT_TURN_ONE) | SLOT_BUSY;
+	} while (!atomic64_try_cmpxchg(&slot->state, &state, busy));
+
+	extend_reach(store, key.hash, probe + 1);
+	WRITE_ONCE(slot->born, now);
+	copy_words(slot->words, key.words, key.length);
+	fill(store, slot, busy, payload, stamp, fresh);
+	return (struct hist_casualties){ drop_twins(store, key), !!(state & SLOT_UNREAD) };
+}
+
+static __always_inline struct hist_casualties put(struct hist_store *store, struct hist_key key,
+						  const u64 *payload, u32 stamp, bool has_row)
+{
+	u32 fresh = READ_ONCE(store->fresh);
+	struct hist_slot *slot;
+	s64 state, busy;
+
+	if (likely(has_row))
+		fresh |= READ_ONCE(store->pin);
+	else if (!(fresh & SLOT_UNREAD))
+		return (struct hist_casualties){};
+
+	while ((slot = find(store, key, NULL, &state))) {
+		/* The start that is being written counts as the later one. */
+		if (unlikely(state & SLOT_BUSY)) {
+			if (unchanged(slot, state))
+				return (struct hist_casualties){ !!(fresh & SLOT_UNREAD) };
+			continue;
+		}
+		busy = ((state & SLOT_TURN) + SLOT_TURN_ONE) | SLOT_LIVE | SLOT_BUSY;
+		if (likely(atomic64_try_cmpxchg(&slot->state, &state, busy))) {
+			WRITE_ONCE(slot->born, atomic_read(&store->inserts));
+			fill(store, slot, busy, payload, stamp, fresh);
+			return (struct hist_casualties){ !!(state & SLOT_UNREAD) };
+		}
+	}
+	return insert(store, key, payload, stamp, fresh);
+}
+
+/**
+ * hist_store_put - keep a start
+ * @store: where
+ * @key: its key
+ * @payload: its variables
+ * @stamp: of its event
+ * @has_row: the key has a row. As on stock, its variables then stay for good.
+ *
+ * Context: any.
+ * Return: the unread starts that were lost on the way.
+ */
+struct hist_casualties hist_store_put(struct hist_store *store, struct hist_key key,
+				      const u64 *payload, u32 stamp, bool has_row)
+{
+	if (likely(key.length == 1))
+		return put(store, (struct hist_key){ key.words, 1, key.hash }, payload, stamp, has_row);
+	return put(store, key, payload, stamp, has_row);
+}
+
+static __always_inline bool take(struct hist_store *store, struct hist_key key, u64 *payload,
+				 struct hist_claim *claim)
+{
+	struct hist_slot *slot;
+	s64 state, next;
+
+	/* A slot that is being written has no variables in its state. */
+	while ((slot = find(store, key, NULL, &state)) && !(claim->needs & ~state)) {
+		u32 stamp = READ_ONCE(slot->stamp);
+		bool spent;
+
+		if (claim->stamp && claim->stamp != stamp)
+			break;
+		copy_words(payload, slot->words + store->key_words, store->payload_words);
+		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
+		spent = claim->spend || !(next & READ_ONCE(store->keep));
+		if (spent && (next & SLOT_PIN) != READ_ONCE(store->pin))
+			next &= SLOT_TURN;
+		if (next == state ? unchanged(slot, state) :
+				    atomic64_try_cmpxchg(&slot->state, &state, next)) {
+			claim->stamp = stamp;
+			claim->spend = spent;
+			return true;
+		}
+	}
+	return false;
+}
+
+/**
+ * hist_store_take - read a start's variables
+ * @store: from where
+ * @key: its key
+ * @payload: gets all of them, and all from one start
+ * @claim: what is wanted
+ *
+ * Context: any.
+ * Return: whether there was such a start. If not, nothing is consumed.
+ */
+bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload,
+		     struct hist_claim *claim)
+{
+	if (likely(key.length == 1))
+		return take(store, (struct hist_key){ key.words, 1, key.hash }, payload, claim);
+	return take(store, key, payload, claim);
+}
