@@ -46,6 +46,11 @@ static __always_inline u32 hist_table_find(const struct hist_table *table, struc
 	}
 }
 
+static __always_inline bool hist_table_is_full(const struct hist_table *table)
+{
+	return atomic_read(&table->used) == table->limit && !atomic_read(&table->spare);
+}
+
 u64 hist_table_bytes(u32 limit, u32 row_words);
 int hist_table_init(struct hist_table *table, u32 limit, u32 row_words);
 void hist_table_destroy(struct hist_table *table);

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Counts an event in a row that has more than sums. The same code serves a CPU's
+ * own cells and the shared ones: @shared is a constant wherever it is inlined.
+ */
+#include "count.h"
+
+union cell {
+	local64_t own;
+	atomic64_t shared;
+};
+
+static __always_inline u64 add(union cell *cell, u64 value, bool shared)
+{
+	return shared ? atomic64_add_return_relaxed(value, &cell->shared) :
+			local64_add_return(value, &cell->own);
+}
+
+static __always_inline void lift(union cell *cell, u64 value, bool shared)
+{
+	s64 old = shared ? atomic64_read(&cell->shared) : local64_read(&cell->own);
+
+	while (unlikely(value > (u64)old) &&
+	       !(shared ? atomic64_try_cmpxchg_relaxed(&cell->shared, &old, value) :
+			  local64_try_cmpxchg(&cell->own, &old, value)))
+		;
+}
+
+/* Negative values have a sum of their own, so that a carry is rare. */
+static __always_inline void add_wide(union cell *cell, u64 value, bool is_signed, bool shared)
+{
+	if (is_signed && (s64)value < 0) {
+		value = -value;
+		cell += 2;
+	}
+	if (unlikely(add(cell, value, shared) < value))
+		add(cell + 1, 1, shared);
+}
+
+static __always_inline void update(union cell *cells, const struct hist_meters *meters,
+				   const u64 *frame, bool shared)
+{
+	const struct hist_layout *layout = meters->layout;
+
+	for (size_t i = layout->nr_sketches; i < meters->count; i++) {
+		const struct hist_gauge *gauge = &layout->gauges[i];
+		u64 value = frame[meters->from[i]];
+
+		if (gauge->kind == HIST_EXTREME)
+			lift(cells + gauge->cell, value ^ gauge->flip, shared);
+		else if (gauge->kind == HIST_SUM)
+			add(cells + gauge->cell, value, shared);
+		else
+			add_wide(cells + gauge->cell, value, gauge->is_signed, shared);
+	}
+	/* A reader that sees the count sees an extreme. Pairs with snapshot.c:merge(). */
+	smp_wmb();
+	add(cells, 1, shared);
+}
+
+static __always_inline atomic64_t *find_counter(struct hist_table *sketches, u32 row,
+						unsigned int sketch, unsigned int step)
+{
+	u64 word = hist_octave_key(row, sketch, step);
+	struct hist_key key = { &word, 1, hist_hash(&word, 1) };
+	u32 octave = hist_table_find(sketches, key) ?: hist_table_add(sketches, key, 1);
+
+	return octave ? (atomic64_t *)hist_table_row(sketches, octave) + 1 + step % HIST_STEPS : NULL;
+}
+
+/**
+ * hist_count_gauges - count an event in a row
+ * @tally: has the row
+ * @meters: what to add
+ * @row: its number
+ * @frame: the event's registers
+ *
+ * Context: any, with preemption off.
+ * Return: false if a sketch has no room for the event, which then adds to nothing.
+ */
+bool hist_count_gauges(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
+		       const u64 *frame)
+{
+	const struct hist_layout *layout = meters->layout;
+	atomic64_t *counters[HIST_MAX_VALUES];
+	size_t nr_sketches = layout->nr_sketches;
+	local64_t *own;
+
+	for (size_t i = 0; i < nr_sketches; i++) {
+		unsigned int step = hist_loglin_step(frame[meters->from[i]],
+						     layout->gauges[i].is_signed);
+
+		counters[i] = find_counter(&tally->sketches, row, i, step);
+		if (unlikely(!counters[i]))
+			return false;
+	}
+	for (size_t i = 0; i < nr_sketches; i++)
+		atomic64_inc(counters[i]);
+
+	own = hist_own_cells(tally, row);
+	if (likely(own))
+		update((union cell *)own, meters, frame, false);
+	else
+		update((union cell *)hist_shared_cells(tally, layout, row), meters, frame, true);
+	return true;
+}

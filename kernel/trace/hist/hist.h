@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Histograms, and the triggers that feed them. A histogram has one trigger, or
+ * several if it has a name. One lock, which is the caller's, covers all of these
+ * functions.
+ */
+#ifndef _HIST_HIST_H
+#define _HIST_HIST_H
+
+#include <linux/list.h>
+
+#include "program.h"
+
+struct trace_array;
+
+/**
+ * struct hist - a histogram
+ * @tally: what it has counted. Replaced with a release, and freed after hist_sync().
+ * @store: its starts, if it has variables
+ * @clock: for common_timestamp; changes when a trigger with another is linked to it
+ * @spec: what it is
+ * @node: in hist_all
+ * @triggers: how many feed it
+ * @readers: how many other histograms read its variables
+ * @is_extra: it was made to lend a field, and goes with its last reader
+ * @linked: a mark for the search of the histograms that share a clock
+ * @home: the instance of its first trigger
+ * @hold: for hist_home_hold()
+ * @peak: for snapshot(); belongs to the hist_capture_*() functions
+ * @retired: a tally that a drain took out, and has not reported yet
+ */
+struct hist {
+	struct hist_tally *tally;
+	struct hist_store *store;
+	hist_clock_t clock;
+	struct hist_spec *spec;
+	struct list_head node;
+	unsigned int triggers, readers;
+	bool is_extra, linked;
+	struct trace_array *home;
+	struct list_head hold;
+	u64 *peak;
+	struct hist_tally *retired;
+};
+
+/**
+ * struct hist_trigger - a histogram's place on one event
+ * @program: what it does there, and for which histogram
+ * @site: that event
+ * @filter: as it was written, or NULL
+ * @hook: belongs to the hist_hook_*() functions
+ * @node: in hist_triggers
+ * @pool: owns what @program and @filter point to
+ */
+struct hist_trigger {
+	struct hist_program program;
+	struct trace_event_file *site;
+	const char *filter;
+	void *hook;
+	struct list_head node;
+	struct hist_pool pool;
+};
+
+/* Both are in the order of adding. */
+extern struct list_head hist_all, hist_triggers;
+
+#define hist_for_each_trigger(trigger, on_site)			\
+	list_for_each_entry(trigger, &hist_triggers, node)	\
+		if (trigger->site != (on_site)) {} else
+
+static inline struct hist_spec *hist_spec_of(const struct hist_trigger *trigger)
+{
+	return trigger->program.hist->spec;
+}
+
+/* hist.c */
+struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
+			 struct hist_error *error);
+void hist_collect(void);
+int hist_clear(struct hist *hist, struct hist_error *error);
+struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fresh);
+
+/* trigger.c */
+struct hist_trigger *hist_trigger_add(struct hist *hist, struct trace_event_file *site,
+				      const char *filter, bool paused, struct hist_error *error);
+void hist_trigger_remove(struct hist_trigger *trigger);
+void hist_trigger_forget(struct hist_trigger *trigger);
+
+/* clock.c */
+int hist_clock_check(struct hist *hist, struct hist_error *error);
+void hist_clock_share(struct hist *hist);
+
+/* command.c */
+int hist_command(struct trace_event_file *site, bool remove, struct hist_error *error);
+void hist_remove_all(struct trace_event_file *site);
+
+#endif /* _HIST_HIST_H */

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What one trigger does for an event, with every width, sign and place settled.
+ * It works on a frame of 64-bit registers, which starts with the packed key and
+ * its label.
+ */
+#ifndef _HIST_PROGRAM_H
+#define _HIST_PROGRAM_H
+
+#include "count.h"
+#include "event.h"
+#include "spec.h"
+#include "store.h"
+#include "track.h"
+
+/* @to, @a and @b are registers unless a line says otherwise. */
+enum hist_op {
+	HIST_OP_END,
+	HIST_OP_SUBTRACT,
+	HIST_OP_COPY,
+	HIST_OP_LOG2,
+	/* From offset @a, @b bytes at most; zeroes up to @number words */
+	HIST_OP_STRING,
+
+	HIST_OP_ADD,
+	HIST_OP_MULTIPLY,
+	/* @number tells whether the divisor is signed */
+	HIST_OP_DIVIDE,
+	HIST_OP_NEGATE,
+	HIST_OP_LOGLIN,
+	/* @number is the width */
+	HIST_OP_BUCKET,
+	/* @number */
+	HIST_OP_SET,
+	/* The address of @a */
+	HIST_OP_POINT,
+	/* @b words */
+	HIST_OP_COPY_WORDS,
+	/* As in the list of loads */
+	HIST_OP_LOAD,
+	/* As HIST_OP_STRING, but the record has no length for it */
+	HIST_OP_OPEN_STRING,
+	/* As HIST_OP_STRING, but @a is that of a locator, and @base what its offset is from */
+	HIST_OP_LOCATED_STRING,
+	/* These two fill @number words */
+	HIST_OP_LOCATED_STACK,
+	HIST_OP_UNWIND,
+	HIST_OP_COMM,
+	HIST_OP_CPU,
+	HIST_OP_TGID,
+	HIST_OP_CGROUP,
+};
+
+/**
+ * struct hist_step - one operation
+ * @op: an enum hist_op
+ * @is_signed: its left operand is
+ * @to: where the result goes
+ * @a: see @op
+ * @b: see @op
+ * @base: see @op
+ * @left: a load shifts its field to the top of a word by this,
+ * @right: shifts it back down by this, which spreads the sign,
+ * @number: and masks it with this. For other steps, see @op.
+ *
+ * A load reads the eight bytes at offset @a, so that every width takes the same code.
+ */
+struct hist_step {
+	u8 op;
+	bool is_signed;
+	u16 to, a, b, base;
+	u8 left, right;
+	u64 number;
+};
+
+/**
+ * struct hist_fetch - how to read one source
+ * @store: has its starts
+ * @claim: what to ask of it
+ * @shape: of its keys
+ * @same_key: the reader's packed key will do as it is
+ * @follows: it is an extra histogram, and the last fetch that is not is its model
+ * @to: the registers for its payload
+ * @work: registers to convert the key in, unless @same_key
+ */
+struct hist_fetch {
+	struct hist_store *store;
+	struct hist_claim claim;
+	struct hist_shape shape;
+	bool same_key, follows;
+	u16 to, work;
+};
+
+/**
+ * struct hist_act - a handler and its action
+ * @tracks: the handler is onmax() or onchange()
+ * @deed: the action
+ * @rule: of that handler
+ * @subject: the register of its variable
+ * @word: its word in a row
+ * @args: the first register of the parameters
+ * @steps: fill those, if the action is to run
+ * @synth: the event to emit
+ */
+struct hist_act {
+	bool tracks;
+	enum hist_deed deed;
+	enum hist_rule rule;
+	u16 subject, word, args;
+	const struct hist_step *steps;
+	struct synth_def *synth;
+};
+
+/**
+ * struct hist_program - a compiled trigger. Its stages are in the order of this list.
+ * @hist: what it counts in
+ * @frame_bytes: the size of its frame
+ * @shape: of its key
+ * @short_key: the size of that key if it has no long string; else 0
+ * @nr_loads: the size of @loads
+ * @loads: the number fields
+ * @time: the register for the time, or %HIST_NO_REGISTER
+ * @usecs: that is in microseconds
+ * @key_steps: complete the key; or NULL
+ * @nr_fetches: the size of @fetches
+ * @fetches: the variables of other histograms
+ * @value_steps: work out variables and values; or NULL
+ * @meters: what to count
+ * @pairs: there are variables to store, or actions
+ * @payload: the first register of the variables
+ * @nr_acts: the size of @acts
+ * @acts: the actions
+ */
+struct hist_program {
+	struct hist *hist;
+	u32 frame_bytes;
+	struct hist_shape shape;
+	u16 short_key;
+	u32 nr_loads;
+	const struct hist_step *loads;
+	u16 time;
+	bool usecs;
+	const struct hist_step *key_steps;
+	u32 nr_fetches;
+	const struct hist_fetch *fetches;
+	const struct hist_step *value_steps;
+	struct hist_meters meters;
+	bool pairs;
+	u16 payload;
+	u32 nr_acts;
+	const struct hist_act *acts;
+};
+
+#define HIST_NO_REGISTER U16_MAX
+
+int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
+		 struct hist_pool *pool, struct hist_error *error);
+void hist_run(const struct hist_program *program, struct hist_event *event, u64 *frame);
+
+#endif /* _HIST_PROGRAM_H */

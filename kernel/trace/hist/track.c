@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writes and reads the records of save(). */
+#include <linux/bits.h>
+
+#include "track.h"
+
+#define CHANGES		GENMASK_ULL(63, 32)
+#define ONE_CHANGE	BIT_ULL(32)
+
+/**
+ * hist_track_save - keep a value and its fields, if it still beats the tracked one
+ * @tally: has the row
+ * @row: its number
+ * @word: the action's word in it
+ * @rule: when a value beats another
+ * @value: this event's
+ * @fields: this event's
+ *
+ * Context: any, with preemption off.
+ */
+void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum hist_rule rule,
+		     u64 value, const u64 *fields)
+{
+	unsigned int id = smp_processor_id();
+	struct hist_cpu *cpu = hist_cpu_of(tally, id);
+	u64 level = local64_inc_return(&cpu->savers) - 1;
+	u64 *record;
+	u32 spare;
+	s64 seen;
+
+	if (level >= HIST_CONTEXTS) {
+		hist_lose(tally, HIST_TOO_DEEP, 1);
+		goto out;
+	}
+	spare = cpu->spares[level] ?: 1 + tally->table.limit + id * HIST_CONTEXTS + level;
+	record = hist_record_of(tally, row, spare);
+	WRITE_ONCE(record[0], value);
+	for (u32 i = 1; i < tally->record_words; i++)
+		WRITE_ONCE(record[i], fields[i - 1]);
+
+	while (hist_track_worth_saving(tally, row, word, rule, value, &seen)) {
+		/* Orders the new record before the swap, and that before the old one's reuse. */
+		if (atomic64_cmpxchg(word, seen, ((seen & CHANGES) + ONE_CHANGE) | spare) == seen) {
+			cpu->spares[level] = (u32)seen ?: row;
+			break;
+		}
+	}
+out:
+	/* An interrupt must not take this level while its spare is stale. */
+	barrier();
+	local64_dec(&cpu->savers);
+}
+
+/**
+ * hist_track_read - copy a row's record
+ * @tally: has the row, and events may be using it
+ * @row: its number
+ * @word: the action's word in it
+ * @record: gets the value and the fields of one event
+ */
+void hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *record)
+{
+	s64 seen;
+
+	do {
+		const u64 *from;
+
+		/* Pairs with the cmpxchg in hist_track_save(). */
+		seen = atomic64_read_acquire(word);
+		from = hist_record_of(tally, row, seen);
+		for (u32 i = 0; i < tally->record_words; i++)
+			record[i] = READ_ONCE(from[i]);
+		/* A record is filled again only after the word has changed. */
+		smp_rmb();
+	} while (atomic64_read(word) != seen);
+}
