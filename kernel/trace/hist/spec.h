@@ -14,6 +14,7 @@
 #include "syntax.h"
 
 struct hist;
+struct hist_trigger;
 struct synth_def;
 struct trace_event_file;
 
@@ -29,6 +30,8 @@ enum hist_class {
 /* Where the value of a field comes from */
 enum hist_origin {
 	HIST_FROM_RECORD,
+	/* A string in the record that only its NUL ends */
+	HIST_FROM_OPEN_ARRAY,
 	/* The record has its length and offset, from the record's start */
 	HIST_FROM_LOCATOR,
 	/* The same, from the locator's end */
@@ -119,16 +122,20 @@ struct hist_var {
  * @hist: that histogram; NULL for an extra one that is still to be made
  * @needs: a bit for each variable that is read
  * @consumes: those of them that are consumed
- * @model: for an extra histogram, the earlier source whose starts it follows; else -1
+ * @model: for an extra histogram, the source whose starts it follows, or NULL
  * @site: for an extra histogram, the event that lends a field
  * @field: the name of that field
+ * @pattern: the trigger on @site whose keys, size and filter it takes
+ *
+ * @site and @pattern are valid only while the command runs.
  */
 struct hist_source {
 	struct hist *hist;
 	u16 needs, consumes;
-	int model;
+	const struct hist_source *model;
 	struct trace_event_file *site;
 	const char *field;
+	const struct hist_trigger *pattern;
 };
 
 /**
@@ -159,9 +166,6 @@ struct hist_sort {
 	unsigned int index;
 	bool by_key, descending;
 };
-
-/* Each variable that is read, and the start that a borrowed field follows */
-#define HIST_MAX_SOURCES (2 * HIST_MAX_REFS)
 
 /**
  * struct hist_spec - a histogram
@@ -194,7 +198,7 @@ struct hist_spec {
 	struct hist_var vars[HIST_MAX_VARS];
 	u8 var_order[HIST_MAX_VARS];
 	unsigned int nr_sources;
-	struct hist_source sources[HIST_MAX_SOURCES];
+	struct hist_source sources[HIST_MAX_REFS];
 	struct hist_action actions[HIST_MAX_ACTIONS];
 	const struct hist_action *saver, *capturer;
 	unsigned int nr_sorts;
@@ -203,12 +207,18 @@ struct hist_spec {
 	struct hist_layout layout;
 };
 
+static inline bool hist_in_record(const struct hist_field *field)
+{
+	return field->origin <= HIST_FROM_RELATIVE;
+}
+
 struct hist_spec *hist_spec_create(void);
 void hist_spec_put(struct hist_spec *spec);
 int hist_spec_find_var(const struct hist_spec *spec, const char *name);
 
 void hist_describe_term(struct hist_pool *pool, struct hist_term *term,
-			const struct hist_node *node);
+			const struct hist_node *node, enum hist_place place);
+const char *hist_describe_keys(struct hist_pool *pool, const struct hist_spec *spec);
 void hist_describe(struct hist_spec *spec);
 
 bool hist_same_value(const struct hist_term *a, const struct hist_term *b);
