@@ -197,7 +197,7 @@ static void find_pattern(const struct hist_spec *spec, struct hist_source *extra
 	const struct hist_source *source;
 	struct hist_trigger *trigger;
 
-	for (source = spec->sources; source < spec->sources + spec->nr_sources; source++) {
+	hist_for_each_source(source, spec) {
 		hist_for_each_trigger(trigger, extra->site) {
 			if (source->site || trigger->program.hist != source->hist)
 				continue;

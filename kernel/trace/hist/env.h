@@ -22,7 +22,7 @@ struct trace_array *hist_site_home(struct trace_event_file *site);
 
 /* A trigger's hook on its site. It is prepared, attached, detached and released. */
 int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error);
-int hist_hook_attach(struct hist_trigger *trigger);
+int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error);
 void hist_hook_detach(struct hist_trigger *trigger);
 void hist_hook_release(struct hist_trigger *trigger);
 void hist_hook_pause(struct hist_trigger *trigger, bool paused);

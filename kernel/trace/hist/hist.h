@@ -81,10 +81,11 @@ int hist_clear(struct hist *hist, struct hist_error *error);
 struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fresh);
 
 /* trigger.c */
-struct hist_trigger *hist_trigger_add(struct hist *hist, struct trace_event_file *site,
-				      const char *filter, bool paused, struct hist_error *error);
+struct hist_trigger *hist_trigger_create(struct trace_event_file *site, const char *filter,
+					 struct hist_error *error);
+int hist_trigger_attach(struct hist_trigger *trigger, struct hist *hist, struct hist_error *error);
 void hist_trigger_remove(struct hist_trigger *trigger);
-void hist_trigger_forget(struct hist_trigger *trigger);
+void hist_trigger_destroy(struct hist_trigger *trigger);
 
 /* clock.c */
 int hist_clock_check(struct hist *hist, struct hist_error *error);

@@ -153,6 +153,13 @@ struct hist_program {
 
 #define HIST_NO_REGISTER U16_MAX
 
+static inline enum hist_rule hist_rule_of(const struct hist_action *action)
+{
+	if (action->syntax->handler == HIST_ONCHANGE)
+		return HIST_DIFFERENT;
+	return action->subject->type.is_signed ? HIST_GREATER_SIGNED : HIST_GREATER;
+}
+
 int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
 		 struct hist_pool *pool, struct hist_error *error);
 void hist_run(const struct hist_program *program, struct hist_event *event, u64 *frame);

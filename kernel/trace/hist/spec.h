@@ -207,6 +207,9 @@ struct hist_spec {
 	struct hist_layout layout;
 };
 
+#define hist_for_each_source(source, spec) \
+	for (source = (spec)->sources; source < (spec)->sources + (spec)->nr_sources; source++)
+
 static inline bool hist_in_record(const struct hist_field *field)
 {
 	return field->origin <= HIST_FROM_RELATIVE;
