@@ -41,9 +41,9 @@ void hist_home_release(struct hist *hist);
 /* snapshot(). A peak is the value and then the packed key with its label. */
 int hist_capture_start(struct hist *hist, struct hist_error *error);
 void hist_capture_stop(struct hist *hist);
-void hist_capture_read(struct hist *hist, u64 *peak);
+bool hist_capture_read(struct hist *hist, u64 *peak);
 
-/* Gives the name of a system call, or NULL. */
+/* Gives a name for any number. */
 const char *hist_syscall_name(u64 number);
 
 /* The event's path */

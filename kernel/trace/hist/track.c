@@ -57,8 +57,10 @@ out:
  * @row: its number
  * @word: the action's word in it
  * @record: gets the value and the fields of one event
+ *
+ * Return: false if nothing has been saved, and the record is all zeroes.
  */
-void hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *record)
+bool hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *record)
 {
 	s64 seen;
 
@@ -73,4 +75,5 @@ void hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *
 		/* A record is filled again only after the word has changed. */
 		smp_rmb();
 	} while (atomic64_read(word) != seen);
+	return seen;
 }

@@ -60,6 +60,6 @@ static __always_inline bool hist_track_worth_saving(const struct hist_tally *tal
 
 void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum hist_rule rule,
 		     u64 value, const u64 *fields);
-void hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *record);
+bool hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *record);
 
 #endif /* _HIST_TRACK_H */

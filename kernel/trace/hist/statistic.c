@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Works out what a row shows from its cells and its sketches. */
+#include "snapshot.h"
+
+/* A number of 128 bits is its low word and then its high one. */
+static void add_wide(u64 *sum, const u64 *more)
+{
+	sum[0] += more[0];
+	sum[1] += more[1] + (sum[0] < more[0]);
+}
+
+/**
+ * hist_merge_cells - add one part of a row to the others
+ * @layout: of the histogram
+ * @sum: the cells so far
+ * @cells: those of the part
+ */
+void hist_merge_cells(const struct hist_layout *layout, u64 *sum, const u64 *cells)
+{
+	sum[0] += cells[0];
+	for (unsigned int i = layout->nr_sketches; i < layout->nr_gauges; i++) {
+		const struct hist_gauge *gauge = &layout->gauges[i];
+		unsigned int at = gauge->cell;
+
+		if (gauge->kind == HIST_SUM) {
+			sum[at] += cells[at];
+		} else if (gauge->kind == HIST_EXTREME) {
+			sum[at] = max(sum[at], cells[at]);
+		} else {
+			add_wide(sum + at, cells + at);
+			if (gauge->is_signed)
+				add_wide(sum + at + 2, cells + at + 2);
+		}
+	}
+}
+
+/* The quotient fits in 64 bits, being the mean of numbers that do. */
+static u64 divide_wide(u64 high, u64 low, u64 divisor)
+{
+	if (!high)
+		return div64_u64(low, divisor);
+	for (int bit = 0; bit < 64; bit++) {
+		bool carry = high >> 63;
+
+		high = high << 1 | low >> 63;
+		low <<= 1;
+		if (carry || high >= divisor) {
+			high -= divisor;
+			low |= 1;
+		}
+	}
+	return low;
+}
+
+/* Rounds towards zero. */
+static u64 mean(const struct hist_gauge *gauge, const u64 *cells)
+{
+	static const u64 nothing[2];
+	const u64 *more = cells + gauge->cell, *less = gauge->is_signed ? more + 2 : nothing;
+	bool negative = less[1] > more[1] || (less[1] == more[1] && less[0] > more[0]);
+	u64 size;
+
+	if (negative)
+		swap(more, less);
+	size = divide_wide(more[1] - less[1] - (more[0] < less[0]), more[0] - less[0], cells[0]);
+	return negative ? -size : size;
+}
+
+/* Gives the step that holds the event of @rank, which counts from 1. */
+static unsigned int find_step(const struct hist_table *sketches, u32 row,
+			      const struct hist_gauge *gauge, u64 rank)
+{
+	unsigned int first = gauge->is_signed ? 0 : HIST_STEP_ZERO, step = HIST_STEP_ZERO;
+	u64 passed = 0;
+
+	for (; first < 2 * HIST_STEP_ZERO && passed < rank; first += HIST_STEPS) {
+		u64 word = hist_octave_key(row, gauge->cell, first);
+		struct hist_key key = { &word, 1, hist_hash(&word, 1) };
+		u32 octave = hist_table_find(sketches, key);
+		atomic64_t *counters = (atomic64_t *)hist_table_row(sketches, octave) + 1;
+
+		for (unsigned int i = 0; octave && i < HIST_STEPS && passed < rank; i++) {
+			u64 count = atomic64_read(&counters[i]);
+
+			passed += count;
+			if (count)
+				step = first + i;
+		}
+	}
+	return step;
+}
+
+static u64 extreme(const struct hist_gauge *gauge, const u64 *cells)
+{
+	return cells[gauge->cell] ^ gauge->flip;
+}
+
+/* The middle of the step that holds the event of the nearest rank */
+static u64 quantile(const struct hist_tally *tally, u32 row, const u64 *cells,
+		    const struct hist_column *column, unsigned int permille)
+{
+	bool is_signed = column->main->is_signed;
+	struct hist_range range;
+	unsigned int step;
+	u64 thousands, middle;
+	u32 rest;
+
+	thousands = div_u64_rem(cells[0], 1000, &rest);
+	step = find_step(&tally->sketches, row, column->main,
+			 thousands * permille + DIV_ROUND_UP(rest * permille, 1000));
+	range = hist_loglin_range(step);
+	middle = (range.high - range.low) / 2;
+	middle = step < HIST_STEP_ZERO ? range.high - middle : range.low + middle;
+	if (column->most && hist_compare(middle, extreme(column->most, cells), is_signed) > 0)
+		return extreme(column->most, cells);
+	if (column->least && hist_compare(middle, extreme(column->least, cells), is_signed) < 0)
+		return extreme(column->least, cells);
+	return middle;
+}
+
+/**
+ * hist_statistic - work out one value of a row
+ * @spec: the histogram
+ * @tally: has the sketches
+ * @row: the number of the row
+ * @cells: those of all its parts, merged; the count is not 0
+ * @value: the index of the value
+ *
+ * Return: the number to show.
+ */
+u64 hist_statistic(const struct hist_spec *spec, const struct hist_tally *tally, u32 row,
+		   const u64 *cells, unsigned int value)
+{
+	const struct hist_column *column = &spec->layout.columns[value];
+
+	switch (column->main->kind) {
+	case HIST_EXTREME:
+		return extreme(column->main, cells);
+	case HIST_WIDE_SUM:
+		return mean(column->main, cells);
+	case HIST_SKETCH:
+		return quantile(tally, row, cells, column,
+				hist_modifiers[spec->values[value]->mod].permille);
+	default:
+		return cells[column->main->cell];
+	}
+}
