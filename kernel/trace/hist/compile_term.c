@@ -70,8 +70,6 @@ static void put_string(struct hist_compiler *compiler, const struct hist_field *
 		step.a = offset_of(compiler, field);
 	if (field->origin == HIST_FROM_RECORD)
 		step.op = HIST_OP_STRING;
-	else if (field->origin == HIST_FROM_OPEN_ARRAY)
-		step.op = HIST_OP_OPEN_STRING;
 	else if (hist_in_record(field))
 		step.op = HIST_OP_LOCATED_STRING;
 	if (field->origin == HIST_FROM_RELATIVE)

@@ -20,7 +20,6 @@ static const char *const op_names[] = {
 	[HIST_OP_POINT] = "point",
 	[HIST_OP_COPY_WORDS] = "copy_words",
 	[HIST_OP_LOAD] = "load",
-	[HIST_OP_OPEN_STRING] = "open_string",
 	[HIST_OP_LOCATED_STRING] = "located_string",
 	[HIST_OP_LOCATED_STACK] = "located_stack",
 	[HIST_OP_UNWIND] = "unwind",

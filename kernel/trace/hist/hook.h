@@ -49,7 +49,6 @@ extern const struct file_operations event_hist_drain_fops;
 struct hist_scope {
 	struct hist_event event;
 	struct hist_scope *outer;
-	void *scratch;
 };
 
 void hist_scope_open(struct hist_scope *scope, const void *record, unsigned long caller);

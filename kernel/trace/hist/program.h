@@ -38,8 +38,6 @@ enum hist_op {
 	HIST_OP_COPY_WORDS,
 	/* As in the list of loads */
 	HIST_OP_LOAD,
-	/* As HIST_OP_STRING, but the record has no length for it */
-	HIST_OP_OPEN_STRING,
 	/* As HIST_OP_STRING, but @a is that of a locator, and @base what its offset is from */
 	HIST_OP_LOCATED_STRING,
 	/* These two fill @number words */

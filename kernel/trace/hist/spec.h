@@ -30,8 +30,6 @@ enum hist_class {
 /* Where the value of a field comes from */
 enum hist_origin {
 	HIST_FROM_RECORD,
-	/* A string in the record that only its NUL ends */
-	HIST_FROM_OPEN_ARRAY,
 	/* The record has its length and offset, from the record's start */
 	HIST_FROM_LOCATOR,
 	/* The same, from the locator's end */

@@ -66,10 +66,6 @@ static void fill_words(const struct hist_step *step, const struct hist_event *ev
 		for (size_t i = 0; i < step->b; i++)
 			to[i] = READ_ONCE(frame[step->a + i]);
 		return;
-	case HIST_OP_OPEN_STRING:
-		from = event->record + step->a;
-		hist_copy_string(to, from, strnlen(from, step->b), step->number);
-		return;
 	}
 
 	memset(to, 0, step->number * sizeof(*to));

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the parts of the glue share. Only they see the tracing core's types. */
+#ifndef _HIST_GLUE_H
+#define _HIST_GLUE_H
+
+#include "../../trace.h"
+#include "../env.h"
+#include "../hist.h"
+#include "../hook.h"
+
+/* In the flags of a trigger's data: it is a histogram that needs no ring buffer. */
+#define HIST_TRIGGER_DIRECT BIT(30)
+
+/* scratch.c */
+int hist_scratch_allocate(void);
+
+/* hook.c */
+void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buffer, void *record,
+		       struct ring_buffer_event *unused);
+
+/* switch.c */
+void hist_switches_remove(struct trace_event_file *file);
+
+/* last_error.c; these need event_mutex */
+void hist_last_error_set(struct trace_event_file *file, const char *why, const char *command);
+void hist_last_error_forget(struct trace_event_file *file);
+const char *hist_last_error(struct trace_event_file *file);
+
+#endif /* _HIST_GLUE_H */

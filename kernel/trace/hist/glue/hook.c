@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The ways by which an event reaches its histograms: straight from scratch space,
+ * from the ring buffer, or as a synthetic event from the action that emits it.
+ */
+#include "../../synth/synth.h"
+#include "glue.h"
+#include "scratch.h"
+
+/* As many frames as stock leaves out of a stack, from the caller of the hook on */
+#define SKIP_FROM_COMMIT	2
+#define SKIP_FROM_TRIGGERS	3
+
+/**
+ * struct emitter - an action while its synthetic event runs
+ * @event: the event that it acts for
+ * @context: in which. An interrupt's events have nothing to do with it.
+ * @links: how many synthetic events lead to @event
+ * @budget: the emissions left to the chain
+ */
+struct emitter {
+	const struct hist_event *event;
+	unsigned int context, links;
+	unsigned int *budget;
+};
+
+static DEFINE_PER_CPU(const struct emitter *, last_emitter);
+static DEFINE_PER_CPU(struct hist_scope *, last_scope);
+
+static __always_inline unsigned int this_context(void)
+{
+	return preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
+}
+
+static __always_inline const struct emitter *own_emitter(void)
+{
+	const struct emitter *emitter = raw_cpu_read(last_emitter);
+
+	return emitter && emitter->context == this_context() ? emitter : NULL;
+}
+
+/**
+ * hist_emit - emit a synthetic event for an action
+ * @event: whose time the synthetic event shares
+ * @synth: the synthetic event
+ * @args: its fields
+ *
+ * Return: false if it is lost, past a limit.
+ */
+bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args)
+{
+	const struct emitter *outer = raw_cpu_read(last_emitter);
+	unsigned int budget = HIST_MAX_EMISSIONS - 1;
+	struct emitter emitter = { event, this_context(), 0, &budget };
+	bool delivered;
+
+	if (unlikely(outer) && outer->context == emitter.context) {
+		emitter.links = outer->links + 1;
+		emitter.budget = outer->budget;
+		if (emitter.links == HIST_MAX_LINKS || !*emitter.budget)
+			return false;
+		--*emitter.budget;
+	}
+	/* An interrupt must find it complete. */
+	barrier();
+	raw_cpu_write(last_emitter, &emitter);
+	delivered = synth_emit(synth, args);
+	raw_cpu_write(last_emitter, outer);
+	return delivered;
+}
+
+static noinline void lose_event(const struct hist_trigger *trigger)
+{
+	hist_lose(READ_ONCE(trigger->program.hist->tally), HIST_TOO_DEEP, 1);
+}
+
+static __always_inline void run_trigger(const struct hist_trigger *trigger,
+					struct hist_event *event)
+{
+	u64 *frame = hist_scratch_take(trigger->program.frame_bytes);
+
+	if (unlikely(!frame)) {
+		lose_event(trigger);
+		return;
+	}
+	hist_run(&trigger->program, event, frame);
+	hist_scratch_return(frame);
+}
+
+/* A trigger that is not direct was added after the event began, and so may miss it. */
+static __always_inline bool runs_direct(const struct event_trigger_data *data)
+{
+	return !READ_ONCE(data->paused) && (data->flags & HIST_TRIGGER_DIRECT);
+}
+
+static __always_inline void run_direct(struct trace_event_file *file, struct hist_event *event)
+{
+	struct event_trigger_data *data;
+
+	list_for_each_entry_rcu(data, &file->triggers, list) {
+		struct event_filter *filter = rcu_dereference_sched(data->filter);
+
+		if (likely(runs_direct(data)) &&
+		    (!filter || filter_match_preds(filter, (void *)event->record)))
+			run_trigger(data->private_data, event);
+	}
+}
+
+static __always_inline bool ignores_task(struct trace_event_file *file)
+{
+	return unlikely(READ_ONCE(file->flags) & EVENT_FILE_FL_PID_FILTER) &&
+	       trace_event_ignore_this_pid(file);
+}
+
+/* No direct trigger reads the flags or the preempt count. */
+static __always_inline void *start_record(struct trace_entry *entry, struct trace_event_file *file)
+{
+	tracing_generic_entry_update(entry, file->event_call->event.type, 0);
+	return entry;
+}
+
+static noinline void *refuse_record(struct trace_event_file *file)
+{
+	struct event_trigger_data *data;
+
+	list_for_each_entry_rcu(data, &file->triggers, list) {
+		if (runs_direct(data))
+			lose_event(data->private_data);
+	}
+	preempt_enable_notrace();
+	return NULL;
+}
+
+/**
+ * hist_reserve - get space for an event that only feeds histograms
+ * @reservation: is filled in, with no buffer
+ * @file: the event
+ * @size: of its record
+ *
+ * Preemption stays off until hist_commit() or hist_discard().
+ *
+ * Return: the record, or NULL.
+ */
+void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_file *file,
+		   unsigned long size)
+{
+	u64 *header;
+
+	if (ignores_task(file))
+		return NULL;
+	preempt_disable_notrace();
+	header = hist_scratch_take(sizeof(*header) + ALIGN(size, sizeof(*header)));
+	if (unlikely(!header))
+		return refuse_record(file);
+	/* Some callers ask ring_buffer_event_data(), which finds the record after this. */
+	*header = 0;
+	reservation->buffer = NULL;
+	reservation->event = (struct ring_buffer_event *)header;
+	reservation->trace_file = file;
+	reservation->entry = header + 1;
+	return start_record(reservation->entry, file);
+}
+
+/**
+ * hist_discard - give back the space from hist_reserve()
+ * @event: that of the reservation
+ */
+void hist_discard(struct ring_buffer_event *event)
+{
+	hist_scratch_return(event);
+	preempt_enable_notrace();
+}
+
+/**
+ * hist_commit - run the histograms of an event from hist_reserve()
+ * @reservation: has its record
+ * @caller: the return address of trace_event_buffer_commit()
+ */
+void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
+{
+	struct hist_event event = { reservation->entry, .skip = SKIP_FROM_COMMIT, .anchor = caller };
+
+	run_direct(reservation->trace_file, &event);
+	hist_scratch_return(reservation->event);
+	preempt_enable_notrace();
+}
+
+/**
+ * hist_direct_begin - get space for a synthetic event that only feeds histograms
+ * @file: the event
+ * @size: of its record, a multiple of eight
+ *
+ * Context: preemption is off.
+ * Return: the record; or NULL, and the event must take the usual way.
+ */
+void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
+{
+	void *record = hist_takes_event(file) ? hist_scratch_take(size) : NULL;
+
+	return record ? start_record(record, file) : NULL;
+}
+
+/**
+ * hist_direct_end - run the histograms of a synthetic event
+ * @file: the event
+ * @record: from hist_direct_begin(), and filled in
+ */
+void hist_direct_end(struct trace_event_file *file, void *record)
+{
+	const struct emitter *emitter = own_emitter();
+	struct hist_event event = { .anchor = _RET_IP_ };
+
+	if (likely(emitter))
+		event = *emitter->event;
+	event.record = record;
+	event.stamp = 0;
+	if (!ignores_task(file))
+		run_direct(file, &event);
+	hist_scratch_return(record);
+}
+
+/**
+ * hist_scope_open - note that the triggers of an event in a ring buffer begin
+ * @scope: on the caller's stack
+ * @record: the event's, and then preemption is off; or NULL
+ * @caller: the return address of event_triggers_call()
+ */
+void hist_scope_open(struct hist_scope *scope, const void *record, unsigned long caller)
+{
+	const struct emitter *emitter;
+
+	scope->event = (struct hist_event){ record, .skip = SKIP_FROM_TRIGGERS, .anchor = caller };
+	if (!record)
+		return;
+	emitter = own_emitter();
+	if (emitter) {
+		scope->event = *emitter->event;
+		scope->event.record = record;
+		scope->event.stamp = 0;
+	}
+	scope->outer = raw_cpu_read(last_scope);
+	raw_cpu_write(last_scope, scope);
+}
+
+/**
+ * hist_scope_close - note that those triggers have ended
+ * @scope: as for hist_scope_open()
+ */
+void hist_scope_close(struct hist_scope *scope)
+{
+	if (scope->event.record)
+		raw_cpu_write(last_scope, scope->outer);
+}
+
+/**
+ * hist_trigger_fire - run one histogram for an event in a ring buffer
+ * @data: its trigger
+ * @buffer: not used
+ * @record: the event's; NULL while the trigger is being added or removed
+ * @unused: not used
+ */
+void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buffer, void *record,
+		       struct ring_buffer_event *unused)
+{
+	if (record)
+		run_trigger(data->private_data, &raw_cpu_read(last_scope)->event);
+}

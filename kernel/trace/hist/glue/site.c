@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Events, their fields and their instances, as env.h asks for them. */
+#include <linux/log2.h>
+
+#include "glue.h"
+
+static void describe_array(struct hist_field *field, enum hist_class class,
+			   enum hist_origin origin)
+{
+	field->type.class = class;
+	field->origin = origin;
+	if (origin != HIST_FROM_RECORD || field->type.size > HIST_MAX_STRING)
+		field->type.size = HIST_MAX_STRING;
+}
+
+/**
+ * hist_site_field - look up a field in an event's record
+ * @site: the event
+ * @name: the field
+ * @field: the result, whose strings are the event's
+ *
+ * Return: 0; -ENOENT; or -EOPNOTSUPP if it is neither a number, a string nor a stack.
+ */
+int hist_site_field(struct trace_event_file *site, const char *name, struct hist_field *field)
+{
+	struct ftrace_event_field *known = trace_find_event_field(site->event_call, (char *)name);
+
+	/* Those without a size are for filters only. */
+	if (!known || !known->size)
+		return -ENOENT;
+	*field = (struct hist_field){
+		.name = known->name,
+		.type = { known->type, HIST_NUMBER, known->size, known->is_signed },
+		.offset = known->offset,
+	};
+	switch (known->filter_type) {
+	case FILTER_STATIC_STRING:
+		describe_array(field, HIST_STRING, HIST_FROM_RECORD);
+		return 0;
+	case FILTER_DYN_STRING:
+		describe_array(field, HIST_STRING, HIST_FROM_LOCATOR);
+		return 0;
+	case FILTER_RDYN_STRING:
+		describe_array(field, HIST_STRING, HIST_FROM_RELATIVE);
+		return 0;
+	case FILTER_STACKTRACE:
+		describe_array(field, HIST_STACK, HIST_FROM_LOCATOR);
+		return 0;
+	case FILTER_TRACE_FN:
+		return -EOPNOTSUPP;
+	default:
+		return known->size <= sizeof(u64) && is_power_of_2(known->size) ? 0 : -EOPNOTSUPP;
+	}
+}
+
+struct trace_event_file *hist_site_find(struct trace_event_file *near, const char *system,
+					const char *event)
+{
+	return __find_event_file(near->tr, system, event);
+}
+
+bool hist_site_is(struct trace_event_file *site, const char *system, const char *event)
+{
+	return !strcmp(site->event_call->class->system, system) &&
+	       !strcmp(trace_event_name(site->event_call), event);
+}
+
+struct trace_array *hist_site_home(struct trace_event_file *site)
+{
+	return site->tr;
+}
+
+void hist_home_set_clock(struct trace_array *home, const char *name)
+{
+	/* It fails only for an unknown name, and hist_clock_find() knew this one. */
+	tracing_set_clock(home, name);
+}
+
+void hist_home_hold(struct hist *hist)
+{
+	list_add(&hist->hold, &hist->home->hist_vars);
+}
+
+void hist_home_release(struct hist *hist)
+{
+	list_del(&hist->hold);
+}
+
+void hist_sync(void)
+{
+	tracepoint_synchronize_unregister();
+}
