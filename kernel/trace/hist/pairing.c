@@ -88,7 +88,7 @@ static u32 choose(const struct hist_store *store, u32 home, u32 now, s64 *chosen
 		s64 state = atomic64_read(&slot->state);
 		enum victim kind = judge(store, state);
 		/* Another CPU's start may be a little younger than @now. */
-		u32 youth = READ_ONCE(slot->born) - now - SLOT_WINDOW * NR_CPUS;
+		u32 youth = READ_ONCE(slot->born) - now - U16_MAX;
 		u64 rank = (u64)kind << 32 | youth;
 
 		if (rank >= best)

@@ -2,6 +2,7 @@
 /* A synthetic record as text: its trace line, and the recipe in its format file. */
 #include <linux/slab.h>
 #include <linux/trace_seq.h>
+#include <linux/tracepoint.h>
 #include <linux/unaligned.h>
 #include <trace/events/mmflags.h>
 
