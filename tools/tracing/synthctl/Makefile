@@ -8,12 +8,12 @@ PKG_CONFIG ?= pkg-config
 RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
-libraries := libtracefs libtraceevent smartcols json-c ncursesw libelf
+libraries := libtracefs libtraceevent json-c ncursesw libelf
 manual := ../../../Documentation/tools/synthctl
 
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))
 flags := -std=gnu11 -D_GNU_SOURCE -I$(O) $(includes) -Wall -Wextra -Werror -Wshadow \
-	 -Wmissing-prototypes -Wno-unused-parameter
+	 -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
 objects := $(patsubst %.c,$(O)/synthctl.objects/%.o,$(wildcard *.c report/*.c))
 pages := $(patsubst $(manual)/%.rst,$(O)/man/%.1,$(wildcard $(manual)/synthctl*.rst))
 
