@@ -14,7 +14,7 @@ obj-y += describe.o match.o layout.o compile.o compile_term.o
 obj-y += command.o hist.o trigger.o clock.o
 
 # The event's path, and what it writes to
-obj-y += run.o steps.o count.o pairing.o track.o
+obj-y += run.o steps.o act.o count.o pairing.o track.o
 obj-y += key.o table.o tally.o store.o
 
 # Reading

@@ -120,7 +120,7 @@ static const char *after_name(const char *text, const struct hist_term *term,
 			      const struct hist_node *node)
 {
 	if (node->kind != HIST_NODE_VAR)
-		return after_word(text, term->name);
+		return after_word(text, term->name) ?: after_word(text, term->field.name ?: "");
 	return after_word(text, term->name) ?: after_word(text + (*text == '$'), node->name);
 }
 

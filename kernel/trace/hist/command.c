@@ -239,7 +239,7 @@ static int apply(struct request *request)
 	if (trigger)
 		return hist_fail(request->error, -EEXIST, NULL,
 				 "This event has such a histogram already");
-	if (wish == HIST_CLEAR || wish == HIST_CONTINUE)
+	if (request->spec->syntax.only_existing)
 		return hist_fail(request->error, -ENOENT, NULL,
 				 "This event has no such histogram to clear or continue");
 	return add(request);

@@ -22,7 +22,6 @@ static void compile_keys(struct hist_compiler *compiler)
 	struct hist_program *program = compiler->program;
 
 	program->shape = *shape;
-	program->short_key = shape->tail_words ? 0 : shape->words;
 	hist_take_registers(compiler, spec->layout.trackers_at);
 	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
 		unsigned int at = spec->layout.key_at[i];
@@ -44,10 +43,9 @@ static void compile_fetch(struct hist_compiler *compiler, struct hist_fetch *fet
 	const struct hist_shape *mine = &compiler->program->shape;
 
 	fetch->store = source->hist->store;
-	fetch->claim = (struct hist_claim){ source->needs, source->consumes };
+	fetch->claim = (struct hist_claim){ source->needs, source->consumes, source->model };
 	fetch->shape = layout->shape;
 	fetch->same_key = !memcmp(mine, &layout->shape, sizeof(*mine));
-	fetch->follows = source->model;
 	fetch->to = hist_take_registers(compiler, layout->payload_words);
 	if (!fetch->same_key)
 		fetch->work = hist_take_registers(compiler, layout->shape.words +
@@ -65,7 +63,7 @@ static int compile_fetches(struct hist_compiler *compiler)
 	if (!fetch)
 		return -ENOMEM;
 	compiler->program->fetches = fetch;
-	compiler->program->nr_fetches = end - first;
+	compiler->program->fetches_end = fetch + (end - first);
 	for (source = first; source < end; source++) {
 		if (!source->model)
 			compile_fetch(compiler, fetch++, source);
@@ -138,7 +136,7 @@ static int compile_actions(struct hist_compiler *compiler)
 	if (!act)
 		return -ENOMEM;
 	compiler->program->acts = act;
-	compiler->program->nr_acts = count;
+	compiler->program->acts_end = act + count;
 	for (unsigned int i = 0; i < count; i++, act++) {
 		const struct hist_action *action = &spec->actions[i];
 
@@ -176,7 +174,7 @@ int hist_compile(struct hist_program *program, struct hist *hist, struct trace_e
 	program->hist = hist;
 	program->time = HIST_NO_REGISTER;
 	program->usecs = hist->spec->usecs;
-	program->pairs = hist->store || hist->spec->syntax.nr_actions;
+	program->store = hist->store;
 	compile_keys(&compiler);
 	if (compile_fetches(&compiler))
 		return -ENOMEM;
@@ -184,8 +182,9 @@ int hist_compile(struct hist_program *program, struct hist *hist, struct trace_e
 	if (compile_actions(&compiler) || pool->failed)
 		return -ENOMEM;
 	program->loads = compiler.loads.steps;
-	program->nr_loads = compiler.loads.count;
+	program->loads_end = program->loads ? program->loads + compiler.loads.count : NULL;
 	program->frame_bytes = compiler.registers * sizeof(u64);
+	hist_choose_run(program);
 
 	if (compiler.missing)
 		return hist_refuse(error, compiler.missing,

@@ -102,7 +102,9 @@ static void put_number(struct hist_compiler *compiler, const struct hist_field *
 	if (field->origin == HIST_FROM_RECORD) {
 		step = load_of(compiler, field);
 		step.to = to;
-		append(compiler->pool, compiler->lazy ? &compiler->steps : &compiler->loads, step);
+		append(compiler->pool,
+		       compiler->lazy || !hist_loads_quickly(&step) ? &compiler->steps : &compiler->loads,
+		       step);
 	} else if (field->origin != HIST_FROM_CLOCK) {
 		hist_add_step(compiler, (struct hist_step){ ops[field->origin], .to = to, .number = 1 });
 	} else if (program->time == HIST_NO_REGISTER) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Counts an event in a row that has more than sums. The same code serves a CPU's
+ * Counts an event where count.h has no short way. The same code serves a CPU's
  * own cells and the shared ones: @shared is a constant wherever it is inlined.
  */
 #include "count.h"
@@ -68,25 +68,15 @@ static __always_inline atomic64_t *find_counter(struct hist_table *sketches, u32
 	return octave ? (atomic64_t *)hist_table_row(sketches, octave) + 1 + step % HIST_STEPS : NULL;
 }
 
-/**
- * hist_count_gauges - count an event in a row
- * @tally: has the row
- * @meters: what to add
- * @row: its number
- * @frame: the event's registers
- *
- * Context: any, with preemption off.
- * Return: false if a sketch has no room for the event, which then adds to nothing.
- */
-bool hist_count_gauges(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
-		       const u64 *frame)
+/* Counts in all of the sketches, or in none. */
+static noinline bool count_in_sketches(struct hist_tally *tally, const struct hist_meters *meters,
+				       u32 row, const u64 *frame)
 {
+	atomic64_t *counters[HIST_MAX_VALUES] __uninitialized;
 	const struct hist_layout *layout = meters->layout;
-	atomic64_t *counters[HIST_MAX_VALUES];
-	size_t nr_sketches = layout->nr_sketches;
-	local64_t *own;
+	size_t i;
 
-	for (size_t i = 0; i < nr_sketches; i++) {
+	for (i = 0; i < layout->nr_sketches; i++) {
 		unsigned int step = hist_loglin_step(frame[meters->from[i]],
 						     layout->gauges[i].is_signed);
 
@@ -94,13 +84,41 @@ bool hist_count_gauges(struct hist_tally *tally, const struct hist_meters *meter
 		if (unlikely(!counters[i]))
 			return false;
 	}
-	for (size_t i = 0; i < nr_sketches; i++)
+	while (i--)
 		atomic64_inc(counters[i]);
-
-	own = hist_own_cells(tally, row);
-	if (likely(own))
-		update((union cell *)own, meters, frame, false);
-	else
-		update((union cell *)hist_shared_cells(tally, layout, row), meters, frame, true);
 	return true;
+}
+
+static noinline void count_in_cells(struct hist_tally *tally, const struct hist_meters *meters,
+				    u32 row, const u64 *frame)
+{
+	local64_t *part = hist_part_of(tally, smp_processor_id(), row);
+	s64 owner = local64_read(part);
+
+	if (unlikely(!owner))
+		owner = local64_cmpxchg(part, 0, row) ?: row;
+	if (owner == row)
+		update((union cell *)part + 1, meters, frame, false);
+	else
+		update((union cell *)hist_shared_cells(tally, meters->layout, row), meters, frame, true);
+}
+
+/**
+ * hist_count_slowly - count an event in a row
+ * @tally: has the row
+ * @meters: what to add
+ * @row: its number
+ * @frame: the event's registers
+ *
+ * An event for which a sketch has no room is dropped.
+ *
+ * Context: any, with preemption off.
+ */
+void hist_count_slowly(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
+		       const u64 *frame)
+{
+	if (!meters->layout->nr_sketches || count_in_sketches(tally, meters, row, frame))
+		count_in_cells(tally, meters, row, frame);
+	else
+		hist_lose(tally, HIST_DROPPED, 1);
 }

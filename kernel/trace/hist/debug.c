@@ -65,19 +65,19 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 	seq_puts(m, "#\n\n");
 	print_memory(m, program->hist);
 
-	seq_printf(m, "program: %u bytes of registers\n", program->frame_bytes);
+	seq_printf(m, "program: %zu bytes of registers\n", program->frame_bytes);
 	print_steps(m, program->loads);
 	if (program->time != HIST_NO_REGISTER)
 		seq_printf(m, "  r%u = time\n", program->time);
 	print_steps(m, program->key_steps);
-	for (u32 i = 0; i < program->nr_fetches; i++)
-		seq_printf(m, "  r%u = fetch needs=%#x consumes=%#x\n", program->fetches[i].to,
-			   program->fetches[i].claim.needs, program->fetches[i].claim.consumes);
+	for (const struct hist_fetch *fetch = program->fetches; fetch < program->fetches_end; fetch++)
+		seq_printf(m, "  r%u = fetch needs=%#x consumes=%#x\n", fetch->to, fetch->claim.needs,
+			   fetch->claim.consumes);
 	print_steps(m, program->value_steps);
 	seq_printf(m, "  count by the %u words at r0\n", program->shape.words);
 	if (program->hist->store)
 		seq_printf(m, "  store r%u\n", program->payload);
-	for (u32 i = 0; i < program->nr_acts; i++) {
+	for (u32 i = 0; program->acts + i < program->acts_end; i++) {
 		print_steps(m, program->acts[i].steps);
 		seq_printf(m, "  %s r%u\n", hist_spec_of(trigger)->actions[i].syntax->verb,
 			   program->acts[i].args);

@@ -53,7 +53,10 @@ void hist_describe_term(struct hist_pool *pool, struct hist_term *term,
 		term->name = text;
 	} else if (term->kind == HIST_FIELD) {
 		text = term->field.name;
-		term->name = text;
+		/* Compatibility: rows call the CPU as it was written. */
+		term->name = term->field.origin == HIST_FROM_CPU ? node->name : text;
+		if (place == HIST_AS_OPERAND)
+			text = term->name;
 	} else if (node->system) {
 		text = hist_pool_printf(pool, "%s.%s.$%s", node->system, node->event, node->name);
 		term->name = text;

@@ -12,6 +12,8 @@ typedef u64 (*hist_clock_t)(void);
  * @record: its fields
  * @clock: the first clock that was read for it, or NULL
  * @stamp: tells it from other events in the pairing stores; 0 until one needs it
+ * @links: how many synthetic events in a row lead to it
+ * @emissions: how many the first event of that chain has caused so far
  * @skip: how many frames from @anchor on belong to the tracer
  * @anchor: a return address on its stack, from which a stack trace is counted
  * @now: what @clock gave
@@ -20,7 +22,8 @@ struct hist_event {
 	const void *record;
 	hist_clock_t clock;
 	u32 stamp;
-	unsigned int skip;
+	u8 links, skip;
+	u16 emissions;
 	unsigned long anchor;
 	u64 now;
 };

@@ -16,18 +16,21 @@ static void count_readers(struct hist *owner)
 {
 	const struct hist_source *source;
 	struct hist *reader;
+	bool stamped = false;
 	u16 consumed = 0;
 
 	owner->readers = 0;
 	list_for_each_entry(reader, &hist_all, node) {
 		hist_for_each_source(source, reader->spec) {
+			if (source->model && (source->hist == owner || source->model->hist == owner))
+				stamped = true;
 			if (source->hist != owner)
 				continue;
 			owner->readers++;
 			consumed |= source->consumes;
 		}
 	}
-	hist_store_set_readers(owner->store, owner->readers, consumed);
+	hist_store_set_readers(owner->store, owner->readers, consumed, stamped);
 }
 
 static void tell_sources(const struct hist_spec *spec)
@@ -167,7 +170,7 @@ struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fres
 {
 	struct hist_tally *old = hist->tally;
 
-	/* Pairs with the dependent load in run_keyed(). */
+	/* Pairs with the dependent load in run.c:run(). */
 	smp_store_release(&hist->tally, fresh);
 	if (hist->store)
 		hist_store_unpin(hist->store);

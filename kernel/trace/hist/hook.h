@@ -48,6 +48,7 @@ extern const struct file_operations event_hist_drain_fops;
 /* The triggers of an event that is in a ring buffer. Lives while they are called. */
 struct hist_scope {
 	struct hist_event event;
+	struct hist_event *cause;
 	struct hist_scope *outer;
 };
 

@@ -6,7 +6,7 @@
  */
 #include <linux/limits.h>
 
-#include "slot.h"
+#include "pairing.h"
 
 /* Whose place a new start takes, from the best choice to the worst */
 enum victim {
@@ -18,15 +18,6 @@ enum victim {
 	IN_USE,
 };
 
-static __always_inline void copy_words(u64 *to, const u64 *from, unsigned int words)
-{
-	/* Readers race with writers by design. */
-	do {
-		words--;
-		WRITE_ONCE(to[words], READ_ONCE(from[words]));
-	} while (words);
-}
-
 /* Gives the first slot that has @key, other than @except. */
 static __always_inline struct hist_slot *find(const struct hist_store *store, struct hist_key key,
 					      const struct hist_slot *except, s64 *state)
@@ -36,7 +27,7 @@ static __always_inline struct hist_slot *find(const struct hist_store *store, st
 	for (u32 i = 0, at = key.hash; i < reach; at += ++i) {
 		struct hist_slot *slot = hist_slot_at(store, at);
 
-		/* Pairs with the release in fill(). */
+		/* Pairs with the release in hist_slot_fill(). */
 		*state = atomic64_read_acquire(&slot->state);
 		if ((*state & SLOT_LIVE) && slot != except && hist_key_equals(key, slot->words))
 			return slot;
@@ -50,16 +41,6 @@ static __always_inline bool unchanged(const struct hist_slot *slot, s64 state)
 	/* Pairs with the cmpxchg that sets SLOT_BUSY. */
 	smp_rmb();
 	return atomic64_read(&slot->state) == state;
-}
-
-/* Ends the write that began when the slot's state became @busy. */
-static __always_inline void fill(struct hist_store *store, struct hist_slot *slot, s64 busy,
-				 const u64 *payload, u32 stamp, u32 fresh)
-{
-	WRITE_ONCE(slot->stamp, stamp);
-	copy_words(slot->words + store->key_words, payload, store->payload_words);
-	/* Pairs with the acquire in find(). */
-	atomic64_set_release(&slot->state, (busy & SLOT_TURN) | fresh);
 }
 
 static enum victim judge(const struct hist_store *store, s64 state)
@@ -139,12 +120,12 @@ static u32 drop_twins(struct hist_store *store, struct hist_key key)
 	return unread;
 }
 
-static noinline struct hist_casualties insert(struct hist_store *store, struct hist_key key,
-					      const u64 *payload, u32 stamp, u32 fresh)
+static struct hist_casualties insert(struct hist_store *store, struct hist_key key,
+				     const u64 *payload, u32 stamp, u32 fresh)
 {
 	u32 now = atomic_inc_return_relaxed(&store->inserts);
 	struct hist_slot *slot;
-	s64 state = 0, busy;
+	s64 state = 0, taken;
 	u32 probe;
 
 	do {
@@ -152,43 +133,14 @@ static noinline struct hist_casualties insert(struct hist_store *store, struct h
 		if (probe == SLOT_WINDOW)
 			return (struct hist_casualties){ .evicted = !!(fresh & SLOT_UNREAD) };
 		slot = hist_slot_at(store, key.hash + probe * (probe + 1) / 2);
-		busy = ((state & SLOT_TURN) + SLOT_TURN_ONE) | SLOT_BUSY;
-	} while (!atomic64_try_cmpxchg(&slot->state, &state, busy));
+		taken = hist_slot_taken(state, 0);
+	} while (!atomic64_try_cmpxchg(&slot->state, &state, taken));
 
 	extend_reach(store, key.hash, probe + 1);
-	WRITE_ONCE(slot->born, now);
-	copy_words(slot->words, key.words, key.length);
-	fill(store, slot, busy, payload, stamp, fresh);
+	WRITE_ONCE(slot->stamp, stamp);
+	hist_copy_words(slot->words, key.words, key.length);
+	hist_slot_fill(store, slot, taken, payload, fresh);
 	return (struct hist_casualties){ drop_twins(store, key), !!(state & SLOT_UNREAD) };
-}
-
-static __always_inline struct hist_casualties put(struct hist_store *store, struct hist_key key,
-						  const u64 *payload, u32 stamp, bool has_row)
-{
-	u32 fresh = READ_ONCE(store->fresh);
-	struct hist_slot *slot;
-	s64 state, busy;
-
-	if (likely(has_row))
-		fresh |= READ_ONCE(store->pin);
-	else if (!(fresh & SLOT_UNREAD))
-		return (struct hist_casualties){};
-
-	while ((slot = find(store, key, NULL, &state))) {
-		/* The start that is being written counts as the later one. */
-		if (unlikely(state & SLOT_BUSY)) {
-			if (unchanged(slot, state))
-				return (struct hist_casualties){ !!(fresh & SLOT_UNREAD) };
-			continue;
-		}
-		busy = ((state & SLOT_TURN) + SLOT_TURN_ONE) | SLOT_LIVE | SLOT_BUSY;
-		if (likely(atomic64_try_cmpxchg(&slot->state, &state, busy))) {
-			WRITE_ONCE(slot->born, atomic_read(&store->inserts));
-			fill(store, slot, busy, payload, stamp, fresh);
-			return (struct hist_casualties){ !!(state & SLOT_UNREAD) };
-		}
-	}
-	return insert(store, key, payload, stamp, fresh);
 }
 
 /**
@@ -205,37 +157,30 @@ static __always_inline struct hist_casualties put(struct hist_store *store, stru
 struct hist_casualties hist_store_put(struct hist_store *store, struct hist_key key,
 				      const u64 *payload, u32 stamp, bool has_row)
 {
-	if (likely(key.length == 1))
-		return put(store, (struct hist_key){ key.words, 1, key.hash }, payload, stamp, has_row);
-	return put(store, key, payload, stamp, has_row);
-}
-
-static __always_inline bool take(struct hist_store *store, struct hist_key key, u64 *payload,
-				 struct hist_claim *claim)
-{
+	u32 fresh = READ_ONCE(store->fresh);
 	struct hist_slot *slot;
-	s64 state, next;
+	s64 state, taken;
 
-	/* A slot that is being written has no variables in its state. */
-	while ((slot = find(store, key, NULL, &state)) && !(claim->needs & ~state)) {
-		u32 stamp = READ_ONCE(slot->stamp);
-		bool spent;
+	if (has_row)
+		fresh |= READ_ONCE(store->pin);
+	else if (!(fresh & SLOT_UNREAD))
+		return (struct hist_casualties){};
 
-		if (claim->stamp && claim->stamp != stamp)
-			break;
-		copy_words(payload, slot->words + store->key_words, store->payload_words);
-		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
-		spent = claim->spend || !(next & READ_ONCE(store->keep));
-		if (spent && (next & SLOT_PIN) != READ_ONCE(store->pin))
-			next &= SLOT_TURN;
-		if (next == state ? unchanged(slot, state) :
-				    atomic64_try_cmpxchg(&slot->state, &state, next)) {
-			claim->stamp = stamp;
-			claim->spend = spent;
-			return true;
+	while ((slot = find(store, key, NULL, &state))) {
+		/* The start that is being written counts as the later one. */
+		if (unlikely(state & SLOT_BUSY)) {
+			if (unchanged(slot, state))
+				return (struct hist_casualties){ !!(fresh & SLOT_UNREAD) };
+			continue;
+		}
+		taken = hist_slot_taken(state, SLOT_LIVE);
+		if (likely(atomic64_try_cmpxchg(&slot->state, &state, taken))) {
+			WRITE_ONCE(slot->stamp, stamp);
+			hist_slot_fill(store, slot, taken, payload, fresh);
+			return (struct hist_casualties){ !!(state & SLOT_UNREAD) };
 		}
 	}
-	return false;
+	return insert(store, key, payload, stamp, fresh);
 }
 
 /**
@@ -251,7 +196,26 @@ static __always_inline bool take(struct hist_store *store, struct hist_key key, 
 bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload,
 		     struct hist_claim *claim)
 {
-	if (likely(key.length == 1))
-		return take(store, (struct hist_key){ key.words, 1, key.hash }, payload, claim);
-	return take(store, key, payload, claim);
+	struct hist_slot *slot;
+	s64 state, next;
+
+	/* A slot that is being written has no variables in its state. */
+	while ((slot = find(store, key, NULL, &state)) && !(claim->needs & ~state)) {
+		u32 stamp = READ_ONCE(slot->stamp);
+		bool spent;
+
+		if (claim->follows && claim->stamp != stamp)
+			break;
+		hist_copy_words(payload, slot->words + store->key_words, store->payload_words);
+		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
+		spent = claim->spend || !(next & READ_ONCE(store->keep));
+		if (spent && (next & SLOT_PIN) != READ_ONCE(store->pin))
+			next &= SLOT_TURN;
+		if (atomic64_try_cmpxchg(&slot->state, &state, next)) {
+			claim->stamp = stamp;
+			claim->spend = spent;
+			return true;
+		}
+	}
+	return false;
 }

@@ -123,6 +123,8 @@ static int parse_word(const struct hist_parser *parser, struct hist_syntax *synt
 		if (strcmp(clause, flags[i].word))
 			continue;
 		syntax->request = max(syntax->request, flags[i].request);
+		syntax->only_existing |= flags[i].request == HIST_CLEAR ||
+					 flags[i].request == HIST_CONTINUE;
 		syntax->no_hitcount |= flags[i].no_hitcount;
 		return 0;
 	}

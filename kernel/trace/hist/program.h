@@ -74,10 +74,9 @@ struct hist_step {
 /**
  * struct hist_fetch - how to read one source
  * @store: has its starts
- * @claim: what to ask of it
+ * @claim: what to ask of it. One that follows does so to the last one that does not.
  * @shape: of its keys
  * @same_key: the reader's packed key will do as it is
- * @follows: it is an extra histogram, and the last fetch that is not is its model
  * @to: the registers for its payload
  * @work: registers to convert the key in, unless @same_key
  */
@@ -85,7 +84,7 @@ struct hist_fetch {
 	struct hist_store *store;
 	struct hist_claim claim;
 	struct hist_shape shape;
-	bool same_key, follows;
+	bool same_key;
 	u16 to, work;
 };
 
@@ -111,45 +110,51 @@ struct hist_act {
 
 /**
  * struct hist_program - a compiled trigger. Its stages are in the order of this list.
+ * @run: counts an event that has passed the filter, in @frame_bytes of scratch
+ *	space. It works in any context, with preemption off.
  * @hist: what it counts in
  * @frame_bytes: the size of its frame
  * @shape: of its key
- * @short_key: the size of that key if it has no long string; else 0
- * @nr_loads: the size of @loads
  * @loads: the number fields
+ * @loads_end: past the last
  * @time: the register for the time, or %HIST_NO_REGISTER
  * @usecs: that is in microseconds
  * @key_steps: complete the key; or NULL
- * @nr_fetches: the size of @fetches
  * @fetches: the variables of other histograms
+ * @fetches_end: past the last
+ * @one_fetch: there is just one, and with the same key
  * @value_steps: work out variables and values; or NULL
  * @meters: what to count
- * @pairs: there are variables to store, or actions
+ * @store: that of @hist, or NULL
  * @payload: the first register of the variables
- * @nr_acts: the size of @acts
  * @acts: the actions
+ * @acts_end: past the last
  */
 struct hist_program {
+	void (*run)(const struct hist_program *program, struct hist_event *event, u64 *frame);
 	struct hist *hist;
-	u32 frame_bytes;
+	size_t frame_bytes;
 	struct hist_shape shape;
-	u16 short_key;
-	u32 nr_loads;
-	const struct hist_step *loads;
+	const struct hist_step *loads, *loads_end;
 	u16 time;
 	bool usecs;
 	const struct hist_step *key_steps;
-	u32 nr_fetches;
-	const struct hist_fetch *fetches;
+	const struct hist_fetch *fetches, *fetches_end;
+	bool one_fetch;
 	const struct hist_step *value_steps;
 	struct hist_meters meters;
-	bool pairs;
+	struct hist_store *store;
 	u16 payload;
-	u32 nr_acts;
-	const struct hist_act *acts;
+	const struct hist_act *acts, *acts_end;
 };
 
 #define HIST_NO_REGISTER U16_MAX
+
+/* On a little-endian CPU, a field that ends its window is at the top of it already. */
+static inline bool hist_loads_quickly(const struct hist_step *load)
+{
+	return IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) || !load->left;
+}
 
 static inline enum hist_rule hist_rule_of(const struct hist_action *action)
 {
@@ -160,6 +165,6 @@ static inline enum hist_rule hist_rule_of(const struct hist_action *action)
 
 int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
 		 struct hist_pool *pool, struct hist_error *error);
-void hist_run(const struct hist_program *program, struct hist_event *event, u64 *frame);
+void hist_choose_run(struct hist_program *program);
 
 #endif /* _HIST_PROGRAM_H */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A slot of the pairing store. Private to store.c and pairing.c.
+ * A slot of the pairing store. store.c and pairing.[ch] know it.
  *
  * One word governs a slot, and changes only by cmpxchg, or by the writer that
  * has set SLOT_BUSY. Whoever sets that bit also counts up the upper half. So a
@@ -46,7 +46,7 @@ struct hist_slot {
 
 static __always_inline struct hist_slot *hist_slot_at(const struct hist_store *store, u32 at)
 {
-	return (void *)(store->slots + (size_t)(at & store->mask) * store->slot_words);
+	return store->slots + (at & store->mask) * store->slot_bytes;
 }
 
 #endif /* _HIST_SLOT_H */

@@ -32,14 +32,16 @@ static const void *locate(const struct hist_step *step, const void *record, size
 	return record + step->base + (locator & U16_MAX);
 }
 
-static void copy_stack(unsigned long *to, const void *frames, size_t length)
+/* The record may come from the inject file, so its count of frames is not trusted. */
+static void copy_stack(unsigned long *to, const void *stack, size_t length)
 {
-	unsigned long count = 0;
+	size_t longs = min_t(size_t, length / sizeof(*to), HIST_MAX_FRAMES + 1);
 
-	memcpy(to + 1, frames, min(length, HIST_MAX_FRAMES * sizeof(*to)));
-	while (count < HIST_MAX_FRAMES && to[count + 1])
-		count++;
-	to[0] = count;
+	if (!longs)
+		return;
+	memcpy(to, stack, longs * sizeof(*to));
+	to[0] = min_t(unsigned long, to[0], longs - 1);
+	memset(to + 1 + to[0], 0, (longs - 1 - to[0]) * sizeof(*to));
 }
 
 static void copy_comm(u64 *to)
@@ -78,8 +80,19 @@ static void fill_words(const struct hist_step *step, const struct hist_event *ev
 }
 
 /**
+ * hist_step_string - copy a string that has a fixed place in the record
+ * @step: a %HIST_OP_STRING
+ * @event: the event
+ * @frame: its registers
+ */
+void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *frame)
+{
+	hist_copy_string(frame + step->to, event->record + step->a, step->b, step->number);
+}
+
+/**
  * hist_step_rare - carry out one step
- * @step: any but those that hist_steps() has inline
+ * @step: one that hist_steps() has no other way for
  * @event: the event
  * @frame: its registers
  */
@@ -113,7 +126,7 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 		*to = (unsigned long)(frame + step->a);
 		break;
 	case HIST_OP_LOAD:
-		*to = hist_load(step, event->record);
+		*to = hist_load(step, event->record, false);
 		break;
 	case HIST_OP_CPU:
 		*to = smp_processor_id();

@@ -7,13 +7,16 @@
 
 #include "program.h"
 
+void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *frame);
 void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *frame);
 
-static __always_inline u64 hist_load(const struct hist_step *step, const void *record)
+static __always_inline u64 hist_load(const struct hist_step *step, const void *record, bool quickly)
 {
 	u64 window = get_unaligned((const u64 *)(record + step->a));
 
-	return (s64)(window << step->left) >> step->right & step->number;
+	if (!quickly || IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
+		window <<= step->left;
+	return (s64)window >> step->right & step->number;
 }
 
 /* The exponent of the next power of two. All below 2 give 0. */
@@ -63,8 +66,7 @@ static __always_inline void hist_steps(const struct hist_step *step,
 		else if (step->op == HIST_OP_LOG2)
 			frame[step->to] = hist_log2(frame[step->a], step->is_signed);
 		else if (step->op == HIST_OP_STRING)
-			hist_copy_string(frame + step->to, event->record + step->a, step->b,
-					 step->number);
+			hist_step_string(step, event, frame);
 		else
 			hist_step_rare(step, event, frame);
 	} while ((++step)->op != HIST_OP_END);

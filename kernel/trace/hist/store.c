@@ -8,9 +8,9 @@
 /* Starts that have a row never fill more than half of the store. */
 #define SLOTS_PER_ROW 2
 
-static u32 slot_words(u32 key_words, u32 payload_words)
+static u32 slot_bytes(u32 key_words, u32 payload_words)
 {
-	return sizeof(struct hist_slot) / sizeof(u64) + key_words + payload_words;
+	return sizeof(struct hist_slot) + (key_words + payload_words) * sizeof(u64);
 }
 
 /**
@@ -23,8 +23,7 @@ static u32 slot_words(u32 key_words, u32 payload_words)
  */
 u64 hist_store_bytes(u32 rows, u32 key_words, u32 payload_words)
 {
-	return (u64)rows * SLOTS_PER_ROW *
-	       (slot_words(key_words, payload_words) * sizeof(u64) + sizeof(u32));
+	return (u64)rows * SLOTS_PER_ROW * (slot_bytes(key_words, payload_words) + sizeof(u32));
 }
 
 /**
@@ -44,13 +43,13 @@ struct hist_store *hist_store_create(u32 rows, u32 key_words, u32 payload_words,
 	if (!store)
 		return NULL;
 	store->mask = slots - 1;
-	store->slot_words = slot_words(key_words, payload_words);
+	store->slot_bytes = slot_bytes(key_words, payload_words);
 	store->key_words = key_words;
 	store->payload_words = payload_words;
 	store->vars = BIT(nr_vars) - 1;
 	store->pin = SLOT_PIN_ONE;
-	hist_store_set_readers(store, false, 0);
-	store->slots = hist_alloc(slots * store->slot_words * sizeof(u64));
+	hist_store_set_readers(store, false, 0, false);
+	store->slots = hist_alloc(slots * store->slot_bytes);
 	store->reach = hist_alloc(slots * sizeof(u32));
 	if (store->slots && store->reach)
 		return store;
@@ -76,9 +75,11 @@ void hist_store_destroy(struct hist_store *store)
  * @store: the store
  * @any: some trigger reads them, so that to lose one counts
  * @consumed: the variables that a reader consumes. With none, a start is never spent.
+ * @stamped: a reader compares their stamps
  */
-void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed)
+void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped)
 {
+	WRITE_ONCE(store->stamped, stamped);
 	WRITE_ONCE(store->fresh, SLOT_LIVE | store->vars | (any ? SLOT_UNREAD : 0));
 	WRITE_ONCE(store->keep, consumed ? SLOT_UNREAD | consumed : SLOT_LIVE);
 }

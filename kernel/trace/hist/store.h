@@ -20,20 +20,22 @@
  * @slots: each has a header, the key and the payload
  * @reach: for each home slot, how many probes can lead to one of its keys
  * @mask: the number of slots, less one
- * @slot_words: the size of a slot
+ * @slot_bytes: the size of a slot
  * @key_words: the room for a key
  * @payload_words: the size of one start's variables
  * @vars: a bit for each variable
  * @fresh: the state of a new start
  * @keep: a start is spent when its state has none of these bits
  * @pin: marks the starts whose key has a row in the present table
+ * @stamped: a reader compares the stamps of its starts with those of another store
  * @inserts: the clock by which the oldest start is found
  */
 struct hist_store {
-	u64 *slots;
+	void *slots;
 	u32 *reach;
-	u32 mask, slot_words, key_words, payload_words;
+	size_t mask, slot_bytes, key_words, payload_words;
 	u32 vars, fresh, keep, pin;
+	bool stamped;
 	atomic_t inserts ____cacheline_aligned;
 };
 
@@ -46,11 +48,13 @@ struct hist_casualties {
  * struct hist_claim - what an end wants of a start
  * @needs: a bit for each variable that must still be there
  * @consumes: those that no later end may have
- * @stamp: the start must have this stamp, unless it is 0. Gets the start's.
+ * @follows: the start must have @stamp
+ * @stamp: gets the start's
  * @spend: the start is spent, whatever is left in it. Gets whether it is.
  */
 struct hist_claim {
 	u16 needs, consumes;
+	bool follows;
 	u32 stamp;
 	bool spend;
 };
@@ -59,7 +63,7 @@ u64 hist_store_bytes(u32 rows, u32 key_words, u32 payload_words);
 struct hist_store *hist_store_create(u32 rows, u32 key_words, u32 payload_words, u32 nr_vars);
 void hist_store_destroy(struct hist_store *store);
 
-void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed);
+void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped);
 void hist_store_unpin(struct hist_store *store);
 u64 hist_store_forget(struct hist_store *store);
 u64 hist_store_waiting(const struct hist_store *store);

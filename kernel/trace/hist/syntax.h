@@ -90,6 +90,7 @@ struct hist_assignment {
 /**
  * struct hist_syntax - a command
  * @request: what to do with the histogram
+ * @only_existing: it says cont or clear, so not even pause makes a histogram
  * @name: from name=, or NULL
  * @clock: from clock=, or the default
  * @filter: what follows "if", as it was typed; or NULL
@@ -108,6 +109,7 @@ struct hist_assignment {
  */
 struct hist_syntax {
 	enum hist_request request;
+	bool only_existing;
 	const char *name, *clock, *filter;
 	unsigned int rows;
 	bool no_hitcount;

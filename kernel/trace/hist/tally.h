@@ -75,6 +75,12 @@ static __always_inline local64_t *hist_part_of(const struct hist_tally *tally, u
 	return hist_cpu_of(tally, cpu)->parts + (row & tally->part_mask) * tally->part_words;
 }
 
+static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *tally,
+						     const struct hist_layout *layout, u32 row)
+{
+	return (atomic64_t *)hist_table_row(&tally->table, row) + layout->cells_at;
+}
+
 /* Needs preemption off. */
 static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss, u64 count)
 {

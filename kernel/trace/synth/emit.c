@@ -49,7 +49,7 @@ int synth_write(struct trace_event_file *file, const struct synth_values *values
 }
 
 /**
- * synth_emit_to_file - emit to one instance, where the short way does not serve
+ * synth_emit_to_file - emit to one instance
  * @file: the event in that instance
  * @def: the event
  * @args: as for synth_emit()
@@ -64,23 +64,10 @@ noinline bool synth_emit_to_file(struct trace_event_file *file, const struct syn
 
 	if (!synth_measure(&values, def, args))
 		return false;
-	record = def->only_numbers ? NULL : hist_direct_begin(file, values.size);
+	record = hist_direct_begin(file, values.size);
 	if (!record)
 		return synth_write(file, &values) != -E2BIG;
 	synth_fill(record, &values);
-	hist_direct_end(file, record);
-	return true;
-}
-
-/* The short way: numbers alone, into scratch space. */
-static bool synth_emit_direct(struct trace_event_file *file, const struct synth_def *def,
-			      const u64 *args)
-{
-	void *record = def->only_numbers ? hist_direct_begin(file, def->fixed_size) : NULL;
-
-	if (!record)
-		return false;
-	synth_fill_numbers(record, def, args);
 	hist_direct_end(file, record);
 	return true;
 }
@@ -109,12 +96,10 @@ bool synth_emit(struct synth_def *def, const u64 *args)
 	 * out of memory. To compare is cheaper than to call through the pointer.
 	 */
 	for (; (probe = READ_ONCE(listener->func)); listener++) {
-		if (likely(probe == synth_emit_to_file)) {
-			if (!synth_emit_direct(listener->data, def, args))
-				delivered &= synth_emit_to_file(listener->data, def, args);
-		} else if (probe == synth_emit_to_perf) {
+		if (likely(probe == synth_emit_to_file))
+			delivered &= synth_emit_to_file(listener->data, def, args);
+		else if (probe == synth_emit_to_perf)
 			delivered &= synth_emit_to_perf(listener->data, def, args);
-		}
 	}
 	return delivered;
 }

@@ -1,16 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The ways in which an emission reaches a listener. Private to this folder. */
+/* The ways in which an emission reaches a listener. */
 #ifndef _SYNTH_EMIT_H
 #define _SYNTH_EMIT_H
 
 #include <linux/trace_events.h>
 
+#include "event.h"
 #include "record.h"
 
 /* emit.c */
 bool synth_emit_to_file(struct trace_event_file *file, const struct synth_def *def,
 			const u64 *args);
 int synth_write(struct trace_event_file *file, const struct synth_values *values);
+
+/* Gives the event in the one instance that listens; or NULL if perf, more or none do. */
+static inline struct trace_event_file *synth_sole_listener(const struct synth_def *def)
+{
+	struct tracepoint_func *listener = rcu_dereference_raw(def->event->tracepoint.funcs);
+
+	if (!listener || READ_ONCE(listener->func) != synth_emit_to_file || listener[1].func)
+		return NULL;
+	return listener->data;
+}
 
 /* perf.c; all but synth_perf_fits() need preemption off */
 #ifdef CONFIG_PERF_EVENTS

@@ -3,6 +3,7 @@
  * The ways by which an event reaches its histograms: straight from scratch space,
  * from the ring buffer, or as a synthetic event from the action that emits it.
  */
+#include "../../synth/emit.h"
 #include "../../synth/synth.h"
 #include "glue.h"
 #include "scratch.h"
@@ -12,16 +13,13 @@
 #define SKIP_FROM_TRIGGERS	3
 
 /**
- * struct emitter - an action while its synthetic event runs
+ * struct emitter - an action while the synthetic event that it emits goes the long way
  * @event: the event that it acts for
  * @context: in which. An interrupt's events have nothing to do with it.
- * @links: how many synthetic events lead to @event
- * @budget: the emissions left to the chain
  */
 struct emitter {
-	const struct hist_event *event;
-	unsigned int context, links;
-	unsigned int *budget;
+	struct hist_event *event;
+	unsigned int context;
 };
 
 static DEFINE_PER_CPU(const struct emitter *, last_emitter);
@@ -32,41 +30,26 @@ static __always_inline unsigned int this_context(void)
 	return preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
 }
 
-static __always_inline const struct emitter *own_emitter(void)
+/* Starts an event. One that an action emits shares the time and the stack of its cause. */
+static __always_inline struct hist_event *open_event(struct hist_event *event, const void *record,
+						     unsigned long anchor, unsigned int skip)
 {
 	const struct emitter *emitter = raw_cpu_read(last_emitter);
 
-	return emitter && emitter->context == this_context() ? emitter : NULL;
+	if (!emitter || emitter->context != this_context()) {
+		*event = (struct hist_event){ record, .skip = skip, .anchor = anchor };
+		return NULL;
+	}
+	*event = *emitter->event;
+	event->record = record;
+	event->stamp = 0;
+	return emitter->event;
 }
 
-/**
- * hist_emit - emit a synthetic event for an action
- * @event: whose time the synthetic event shares
- * @synth: the synthetic event
- * @args: its fields
- *
- * Return: false if it is lost, past a limit.
- */
-bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args)
+static __always_inline void close_event(const struct hist_event *event, struct hist_event *cause)
 {
-	const struct emitter *outer = raw_cpu_read(last_emitter);
-	unsigned int budget = HIST_MAX_EMISSIONS - 1;
-	struct emitter emitter = { event, this_context(), 0, &budget };
-	bool delivered;
-
-	if (unlikely(outer) && outer->context == emitter.context) {
-		emitter.links = outer->links + 1;
-		emitter.budget = outer->budget;
-		if (emitter.links == HIST_MAX_LINKS || !*emitter.budget)
-			return false;
-		--*emitter.budget;
-	}
-	/* An interrupt must find it complete. */
-	barrier();
-	raw_cpu_write(last_emitter, &emitter);
-	delivered = synth_emit(synth, args);
-	raw_cpu_write(last_emitter, outer);
-	return delivered;
+	if (cause)
+		cause->emissions = event->emissions;
 }
 
 static noinline void lose_event(const struct hist_trigger *trigger)
@@ -74,17 +57,14 @@ static noinline void lose_event(const struct hist_trigger *trigger)
 	hist_lose(READ_ONCE(trigger->program.hist->tally), HIST_TOO_DEEP, 1);
 }
 
+/* @frame and all above it is free. The caller gives it back. */
 static __always_inline void run_trigger(const struct hist_trigger *trigger,
-					struct hist_event *event)
+					struct hist_event *event, void *frame)
 {
-	u64 *frame = hist_scratch_take(trigger->program.frame_bytes);
-
-	if (unlikely(!frame)) {
+	if (hist_scratch_take(frame + trigger->program.frame_bytes))
+		trigger->program.run(&trigger->program, event, frame);
+	else
 		lose_event(trigger);
-		return;
-	}
-	hist_run(&trigger->program, event, frame);
-	hist_scratch_return(frame);
 }
 
 /* A trigger that is not direct was added after the event began, and so may miss it. */
@@ -95,6 +75,7 @@ static __always_inline bool runs_direct(const struct event_trigger_data *data)
 
 static __always_inline void run_direct(struct trace_event_file *file, struct hist_event *event)
 {
+	void *frame = hist_scratch_top();
 	struct event_trigger_data *data;
 
 	list_for_each_entry_rcu(data, &file->triggers, list) {
@@ -102,7 +83,7 @@ static __always_inline void run_direct(struct trace_event_file *file, struct his
 
 		if (likely(runs_direct(data)) &&
 		    (!filter || filter_match_preds(filter, (void *)event->record)))
-			run_trigger(data->private_data, event);
+			run_trigger(data->private_data, event, frame);
 	}
 }
 
@@ -149,8 +130,8 @@ void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_fi
 	if (ignores_task(file))
 		return NULL;
 	preempt_disable_notrace();
-	header = hist_scratch_take(sizeof(*header) + ALIGN(size, sizeof(*header)));
-	if (unlikely(!header))
+	header = hist_scratch_top();
+	if (!hist_scratch_take(header + 1 + DIV_ROUND_UP(size, sizeof(*header))))
 		return refuse_record(file);
 	/* Some callers ask ring_buffer_event_data(), which finds the record after this. */
 	*header = 0;
@@ -195,9 +176,10 @@ void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
  */
 void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
 {
-	void *record = hist_takes_event(file) ? hist_scratch_take(size) : NULL;
+	void *record = hist_scratch_top();
 
-	return record ? start_record(record, file) : NULL;
+	return hist_takes_event(file) && hist_scratch_take(record + size) ? start_record(record, file) :
+									    NULL;
 }
 
 /**
@@ -207,16 +189,68 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
  */
 void hist_direct_end(struct trace_event_file *file, void *record)
 {
-	const struct emitter *emitter = own_emitter();
-	struct hist_event event = { .anchor = _RET_IP_ };
+	struct hist_event event, *cause = open_event(&event, record, _RET_IP_, 0);
 
-	if (likely(emitter))
-		event = *emitter->event;
-	event.record = record;
-	event.stamp = 0;
 	if (!ignores_task(file))
 		run_direct(file, &event);
+	close_event(&event, cause);
 	hist_scratch_return(record);
+}
+
+static noinline bool emit_to_all(struct hist_event *event, struct synth_def *synth, const u64 *args)
+{
+	const struct emitter *outer = raw_cpu_read(last_emitter);
+	const struct emitter emitter = { event, this_context() };
+	bool delivered;
+
+	/* An interrupt must find it complete. */
+	barrier();
+	raw_cpu_write(last_emitter, &emitter);
+	event->links++;
+	delivered = synth_emit(synth, args);
+	event->links--;
+	raw_cpu_write(last_emitter, outer);
+	return delivered;
+}
+
+/**
+ * hist_emit - emit a synthetic event for an action
+ * @event: whose time the synthetic event shares
+ * @synth: the synthetic event
+ * @args: its fields
+ *
+ * The short way is for numbers that go to histograms in one instance and nowhere
+ * else. The synthetic event then borrows @event.
+ *
+ * Return: false if it is lost, past a limit.
+ */
+bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args)
+{
+	struct trace_event_file *file = synth_sole_listener(synth);
+	void *record = hist_scratch_top();
+	const void *own_record;
+	u32 own_stamp;
+
+	if (unlikely(event->links == HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
+		return false;
+	event->emissions++;
+	if (unlikely(!file || !synth->only_numbers || !hist_takes_event(file) ||
+		     (file->flags & EVENT_FILE_FL_PID_FILTER) ||
+		     !hist_scratch_take(record + synth->fixed_size)))
+		return emit_to_all(event, synth, args);
+
+	synth_fill_numbers(start_record(record, file), synth, args);
+	own_record = event->record;
+	own_stamp = event->stamp;
+	event->record = record;
+	event->stamp = 0;
+	event->links++;
+	run_direct(file, event);
+	event->links--;
+	event->stamp = own_stamp;
+	event->record = own_record;
+	hist_scratch_return(record);
+	return true;
 }
 
 /**
@@ -227,17 +261,10 @@ void hist_direct_end(struct trace_event_file *file, void *record)
  */
 void hist_scope_open(struct hist_scope *scope, const void *record, unsigned long caller)
 {
-	const struct emitter *emitter;
-
-	scope->event = (struct hist_event){ record, .skip = SKIP_FROM_TRIGGERS, .anchor = caller };
+	scope->event.record = record;
 	if (!record)
 		return;
-	emitter = own_emitter();
-	if (emitter) {
-		scope->event = *emitter->event;
-		scope->event.record = record;
-		scope->event.stamp = 0;
-	}
+	scope->cause = open_event(&scope->event, record, caller, SKIP_FROM_TRIGGERS);
 	scope->outer = raw_cpu_read(last_scope);
 	raw_cpu_write(last_scope, scope);
 }
@@ -248,8 +275,10 @@ void hist_scope_open(struct hist_scope *scope, const void *record, unsigned long
  */
 void hist_scope_close(struct hist_scope *scope)
 {
-	if (scope->event.record)
-		raw_cpu_write(last_scope, scope->outer);
+	if (!scope->event.record)
+		return;
+	close_event(&scope->event, scope->cause);
+	raw_cpu_write(last_scope, scope->outer);
 }
 
 /**
@@ -262,6 +291,11 @@ void hist_scope_close(struct hist_scope *scope)
 void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buffer, void *record,
 		       struct ring_buffer_event *unused)
 {
-	if (record)
-		run_trigger(data->private_data, &raw_cpu_read(last_scope)->event);
+	void *frame;
+
+	if (!record)
+		return;
+	frame = hist_scratch_top();
+	run_trigger(data->private_data, &raw_cpu_read(last_scope)->event, frame);
+	hist_scratch_return(frame);
 }

@@ -15,17 +15,20 @@ struct hist_scratch {
 
 DECLARE_PER_CPU(struct hist_scratch, hist_scratch);
 
-/* @bytes is a multiple of eight. Gives NULL if there is no room. */
-static __always_inline void *hist_scratch_take(size_t bytes)
+static __always_inline void *hist_scratch_top(void)
 {
-	void *start = raw_cpu_read(hist_scratch.top);
+	return raw_cpu_read(hist_scratch.top);
+}
 
-	if (unlikely(start + bytes > raw_cpu_read(hist_scratch.end)))
-		return NULL;
-	raw_cpu_write(hist_scratch.top, start + bytes);
+/* Takes all from the top up to @end, a multiple of eight. Gives false if there is no room. */
+static __always_inline bool hist_scratch_take(void *end)
+{
+	if (unlikely(end > raw_cpu_read(hist_scratch.end)))
+		return false;
+	raw_cpu_write(hist_scratch.top, end);
 	/* The space is ours before we write to it. */
 	barrier();
-	return start;
+	return true;
 }
 
 /* Gives back @start, and all that was taken after it. */

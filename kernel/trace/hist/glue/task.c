@@ -38,11 +38,11 @@ u32 hist_next_stamp(void)
 void hist_unwind(const struct hist_event *event, unsigned long *stack)
 {
 	const unsigned int room = OWN_FRAMES + HIST_MAX_FRAMES;
-	unsigned long *frames = hist_scratch_take(room * sizeof(*frames));
+	unsigned long *frames = hist_scratch_top();
 	unsigned int count, first = 0;
 
 	/* Without room to find the event on it, the stack starts in the tracer. */
-	if (!frames) {
+	if (!hist_scratch_take(frames + room)) {
 		stack[0] = stack_trace_save(stack + 1, HIST_MAX_FRAMES, 0);
 		return;
 	}
@@ -82,7 +82,8 @@ static u64 global_clock(void)
 	if (!sched_clock_stable())
 		return trace_clock_global();
 #endif
-	return local_clock();
+	/* Preemption is off. */
+	return local_clock_noinstr();
 }
 
 hist_clock_t hist_clock_find(const char *name, bool *in_ns)

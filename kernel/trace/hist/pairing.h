@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The short ways into a pairing store, for a key that has a row and lies in its
+ * home slot. Where they give false nothing has changed, and pairing.c takes over.
+ */
+#ifndef _HIST_PAIRING_H
+#define _HIST_PAIRING_H
+
+#include "slot.h"
+
+/* Readers race with writers by design. */
+static __always_inline void hist_copy_words(u64 *to, const u64 *from, size_t words)
+{
+	WRITE_ONCE(*to, READ_ONCE(*from));
+	while (unlikely(--words))
+		WRITE_ONCE(to[words], READ_ONCE(from[words]));
+}
+
+/* The state of a slot that a writer takes over */
+static __always_inline s64 hist_slot_taken(s64 state, u32 flags)
+{
+	return (state | ~SLOT_TURN) + 1 + (SLOT_BUSY | flags);
+}
+
+/* Ends the write that began when the slot's state became @taken. */
+static __always_inline void hist_slot_fill(const struct hist_store *store, struct hist_slot *slot,
+					   s64 taken, const u64 *payload, u32 fresh)
+{
+	WRITE_ONCE(slot->born, atomic_read(&store->inserts));
+	hist_copy_words(slot->words + store->key_words, payload, store->payload_words);
+	/* Pairs with the acquire of whoever looks at the slot. */
+	atomic64_set_release(&slot->state, (taken & SLOT_TURN) | fresh);
+}
+
+/* As hist_store_put(), where no unread start is lost */
+static __always_inline bool hist_store_put_quickly(struct hist_store *store, struct hist_key key,
+						   const u64 *payload)
+{
+	struct hist_slot *slot = hist_slot_at(store, key.hash);
+	/* Pairs with the release in hist_slot_fill(). */
+	s64 state = atomic64_read_acquire(&slot->state), taken;
+
+	if (unlikely((state & (SLOT_LIVE | SLOT_BUSY | SLOT_UNREAD)) != SLOT_LIVE ||
+		     !hist_key_equals(key, slot->words) || READ_ONCE(store->stamped)))
+		return false;
+	taken = hist_slot_taken(state, SLOT_LIVE);
+	if (unlikely(!atomic64_try_cmpxchg(&slot->state, &state, taken)))
+		return false;
+	hist_slot_fill(store, slot, taken, payload, READ_ONCE(store->fresh) | READ_ONCE(store->pin));
+	return true;
+}
+
+/* As hist_store_take(), for a reader that has no use for the stamp. It may write to @payload. */
+static __always_inline bool hist_store_take_quickly(struct hist_store *store, struct hist_key key,
+						    u64 *payload, const struct hist_claim *claim)
+{
+	struct hist_slot *slot = hist_slot_at(store, key.hash);
+	/* Pairs with the release in hist_slot_fill(). */
+	s64 state = atomic64_read_acquire(&slot->state);
+	u32 needs = claim->needs;
+
+	/* Only a live slot that nobody is writing has a pin. */
+	if (unlikely(((u32)state & (SLOT_PIN | needs)) != (READ_ONCE(store->pin) | needs) ||
+		     !hist_key_equals(key, slot->words)))
+		return false;
+	hist_copy_words(payload, slot->words + store->key_words, store->payload_words);
+	return atomic64_try_cmpxchg(&slot->state, &state,
+				    state & ~(s64)(SLOT_UNREAD | claim->consumes));
+}
+
+#endif /* _HIST_PAIRING_H */
