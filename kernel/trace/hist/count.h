@@ -22,27 +22,27 @@ struct hist_meters {
 void hist_count_slowly(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
 		       const u64 *frame);
 
-/* The short way is for sums, in a part that the row has already. */
+/* The short ways are for sums, in a part that has its owner already. */
 static __always_inline void hist_count(struct hist_tally *tally, const struct hist_meters *meters,
 				       u32 row, const u64 *frame)
 {
 	local64_t *part = hist_part_of(tally, smp_processor_id(), row);
+	s64 owner = local64_read(part);
+	size_t i = meters->count;
 
-	if (unlikely(local64_read(part) != row))
-		goto slowly;
-	if (meters->count) {
-		size_t i = meters->count;
-
-		if (!meters->only_sums)
-			goto slowly;
-		do {
+	if (unlikely(!owner || (i && !meters->only_sums))) {
+		hist_count_slowly(tally, meters, row, frame);
+	} else if (likely(owner == row)) {
+		for (; i; i--)
 			local64_add(frame[meters->from[i - 1]], part + 1 + i);
-		} while (--i);
+		local64_inc(part + 1);
+	} else {
+		atomic64_t *shared = hist_shared_cells(tally, meters->layout, row);
+
+		for (; i; i--)
+			atomic64_add(frame[meters->from[i - 1]], shared + i);
+		atomic64_inc(shared);
 	}
-	local64_inc(part + 1);
-	return;
-slowly:
-	hist_count_slowly(tally, meters, row, frame);
 }
 
 #endif /* _HIST_COUNT_H */

@@ -13,6 +13,17 @@
 
 #include "event.h"
 
+/*
+ * Marks the ring buffer's side of a hook, whose prologue the short way should not
+ * pay. The core skips a fixed number of frames in a stack trace, so this needs
+ * tail calls, which a build with frame pointers has not.
+ */
+#if defined(CONFIG_HIST_SYNTHTRACE) && !defined(CONFIG_FRAME_POINTER)
+#define __hist_long_way noinline
+#else
+#define __hist_long_way __always_inline
+#endif
+
 void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_file *file,
 		   unsigned long size);
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller);

@@ -8,10 +8,10 @@
 #include "memory.h"
 #include "tally.h"
 
-/* The parts of one CPU, and of all. A CPU has a few however many there are. */
-#define CPU_PARTS_BYTES	SZ_1M
-#define ALL_PARTS_BYTES	SZ_16M
-#define MIN_PARTS	256U
+/* The parts of one CPU are its share of those of all, within these bounds. */
+#define ALL_PARTS_BYTES	SZ_2M
+#define MIN_PARTS_BYTES	SZ_32K
+#define MAX_PARTS_BYTES	SZ_256K
 
 /* The powers of two that a sketch may have in all its rows together */
 #define BASE_OCTAVES	16384
@@ -20,10 +20,10 @@
 
 static u32 nr_parts(const struct hist_layout *layout)
 {
-	u32 bytes = min_t(u32, CPU_PARTS_BYTES, ALL_PARTS_BYTES / nr_cpu_ids);
+	u32 bytes = clamp_t(u32, ALL_PARTS_BYTES / nr_cpu_ids, MIN_PARTS_BYTES, MAX_PARTS_BYTES);
 	u32 fit = bytes / ((1 + layout->nr_cells) * sizeof(u64));
 
-	return min_t(u32, layout->rows, rounddown_pow_of_two(max(fit, MIN_PARTS)));
+	return min_t(u32, layout->rows, rounddown_pow_of_two(fit));
 }
 
 static u32 cpu_bytes(const struct hist_layout *layout)
