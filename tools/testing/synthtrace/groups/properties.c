@@ -1,0 +1,341 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * properties SEEDS: runs the group scheduler's policy on random machines, one
+ * for each seed from 1 to SEEDS, and checks what its manual page guarantees.
+ */
+#include <stdlib.h>
+
+#include <kselftest.h>
+
+#include "model.h"
+
+static const char *property;
+static int seed;
+
+void violated(const char *condition, const char *file, int line)
+{
+	ksft_exit_fail_msg("%s: seed %d: %s:%d: %s\n", property, seed, file, line, condition);
+	abort();
+}
+
+static int below(int limit)
+{
+	return lrand48() % limit;
+}
+
+static struct perf_cgroup *any_cgroup(void)
+{
+	return &machine.cgroups[below(NR_CGROUPS)];
+}
+
+static struct spec any_spec(void)
+{
+	struct spec spec = {
+		.size = below(2) ? 1 : 1 + below(machine.hardware.counters),
+		.needs = below(4) ? 0 : below(4),
+		.cpu = below(5) ? THIS_CPU : 2 * below(2),
+		.task = !below(3),
+		.pinned = !below(8),
+	};
+
+	if (spec.task && below(2))
+		spec.cpu = -1;
+	if (!spec.task && below(2))
+		spec.cgroup = any_cgroup();
+	return spec;
+}
+
+static struct group *open_flexible(int size, bool task)
+{
+	return group_open((struct spec) { .size = size, .cpu = THIS_CPU, .task = task });
+}
+
+static void any_step(void)
+{
+	struct group *g = &machine.groups[below(MAX_GROUPS / 2)];
+
+	switch (below(8)) {
+	case 0:
+	case 1:
+		group_open(any_spec());
+		break;
+	case 2:
+		if (g->open)
+			group_close(g);
+		break;
+	case 3:
+		if (g->open)
+			group_enable(g, !g->enabled);
+		break;
+	case 4:
+		machine_run_task(below(3));
+		break;
+	case 5:
+		machine_switch_cgroup(any_cgroup());
+		break;
+	case 6:
+		if (g->open)
+			group_map(g);
+		break;
+	default:
+		machine_tick();
+	}
+}
+
+static void any_machine(void)
+{
+	machine_reset(1 + below(MAX_COUNTERS));
+	for (int steps = below(150); steps; steps--)
+		any_step();
+}
+
+static int count_eligible(void)
+{
+	int count = 0;
+
+	for_each_group(g)
+		count += group_eligible(g);
+	return count;
+}
+
+/* Enough for every group to reach the head of its queue, a task's in its turns. */
+static int longest_wait(void)
+{
+	return PERF_GROUPS_TASK_TURN * (count_eligible() + 1);
+}
+
+static void run_ticks(int ticks)
+{
+	for_each_group(g)
+		g->ticks_run = 0;
+	while (ticks--)
+		machine_tick();
+}
+
+/* Is there room for @g beside the pinned groups, and the CPU's others if @cpu_too? */
+static bool fits_beside(const struct group *g, bool cpu_too)
+{
+	unsigned int taken = 0;
+	int used = 0;
+
+	for_each_group(other) {
+		if (other->running && (other->spec.pinned || (cpu_too && !other->spec.task))) {
+			used += other->spec.size;
+			taken |= other->spec.needs;
+		}
+	}
+	return used + g->spec.size <= machine.hardware.counters && !(taken & g->spec.needs);
+}
+
+static bool cpu_is_overcommitted(void)
+{
+	unsigned int taken = 0;
+	struct group all = {};
+
+	for_each_group(g) {
+		if (g->spec.task || g->spec.pinned || !group_eligible(g) || !fits_beside(g, false))
+			continue;
+		if (taken & g->spec.needs)
+			return true;
+		taken |= g->spec.needs;
+		all.spec.size += g->spec.size;
+	}
+	return !fits_beside(&all, false);
+}
+
+/* The model checks each add, del and rejection. This checks the state between. */
+static void only_eligible_groups_run_and_all_pinned_ones(void)
+{
+	machine_reset(1 + below(MAX_COUNTERS));
+	for (int step = 0; step < 400; step++) {
+		any_step();
+		for_each_group(g) {
+			require(!g->running || group_eligible(g));
+			require(g->running || !g->spec.pinned || !group_eligible(g));
+		}
+	}
+}
+
+static void a_group_that_can_fit_waits_a_bounded_time(void)
+{
+	any_machine();
+	run_ticks(longest_wait());
+	for (int round = 0; round < 3; round++) {
+		run_ticks(longest_wait());
+		for_each_group(g)
+			if (group_eligible(g) && !g->spec.pinned &&
+			    fits_beside(g, g->spec.task && !cpu_is_overcommitted()))
+				require(g->ticks_run);
+	}
+}
+
+static void alone_a_group_waits_fewer_ticks_than_there_are_groups(void)
+{
+	int groups = 2 + below(40);
+
+	machine_reset(1 + below(MAX_COUNTERS));
+	for (int i = 0; i < groups; i++)
+		open_flexible(1 + below(machine.hardware.counters), false);
+	for (int round = 0; round < 10; round++) {
+		run_ticks(groups);
+		for_each_group(g)
+			require(g->ticks_run);
+	}
+}
+
+static void a_cpu_set_that_fits_is_not_disturbed(void)
+{
+	any_machine();
+	run_ticks(longest_wait());
+	if (cpu_is_overcommitted())
+		return;
+	for_each_group(g)
+		g->dels = 0;
+	run_ticks(20);
+	for_each_group(g)
+		if (!g->spec.task && group_eligible(g) && fits_beside(g, false))
+			require(g->ticks_run == 20 && !g->dels);
+}
+
+static void the_timer_runs_only_while_it_can_help(void)
+{
+	bool can_help;
+
+	any_machine();
+	run_ticks(2 * longest_wait());
+	can_help = cpu_is_overcommitted();
+	for_each_group(g)
+		can_help |= group_eligible(g) && !g->running && g->spec.task && fits_beside(g, true);
+	require(perf_groups_need_tick(&machine.pmu) == can_help);
+}
+
+static void a_tick_costs_a_bounded_number_of_failures(void)
+{
+	any_machine();
+	for (int tick = 0; tick < 20; tick++) {
+		machine.failures = 0;
+		machine_tick();
+		require(machine.failures <= 2 * PERF_GROUPS_MAX_FAILURES);
+	}
+}
+
+static void no_kind_of_group_is_favoured(void)
+{
+	bool task = below(2);
+	int groups = 5 + below(20);
+
+	machine_reset(4);
+	machine_run_task(true);
+	machine_switch_cgroup(&machine.cgroups[3]);
+	for (int i = 0; i < groups; i++) {
+		struct spec spec = { .size = 1, .cpu = THIS_CPU, .task = task };
+
+		if (task && below(2))
+			spec.cpu = -1;
+		if (!task && below(4))
+			spec.cgroup = &machine.cgroups[(1 << below(3)) - 1];
+		group_open(spec);
+	}
+	run_ticks(5 * groups);
+	for_each_group(g)
+		require(g->ticks_run == 5 * 4);
+}
+
+static void with_room_a_cgroup_switch_changes_only_what_differs(void)
+{
+	machine_reset(MAX_COUNTERS);
+	for (int i = 0; i < MAX_COUNTERS; i++)
+		group_open((struct spec) { .size = 1, .cpu = THIS_CPU, .pinned = !below(4),
+					   .cgroup = below(4) ? any_cgroup() : NULL });
+	for (int round = 0; round < 20; round++) {
+		bool ran[MAX_GROUPS] = {};
+
+		for_each_group(g) {
+			ran[g - machine.groups] = g->running;
+			g->adds = 0;
+			g->dels = 0;
+		}
+		machine_switch_cgroup(any_cgroup());
+		for_each_group(g) {
+			require(g->running == group_eligible(g));
+			require(g->adds + g->dels == (g->running != ran[g - machine.groups]));
+		}
+	}
+}
+
+static void a_waiting_page_is_refreshed_when_its_clock_starts(void)
+{
+	struct perf_cgroup *from, *to;
+
+	any_machine();
+	machine_run_task(false);
+	for_each_group(g) {
+		group_map(g);
+		g->refreshes = 0;
+	}
+	from = machine.pmu.cgroup;
+	to = any_cgroup();
+	machine_switch_cgroup(to);
+	for_each_group(g)
+		if (g->spec.cgroup && !perf_group_cgroup_within(from, g->spec.cgroup))
+			require(!group_eligible(g) || g->running || g->refreshes);
+	machine_run_task(true);
+	for_each_group(g)
+		if (g->spec.task)
+			require(!group_eligible(g) || g->running || g->refreshes);
+}
+
+static void a_rejected_group_costs_no_running_one_its_place(void)
+{
+	struct spec spec;
+	struct group *g;
+	bool ran[MAX_GROUPS] = {};
+
+	any_machine();
+	spec = any_spec();
+	spec.pinned = true;
+	spec.size = machine.hardware.counters + 1;
+	for_each_group(other)
+		ran[other - machine.groups] = other->running && other->spec.pinned;
+	g = group_open(spec);
+	require(!g || !g->running);
+	for_each_group(other)
+		require(!ran[other - machine.groups] || other->running);
+}
+
+#define PROPERTY(function) { #function, function }
+
+static const struct {
+	const char *name;
+	void (*check)(void);
+} properties[] = {
+	PROPERTY(only_eligible_groups_run_and_all_pinned_ones),
+	PROPERTY(a_group_that_can_fit_waits_a_bounded_time),
+	PROPERTY(alone_a_group_waits_fewer_ticks_than_there_are_groups),
+	PROPERTY(a_cpu_set_that_fits_is_not_disturbed),
+	PROPERTY(the_timer_runs_only_while_it_can_help),
+	PROPERTY(a_tick_costs_a_bounded_number_of_failures),
+	PROPERTY(no_kind_of_group_is_favoured),
+	PROPERTY(with_room_a_cgroup_switch_changes_only_what_differs),
+	PROPERTY(a_waiting_page_is_refreshed_when_its_clock_starts),
+	PROPERTY(a_rejected_group_costs_no_running_one_its_place),
+};
+
+int main(int argc, char **argv)
+{
+	long seeds = argc == 2 ? strtol(argv[1], NULL, 10) : 0;
+
+	if (seeds <= 0)
+		ksft_exit_fail_msg("usage: properties SEEDS\n");
+	ksft_print_header();
+	ksft_set_plan(ARRAY_SIZE(properties));
+	for (size_t i = 0; i < ARRAY_SIZE(properties); i++) {
+		property = properties[i].name;
+		for (seed = 1; seed <= seeds; seed++) {
+			srand48(seed);
+			properties[i].check();
+		}
+		ksft_test_result_pass("%s\n", property);
+	}
+	ksft_finished();
+}
