@@ -332,11 +332,14 @@ static void evict(struct perf_group_pmu *pmu, struct list_head *running)
 static struct perf_group_room room_now(const struct perf_group_pmu *pmu,
 				       const struct perf_group_queue *queue)
 {
-	return (struct perf_group_room) {
-		.cpu = pmu->cpu,
-		.epoch = pmu->cpu_queue->epoch,
-		.cgroup = queue == pmu->cpu_queue ? NULL : pmu->cgroup,
-	};
+	struct perf_group_room room = { .cpu = pmu->cpu, .epoch = pmu->cpu_queue->epoch };
+
+	/* A task's room also depends on whether it gets turns, and on the cgroup's groups. */
+	if (queue != pmu->cpu_queue) {
+		room.epoch = 2 * room.epoch + pmu->cpu_queue->waiting;
+		room.cgroup = pmu->cgroup;
+	}
+	return room;
 }
 
 static bool room_changed(const struct perf_group_pmu *pmu, const struct perf_group_queue *queue)
@@ -347,11 +350,13 @@ static bool room_changed(const struct perf_group_pmu *pmu, const struct perf_gro
 	       now.cgroup != queue->room.cgroup;
 }
 
-static void park(const struct perf_group_pmu *pmu, struct perf_group_queue *queue,
+static void park(struct perf_group_pmu *pmu, struct perf_group_queue *queue,
 		 struct perf_group *group)
 {
-	if (list_empty(&queue->parked))
-		queue->room = room_now(pmu, queue);
+	/* What the CPU's group used to take, a task's may now have. */
+	if (queue == pmu->cpu_queue)
+		perf_groups_retry_all(pmu);
+	queue->room = room_now(pmu, queue);
 	list_add_tail(&group->link, &queue->parked);
 	move_group(queue, group, PERF_GROUP_PARKED, group->node.seq);
 }
