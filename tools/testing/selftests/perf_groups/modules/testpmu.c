@@ -13,6 +13,8 @@
 #include <linux/perf_event.h>
 #include <linux/sched/clock.h>
 
+#include <asm/irq_regs.h>
+
 #define MAX_COUNTERS	8
 #define MIN_PERIOD	(100 * NSEC_PER_USEC)
 
