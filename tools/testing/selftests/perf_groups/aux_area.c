@@ -27,12 +27,13 @@ static struct trace run_trace(struct perf_event_attr member, struct target targe
 	struct trace trace = { .leader = open_event(attr, target, -1) };
 	double shares[2];
 
+	open_event(EVENT(), target, trace.leader);
 	trace.member = open_event(member, target, trace.leader);
 	*samples = map_event(trace.member, DATA_PAGES);
 	trace.page = map_event(trace.leader, DATA_PAGES);
 	trace.page->aux_offset = (1 + DATA_PAGES) * getpagesize();
 	trace.page->aux_size = getpagesize();
-	trace.area = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, trace.leader,
+	trace.area = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED, trace.leader,
 			  trace.page->aux_offset);
 	expect(trace.area != MAP_FAILED);
 	open_group(4, target);
@@ -46,12 +47,18 @@ static struct trace run_trace(struct perf_event_attr member, struct target targe
 
 static void samples_carry_snapshots(struct target target)
 {
+	struct perf_event_attr clock = {
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_CPU_CLOCK,
+		.sample_period = MS,
+		.sample_type = PERF_SAMPLE_AUX,
+		.aux_sample_size = sizeof(WORD),
+	};
 	struct perf_event_mmap_page *page;
 	struct sample *sample;
 	size_t count;
 
-	run_trace(EVENT(.sample_period = MS, .sample_type = PERF_SAMPLE_AUX, .aux_sample_size = 8),
-		  target, &page);
+	run_trace(clock, target, &page);
 	sample = (struct sample *)((char *)page + page->data_offset);
 	count = page->data_head / sizeof(*sample);
 	expect_between(count, 65, 90);

@@ -2,21 +2,18 @@
 /*
  * A core PMU with a set number of counters, each of which counts nanoseconds.
  * It warns whenever the core breaks the rules in struct pmu's description.
+ * It cannot sample, because modules have no perf_event_overflow().
  *
  * attr.config is a mask of the counters that an event can use; 0 means any.
  * testpmu/CPU/ in debugfs counts the calls that each CPU has had.
  */
 #include <linux/cpu.h>
 #include <linux/debugfs.h>
-#include <linux/hrtimer.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/sched/clock.h>
 
-#include <asm/irq_regs.h>
-
 #define MAX_COUNTERS	8
-#define MIN_PERIOD	(100 * NSEC_PER_USEC)
 
 static unsigned int counters = 4;
 module_param(counters, uint, 0644);
@@ -109,15 +106,8 @@ static bool place(struct testpmu_cpu *unit, struct perf_event *event, unsigned l
 static void update(struct perf_event *event)
 {
 	u64 now = unit_clock();
-	u64 delta = now - local64_xchg(&event->hw.prev_count, now);
 
-	local64_add(delta, &event->count);
-	local64_sub(delta, &event->hw.period_left);
-}
-
-static u64 time_to_sample(struct perf_event *event)
-{
-	return max_t(s64, local64_read(&event->hw.period_left), MIN_PERIOD);
+	local64_add(now - local64_xchg(&event->hw.prev_count, now), &event->count);
 }
 
 static void testpmu_start(struct perf_event *event, int flags)
@@ -125,9 +115,6 @@ static void testpmu_start(struct perf_event *event, int flags)
 	WARN_ON_ONCE(!(event->hw.state & PERF_HES_STOPPED));
 	event->hw.state = 0;
 	local64_set(&event->hw.prev_count, unit_clock());
-	if (is_sampling_event(event))
-		hrtimer_start(&event->hw.hrtimer, time_to_sample(event),
-			      HRTIMER_MODE_REL_PINNED_HARD);
 	perf_event_update_userpage(event);
 }
 
@@ -135,29 +122,8 @@ static void testpmu_stop(struct perf_event *event, int flags)
 {
 	if (event->hw.state & PERF_HES_STOPPED)
 		return;
-	if (is_sampling_event(event))
-		hrtimer_try_to_cancel(&event->hw.hrtimer);
 	update(event);
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-}
-
-/* Stands in for the overflow interrupt. */
-static enum hrtimer_restart overflow(struct hrtimer *timer)
-{
-	struct perf_event *event = container_of(timer, struct perf_event, hw.hrtimer);
-	struct pt_regs *regs = get_irq_regs();
-	struct perf_sample_data data;
-
-	update(event);
-	perf_sample_data_init(&data, 0, event->hw.last_period);
-	event->hw.last_period = event->hw.sample_period;
-	local64_set(&event->hw.period_left, event->hw.sample_period);
-	if (regs && perf_event_overflow(event, &data, regs))
-		testpmu_stop(event, PERF_EF_UPDATE);
-	if (event->hw.state & PERF_HES_STOPPED)
-		return HRTIMER_NORESTART;
-	hrtimer_forward_now(timer, time_to_sample(event));
-	return HRTIMER_RESTART;
 }
 
 static int testpmu_add(struct perf_event *event, int flags)
@@ -253,13 +219,9 @@ static int testpmu_event_init(struct perf_event *event)
 {
 	if (event->attr.type != testpmu.type)
 		return -ENOENT;
-	if (has_branch_stack(event))
-		return -EOPNOTSUPP;
 	if (!group_fits(event))
 		return -EINVAL;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-	hrtimer_init(&event->hw.hrtimer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
-	event->hw.hrtimer.function = overflow;
 	return 0;
 }
 
@@ -293,7 +255,7 @@ static const struct attribute_group *attr_groups[] = { &format_group, NULL };
 static struct pmu testpmu = {
 	.module			= THIS_MODULE,
 	.task_ctx_nr		= perf_hw_context,
-	.capabilities		= PERF_PMU_CAP_AUX_OUTPUT,
+	.capabilities		= PERF_PMU_CAP_AUX_OUTPUT | PERF_PMU_CAP_NO_INTERRUPT,
 	.attr_groups		= attr_groups,
 	.event_init		= testpmu_event_init,
 	.pmu_enable		= testpmu_enable,
