@@ -162,7 +162,7 @@ static struct perf_group_key event_group_key(struct perf_event *event)
  * The event has changed outside a pass. If its context is running, which can
  * only be on this CPU, the next tick must follow that up.
  */
-static void follow_up(struct perf_event *event, bool affects_others)
+static void note_change(struct perf_event *event, bool affects_others)
 {
 	struct perf_cpu_context *cpuctx = this_cpu_ptr(&perf_cpu_context);
 	struct perf_groups_visit visit;
@@ -202,7 +202,7 @@ void perf_groups_add_leader(struct perf_event *event, struct perf_event_context 
 	/* The core reschedules for a new event, but not for an orphan. */
 	if (event->state == PERF_EVENT_STATE_INACTIVE && event->attach_state & PERF_ATTACH_GROUP) {
 		queue->stale = true;
-		follow_up(event, false);
+		note_change(event, false);
 	}
 }
 
@@ -271,7 +271,7 @@ void perf_groups_event_toggled(struct perf_event *event, bool on)
 		return;
 	/* A task's flexible groups are the only ones that take nobody's room. */
 	perf_groups_retry(queue);
-	follow_up(event, !event->ctx->task || event->group_leader->attr.pinned);
+	note_change(event, !event->ctx->task || event->group_leader->attr.pinned);
 }
 
 void perf_groups_event_stopped(struct perf_event *event)

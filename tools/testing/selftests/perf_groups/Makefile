@@ -3,11 +3,17 @@
 CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter \
 	-isystem $(KSRC)/tools/testing/selftests
 PROGRAMS := $(basename $(filter-out lib.c,$(wildcard *.c)))
+KERNEL_TESTS := $(KSRC)/tools/testing/selftests/perf_events
 
-all: $(addprefix $(O)/,$(PROGRAMS))
+all: $(addprefix $(O)/,$(PROGRAMS)) \
+	$(patsubst $(KERNEL_TESTS)/%.c,$(O)/kernel/%,$(wildcard $(KERNEL_TESTS)/*.c))
 
 $(O)/lib.o: lib.c lib.h
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 $(O)/%: %.c $(O)/lib.o lib.h
 	$(CC) $(CFLAGS) -o $@ $< $(O)/lib.o -lm
+
+$(O)/kernel/%: $(KERNEL_TESTS)/%.c
+	@mkdir -p $(@D)
+	$(CC) -O2 -w -D_GNU_SOURCE= -o $@ $< -pthread

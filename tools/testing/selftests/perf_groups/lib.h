@@ -14,6 +14,7 @@
 #define MS	1000000L
 #define TICK	(4 * MS)
 #define CGROUPS	"/tmp/cgroup"
+#define CPU1_ONLINE "/sys/devices/system/cpu/cpu1/online"
 
 /**
  * struct target - what an event counts

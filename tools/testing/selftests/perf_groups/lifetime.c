@@ -6,7 +6,6 @@
 
 #include "lib.h"
 
-#define CPU1_ONLINE	"/sys/devices/system/cpu/cpu1/online"
 #define ABSENT_CPU	"/sys/module/testpmu/parameters/absent_cpu"
 
 static void bad_attributes_are_refused_and_change_nothing(void)
