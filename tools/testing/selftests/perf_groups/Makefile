@@ -16,4 +16,4 @@ $(O)/%: %.c $(O)/lib.o lib.h
 
 $(O)/kernel/%: $(KERNEL_TESTS)/%.c
 	@mkdir -p $(@D)
-	$(CC) -O2 -w -D_GNU_SOURCE= -o $@ $< -pthread
+	$(CC) -w -D_GNU_SOURCE= -o $@ $< -pthread

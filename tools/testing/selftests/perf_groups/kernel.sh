@@ -5,6 +5,11 @@
 . "$TOP/tools/testing/ktap.sh"
 
 for program in "$O"/kernel/*; do
-	check "${program##*/}" "$program"
+	if [[ $program == */remove_on_exec ]] &&
+		[[ $(perf stat -e instructions true 2>&1) == *'<not supported>'* ]]; then
+		skip remove_on_exec 'it samples instructions, which this guest cannot count'
+	else
+		check "${program##*/}" "$program"
+	fi
 done
 finish

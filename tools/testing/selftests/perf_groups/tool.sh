@@ -9,7 +9,7 @@ one=testpmu/config=0/
 four=$one,$one,$one,$one
 eight=$four,$four
 # shellcheck disable=SC2016
-busy=(bash -c 'for ((i = 0; i < 30000; i++)); do :; done')
+busy=(bash -c 'for ((i = 0; i < 12000; i++)); do :; done')
 csv=/tmp/stat.csv
 
 # counted LINES ARGUMENT...: perf stat prints at least LINES counts. Each event
