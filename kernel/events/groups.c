@@ -308,7 +308,8 @@ static void refresh_pages(const struct perf_group_pmu *pmu, struct perf_group_qu
 		refresh_run(tree, &key);
 		return;
 	}
-	for (key.cgroup = pmu->cgroup; key.cgroup; key.cgroup = perf_group_cgroup_parent(key.cgroup))
+	key.cgroup = pmu->cgroup;
+	for (; key.cgroup; key.cgroup = perf_group_cgroup_parent(key.cgroup))
 		refresh_run(tree, &key);
 }
 

@@ -52,7 +52,7 @@ bool perf_group_cgroup_within(struct perf_cgroup *cgroup, struct perf_cgroup *an
 
 #include "groups_clock.h"
 #else
-#define perf_groups_cgroup_of(owner)	((struct perf_cgroup *)NULL)
+#define perf_groups_cgroup_of(owner)	((void)(owner), (struct perf_cgroup *)NULL)
 
 struct perf_cgroup *perf_group_cgroup_parent(struct perf_cgroup *cgroup)
 {
@@ -279,6 +279,23 @@ void perf_groups_event_stopped(struct perf_event *event)
 	perf_group_stopped(&event->group);
 }
 
+/* The caller holds only ctx->mutex, under which the trees change but the list does not. */
+int perf_groups_inherit_all(struct perf_event_context *ctx, struct task_struct *child,
+			    u64 clone_flags, int *inherited_all)
+{
+	struct perf_event *event;
+	int err;
+
+	list_for_each_entry_reverse(event, &ctx->event_list, event_entry) {
+		if (event->group_leader != event)
+			continue;
+		err = inherit_task_group(event, current, ctx, child, clone_flags, inherited_all);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
 /*
  * A child may not live to see a tick. If each began with the same groups, and
  * as far from its turn, a workload of such tasks would never count the others.
@@ -418,20 +435,27 @@ void perf_groups_scheduler_tick(void)
 		retry_parked(cpuctx->task_ctx);
 }
 
-static struct perf_event *leader_of(struct perf_group_node *node)
+#ifdef CONFIG_EVENT_TRACING
+/* Delivers a tracepoint to the task that it is about. The caller holds ctx->lock. */
+void perf_groups_tp_target(u64 count, void *record, struct pt_regs *regs,
+			   struct perf_sample_data *data, struct perf_raw_record *raw,
+			   struct perf_event_context *ctx)
 {
-	return node ? container_of(node, struct perf_event, group.node) : NULL;
-}
+	struct rb_root *trees[] = { &ctx->groups.pinned, &ctx->groups.flexible };
+	struct perf_event *leader, *member;
+	struct perf_group_node *node;
 
-struct perf_event *perf_groups_first_leader(struct rb_root *tree, int cpu, struct pmu *pmu)
-{
-	return leader_of(perf_group_node_first(tree, cpu, pmu));
+	for (int i = 0; i < ARRAY_SIZE(trees); i++) {
+		node = perf_group_node_first(trees[i], smp_processor_id(), &perf_tracepoint);
+		for (; node; node = perf_group_node_next(node)) {
+			leader = container_of(node, struct perf_event, group.node);
+			__perf_tp_event_target_task(count, record, regs, data, raw, leader);
+			for_each_sibling_event(member, leader)
+				__perf_tp_event_target_task(count, record, regs, data, raw, member);
+		}
+	}
 }
-
-struct perf_event *perf_groups_next_leader(struct perf_event *event)
-{
-	return leader_of(perf_group_node_next(&event->group.node));
-}
+#endif
 
 #ifdef CONFIG_CGROUP_PERF
 /*

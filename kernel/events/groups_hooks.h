@@ -2,7 +2,7 @@
 /*
  * The calls that core.c makes to the group scheduler. Each is guarded by
  * PERF_GROUPS, so with the stock scheduler the compiler drops them, and with
- * this one it drops the code that they replace.
+ * this one it drops the code that they replace. The stock trees stay empty.
  */
 #ifndef _KERNEL_EVENTS_GROUPS_HOOKS_H
 #define _KERNEL_EVENTS_GROUPS_HOOKS_H
@@ -29,8 +29,11 @@ void perf_groups_task_switched(void);
 void perf_groups_cgroup_switched(struct perf_cgroup *to);
 bool perf_groups_rotate(struct perf_cpu_pmu_context *cpc);
 void perf_groups_scheduler_tick(void);
-struct perf_event *perf_groups_first_leader(struct rb_root *tree, int cpu, struct pmu *pmu);
-struct perf_event *perf_groups_next_leader(struct perf_event *event);
+int perf_groups_inherit_all(struct perf_event_context *ctx, struct task_struct *child,
+			    u64 clone_flags, int *inherited_all);
+void perf_groups_tp_target(u64 count, void *record, struct pt_regs *regs,
+			   struct perf_sample_data *data, struct perf_raw_record *raw,
+			   struct perf_event_context *ctx);
 
 /* groups_clock.h */
 void perf_groups_start_clocks(struct perf_cpu_context *cpuctx, int cpu);
@@ -38,32 +41,13 @@ void perf_groups_stop_clocks(struct perf_cpu_context *cpuctx, int cpu);
 u64 perf_groups_cgroup_time(struct perf_event *event);
 u64 perf_groups_cgroup_time_now(struct perf_event *event, u64 now);
 
-/* In these, @kind is the word "pinned" or "flexible". */
+static inline bool perf_ctx_has_pinned(struct perf_event_context *ctx)
+{
 #ifdef CONFIG_PERF_GROUPS_SYNTHTRACE
-
-#define perf_groups_tree(ctx, kind)	(&(ctx)->groups.kind)
-
-/* Needs ctx->lock. */
-#define perf_groups_for_each_on(event, ctx, kind, cpu, pmu)				\
-	for (event = perf_groups_first_leader(perf_groups_tree(ctx, kind), cpu, pmu);	\
-	     event; event = perf_groups_next_leader(event))
-
-#define perf_groups_is_pinned(event)	((event)->attr.pinned)
-#define perf_groups_is_flexible(event)	(!(event)->attr.pinned)
-
-/* Needs only ctx->mutex, under which the trees change but the list does not. */
-#define perf_groups_for_each(event, ctx, kind)						\
-	list_for_each_entry_reverse(event, &(ctx)->event_list, event_entry)		\
-		if (event->group_leader != event || !perf_groups_is_##kind(event)) {} else
-
+	return !RB_EMPTY_ROOT(&ctx->groups.pinned);
 #else
-
-#define perf_groups_tree(ctx, kind)	(&(ctx)->kind##_groups.tree)
-#define perf_groups_for_each_on(event, ctx, kind, cpu, pmu)				\
-	perf_event_groups_for_cpu_pmu(event, &(ctx)->kind##_groups, cpu, pmu)
-#define perf_groups_for_each(event, ctx, kind)						\
-	perf_event_groups_for_each(event, &(ctx)->kind##_groups)
-
+	return !RB_EMPTY_ROOT(&ctx->pinned_groups.tree);
 #endif
+}
 
 #endif /* _KERNEL_EVENTS_GROUPS_HOOKS_H */

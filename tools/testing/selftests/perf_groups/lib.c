@@ -280,6 +280,14 @@ void expect_between_at(double value, double low, double high, const char *text, 
 	exit(1);
 }
 
+void expect_near_at(double value, double wanted, double percent, const char *text, int line)
+{
+	double margin = wanted * percent / 100;
+
+	expect_at(wanted > 0, "there is something to compare with", line);
+	expect_between_at(value, wanted - margin, wanted + margin, text, line);
+}
+
 bool run_isolated(void (*run)(void))
 {
 	pid_t child;

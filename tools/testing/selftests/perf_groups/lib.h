@@ -75,10 +75,11 @@ void wait_for(pid_t child);
 
 #define expect(condition)	expect_at(condition, #condition, __LINE__)
 #define expect_between(value, low, high) expect_between_at(value, low, high, #value, __LINE__)
-#define expect_near(value, wanted, percent) expect_between(100.0 * (value) / (wanted), \
-							   100 - (percent), 100 + (percent))
+#define expect_near(value, wanted, percent) \
+	expect_near_at(value, wanted, percent, #value, __LINE__)
 void expect_at(bool holds, const char *text, int line);
 void expect_between_at(double value, double low, double high, const char *text, int line);
+void expect_near_at(double value, double wanted, double percent, const char *text, int line);
 
 struct test {
 	const char *name;

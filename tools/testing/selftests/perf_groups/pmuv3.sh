@@ -15,7 +15,7 @@ busy=(bash -c 'for ((i = 0; i < 30000; i++)); do :; done')
 # bounds and each scaled count is within 3% of the others.
 shares() {
 	perf stat -x, -o /tmp/stat.csv -e "$1" -- "${busy[@]}"
-	grep $one /tmp/stat.csv | tee /dev/stderr | awk -F, -v low="$2" -v high="$3" -v first="$4" '
+	grep "$one" /tmp/stat.csv | tee /dev/stderr | awk -F, -v low="$2" -v high="$3" -v first="$4" '
 		NR < first { next }
 		NR == first { count = $1 }
 		$5 < low || $5 > high || !($1 > 0.97 * count && $1 < 1.03 * count) { bad = 1 }

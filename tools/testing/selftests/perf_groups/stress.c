@@ -15,10 +15,10 @@
 #define SLOTS	24
 
 struct slot {
-	int fd;
-	struct target target;
-	bool inherit;
 	void *page;
+	struct target target;
+	int fd;
+	bool inherit;
 };
 
 static const char * const cgroups[] = { "", "a", "a/x", "a/x/y", "b" };

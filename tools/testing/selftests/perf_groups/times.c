@@ -97,8 +97,8 @@ static void pages_are_fresh(struct target target)
 		nap(5 * MS);
 		page = read_page(pages[round % EVENTS]);
 		truth = read_event(fds[round % EVENTS]);
-		expect_between((int64_t)(truth.enabled - page.enabled), 0, MS / 2);
-		expect_between((int64_t)(truth.running - page.running), 0, MS / 2);
+		expect_between((int64_t)(truth.enabled - page.enabled), 0, 0.5 * MS);
+		expect_between((int64_t)(truth.running - page.running), 0, 0.5 * MS);
 	}
 }
 

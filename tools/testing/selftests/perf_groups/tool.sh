@@ -15,14 +15,14 @@ csv=/tmp/stat.csv
 # counted LINES ARGUMENT...: perf stat prints at least LINES counts. Each event
 # was multiplexed, and together they had four counters' worth of time.
 counted() {
-	perf stat -x, -o $csv "${@:2}"
-	cat $csv
+	perf stat -x, -o "$csv" "${@:2}"
+	cat "$csv"
 	awk -F, -v lines="$1" '
 		{ for (i = 1; i <= NF; i++) if ($i ~ /^testpmu/) break }
 		i > NF { next }
 		{ share = $(i + 2 + ($(i + 1) ~ /^[a-z]/)); n++; sum += share }
 		!($(i - 2) > 0 && share > 0 && share < 100) { bad = 1 }
-		END { exit bad || n < lines || sum / n < 48 || sum / n > 52 }' $csv
+		END { exit bad || n < lines || sum / n < 48 || sum / n > 52 }' "$csv"
 }
 
 # with_load OPTION: counts a busy process in cgroup a, whose id or name follows OPTION.
@@ -35,11 +35,11 @@ with_load() {
 	trap "kill $load" EXIT
 	value=$load
 	[[ $1 != -G ]] || value=a
-	counted 8 "${@:2}" -e $eight "$1" $value -- sleep 0.5
+	counted 8 "${@:2}" -e "$eight" "$1" "$value" -- sleep 0.5
 }
 
 intervals() {
-	counted 24 -I 300 --interval-count 3 -C 0 -e $eight
+	counted 24 -I 300 --interval-count 3 -C 0 -e "$eight"
 }
 
 record_and_report() {
@@ -48,10 +48,10 @@ record_and_report() {
 	grep -E '^ +(9[0-9]|100)\.[0-9]+% .* bash' /tmp/report
 }
 
-check 'stat of a command' counted 8 -e $eight -- "${busy[@]}"
+check 'stat of a command' counted 8 -e "$eight" -- "${busy[@]}"
 check 'stat of groups' counted 8 -e "{$four},{$one,$one},{$one,$one}" -- "${busy[@]}"
 check 'stat -I' intervals
-check 'stat -C' counted 8 -C 1 -e $eight -- sleep 0.5
+check 'stat -C' counted 8 -C 1 -e "$eight" -- sleep 0.5
 check 'stat -p' with_load -p
 check 'stat -t' with_load -t
 check 'stat -G' with_load -G -a

@@ -6,6 +6,14 @@
 
 struct machine machine;
 
+struct group *open_group_from(struct group *g)
+{
+	for (; g < machine.groups + MAX_GROUPS; g++)
+		if (g->open)
+			return g;
+	return NULL;
+}
+
 static struct group *model_of(struct perf_group *group)
 {
 	return container_of(group, struct group, group);
@@ -78,13 +86,12 @@ static void disable(struct group *g)
 /* Only what has at least a pinned group's priority may be in its way. */
 void perf_group_hw_reject(struct perf_group *group)
 {
-	struct group *g = model_of(group);
+	struct group *loser = model_of(group);
 
-	require(g->spec.pinned);
-	for_each_group(other)
-		require(!other->running || (other->spec.pinned && other->spec.task <= g->spec.task));
-	g->rejected = true;
-	disable(g);
+	require(loser->spec.pinned);
+	for_each_group()
+		require(!g->running || (g->spec.pinned && g->spec.task <= loser->spec.task));
+	disable(loser);
 }
 
 void perf_group_hw_refresh(struct perf_group_node *node)
@@ -142,7 +149,7 @@ void machine_tick(void)
 {
 	if (perf_groups_need_tick(&machine.pmu))
 		perf_groups_tick(&machine.pmu);
-	for_each_group(g)
+	for_each_group()
 		g->ticks_run += g->running;
 }
 
@@ -212,7 +219,6 @@ void group_enable(struct group *g, bool on)
 		return;
 	}
 	g->enabled = true;
-	g->rejected = false;
 	perf_group_set_enabled(queue_of(g), &g->group, true);
 	if (group_eligible(g))
 		reschedule(g->spec.task, g->spec.pinned);

@@ -41,7 +41,7 @@ struct group {
 	struct perf_group group;
 	struct perf_group_node page;
 	struct spec spec;
-	bool open, enabled, running, rejected;
+	bool open, enabled, running;
 	int adds, dels, refreshes;
 	int ticks_run;
 };
@@ -60,9 +60,12 @@ struct machine {
 
 extern struct machine machine;
 
-#define for_each_group(g) \
-	for (struct group *g = machine.groups; g < machine.groups + MAX_GROUPS; g++) \
-		if (!g->open) {} else
+/* The first open group at or after @g, or NULL. */
+struct group *open_group_from(struct group *g);
+
+/* Declares g, which visits each open group. */
+#define for_each_group() \
+	for (struct group *g = open_group_from(machine.groups); g; g = open_group_from(g + 1))
 
 void machine_reset(int counters);
 void machine_tick(void);

@@ -93,7 +93,7 @@ static int count_eligible(void)
 {
 	int count = 0;
 
-	for_each_group(g)
+	for_each_group()
 		count += group_eligible(g);
 	return count;
 }
@@ -106,25 +106,25 @@ static int longest_wait(void)
 
 static void run_ticks(int ticks)
 {
-	for_each_group(g)
+	for_each_group()
 		g->ticks_run = 0;
 	while (ticks--)
 		machine_tick();
 }
 
-/* Is there room for @g beside the pinned groups, and the CPU's others if @cpu_too? */
-static bool fits_beside(const struct group *g, bool cpu_too)
+/* Is there room for @new beside the pinned groups, and the CPU's others if @cpu_too? */
+static bool fits_beside(const struct group *new, bool cpu_too)
 {
 	unsigned int taken = 0;
 	int used = 0;
 
-	for_each_group(other) {
-		if (other->running && (other->spec.pinned || (cpu_too && !other->spec.task))) {
-			used += other->spec.size;
-			taken |= other->spec.needs;
+	for_each_group() {
+		if (g->running && (g->spec.pinned || (cpu_too && !g->spec.task))) {
+			used += g->spec.size;
+			taken |= g->spec.needs;
 		}
 	}
-	return used + g->spec.size <= machine.hardware.counters && !(taken & g->spec.needs);
+	return used + new->spec.size <= machine.hardware.counters && !(taken & new->spec.needs);
 }
 
 static bool cpu_is_overcommitted(void)
@@ -132,7 +132,7 @@ static bool cpu_is_overcommitted(void)
 	unsigned int taken = 0;
 	struct group all = {};
 
-	for_each_group(g) {
+	for_each_group() {
 		if (g->spec.task || g->spec.pinned || !group_eligible(g) || !fits_beside(g, false))
 			continue;
 		if (taken & g->spec.needs)
@@ -149,7 +149,7 @@ static void only_eligible_groups_run_and_all_pinned_ones(void)
 	machine_reset(1 + below(MAX_COUNTERS));
 	for (int step = 0; step < 400; step++) {
 		any_step();
-		for_each_group(g) {
+		for_each_group() {
 			require(!g->running || group_eligible(g));
 			require(g->running || !g->spec.pinned || !group_eligible(g));
 		}
@@ -162,7 +162,7 @@ static void a_group_that_can_fit_waits_a_bounded_time(void)
 	run_ticks(longest_wait());
 	for (int round = 0; round < 3; round++) {
 		run_ticks(longest_wait());
-		for_each_group(g)
+		for_each_group()
 			if (group_eligible(g) && !g->spec.pinned &&
 			    fits_beside(g, g->spec.task && !cpu_is_overcommitted()))
 				require(g->ticks_run);
@@ -178,7 +178,7 @@ static void alone_a_group_waits_fewer_ticks_than_there_are_groups(void)
 		open_flexible(1 + below(machine.hardware.counters), false);
 	for (int round = 0; round < 10; round++) {
 		run_ticks(groups);
-		for_each_group(g)
+		for_each_group()
 			require(g->ticks_run);
 	}
 }
@@ -189,10 +189,10 @@ static void a_cpu_set_that_fits_is_not_disturbed(void)
 	run_ticks(longest_wait());
 	if (cpu_is_overcommitted())
 		return;
-	for_each_group(g)
+	for_each_group()
 		g->dels = 0;
 	run_ticks(20);
-	for_each_group(g)
+	for_each_group()
 		if (!g->spec.task && group_eligible(g) && fits_beside(g, false))
 			require(g->ticks_run == 20 && !g->dels);
 }
@@ -204,8 +204,9 @@ static void the_timer_runs_only_while_it_can_help(void)
 	any_machine();
 	run_ticks(2 * longest_wait());
 	can_help = cpu_is_overcommitted();
-	for_each_group(g)
-		can_help |= group_eligible(g) && !g->running && g->spec.task && fits_beside(g, true);
+	for_each_group()
+		if (group_eligible(g) && !g->running && g->spec.task)
+			can_help |= fits_beside(g, true);
 	require(perf_groups_need_tick(&machine.pmu) == can_help);
 }
 
@@ -237,26 +238,29 @@ static void no_kind_of_group_is_favoured(void)
 		group_open(spec);
 	}
 	run_ticks(5 * groups);
-	for_each_group(g)
+	for_each_group()
 		require(g->ticks_run == 5 * 4);
 }
 
 static void with_room_a_cgroup_switch_changes_only_what_differs(void)
 {
 	machine_reset(MAX_COUNTERS);
-	for (int i = 0; i < MAX_COUNTERS; i++)
-		group_open((struct spec) { .size = 1, .cpu = THIS_CPU, .pinned = !below(4),
-					   .cgroup = below(4) ? any_cgroup() : NULL });
+	for (int i = 0; i < MAX_COUNTERS; i++) {
+		struct spec spec = { .size = 1, .cpu = THIS_CPU, .pinned = !below(4) };
+
+		spec.cgroup = below(4) ? any_cgroup() : NULL;
+		group_open(spec);
+	}
 	for (int round = 0; round < 20; round++) {
 		bool ran[MAX_GROUPS] = {};
 
-		for_each_group(g) {
+		for_each_group() {
 			ran[g - machine.groups] = g->running;
 			g->adds = 0;
 			g->dels = 0;
 		}
 		machine_switch_cgroup(any_cgroup());
-		for_each_group(g) {
+		for_each_group() {
 			require(g->running == group_eligible(g));
 			require(g->adds + g->dels == (g->running != ran[g - machine.groups]));
 		}
@@ -269,18 +273,18 @@ static void a_waiting_page_is_refreshed_when_its_clock_starts(void)
 
 	any_machine();
 	machine_run_task(false);
-	for_each_group(g) {
+	for_each_group() {
 		group_map(g);
 		g->refreshes = 0;
 	}
 	from = machine.pmu.cgroup;
 	to = any_cgroup();
 	machine_switch_cgroup(to);
-	for_each_group(g)
+	for_each_group()
 		if (g->spec.cgroup && !perf_group_cgroup_within(from, g->spec.cgroup))
 			require(!group_eligible(g) || g->running || g->refreshes);
 	machine_run_task(true);
-	for_each_group(g)
+	for_each_group()
 		if (g->spec.task)
 			require(!group_eligible(g) || g->running || g->refreshes);
 }
@@ -288,19 +292,17 @@ static void a_waiting_page_is_refreshed_when_its_clock_starts(void)
 static void a_rejected_group_costs_no_running_one_its_place(void)
 {
 	struct spec spec;
-	struct group *g;
 	bool ran[MAX_GROUPS] = {};
 
 	any_machine();
 	spec = any_spec();
 	spec.pinned = true;
 	spec.size = machine.hardware.counters + 1;
-	for_each_group(other)
-		ran[other - machine.groups] = other->running && other->spec.pinned;
-	g = group_open(spec);
-	require(!g || !g->running);
-	for_each_group(other)
-		require(!ran[other - machine.groups] || other->running);
+	for_each_group()
+		ran[g - machine.groups] = g->running && g->spec.pinned;
+	group_open(spec);
+	for_each_group()
+		require(!ran[g - machine.groups] || g->running);
 }
 
 #define PROPERTY(function) { #function, function }
