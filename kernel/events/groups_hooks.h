@@ -41,6 +41,15 @@ void perf_groups_stop_clocks(struct perf_cpu_context *cpuctx, int cpu);
 u64 perf_groups_cgroup_time(struct perf_event *event);
 u64 perf_groups_cgroup_time_now(struct perf_event *event, u64 now);
 
+/* Inline, because most changes are between active and inactive, and of no interest. */
+static inline void perf_groups_set_state(struct perf_event *event, enum perf_event_state state)
+{
+	bool was_on = event->state > PERF_EVENT_STATE_OFF, on = state > PERF_EVENT_STATE_OFF;
+
+	if (on != was_on)
+		perf_groups_event_toggled(event, on);
+}
+
 static inline bool perf_ctx_has_pinned(struct perf_event_context *ctx)
 {
 #ifdef CONFIG_PERF_GROUPS_SYNTHTRACE
