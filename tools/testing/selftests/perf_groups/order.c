@@ -109,7 +109,10 @@ static void a_switch_costs_what_is_on_the_hardware(void)
 	expect_between(adds, dels, (4 + 8) * batches);
 }
 
-/* They are opened lowest first, so each must displace what came before. */
+/*
+ * They are opened lowest first, so each must displace what came before. The CPU's
+ * flexible group still runs whenever a kernel thread preempts this task.
+ */
 static void priority_is_cpu_pinned_task_pinned_cpu_task(void)
 {
 	int fds[4];
@@ -123,7 +126,7 @@ static void priority_is_cpu_pinned_task_pinned_cpu_task(void)
 
 	fds[0] = open_pinned(2, CPU(0));
 	measure_shares(fds, 4, spin, 8 * TICK, shares);
-	expect(shares[0] == 100 && shares[1] == 100 && shares[2] == 0 && shares[3] == 0);
+	expect(shares[0] == 100 && shares[1] == 100 && shares[2] < 10 && shares[3] == 0);
 
 	open_pinned(1, CPU(0));
 	expect(in_error_state(fds[1]) && !in_error_state(fds[0]));
@@ -135,7 +138,7 @@ static void an_arriving_cgroups_pinned_group_displaces_flexible_ones(void)
 
 	enter_cgroup("a");
 	expect(share_of(pinned, spin, 2 * TICK) == 100);
-	expect(share_of(flexible, spin, 2 * TICK) == 0);
+	expect_between(share_of(flexible, spin, 8 * TICK), 0, 10);
 	expect_between(share_of(flexible, nap, 20 * TICK), 99, 100);
 }
 
@@ -145,7 +148,7 @@ static void the_cpu_gets_its_counters_back_when_a_task_leaves(void)
 
 	open_pinned(1, SELF);
 	expect_between(share_of(fd, nap, TICK * 10), 99, 100);
-	expect(share_of(fd, spin, TICK) == 0);
+	expect_between(share_of(fd, spin, 8 * TICK), 0, 10);
 }
 
 static void a_cpu_set_that_fits_is_not_disturbed(void)
