@@ -72,8 +72,8 @@ scrapes() {
 for file in "$TOP"/tools/testing/selftests/synthtrace/conformance/cases/*.expected; do
 	recorded_histograms "$file"
 done >recorded
-printf '{ le: %10d, Le: %10d, 2x: %10d } hitcount: 1\n' 1 2 3 1 2 3 | hist_file le,Le,2x hitcount >clash
-for file in names recorded clash "$samples"/*; do
+printf '{ le: %10d, Le: %10d, 2x: %10d } hitcount: 1\n' 1 2 3 1 2 3 | hist_file le,Le,2x hitcount >labels
+for file in names recorded labels "$samples"/*; do
 	check "Prometheus: promtool accepts ${file##*/}" scrapes show "$file"
 done
 check 'Prometheus: promtool accepts a comparison' scrapes rig diff "$saved" "$saved"

@@ -34,7 +34,7 @@ static char *write_as(const char *format, const struct result *result, const cha
 static void exercise(const struct result *result)
 {
 	static const char *const formats[] = { "table", "csv", "folded", "prometheus", "html" };
-	autofree char *json = write_as("json", result, NULL);
+	char *json = write_as("json", result, NULL);
 	struct document again;
 
 	if (document_parse(&again, json, strlen(json))) {
@@ -44,6 +44,7 @@ static void exercise(const struct result *result)
 	if (again.nr != 1 || again.results[0]->nr_rows != result->nr_rows)
 		abort();
 	document_clear(&again);
+	free(json);
 	for (size_t i = 0; i < countof(formats); i++)
 		free(write_as(formats[i], result, NULL));
 }

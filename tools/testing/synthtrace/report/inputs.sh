@@ -14,17 +14,18 @@ same() {
 for file in "$samples"/*; do
 	same CRLF "$file" sed 's/$/\r/'
 	same 'a byte order mark' "$file" sed '1s/^/\xef\xbb\xbf/'
-	same 'prompts above and below' "$file" sed -e '1i root@db:~# cat hist' -e '$a [root@db ~]#'
+	same 'prompts above and below' "$file" sed -e '1i root@db:~# cat hist' -e "\$a [root@db ~]#"
 	same 'blank lines added' "$file" sed G
 	same 'blank lines removed' "$file" sed '/^$/d'
 	same 'ends trimmed' "$file" sed -E 's/^\s+//; s/\s+$//'
 	same 'spaces squeezed' "$file" tr -s ' \t' ' '
 	same 'indented' "$file" sed 's/^/    /'
 	same 'tabs expanded' "$file" expand
-	same 'in a code fence' "$file" sed -e $'1i ```' -e $'$a ```'
+	same 'in a code fence' "$file" sed -e '1i ```' -e "\$a "'```'
 done
 same 'through jq' "$saved" jq .
 same 'members sorted' "$saved" jq -S .
+same 'members reversed' "$samples/kernel.json" jq '.rows[].key |= (to_entries | reverse | from_entries)'
 same 'in a list' "$saved" jq -s .
 same 'with members of a later release' "$saved" jq '.new = [1] | .rows[].new = {} | .lost.new = 0'
 
@@ -42,6 +43,8 @@ refused 'the last interval is cut off' 1 'line 3: the file is cut off' \
 	show <(rig measure 3 --json | head -c -40)
 refused 'a number past 64 bits' 1 'does not fit into 64 bits' \
 	show <(sed 's/493000/18446744073709551616/' "$saved")
+refused 'no-break spaces' 1 'has no-break spaces' show <(sed 's/  / \xc2\xa0/g' "$io")
+refused 'colours from grep' 1 'has terminal colour codes' show <(grep --color=always -e dd -e Hits -e '' "$io")
 refused 'UTF-16' 1 'this is UTF-16' show <(iconv -t UTF-16 "$io")
 refused 'a compressed file' 1 'binary or compressed' show <(gzip -n <"$io")
 refused 'an empty file' 1 'there is no histogram' show /dev/null

@@ -49,7 +49,8 @@ static struct num random_num(void)
 static const char *random_name(void)
 {
 	static const char *const pieces[] = {
-		"a", "7", "x y", "{", "}", ", k1:", ": 5", "[3]", "\"", "\\", "\033", "\xc3\xa9", "#",
+		"a", "7", "x y", "{", "}", ", k1:", ": 5", "[3]",
+		"\"", "\\", "\033", "\xc3\xa9", "#",
 	};
 	static char name[16];
 	char *end = name;
@@ -131,7 +132,8 @@ static void make_sample(struct sample *sample, long seed)
 		sample->onmax ? ":onmax($m).save(comm,pid)" : "");
 	for (size_t r = 0; r < sample->nr_rows; r++)
 		print_row(out, sample, r);
-	fprintf(out, "\nTotals:\n    Hits: 77\n    Entries: %zu\n    Dropped: 12\n", sample->nr_rows);
+	fprintf(out, "\nTotals:\n    Hits: 77\n    Entries: %zu\n    Dropped: 12\n",
+		sample->nr_rows);
 	fclose(out);
 }
 
@@ -155,7 +157,8 @@ static bool same_row(const struct sample *sample, size_t r, const struct row *ro
 	for (size_t k = 0; k < sample->nr_keys; k++)
 		if (!same_cell(&row->keys[k], &sample->rows[r].keys[k]))
 			return false;
-	if (row->count != sample->rows[r].count || num_compare(row->values[0].num, sample->rows[r].sum))
+	if (row->count != sample->rows[r].count ||
+	    num_compare(row->values[0].num, sample->rows[r].sum))
 		return false;
 	if (!row->tracked)
 		return !sample->onmax;

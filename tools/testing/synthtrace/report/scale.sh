@@ -31,7 +31,7 @@ grows() {
 		cost small "$@"
 		cost large "$@"
 	done >costs
-	awk -v job="${*//@/FILE}" -v max_time=$max_time -v max_memory=$max_memory '
+	awk -v job="${*//@/FILE}" -v max_time="$max_time" -v max_memory="$max_memory" '
 		!($1 in s) || $2 < s[$1] { s[$1] = $2 }
 		!($1 in kib) || $3 < kib[$1] { kib[$1] = $3 }
 		END {

@@ -48,8 +48,8 @@ char *chart_text(const struct dist *dist, unsigned int flags, size_t width)
 	char *text;
 	FILE *out = must(open_memstream(&text, &size));
 
-	if (width && width < LABEL_WIDTH + MAX_BAR_WIDTH)
-		bar_width = width > LABEL_WIDTH + MIN_BAR_WIDTH ? width - LABEL_WIDTH : MIN_BAR_WIDTH;
+	while (width && LABEL_WIDTH + bar_width > width && bar_width > MIN_BAR_WIDTH)
+		bar_width--;
 	chart_init(&chart, dist);
 	for (const struct bucket *bar = chart.bars; bar < chart.bars + chart.nr; bar++) {
 		autofree char *low = spell_number(bar->low, flags);

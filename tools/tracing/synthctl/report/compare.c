@@ -37,7 +37,7 @@ static int align(struct comparison *both, const struct result *before, const str
 	size_t same[RESULT_MAX_KEYS], theirs[RESULT_MAX_KEYS];
 	bool alike = before->nr_keys == after->nr_keys;
 
-	if ((before->kind == RESULT_LATENCY) != (after->kind == RESULT_LATENCY))
+	if (before->nr_dists != after->nr_dists)
 		return fail("one is a latency and the other is not");
 	for (size_t i = 0; alike && i < before->nr_keys; i++) {
 		int key = result_find_key(after, before->keys[i].name);
@@ -47,7 +47,8 @@ static int align(struct comparison *both, const struct result *before, const str
 		theirs[i] = key;
 	}
 	if (!alike)
-		return fail("the keys differ: '%s' and '%s'; choose common ones with --by", old, new);
+		return fail("the keys differ: '%s' and '%s'; choose common ones with --by",
+			    old, new);
 	both->sides[BEFORE] = result_regroup(before, same, before->nr_keys);
 	both->sides[AFTER] = result_regroup(after, theirs, before->nr_keys);
 	return 0;
@@ -93,7 +94,8 @@ static void add_columns(struct comparison *both)
 		int other = result_find_value(after, before->values[i].name);
 
 		if (other >= 0 && is_compared(before, i))
-			add_figure(both, (struct ref){ REF_VALUE, i }, (struct ref){ REF_VALUE, other });
+			add_figure(both, (struct ref){ REF_VALUE, i },
+				   (struct ref){ REF_VALUE, other });
 	}
 }
 
@@ -113,7 +115,8 @@ static void fill(const struct comparison *both, struct cell *values, struct row 
 {
 	for (size_t i = 0; i < both->nr_figures; i++, values += 3) {
 		for (int side = BEFORE; side < NR_SIDES; side++)
-			values[side] = ref_cell(both->figures[i][side], both->sides[side], rows[side]);
+			values[side] = ref_cell(both->figures[i][side], both->sides[side],
+						rows[side]);
 		values[NR_SIDES] = change(values[BEFORE], values[AFTER]);
 	}
 }
@@ -154,14 +157,15 @@ static void note_totals(struct comparison *both)
 	}
 	fill(both, values, totals);
 	for (size_t i = 0; i < both->nr_figures; i++) {
-		const struct column *column = ref_column(both->figures[i][BEFORE], both->sides[BEFORE]);
+		const struct column *column = ref_column(both->figures[i][BEFORE],
+							 both->sides[BEFORE]);
 		const struct cell *cells = &values[3 * i];
 		autofree char *old = spell_number(cells[BEFORE].num, column->flags);
 		autofree char *new = spell_number(cells[AFTER].num, column->flags);
 
 		if (cells[BEFORE].type && cells[AFTER].type)
-			fprintf(out, "%s %s %s to %s", ftell(out) ? ";" : "Over all keys:", column->name,
-				old, new);
+			fprintf(out, "%s %s %s to %s", ftell(out) ? ";" : "Over all keys:",
+				column->name, old, new);
 	}
 	fclose(out);
 	if (size)

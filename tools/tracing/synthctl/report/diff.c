@@ -27,7 +27,7 @@ static int read_side(struct document *doc, const struct request *request, const 
 }
 
 /* Several histograms are paired by their place in the file. */
-static int compare(struct document *diff, const struct document *before,
+static int pair_up(struct document *diff, const struct document *before,
 		   const struct document *after, char *const *names)
 {
 	if (before->nr != after->nr)
@@ -37,7 +37,8 @@ static int compare(struct document *diff, const struct document *before,
 		struct result *result = result_compare(before->results[i], after->results[i]);
 
 		if (!result)
-			return fail("cannot compare %s and %s: %s", names[0], names[1], report_error());
+			return fail("cannot compare %s and %s: %s", names[0], names[1],
+				    report_error());
 		result->event = must_format("%s to %s", names[0], names[1]);
 		document_add(diff, result);
 	}
@@ -58,7 +59,7 @@ int diff_main(int argc, char **argv)
 	}
 	if (read_side(&before, &request, request.operands[0]) ||
 	    read_side(&after, &request, request.operands[1]) ||
-	    compare(&diff, &before, &after, request.operands))
+	    pair_up(&diff, &before, &after, request.operands))
 		status = request_failed();
 	else
 		status = request_answer(&request, &diff);

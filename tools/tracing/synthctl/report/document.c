@@ -32,7 +32,8 @@ void document_clear(struct document *doc)
 bool document_is_series(const struct document *doc)
 {
 	for (size_t i = 0; i < doc->nr; i++)
-		if (!doc->results[i]->interval || !result_same_shape(doc->results[0], doc->results[i]))
+		if (!doc->results[i]->interval ||
+		    !result_same_shape(doc->results[0], doc->results[i]))
 			return false;
 	return doc->nr;
 }
@@ -65,10 +66,18 @@ static int too_large(void)
 	return fail("larger than the limit of %d MiB", MAX_FILE_MIB);
 }
 
+/* What copying from a web page or a terminal leaves behind, and no editor shows. */
+static const char *invisible_cause(const char *text)
+{
+	if (strstr(text, "\xc2\xa0"))
+		return " (the file has no-break spaces, U+00A0)";
+	return strstr(text, "\033[") ? " (the file has terminal colour codes)" : "";
+}
+
 /* @text has room for a NUL after its @size bytes. */
 static int parse(struct document *doc, char *text, size_t size)
 {
-	const char *nul = memchr(text, '\0', size), *json;
+	const char *nul = memchr(text, '\0', size), *json, *hint;
 
 	text[size] = '\0';
 	if (after(text, "\xff\xfe") || after(text, "\xfe\xff"))
@@ -81,11 +90,12 @@ static int parse(struct document *doc, char *text, size_t size)
 	if (!strchr(text, '\n'))
 		for (char *c = text; (c = strchr(c, '\r'));)
 			*c = '\n';
+	hint = invisible_cause(text);
 	json = find_json(text);
 	if (!(json ? json_parse(doc, text, json) : hist_text_parse(doc, text)))
 		return 0;
 	document_clear(doc);
-	return -1;
+	return fail("%s%s", report_error(), hint);
 }
 
 /**

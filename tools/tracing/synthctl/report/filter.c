@@ -63,7 +63,7 @@ static bool take(struct parser *parser, const char *token)
 	return rest;
 }
 
-static int expected(const struct parser *parser, const char *what)
+static int lacks(const struct parser *parser, const char *what)
 {
 	if (!*parser->at)
 		return fail("expected %s at the end", what);
@@ -117,7 +117,7 @@ static int read_constant(struct parser *parser, struct filter *test)
 	} else {
 		test->text = take_word(parser);
 		if (!*test->text)
-			return expected(parser, "a number or a string");
+			return lacks(parser, "a number or a string");
 	}
 	test->numeric = read_number(test->text, column, &test->number);
 	if (test->numeric || test->op == OP_GLOB ||
@@ -131,13 +131,13 @@ static int read_test(struct parser *parser, struct filter *test)
 	autofree char *name = take_word(parser);
 
 	if (!*name)
-		return expected(parser, "a column");
+		return lacks(parser, "a column");
 	if (ref_find(&test->ref, parser->result, name))
 		return -1;
 	for (test->op = OP_EQ; test->op < countof(comparisons); test->op++)
 		if (take(parser, comparisons[test->op]))
 			return read_constant(parser, test);
-	return expected(parser, "==, !=, <, <=, >, >=, ~ or &");
+	return lacks(parser, "==, !=, <, <=, >, >=, ~ or &");
 }
 
 /* These three leave what they have built in *@tree, also after a failure. */
@@ -150,7 +150,7 @@ static int read_term(struct parser *parser, struct filter **tree)
 	if (take(parser, "(")) {
 		if (read_list(parser, tree, OP_OR))
 			return -1;
-		return take(parser, ")") ? 0 : expected(parser, "')'");
+		return take(parser, ")") ? 0 : lacks(parser, "')'");
 	}
 	*tree = must_zalloc(1, sizeof(**tree));
 	if (!take(parser, "!"))
@@ -179,7 +179,7 @@ struct filter *filter_new(const struct result *result, const char *text)
 	struct parser parser = { .result = result, .at = text };
 	struct filter *filter = NULL;
 
-	if (!read_list(&parser, &filter, OP_OR) && (!*parser.at || !expected(&parser, "&& or ||")))
+	if (!read_list(&parser, &filter, OP_OR) && (!*parser.at || !lacks(&parser, "&& or ||")))
 		return filter;
 	filter_free(filter);
 	return NULL;

@@ -75,7 +75,8 @@ void grid_init(struct grid *grid, const struct view *view, bool bars)
 			GRID_BAR, view->weight, .left = true, .spare = SPARE_FIRST,
 		});
 		for (size_t i = 0; i < view->nr_lines; i++)
-			grid->top_share = fmax(grid->top_share, view_share(view, view->lines[i].row));
+			grid->top_share = fmax(grid->top_share,
+					       view_share(view, view->lines[i].row));
 	}
 	if (result->kind != RESULT_LATENCY && view->total->tracked)
 		add(grid, (struct grid_column){ GRID_TRACKED, view->weight, .left = true });
@@ -95,8 +96,8 @@ static char *key_names(const struct result *result)
 
 char *grid_title(const struct grid *grid, size_t column)
 {
-	const struct result *result = grid->view->result;
 	autofree char *names = NULL;
+	const struct result *result = grid->view->result;
 
 	switch (grid->columns[column].kind) {
 	case GRID_CELL:

@@ -112,7 +112,7 @@ static int read_stack(char *text, struct cell *cell)
 {
 	char *frames = text, *end = text;
 
-	while (text) {
+	do {
 		char *frame = skip_blanks(strsep(&text, "\n"));
 		size_t length;
 
@@ -121,7 +121,7 @@ static int read_stack(char *text, struct cell *cell)
 		if (length && end != frames)
 			*end++ = '\n';
 		end = (char *)memmove(end, frame, length) + length;
-	}
+	} while (text);
 	*end = '\0';
 	*cell = cell_stack(frames);
 	return 0;

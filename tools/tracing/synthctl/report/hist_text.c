@@ -50,7 +50,7 @@ static bool cut_suffix(char *text, const char *suffix)
 /* Nothing may hide among the rows, where it would be lost without a word. */
 static int only_comments(const char *text)
 {
-	for (text = strchrnul(text, '\n'); *(text = skip_blanks(text)); text = strchrnul(text, '\n'))
+	while (*(text = skip_blanks(strchrnul(text, '\n'))))
 		if (*text != '#')
 			return fail("unexpected '%.*s' below this line",
 				    (int)strcspn(text, "\r\n"), text);
@@ -87,7 +87,8 @@ static int read_tracked(struct reader *reader, char *text, bool onchange)
 		return fail("a tracked value with no row above it");
 	while (length && strchr("\r\n", text[length - 1]))
 		text[--length] = '\0';
-	return hist_read_tracked(result->rows[result->nr_rows - 1], &reader->layout, text, onchange);
+	return hist_read_tracked(result->rows[result->nr_rows - 1], &reader->layout, text,
+				 onchange);
 }
 
 static int read_max(struct reader *reader, char *text)
@@ -164,7 +165,7 @@ static int read_dropped(struct reader *reader, char *text)
 	if (read_total(text, &dropped))
 		return -1;
 	if (dropped && reader->unterminated)
-		return fail("this count may be cut off: if it is whole, end the line with a newline");
+		return fail("this count may be cut off; if it is whole, add a final newline");
 	result_lose(reader->result, LOST_DROPPED, dropped);
 	return 0;
 }
@@ -231,8 +232,9 @@ static int read_record(struct reader *reader, const struct record *record, char 
 {
 	if (!(record->allowed & reader->place)) {
 		if (reader->place == OUTSIDE)
-			return fail("the start is missing: no '# trigger info:' line is above this");
-		return fail("'%s' is out of place: the histogram above is not whole", record->start);
+			return fail("the start is missing: no '# trigger info:' line is above");
+		return fail("'%s' is out of place: the histogram above is not whole",
+			    record->start);
 	}
 	reader->place = record->next;
 	return record->read(reader, after(skip_blanks(text), record->start));

@@ -133,8 +133,10 @@ static void put_heat(FILE *out, const struct timeline *timeline, const struct vi
 
 			if (count)
 				put_box(out, &(struct box){
-					x * width, width, y * height, height,
-					0.12 + 0.88 * logarithmic(count, most), &chart.bars[y], count,
+					.x = width * x, .width = width,
+					.base = height * y, .height = height,
+					.opacity = 0.12 + 0.88 * logarithmic(count, most),
+					.range = &chart.bars[y], .count = count,
 				}, view->dist_flags);
 		}
 		if (y % label_step(chart.nr) == 0)
@@ -152,7 +154,7 @@ static void put_counts(FILE *out, const struct timeline *timeline)
 			most = timeline->slices[x].count;
 	for (size_t x = 0; x < timeline->nr; x++)
 		put_box(out, &(struct box){
-			.x = x * width, .width = width, .opacity = 1,
+			.x = width * x, .width = width, .opacity = 1,
 			.height = (double)HEIGHT * timeline->slices[x].count / most,
 			.count = timeline->slices[x].count,
 		}, 0);
@@ -175,7 +177,8 @@ void html_put_timeline(FILE *out, const struct timeline *timeline, const struct 
 	for (size_t x = 1; x <= timeline->nr; x++) {
 		elapsed += timeline->slices[x - 1].duration_ns;
 		if (elapsed && x % label_step(timeline->nr) == 0)
-			label_x(out, (double)WIDTH * x / timeline->nr, num_uint(elapsed), COLUMN_NS);
+			label_x(out, (double)WIDTH * x / timeline->nr, num_uint(elapsed),
+				COLUMN_NS);
 	}
 	end_figure(out);
 }

@@ -79,7 +79,8 @@ static int read_event(struct document *doc, const char *instance, const char *ev
 	int status;
 
 	if (tracefs_tracing_dir_is_mounted(false, &root) <= 0)
-		return fail("%s: no such file; and to show an event, tracefs must be mounted", event);
+		return fail("%s: no such file; and to show an event, tracefs must be mounted",
+			    event);
 	events = must_format("%s%s%s/events", root, instance ? "/instances/" : "", instance ?: "");
 	if (access(events, R_OK))
 		return fail("%s: no such file; and to show an event: %s: %m", event, events);

@@ -61,12 +61,29 @@ static int read_listed(struct result *result, bool key, struct json_object *list
 
 		if (!json_object_is_type(name, json_type_string))
 			return fail("a column has no \"name\"");
-		for (size_t k = 0; listed && k < json_object_array_length(show); k++)
-			flags |= flag_called(json_object_get_string(json_object_array_get_idx(show, k)));
+		for (size_t k = 0; listed && k < json_object_array_length(show); k++) {
+			struct json_object *flag = json_object_array_get_idx(show, k);
+
+			flags |= flag_called(json_object_get_string(flag));
+		}
 		if (add_column(result, key, json_object_get_string(name), flags))
 			return -1;
 	}
 	return 0;
+}
+
+/* Has @object just the members that the trigger names? Then their order is the trigger's. */
+static bool has_all(struct json_object *object, const struct column *columns, size_t nr)
+{
+	struct json_object_iter member;
+	size_t members = 0;
+
+	for (size_t i = 0; i < nr; i++)
+		if (!json_object_object_get_ex(object, columns[i].name, NULL))
+			return false;
+	json_object_object_foreachC(object, member)
+		members += !json_is_companion(object, member.key);
+	return members == nr;
 }
 
 /* A column for each member, shown as the column of that name in @model is. */
@@ -74,10 +91,16 @@ static int read_members(struct result *result, bool key, struct json_object *obj
 			const struct result *model)
 {
 	const struct column *columns = key ? model->keys : model->values;
+	size_t nr = key ? model->nr_keys : model->nr_values;
 	struct json_object_iter member;
 
 	if (!json_object_is_type(object, json_type_object))
 		return 0;
+	if (has_all(object, columns, nr)) {
+		for (size_t i = 0; i < nr; i++)
+			add_column(result, key, columns[i].name, columns[i].flags);
+		return 0;
+	}
 	json_object_object_foreachC(object, member) {
 		int i = (key ? result_find_key : result_find_value)(model, member.key);
 

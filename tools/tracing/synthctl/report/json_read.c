@@ -198,7 +198,7 @@ static int read_facts(struct result *result, struct json_object *head)
 	    json_get_count(head, "hidden_rows", &hidden))
 		return -1;
 	if (hidden)
-		result_add_note(result, "Rows under --percent-limit were left out when this was saved.");
+		result_add_note(result, "This was saved without the rows under --percent-limit.");
 	return read_losses(result, json_object_object_get(head, "lost"));
 }
 
@@ -318,11 +318,11 @@ static int read_all(struct reader *reader)
 		if (*at == '{' || (*at == '[' && *skip_blanks(at + 1) == '{')) {
 			if (*at == '{' ? read_object(reader, true) : read_list(reader, true))
 				return -1;
-		} else if (memchr(at, '"', length) || memchr(at, '}', length)) {
-			return fail("not JSON: this is part of an object whose start is missing");
-		} else {
-			reader->at += length;
+			continue;
 		}
+		if (memchr(at, '"', length) || memchr(at, '}', length))
+			return fail("not JSON: this is part of an object whose start is missing");
+		reader->at += length;
 	}
 	return 0;
 }

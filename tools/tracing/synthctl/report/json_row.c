@@ -176,7 +176,8 @@ static int get_handlers(struct row *row, struct json_object *list)
 	if (json_object_array_length(list) > MAX_HANDLERS)
 		return fail("a row has more than %d tracked values", MAX_HANDLERS);
 	for (size_t i = 0; i < json_object_array_length(list); i++)
-		if (get_tracked(row_track(row, "", num_uint(0)), json_object_array_get_idx(list, i)))
+		if (get_tracked(row_track(row, "", num_uint(0)),
+				json_object_array_get_idx(list, i)))
 			return -1;
 	return 0;
 }

@@ -222,7 +222,8 @@ static void put_lines(struct json *json, const struct view *view, bool subtotals
 		if (line->subtotal != subtotals)
 			continue;
 		enter_row(json);
-		put_key(json, result, line->row->keys, subtotals ? line->depth + 1 : result->nr_keys);
+		put_key(json, result, line->row->keys,
+			subtotals ? line->depth + 1 : result->nr_keys);
 		put_figures(json, result, line->row);
 		if (view->nested && view->has_shares) {
 			start(json, "share", NULL);

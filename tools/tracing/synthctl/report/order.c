@@ -130,8 +130,10 @@ void order_sort(const struct order *order, struct ranked *rows, size_t nr)
 	if (!order->nr || !nr)
 		return;
 	for (size_t i = 0; i < nr; i++) {
-		rows[i].lead = as_double(sort_cell(order->result, order->terms[0].ref, rows[i].row));
-		rows[i].tie = order->result->nr_keys ? as_double(rows[i].row->keys[0]) : NAN;
+		const struct row *row = rows[i].row;
+
+		rows[i].lead = as_double(sort_cell(order->result, order->terms[0].ref, row));
+		rows[i].tie = order->result->nr_keys ? as_double(row->keys[0]) : NAN;
 	}
 	qsort_r(rows, nr, sizeof(*rows), compare, (void *)order);
 }

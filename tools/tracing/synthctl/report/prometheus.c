@@ -62,7 +62,8 @@ static char *sanitised(const char *name)
 static char *label_name(const struct result *result, size_t key)
 {
 	static const char *const taken[] = {
-		"le", "quantile", "job", "instance", "recipe", "event", "histogram", "field", "cause",
+		"le", "quantile", "job", "instance",
+		"recipe", "event", "histogram", "field", "cause",
 	};
 	autofree char *name = sanitised(result->keys[key].name);
 	bool clash = !isalpha((unsigned char)*name) ||
@@ -238,9 +239,10 @@ static void put_values(struct family *family, const struct source *source, const
 	for (size_t i = 0; result->kind != RESULT_LATENCY && i < result->nr_values; i++) {
 		const struct column *column = &result->values[i];
 		struct cell value = row_value(result, row, i);
+		bool is_sum = column->stat == STAT_SUM;
 		autofree char *text = plain_cell(&value, column);
 
-		if (!value.type || (column->stat == STAT_SUM) != counters)
+		if (!value.type || is_sum != counters)
 			continue;
 		put_label(start_sample(family, "", source, row), "field", column->name);
 		fprintf(family->out, "} %s\n", text);
@@ -250,7 +252,7 @@ static void put_values(struct family *family, const struct source *source, const
 static void put_losses(FILE *out, const struct source *sources, size_t nr)
 {
 	struct family family = {
-		"synthctl_lost_total", "counter", "Events that were not counted or paired.", .out = out
+		"synthctl_lost_total", "counter", "Events not counted or paired.", .out = out
 	};
 
 	for (const struct source *source = sources; source < sources + nr; source++)

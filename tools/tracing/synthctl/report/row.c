@@ -102,9 +102,8 @@ static struct cell extreme(struct cell a, struct cell b, int sign)
 
 static struct cell add_means(struct cell a, uint64_t count_a, struct cell b, uint64_t count_b)
 {
-	struct num gap = num_sub(b.num, a.num);
-	long double size = gap.negative ? -gap.bits : gap.bits;
-	struct num step;
+	struct num gap = num_sub(b.num, a.num), step;
+	uint64_t size = gap.negative ? -gap.bits : gap.bits;
 
 	if (a.type == CELL_NONE || b.type == CELL_NONE || !count_b)
 		return (struct cell){};

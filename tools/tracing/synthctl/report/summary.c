@@ -12,9 +12,9 @@
 /* "wakeup latency: sched:sched_waking to sched:sched_switch" */
 char *summary_title(const struct result *result)
 {
+	autofree char *title = NULL;
 	const char *kind = result->kind == RESULT_LATENCY ? " latency" : "";
 	const char *name = result->trigger ?: result->name ?: "result";
-	autofree char *title = NULL;
 
 	if (result->event && result->trigger)
 		title = must_format("%s: %s", result->event, name);

@@ -42,20 +42,19 @@ static bool take_keys(struct top *top)
 
 static int loop(struct top *top, const struct top_source *source)
 {
-	struct pollfd fds[] = {
-		{ .fd = STDIN_FILENO, .events = POLLIN },
-		{ .fd = source->wake_fd, .events = POLLIN },
-	};
 	int64_t due = now_ms() + source->interval_ms;
 	int status = 1;
 
 	while (status > 0) {
+		struct pollfd fds[] = {
+			{ .fd = STDIN_FILENO, .events = POLLIN },
+			{ .fd = source->wake_fd, .events = POLLIN },
+		};
 		int64_t left = due - now_ms();
 
 		top_draw(top);
 		/* SIGWINCH ends the wait, and getch() then returns KEY_RESIZE. */
-		if (poll(fds, countof(fds), left > 0 ? left : 0) < 0)
-			fds[0].revents = fds[1].revents = 0;
+		poll(fds, countof(fds), left > 0 ? left : 0);
 		if (fds[0].revents & ~POLLIN || !take_keys(top))
 			return pull(top, source) < 0 ? -1 : 0;
 		if (fds[1].revents || now_ms() >= due) {

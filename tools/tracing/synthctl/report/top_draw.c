@@ -46,13 +46,14 @@ static void put_status(const struct top *top)
 {
 	const struct term *first = &top->view.order.terms[0];
 	autofree char *title = summary_title(top->shown), *extent = summary_extent(&top->view);
+	const char *filter = top->options.filter;
 	autofree char *losses = spell_losses(top->shown);
 	autofree char *state = must_format("%s%s; by %s, %s", top->paused ? "PAUSED  " : "", extent,
 					   ref_column(first->ref, top->shown)->name,
 					   first->descending ? "falling" : "rising");
 	autofree char *limits = must_format("%s%s%s%s%s", losses ? "Lost: " : "", losses ?: "",
-					    losses ? "  " : "", top->options.filter ? "Filter: " : "",
-					    top->options.filter ?: "");
+					    losses ? "  " : "", filter ? "Filter: " : "",
+					    filter ?: "");
 
 	put_line(0, A_BOLD, title);
 	put_line(1, A_NORMAL, state);
@@ -91,7 +92,8 @@ static char *describe(const struct result *result, const struct row *row)
 		autofree char *saved = spell_tracked(result, tracked);
 
 		if (*saved)
-			fprintf(out, "%s%s\n", result->kind == RESULT_LATENCY ? "Worst: " : "", saved);
+			fprintf(out, "%s%s\n", result->kind == RESULT_LATENCY ? "Worst: " : "",
+				saved);
 	}
 	if (result->nr_dists) {
 		autofree char *chart = chart_text(&row->dists[0], COLUMN_NS, COLS);

@@ -9,6 +9,13 @@
 
 static char cause[1024];
 
+void *must(void *allocated)
+{
+	if (!allocated)
+		errx(1, "out of memory");
+	return allocated;
+}
+
 char *must_format(const char *format, ...)
 {
 	va_list args;

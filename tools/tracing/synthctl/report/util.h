@@ -17,12 +17,8 @@ void report_set_error(const char *format, ...) __attribute__((format(printf, 1, 
 
 char *must_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-static inline void *must(void *allocated)
-{
-	if (!allocated)
-		errx(1, "out of memory");
-	return allocated;
-}
+/* Not inline: clang's analyzer knows nothing of autofree, and would see a leak in each use. */
+void *must(void *allocated) __attribute__((returns_nonnull));
 
 static inline void *must_zalloc(size_t nr, size_t size)
 {
