@@ -64,10 +64,10 @@ refused 'a message quotes no control byte' 1 'unexpected '\''\x1b[2J' \
 
 # promtool would let one series through twice.
 scrapes() {
-	"$@" --format prometheus >metrics
-	test -s metrics
-	"$prometheus/promtool" check metrics <metrics
-	test -z "$(grep -v '^#' metrics | sed 's/ [^ ]*$//' | sort | uniq -d)"
+	"$@" --format prometheus >scraped
+	test -s scraped
+	"$prometheus/promtool" check metrics <scraped
+	test -z "$(grep -v '^#' scraped | sed 's/ [^ ]*$//' | sort | uniq -d)"
 }
 for file in "$TOP"/tools/testing/selftests/synthtrace/conformance/cases/*.expected; do
 	recorded_histograms "$file"
@@ -94,10 +94,10 @@ mkdir out
 echo old >out/report
 chmod 640 out/report
 ln out/report reader
-ln -s out/report link
-show -o link "$io"
+ln -s out/report latest
+show -o latest "$io"
 expect '-o replaces the file in one step, and keeps its mode and links' \
-	"old 640 report $(show "$io")" "$(<reader) $(stat -c %a out/report) $(ls -A out) $(<link)"
+	"old 640 report $(show "$io")" "$(<reader) $(stat -c %a out/report) $(ls -A out) $(<latest)"
 echo old >out/report
 too_large() (
 	trap '' XFSZ

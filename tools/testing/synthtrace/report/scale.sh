@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # How synthctl's CPU time and peak memory grow from 100,000 rows to 1,000,000.
-# The sizes take turns, and each figure is the least of its runs.
+# The sizes take turns, ten small runs to one large, so that both meet the same noise.
 # shellcheck source=tools/testing/synthtrace/report/lib.sh
 . ./lib.sh
 
-runs=5 max_time=13 max_memory=11
+rounds=2 max_time=13 max_memory=11
 
 rows() {
 	awk -v rows="$1" 'BEGIN {
@@ -27,14 +27,14 @@ cost() {
 grows() {
 	local run
 
-	for ((run = 0; run < runs; run++)); do
+	for ((run = 0; run < 10 * rounds; run++)); do
 		cost small "$@"
-		cost large "$@"
+		((run % 10 != 4)) || cost large "$@"
 	done >costs
 	awk -v job="${*//@/FILE}" -v max_time="$max_time" -v max_memory="$max_memory" '
-		!($1 in s) || $2 < s[$1] { s[$1] = $2 }
-		!($1 in kib) || $3 < kib[$1] { kib[$1] = $3 }
+		{ runs[$1]++; s[$1] += $2; kib[$1] += $3 }
 		END {
+			for (size in runs) { s[size] /= runs[size]; kib[size] /= runs[size] }
 			time = s["large"] / s["small"]; memory = kib["large"] / kib["small"]
 			printf "# figure: %s: %.1f times the time (%.2f s), %.1f times the memory (%d MiB)\n",
 				job, time, s["large"], memory, kib["large"] / 1024

@@ -20,13 +20,13 @@ struct order {
 /**
  * struct ranked - a row while it is sorted
  * @row: the row
- * @members: for the caller; moves with @row
+ * @group: for the caller; moves with @row
  * @lead: private: its place by the first term, roughly
  * @tie: private: its place by the first key, roughly
  */
 struct ranked {
 	const struct row *row;
-	void *members;
+	uintptr_t group;
 	double lead;
 	double tie;
 };

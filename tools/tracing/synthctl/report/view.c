@@ -4,12 +4,6 @@
 #include "util.h"
 #include "view.h"
 
-/* The rows under one subtotal. */
-struct group {
-	struct ranked *first;
-	size_t nr;
-};
-
 /* In percent of the rows that passed the filter. */
 double view_share(const struct view *view, const struct row *row)
 {
@@ -53,23 +47,25 @@ static void add_rows(struct view *view, struct ranked *rows, size_t nr, unsigned
 		view->nr_hidden += !add_line(view, rows[i].row, depth, false);
 }
 
-static int compare_keys(const void *left, const void *right, void *depth)
+static int compare_groups(const void *left, const void *right)
 {
 	const struct ranked *a = left, *b = right;
-	unsigned int key = *(unsigned int *)depth;
 
-	return cell_compare(&a->row->keys[key], &b->row->keys[key]);
+	return (a->group > b->group) - (a->group < b->group);
 }
 
-static struct row *subtotal(const struct result *result, const struct group *group,
-			    unsigned int depth)
+/* The subtotal at @depth that @row belongs to, with @row added. */
+static const struct row *add_to_subtotal(struct view *view, const struct row *row,
+					 unsigned int depth)
 {
-	struct row *sum = row_new(result, NULL);
+	struct cell key[RESULT_MAX_KEYS] = {};
+	struct row *sum;
 
-	for (unsigned int i = 0; i <= depth; i++)
-		cell_set(&sum->keys[i], group->first->row->keys[i]);
-	for (size_t i = 0; i < group->nr; i++)
-		row_merge(result, sum, group->first[i].row);
+	if (!view->subtotals[depth])
+		view->subtotals[depth] = result_new_like(view->result);
+	memcpy(key, row->keys, (depth + 1) * sizeof(*key));
+	sum = result_row(view->subtotals[depth], key);
+	row_merge(view->result, sum, row);
 	return sum;
 }
 
@@ -77,35 +73,30 @@ static struct row *subtotal(const struct result *result, const struct group *gro
 static void add_level(struct view *view, struct ranked *rows, size_t nr, unsigned int depth)
 {
 	autofree struct ranked *sums = NULL;
-	autofree struct group *groups = NULL;
-	size_t nr_groups = 0;
+	size_t nr_sums = 0;
 
 	if (!view->nested || depth + 1 == view->result->nr_keys) {
 		add_rows(view, rows, nr, depth);
 		return;
 	}
-	qsort_r(rows, nr, sizeof(*rows), compare_keys, &depth);
-	groups = must_zalloc(nr, sizeof(*groups));
-	for (size_t i = 0; i < nr; i++) {
-		if (!i || compare_keys(&rows[i - 1], &rows[i], &depth))
-			groups[nr_groups++].first = &rows[i];
-		groups[nr_groups - 1].nr++;
-	}
-	sums = must_zalloc(nr_groups, sizeof(*sums));
-	for (size_t i = 0; i < nr_groups; i++) {
-		sums[i].row = subtotal(view->result, &groups[i], depth);
-		sums[i].members = &groups[i];
-	}
-	order_sort(&view->order, sums, nr_groups);
-	for (size_t i = 0; i < nr_groups; i++) {
-		struct group *group = sums[i].members;
+	/* A row's group is the address of its subtotal; a subtotal's is where its rows start. */
+	for (size_t i = 0; i < nr; i++)
+		rows[i].group = (uintptr_t)add_to_subtotal(view, rows[i].row, depth);
+	qsort(rows, nr, sizeof(*rows), compare_groups);
+	sums = must_zalloc(nr, sizeof(*sums));
+	for (size_t i = 0; i < nr; i++)
+		if (!i || rows[i].group != rows[i - 1].group)
+			sums[nr_sums++] = (struct ranked){ (struct row *)rows[i].group, .group = i };
+	order_sort(&view->order, sums, nr_sums);
+	for (const struct ranked *sum = sums; sum < sums + nr_sums; sum++) {
+		size_t end = sum->group;
 
-		if (add_line(view, sums[i].row, depth, true)) {
-			add_level(view, group->first, group->nr, depth + 1);
-		} else {
-			view->nr_hidden += group->nr;
-			row_free(view->result, (struct row *)sums[i].row);
-		}
+		while (end < nr && rows[end].group == (uintptr_t)sum->row)
+			end++;
+		if (add_line(view, sum->row, depth, true))
+			add_level(view, rows + sum->group, end - sum->group, depth + 1);
+		else
+			view->nr_hidden += end - sum->group;
 	}
 }
 
@@ -184,9 +175,8 @@ int view_build(struct view *view, const struct result *result,
 
 void view_clear(struct view *view)
 {
-	for (size_t i = 0; i < view->nr_lines; i++)
-		if (view->lines[i].subtotal)
-			row_free(view->result, (struct row *)view->lines[i].row);
+	for (size_t i = 0; i < RESULT_MAX_KEYS; i++)
+		result_free(view->subtotals[i]);
 	if (view->total)
 		row_free(view->result, view->total);
 	dist_clear(&view->dist);

@@ -27,7 +27,8 @@ struct line {
  * @has_shares: false if there is no such column
  * @nested: a hierarchy of more than one level
  * @total: the sum of the rows that passed the filter
- * @nr_kept: how many did
+ * @subtotals: of each level of a hierarchy, or NULL
+ * @nr_kept: how many rows passed
  * @nr_hidden: how many of these are under the percent limit, and have no line
  * @lines: in order
  * @nr_lines: how many
@@ -44,6 +45,7 @@ struct view {
 	bool has_shares;
 	bool nested;
 	struct row *total;
+	struct result *subtotals[RESULT_MAX_KEYS];
 	size_t nr_kept;
 	size_t nr_hidden;
 	struct line *lines;
