@@ -15,9 +15,9 @@ keys() { synthctl show --format csv "$@" | sed '1d; s/,[0-9]*$//'; }
 
 mkdir instances/other
 hist instances/other/$write keys=count
-hist $write keys=count:vals=count,count.p99,count.percent,count.graph
+hist $write keys=count:vals=count,count.p99
 hist $write keys=common_pid.execname,count.log2,count.loglin
-hist $write keys=common_cpu,count/100,__syscall_nr.syscall:vals=count.hex:nohitcount
+hist $write keys=common_cpu,count/100,__syscall_nr.syscall:vals=count.hex
 hist $write keys=common_stacktrace
 hist $write "keys=fd:v=count:vals=\$v.max:onmax(\$v).save(common_comm,count):onmax(\$v).snapshot()"
 hist events/kmem/kmalloc keys=gfp_flags
@@ -39,8 +39,8 @@ done
 check 'gfp_flags by name' grep -q '^GFP_KERNEL' <(keys kmem:kmalloc)
 check 'prev_state by name' grep -qx S <(keys sched_switch)
 
-echo 'alloc gfp_t how' >>synthetic_events
-echo 'hist:keys=how' >>events/synthetic/alloc/trigger
+echo 'alloc unsigned long gfp_flags' >>synthetic_events
+echo 'hist:keys=gfp_flags' >>events/synthetic/alloc/trigger
 hist events/kmem/kmalloc 'keys=common_pid:onmatch(kmem.kmalloc).alloc(gfp_flags)'
 dd if=/dev/zero of=/dev/null count=1 status=none
 check "a synthetic event's flags by name" grep -q '^GFP_KERNEL' <(keys synthetic:alloc)

@@ -29,6 +29,10 @@ same 'members reversed' "$samples/kernel.json" jq '.rows[].key |= (to_entries | 
 same 'in a list' "$saved" jq -s .
 same 'with members of a later release' "$saved" jq '.new = [1] | .rows[].new = {} | .lost.new = 0'
 
+expect 'a field that is two keys' '{"n":7,"n.buckets=10":100,"n.buckets=10.high":109}' \
+	"$(hist_file n.log2,n.buckets=10 hitcount <<<'{ n: ~ 2^7 , n: ~ 100-109 } hitcount: 1' |
+		show --json - | jq -c '.histograms[0].rows[0].key')"
+
 refused 'a row is missing' 1 'line 13: the totals say 5 entries, but there are 4 rows' \
 	show <(sed 7d "$io")
 refused 'through head' 1 'line 8: the file is cut off' show <(head -n 8 "$io")

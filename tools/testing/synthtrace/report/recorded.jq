@@ -6,7 +6,7 @@ def shown($how): (.show // []) | index($how);
 
 def key($columns):
 	. as $key | "{" + ([$columns[] | .name as $name | $key[$name] as $value |
-		($name | sub("#[0-9]+$"; "")) +
+		($name | sub("#[0-9]+$|\\.(log2|hex|buckets=[0-9]+)$"; "")) +
 		if $value | type == "array" then
 			(if $name == "common_stacktrace" then ":" else ".stacktrace" end) + ($value | join(""))
 		elif shown("hex") then ":<\($value)>"

@@ -154,14 +154,22 @@ static char *after_name(const char *text, const char *name)
 	return after(text + length, ":") ?: after(text + length, ".stacktrace");
 }
 
+/* The same for a key, whose name may have a modifier that the kernel does not print. */
+static char *after_key(const char *text, const char *name)
+{
+	autofree char *field = strchr(name, '.') ? must(strndup(name, strcspn(name, "."))) : NULL;
+
+	return after_name(text, name) ?: field ? after_name(text, field) : NULL;
+}
+
 /* The @separator in front of the field @name, where the present field is padded to @width. */
 static char *find_field(char *text, size_t width, char separator, const char *name)
 {
 	if (width && strnlen(text, width + 1) > width && text[width] == separator &&
-	    after_name(text + width + 1, name))
+	    after_key(text + width + 1, name))
 		return text + width;
 	for (; (text = strchr(text, separator)); text = skip_blanks(text + 1))
-		if (after_name(text + 1, name))
+		if (after_key(text + 1, name))
 			return text;
 	return NULL;
 }
@@ -185,7 +193,7 @@ int hist_read_key(struct result *result, const struct layout *layout, char *text
 	if (!result->nr_rows && !after_name(text, result->keys[0].name))
 		learn_name(&result->keys[0], text);
 	for (size_t i = 0; i < result->nr_keys; i++) {
-		char *value = after_name(text, result->keys[i].name);
+		char *value = after_key(text, result->keys[i].name);
 		size_t width = forms[layout->forms[i]].width;
 
 		if (!value)

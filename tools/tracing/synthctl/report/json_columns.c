@@ -72,18 +72,12 @@ static int read_listed(struct result *result, bool key, struct json_object *list
 	return 0;
 }
 
-/* Has @object just the members that the trigger names? Then their order is the trigger's. */
 static bool has_all(struct json_object *object, const struct column *columns, size_t nr)
 {
-	struct json_object_iter member;
-	size_t members = 0;
-
 	for (size_t i = 0; i < nr; i++)
 		if (!json_object_object_get_ex(object, columns[i].name, NULL))
 			return false;
-	json_object_object_foreachC(object, member)
-		members += !json_is_companion(object, member.key);
-	return members == nr;
+	return true;
 }
 
 /* A column for each member, shown as the column of that name in @model is. */
@@ -96,7 +90,8 @@ static int read_members(struct result *result, bool key, struct json_object *obj
 
 	if (!json_object_is_type(object, json_type_object))
 		return 0;
-	if (has_all(object, columns, nr)) {
+	/* The order of members means nothing, so the trigger's is taken where it fits. */
+	if (nr && has_all(object, columns, nr)) {
 		for (size_t i = 0; i < nr; i++)
 			add_column(result, key, columns[i].name, columns[i].flags);
 		return 0;

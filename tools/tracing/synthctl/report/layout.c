@@ -39,6 +39,7 @@ static int read_keys(struct layout *layout, struct result *result, char *list)
 {
 	while (list) {
 		char *name = strsep(&list, ",");
+		autofree char *whole = must_copy(name);
 		struct modifier modifier = take_modifier(name);
 
 		if (result->nr_keys == RESULT_MAX_KEYS)
@@ -46,6 +47,9 @@ static int read_keys(struct layout *layout, struct result *result, char *list)
 		if (!strcmp(name, "common_stacktrace") || !strcmp(name, "stacktrace"))
 			modifier.form = KEY_STACK;
 		layout->forms[result->nr_keys] = modifier.form;
+		/* As in hist_json, a field's second use goes by its whole text. */
+		if (result_find_key(result, name + (*name == '$')) >= 0)
+			name = whole;
 		result_add_key(result, name + (*name == '$'), modifier.flags);
 	}
 	return 0;

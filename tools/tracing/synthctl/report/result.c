@@ -121,7 +121,7 @@ static int find_column(const struct column *columns, size_t nr, const char *name
 	return -1;
 }
 
-/* A trigger may name a field twice, as in keys=size,size.log2. The second is "size#2". */
+/* A trigger may name a field twice, as in vals=size,size.hex. The second is "size#2". */
 static struct column *add_column(struct column *columns, size_t *nr, const char *name,
 				 unsigned int flags)
 {

@@ -86,7 +86,9 @@ static void add_level(struct view *view, struct ranked *rows, size_t nr, unsigne
 	sums = must_zalloc(nr, sizeof(*sums));
 	for (size_t i = 0; i < nr; i++)
 		if (!i || rows[i].group != rows[i - 1].group)
-			sums[nr_sums++] = (struct ranked){ (struct row *)rows[i].group, .group = i };
+			sums[nr_sums++] = (struct ranked){
+				.row = (const struct row *)rows[i].group, .group = i,
+			};
 	order_sort(&view->order, sums, nr_sums);
 	for (const struct ranked *sum = sums; sum < sums + nr_sums; sum++) {
 		size_t end = sum->group;
