@@ -43,7 +43,7 @@ static void put_element(FILE *out, const char *opening, char *text, const char *
 
 static void put_remark(void *out, const char *label, const char *text, bool warning)
 {
-	fprintf(out, "<p%s><b>%s</b> ", warning ? " class=\"warning\"" : "", label);
+	fprintf(out, "<p%s><b>%s:</b> ", warning ? " class=\"warning\"" : "", label);
 	html_put_text(out, text);
 	fputs("</p>\n", out);
 }
@@ -164,7 +164,7 @@ void html_write(const struct page *page)
 	for (size_t i = 0; i < page->nr_views; i++)
 		put_section(page, &page->views[i]);
 	if (page->doc && page->doc->error)
-		put_element(out, "<p class=\"warning\"><b>Last error</b> ",
+		put_element(out, "<p class=\"warning\"><b>Last error:</b> ",
 			    text_escaped(page->doc->error), "</p>\n");
 	fprintf(out, "<script>\n%s</script>\n</body>\n</html>\n", page_script);
 }

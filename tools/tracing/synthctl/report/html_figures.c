@@ -115,11 +115,31 @@ static uint64_t count_within(const struct dist *octaves, const struct bucket *ra
 	return count;
 }
 
+/* Where slice @x starts: by time or, if the durations are not known, evenly. */
+static double edge(const struct timeline *timeline, size_t x)
+{
+	double before = 0, all = 0;
+
+	for (size_t i = 0; i < timeline->nr; i++) {
+		all += timeline->slices[i].duration_ns;
+		if (i < x)
+			before = all;
+	}
+	return WIDTH * (all ? before / all : (double)x / timeline->nr);
+}
+
+static struct box column_of(const struct timeline *timeline, size_t x)
+{
+	double left = edge(timeline, x);
+
+	return (struct box){ .x = left, .width = edge(timeline, x + 1) - left, .opacity = 1 };
+}
+
 static void put_heat(FILE *out, const struct timeline *timeline, const struct view *view)
 {
-	double width = (double)WIDTH / timeline->nr, height;
 	struct chart chart;
 	uint64_t most = 1;
+	double height;
 
 	chart_init(&chart, &view->dist);
 	height = (double)HEIGHT / chart.nr;
@@ -127,46 +147,59 @@ static void put_heat(FILE *out, const struct timeline *timeline, const struct vi
 		for (size_t i = 0; i < timeline->slices[x].octaves.nr; i++)
 			if (timeline->slices[x].octaves.buckets[i].count > most)
 				most = timeline->slices[x].octaves.buckets[i].count;
-	for (size_t y = 0; y < chart.nr; y++) {
-		for (size_t x = 0; x < timeline->nr; x++) {
-			uint64_t count = count_within(&timeline->slices[x].octaves, &chart.bars[y]);
+	for (size_t x = 0; x < timeline->nr; x++) {
+		struct box box = column_of(timeline, x);
 
-			if (count)
-				put_box(out, &(struct box){
-					.x = width * x, .width = width,
-					.base = height * y, .height = height,
-					.opacity = 0.12 + 0.88 * logarithmic(count, most),
-					.range = &chart.bars[y], .count = count,
-				}, view->dist_flags);
+		for (size_t y = 0; y < chart.nr; y++) {
+			box.range = &chart.bars[y];
+			box.count = count_within(&timeline->slices[x].octaves, box.range);
+			if (!box.count)
+				continue;
+			box.base = height * y;
+			box.height = height;
+			box.opacity = 0.12 + 0.88 * logarithmic(box.count, most);
+			put_box(out, &box, view->dist_flags);
 		}
-		if (y % label_step(chart.nr) == 0)
-			label_y(out, (y + 1) * height, chart.bars[y].high, view->dist_flags);
 	}
+	for (size_t y = 0; y < chart.nr; y += label_step(chart.nr))
+		label_y(out, (y + 1) * height, chart.bars[y].high, view->dist_flags);
 }
 
 static void put_counts(FILE *out, const struct timeline *timeline)
 {
-	double width = (double)WIDTH / timeline->nr;
 	uint64_t most = 1;
 
 	for (size_t x = 0; x < timeline->nr; x++)
 		if (timeline->slices[x].count > most)
 			most = timeline->slices[x].count;
-	for (size_t x = 0; x < timeline->nr; x++)
-		put_box(out, &(struct box){
-			.x = width * x, .width = width, .opacity = 1,
-			.height = (double)HEIGHT * timeline->slices[x].count / most,
-			.count = timeline->slices[x].count,
-		}, 0);
+	for (size_t x = 0; x < timeline->nr; x++) {
+		struct box box = column_of(timeline, x);
+
+		box.count = timeline->slices[x].count;
+		box.height = (double)HEIGHT * box.count / most;
+		put_box(out, &box, 0);
+	}
 	label_y(out, 0, num_uint(0), 0);
 	label_y(out, HEIGHT, num_uint(most), 0);
+}
+
+/* Marks at 1, 2 or 5 times a power of ten. */
+static void label_times(FILE *out, const struct timeline *timeline)
+{
+	static const double factors[] = { 2, 2.5, 2 };
+	double all = 0, step = 1;
+
+	for (size_t x = 0; x < timeline->nr; x++)
+		all += timeline->slices[x].duration_ns;
+	for (size_t i = 0; all / step >= MAX_LABELS; i++)
+		step *= factors[i % countof(factors)];
+	for (int i = 1; i * step <= fmin(all, 0x1p63); i++)
+		label_x(out, WIDTH * i * step / all, num_uint(i * step), COLUMN_NS);
 }
 
 /* A heat map of the distribution or, where there is none, the counts. */
 void html_put_timeline(FILE *out, const struct timeline *timeline, const struct view *view)
 {
-	uint64_t elapsed = 0;
-
 	if (view->dist.nr) {
 		begin_figure(out, "heat", "Over time (stronger colour is more)");
 		put_heat(out, timeline, view);
@@ -174,11 +207,6 @@ void html_put_timeline(FILE *out, const struct timeline *timeline, const struct 
 		begin_figure(out, "counts", "Events over time");
 		put_counts(out, timeline);
 	}
-	for (size_t x = 1; x <= timeline->nr; x++) {
-		elapsed += timeline->slices[x - 1].duration_ns;
-		if (elapsed && x % label_step(timeline->nr) == 0)
-			label_x(out, (double)WIDTH * x / timeline->nr, num_uint(elapsed),
-				COLUMN_NS);
-	}
+	label_times(out, timeline);
 	end_figure(out);
 }
