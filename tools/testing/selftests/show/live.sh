@@ -10,7 +10,11 @@ write=events/syscalls/sys_enter_write
 
 # hist EVENT_FOLDER CLAUSES: a histogram of what dd does.
 hist() { echo "hist:$2 if comm == \"dd\"" >>"$1/trigger"; }
-rows() { synthctl show --json "$@" | jq -c '[.histograms[] | .rows, .snapshots]'; }
+# The text does not have the value that a snapshot() tracks in each row.
+rows() {
+	synthctl show --json "$@" | jq -c 'del(.histograms[].rows[].tracked[1]) |
+		[.histograms[] | .rows, .snapshots]'
+}
 keys() { synthctl show --format csv "$@" | sed '1d; s/,[0-9]*$//'; }
 
 mkdir instances/other

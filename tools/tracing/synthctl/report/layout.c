@@ -38,8 +38,8 @@ static struct modifier take_modifier(char *term)
 static int read_keys(struct layout *layout, struct result *result, char *list)
 {
 	while (list) {
+		autofree char *whole = must(strndup(list, strcspn(list, ",")));
 		char *name = strsep(&list, ",");
-		autofree char *whole = must_copy(name);
 		struct modifier modifier = take_modifier(name);
 
 		if (result->nr_keys == RESULT_MAX_KEYS)
@@ -79,6 +79,9 @@ static int read_handler(struct layout *layout, char *text, bool onchange)
 	/* The kernel takes any action whose name starts with "save" for save(). */
 	char *list = text && after(text, ".save") ? text : NULL;
 
+	/* This one has no line under the rows. */
+	if (text && after(text, ".snapshot"))
+		return 0;
 	if (layout->nr_handlers == MAX_HANDLERS)
 		return fail("the trigger has more than %d handlers", MAX_HANDLERS);
 	layout->handlers[layout->nr_handlers++] = (struct tracked){

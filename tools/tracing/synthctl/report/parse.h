@@ -22,7 +22,7 @@ enum key_form {
 /**
  * struct layout - what a trigger says about its rows, besides their columns
  * @forms: of each key
- * @handlers: its onmax() and onchange() actions, in order, without values
+ * @handlers: the onmax() and onchange() actions that print under a row, without values
  * @nr_handlers: how many
  * @saved: the names in its save()
  * @nr_saved: how many

@@ -173,7 +173,7 @@ void tracked_save(struct tracked *tracked, const char *name, struct cell cell)
 	tracked->saved[tracked->nr_saved++] = (struct saved_field){ must_copy(name), cell };
 }
 
-/* Empties @tracked, which keeps its place in its list. */
+/* Frees what @tracked owns. It keeps its place in its list. */
 void tracked_clear(struct tracked *tracked)
 {
 	for (size_t i = 0; i < tracked->nr_saved; i++) {
@@ -182,7 +182,9 @@ void tracked_clear(struct tracked *tracked)
 	}
 	free(tracked->saved);
 	free(tracked->variable);
-	*tracked = (struct tracked){ .next = tracked->next };
+	tracked->saved = NULL;
+	tracked->nr_saved = 0;
+	tracked->variable = NULL;
 }
 
 void tracked_copy(struct tracked *tracked, const struct tracked *from)
