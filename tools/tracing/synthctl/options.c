@@ -27,6 +27,7 @@ enum {
 };
 
 static const struct option long_options[] = {
+	REPORT_LONG_OPTIONS,
 	{ "all-cpus", no_argument, NULL, 'a' },
 	{ "pid", required_argument, NULL, 'p' },
 	{ "tid", required_argument, NULL, 't' },
@@ -47,7 +48,6 @@ static const struct option long_options[] = {
 	{ "size", required_argument, NULL, OPT_SIZE },
 	{ "dry-run", no_argument, NULL, OPT_DRY_RUN },
 	{ "help", no_argument, NULL, 'h' },
-	REPORT_LONG_OPTIONS,
 	{}
 };
 

@@ -75,8 +75,9 @@ enum {
 
 #define REPORT_SHORT_OPTIONS "o:w:"
 
+/* The first entries of a table for getopt_long(). */
 #define REPORT_LONG_OPTIONS							\
-	{ "output", required_argument, NULL, 'o' },				\
+	[0] = { "output", required_argument, NULL, 'o' },			\
 	{ "column-widths", required_argument, NULL, 'w' },			\
 	{ "json", no_argument, NULL, REPORT_OPT_JSON },				\
 	{ "format", required_argument, NULL, REPORT_OPT_FORMAT },		\
