@@ -101,6 +101,9 @@ static int bind_keys(struct hist_binder *binder)
 					   " bytes; a dynamic string takes " HIST_LIMIT(MAX_STRING));
 		spec->keys[i] = term;
 	}
+	if (spec->syntax.surplus_key)
+		return hist_refuse(binder->error, spec->syntax.surplus_key,
+				   "A histogram has at most " HIST_LIMIT(MAX_KEYS) " keys");
 	return 0;
 }
 
@@ -120,7 +123,7 @@ static const char *after_name(const char *text, const struct hist_term *term,
 			      const struct hist_node *node)
 {
 	if (node->kind != HIST_NODE_VAR)
-		return after_word(text, term->name) ?: after_word(text, term->field.name ?: "");
+		return after_word(text, term->name);
 	return after_word(text, term->name) ?: after_word(text + (*text == '$'), node->name);
 }
 

@@ -77,8 +77,12 @@ static bool is_own_field(struct hist_binder *binder, const struct hist_action *a
 static struct hist_term *bind_passed(struct hist_binder *binder, const struct hist_node *node)
 {
 	int err = count_as_var(binder, node->name ?: node->text);
+	struct hist_term *term = err ? ERR_PTR(err) : hist_bind_term(binder, node, HIST_AS_VAR);
 
-	return err ? ERR_PTR(err) : hist_bind_term(binder, node, HIST_AS_VAR);
+	/* Compatibility: the caret marks the parameter, and not its modifier. */
+	if (IS_ERR(term) && node->modifier)
+		hist_blame(binder->error, binder->error->why, node->text);
+	return term;
 }
 
 static struct hist_term *bind_argument(struct hist_binder *binder, const struct hist_action *action,

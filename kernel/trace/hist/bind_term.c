@@ -23,8 +23,11 @@ struct hist_term *hist_new_term(struct hist_binder *binder, enum hist_term_kind 
 
 static struct hist_term *bind_number(struct hist_binder *binder, const struct hist_node *node)
 {
-	struct hist_term *term = hist_new_term(binder, HIST_CONSTANT);
+	struct hist_term *term;
 
+	if (node->malformed)
+		return hist_refuse_term(binder, node->text, "Not a number that fits in 64 bits");
+	term = hist_new_term(binder, HIST_CONSTANT);
 	if (!IS_ERR(term)) {
 		term->type = (struct hist_type){ "u64", HIST_NUMBER, sizeof(u64) };
 		term->number = node->number;
@@ -133,9 +136,18 @@ static const struct hist_node *see_through(const struct hist_binder *binder,
 					   const struct hist_node *node)
 {
 	int var = node->kind == HIST_NODE_VAR && !node->modifier ? hist_own_var(binder, node) : -1;
-	const struct hist_node *meant = var < 0 ? node : binder->spec->syntax.vars[var].node;
+	const struct hist_node *meant = var < 0 ? NULL : binder->spec->syntax.vars[var].node;
+	struct hist_node *copy;
 
-	return meant->kind == HIST_NODE_FIELD || meant->kind == HIST_NODE_NUMBER ? meant : node;
+	if (!meant || (meant->kind != HIST_NODE_FIELD && meant->kind != HIST_NODE_NUMBER))
+		return node;
+	copy = hist_pool_alloc(&binder->spec->pool, sizeof(*copy));
+	if (!copy)
+		return meant;
+	*copy = *meant;
+	/* A refusal points at the variable. */
+	copy->text = node->text;
+	return copy;
 }
 
 /**

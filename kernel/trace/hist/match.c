@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells whether two terms, or two histograms, are the same. */
+#include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "spec.h"
@@ -36,21 +37,24 @@ bool hist_same_field(const struct hist_field *a, const struct hist_field *b)
 	       a->type.class == b->type.class;
 }
 
-/* Compatibility: the inside of an expression and the width of a bucket play no part. */
-static bool same_term(const struct hist_term *a, const struct hist_term *b)
+/*
+ * Compatibility: the inside of an expression and the width of a bucket play no
+ * part. Sizes are compared in whole multiples of @unit, which for a key is a word.
+ */
+static bool same_term(const struct hist_term *a, const struct hist_term *b, unsigned int unit)
 {
 	return a->kind == b->kind && a->mod == b->mod && a->usecs == b->usecs &&
-	       a->type.class == b->type.class && a->type.size == b->type.size &&
-	       a->type.is_signed == b->type.is_signed &&
+	       a->type.class == b->type.class && a->type.is_signed == b->type.is_signed &&
+	       ALIGN(a->type.size, unit) == ALIGN(b->type.size, unit) &&
 	       (a->kind != HIST_FIELD || hist_same_field(&a->field, &b->field)) &&
 	       (a->kind != HIST_OWN_VAR || a->var == b->var);
 }
 
 static bool same_terms(const struct hist_term *const *a, const struct hist_term *const *b,
-		       unsigned int count)
+		       unsigned int count, unsigned int unit)
 {
 	for (unsigned int i = 0; i < count; i++) {
-		if (!same_term(a[i], b[i]))
+		if (!same_term(a[i], b[i], unit))
 			return false;
 	}
 	return true;
@@ -87,12 +91,12 @@ bool hist_same_spec(const struct hist_spec *a, const struct hist_spec *b)
 
 	if (x->nr_keys != y->nr_keys || x->nr_values != y->nr_values || x->nr_vars != y->nr_vars ||
 	    x->nr_actions != y->nr_actions || a->nr_sorts != b->nr_sorts ||
-	    !same_terms(a->keys, b->keys, x->nr_keys) ||
-	    !same_terms(a->values, b->values, x->nr_values))
+	    !same_terms(a->keys, b->keys, x->nr_keys, sizeof(u64)) ||
+	    !same_terms(a->values, b->values, x->nr_values, 1))
 		return false;
 	for (unsigned int i = 0; i < x->nr_vars; i++) {
 		if (strcmp(a->vars[i].name, b->vars[i].name) ||
-		    !same_term(a->vars[i].term, b->vars[i].term))
+		    !same_term(a->vars[i].term, b->vars[i].term, 1))
 			return false;
 	}
 	for (unsigned int i = 0; i < a->nr_sorts; i++) {

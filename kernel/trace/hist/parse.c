@@ -169,9 +169,10 @@ static int parse_keys(const struct hist_parser *parser, struct hist_syntax *synt
 		const char *text = strsep(&list, ",");
 		struct hist_node *node;
 
-		if (syntax->nr_keys == HIST_MAX_KEYS)
-			return hist_refuse(parser->error, text,
-					   "A histogram has at most " HIST_LIMIT(MAX_KEYS) " keys");
+		if (syntax->nr_keys == HIST_MAX_KEYS) {
+			syntax->surplus_key = text;
+			break;
+		}
 		node = hist_parse_expr(parser, text);
 		if (IS_ERR(node))
 			return PTR_ERR(node);

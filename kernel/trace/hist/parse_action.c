@@ -40,6 +40,8 @@ static int parse_handler(const struct hist_parser *parser, struct hist_action_sy
 		return hist_refuse(parser->error, action->subject, "onmatch() takes SYSTEM.EVENT");
 	action->system = hist_pool_copy(parser->pool, action->subject, dot - action->subject);
 	action->event = dot + 1;
+	if (strchr(action->event, '('))
+		return hist_refuse(parser->error, action->event, "A ')' must follow the event");
 	return 0;
 }
 

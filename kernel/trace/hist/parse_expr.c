@@ -19,7 +19,7 @@
 
 struct cursor {
 	const struct hist_parser *parser;
-	const char *at;
+	const char *at, *operand;
 	unsigned int operators, brackets;
 };
 
@@ -45,9 +45,7 @@ struct hist_node *hist_parse_operand(const struct hist_parser *parser, const cha
 		node->event = strsep(&rest, ".");
 	} else if (isdigit(*text)) {
 		node->kind = HIST_NODE_NUMBER;
-		if (kstrtoull(text, 0, &node->number))
-			return ERR_PTR(hist_refuse(parser->error, text,
-						   "Not a number that fits in 64 bits"));
+		node->malformed = kstrtoull(text, 0, &node->number);
 		return node;
 	}
 	node->kind = *rest == '$' ? HIST_NODE_VAR : HIST_NODE_FIELD;
@@ -65,6 +63,7 @@ static struct hist_node *read_operand(struct cursor *cursor)
 		end += str_has_prefix(end, ".sym-offset") ?: 1;
 	if (end == start)
 		return refuse(cursor, start, "A field, a $variable or a number is missing");
+	cursor->operand = start;
 	cursor->at = end;
 	return hist_parse_operand(cursor->parser,
 				  hist_pool_copy(cursor->parser->pool, start, end - start));
@@ -181,7 +180,8 @@ struct hist_node *hist_parse_expr(const struct hist_parser *parser, const char *
 	if (IS_ERR(node))
 		return node;
 	if (*cursor.at)
-		return refuse(&cursor, cursor.at, "Expected an operator, or the end of the expression");
+		return refuse(&cursor, cursor.operand,
+			      "An operator, or the end of the expression, must follow this operand");
 	deep = find_too_deep(node, 0);
 	if (deep)
 		return refuse(&cursor, deep->text,

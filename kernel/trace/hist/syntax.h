@@ -22,6 +22,7 @@ enum hist_node_kind {
  * @kind: which
  * @text: its source, by which an error finds its column
  * @number: of a %HIST_NODE_NUMBER
+ * @malformed: @text only starts like a number, which the binder refuses
  * @system: with @event, what stands before @name; or NULL
  * @event: see @system
  * @name: of a field, or of a variable without its '$'
@@ -35,6 +36,7 @@ struct hist_node {
 	enum hist_node_kind kind;
 	const char *text;
 	u64 number;
+	bool malformed;
 	const char *system, *event, *name, *modifier;
 	char sign;
 	bool bracketed;
@@ -102,6 +104,7 @@ struct hist_assignment {
  * @nr_sorts: zero for the default order
  * @nr_actions: handlers with their actions
  * @keys: expressions
+ * @surplus_key: the first one past the limit, which the binder refuses; or NULL
  * @values: expressions
  * @vars: in the order written
  * @sorts: each with its modifiers
@@ -115,6 +118,7 @@ struct hist_syntax {
 	bool no_hitcount;
 	unsigned int nr_keys, nr_values, nr_vars, nr_sorts, nr_actions;
 	struct hist_node *keys[HIST_MAX_KEYS];
+	const char *surplus_key;
 	struct hist_node *values[HIST_MAX_VALUES];
 	struct hist_assignment vars[HIST_MAX_VARS];
 	const char *sorts[HIST_MAX_SORTS];
