@@ -218,6 +218,13 @@ other_cpus() {
 	done
 }
 
+# Makes $scratch/true, and sets REPLY to a place in it for a uprobe: the entry
+# point, which in a position-independent program is a file offset.
+copy_program() {
+	cp /bin/true "$scratch/true"
+	read -r REPLY < <(od -An -j24 -N8 -tu8 "$scratch/true")
+}
+
 # Undoes a test, and fails if a trigger or an event will not go.
 clean_up() {
 	local i undo file
