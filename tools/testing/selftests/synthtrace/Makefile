@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+
+CFLAGS := -O2 -g -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Werror
+VPATH := differential
+
+all: $(addprefix $(O)/,fail_nth libtracefs_user play)
+
+$(O)/libtracefs_user: LIBS = $(shell pkg-config --cflags --libs libtracefs | sed 's/-I/-isystem /g')
+
+$(O)/%: %.c
+	$(CC) $(CFLAGS) -o $@ $< $(LIBS)
+
+.PHONY: all
