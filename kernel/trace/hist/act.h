@@ -22,8 +22,8 @@ static __always_inline void hist_act_emit(const struct hist_program *program,
 
 /* @row is 0 if the event was dropped. There is nothing to track then, but onmatch() runs. */
 static __always_inline void hist_act_all(const struct hist_program *program,
-					 struct hist_event *event, struct hist_tally *tally, u32 row,
-					 u64 *frame)
+					 struct hist_event *event, struct hist_tally *tally,
+					 u32 row, u64 *frame)
 {
 	for (const struct hist_act *act = program->acts; act != program->acts_end; act++) {
 		if (!act->tracks)

@@ -98,7 +98,8 @@ static int bind_keys(struct hist_binder *binder)
 		if (bytes > HIST_MAX_KEY_BYTES)
 			return hist_refuse(binder->error, node->text,
 					   "The keys have at most " HIST_LIMIT(MAX_KEY_BYTES)
-					   " bytes; a dynamic string takes " HIST_LIMIT(MAX_STRING));
+					   " bytes; a dynamic string takes "
+					   HIST_LIMIT(MAX_STRING));
 		spec->keys[i] = term;
 	}
 	if (spec->syntax.surplus_key)

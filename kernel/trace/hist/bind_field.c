@@ -133,7 +133,8 @@ static int check_modifier(struct hist_binder *binder, struct hist_term *term,
 int hist_bind_modifier(struct hist_binder *binder, struct hist_term *term,
 		       const struct hist_node *node, enum hist_place place)
 {
-	return read_modifier(binder, term, node, place) ?: check_modifier(binder, term, node, place);
+	return read_modifier(binder, term, node, place) ?:
+	       check_modifier(binder, term, node, place);
 }
 
 static void apply_modifier(struct hist_binder *binder, struct hist_term *term,
@@ -178,7 +179,7 @@ struct hist_term *hist_bind_field(struct hist_binder *binder, const struct hist_
 	/* Compatibility: the errno */
 	if (err)
 		return ERR_PTR(hist_fail(binder->error, -ENOMEM, node->name,
-					 "This field is not a string, or a number of 1, 2, 4 or 8 bytes"));
+					 "Not a string, nor a number of 1, 2, 4 or 8 bytes"));
 	term->type = term->field.type;
 	err = check_modifier(binder, term, node, place);
 	if (err)

@@ -15,7 +15,7 @@ struct hist *hist_find_owner(struct trace_event_file *site, const char *name)
 {
 	struct hist_trigger *trigger;
 
-	hist_for_each_trigger(trigger, site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		if (hist_spec_find_var(hist_spec_of(trigger), name) >= 0)
 			return trigger->program.hist;
 	}
@@ -86,10 +86,12 @@ static struct hist *find_foreign(struct hist_binder *binder, const struct hist_n
 		found = hist_find_owner(site, node->name);
 	else if (!node->system && (!search_matched(binder, node->name, &found) ||
 				   (!found && !search_instance(binder, node->name, &found))))
-		return ERR_PTR(hist_refuse(binder->error, blamed,
-					   "Several events have this variable: write SYSTEM.EVENT.$NAME"));
-	return found ?: ERR_PTR(hist_refuse(binder->error, blamed,
-					    "No such variable; add the trigger that sets it first"));
+		return hist_refuse_term(binder, blamed,
+					"Several events have this variable: write SYSTEM.EVENT.$NAME");
+	if (!found)
+		return hist_refuse_term(binder, blamed,
+					"No such variable; add the trigger that sets it first");
+	return found;
 }
 
 /* Makes @term read a variable of the source that is like @wanted. */
@@ -184,8 +186,8 @@ static bool have_like_keys(const struct hist_spec *a, const struct hist_spec *b)
 	for (unsigned int i = 0; i < a->syntax.nr_keys; i++) {
 		const struct hist_term *x = a->keys[i], *y = b->keys[i];
 
-		if (strcmp(x->type.name, y->type.name) || hist_term_words(x) != hist_term_words(y) ||
-		    x->type.is_signed != y->type.is_signed)
+		if (strcmp(x->type.name, y->type.name) || x->type.is_signed != y->type.is_signed ||
+		    hist_term_words(x) != hist_term_words(y))
 			return false;
 	}
 	return true;
@@ -194,11 +196,12 @@ static bool have_like_keys(const struct hist_spec *a, const struct hist_spec *b)
 /* The start that is really paired with; failing that, any with the reader's kind of key */
 static void find_pattern(const struct hist_spec *spec, struct hist_source *extra)
 {
+	struct trace_event_file *site = extra->site;
 	const struct hist_source *source;
 	struct hist_trigger *trigger;
 
-	hist_for_each_source(source, spec) {
-		hist_for_each_trigger(trigger, extra->site) {
+	for (source = spec->sources; source < hist_sources_end(spec); source++) {
+		for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 			if (source->site || trigger->program.hist != source->hist)
 				continue;
 			if (!extra->model || (source->consumes && !extra->model->consumes)) {
@@ -207,7 +210,7 @@ static void find_pattern(const struct hist_spec *spec, struct hist_source *extra
 			}
 		}
 	}
-	hist_for_each_trigger(trigger, extra->site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		if (!extra->pattern && have_like_keys(spec, hist_spec_of(trigger)))
 			extra->pattern = trigger;
 	}

@@ -11,14 +11,14 @@ static bool spread(struct hist *hist)
 	const struct hist_source *source;
 	bool any = hist->linked, all = hist->linked;
 
-	hist_for_each_source(source, hist->spec) {
+	for (source = hist->spec->sources; source < hist_sources_end(hist->spec); source++) {
 		any |= source->hist->linked;
 		all &= source->hist->linked;
 	}
 	if (!any || all)
 		return false;
 	hist->linked = true;
-	hist_for_each_source(source, hist->spec)
+	for (source = hist->spec->sources; source < hist_sources_end(hist->spec); source++)
 		source->hist->linked = true;
 	return true;
 }

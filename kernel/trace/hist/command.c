@@ -66,10 +66,11 @@ static bool same_text(const char *a, const char *b)
 
 static struct hist_trigger *find_meant(const struct request *request)
 {
+	struct trace_event_file *site = request->trigger->site;
 	const struct hist_spec *spec = request->spec;
 	struct hist_trigger *trigger;
 
-	hist_for_each_trigger(trigger, request->trigger->site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		if (same_text(hist_spec_of(trigger)->syntax.name, spec->syntax.name) &&
 		    same_text(trigger->filter, spec->syntax.filter) &&
 		    hist_same_spec(hist_spec_of(trigger), spec))
@@ -83,12 +84,11 @@ static struct hist_trigger *find_read_back(struct trace_event_file *site, const 
 {
 	struct hist_trigger *trigger;
 
-	hist_for_each_trigger(trigger, site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		const char *rest = command + str_has_prefix(command, hist_spec_of(trigger)->text);
+		const char *filter = strstarts(rest, " if ") ? rest + strlen(" if ") : NULL;
 
-		if (rest != command && (trigger->filter ? strstarts(rest, " if ") &&
-							  !strcmp(rest + strlen(" if "), trigger->filter) :
-							  !*rest))
+		if (rest != command && (filter || !*rest) && same_text(filter, trigger->filter))
 			return trigger;
 	}
 	return NULL;
@@ -144,7 +144,7 @@ static struct hist *make_extra(struct request *request, struct trace_event_file 
 {
 	struct hist_trigger *trigger;
 
-	hist_for_each_trigger(trigger, site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		if (trigger->program.hist->is_extra &&
 		    !strcmp(hist_spec_of(trigger)->text, request->spec->text) &&
 		    same_text(trigger->filter, request->spec->syntax.filter))
@@ -193,10 +193,10 @@ static struct hist *find_or_create(struct request *request)
 
 	if (hist && !hist_same_spec(hist->spec, spec))
 		return ERR_PTR(hist_refuse(request->error, spec->syntax.name - strlen("name="),
-					   "The histogram of this name has other keys, values or fields"));
+					   "This name stands for other keys, values or fields"));
 	if (hist)
 		return hist;
-	hist_for_each_source(source, spec) {
+	for (source = spec->sources; source < hist_sources_end(spec); source++) {
 		int err = source->hist ? 0 : provide(request, source);
 
 		if (err)
@@ -292,7 +292,7 @@ void hist_remove_all(struct trace_event_file *site)
 {
 	struct hist_trigger *trigger, *next;
 
-	hist_for_each_trigger(trigger, site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		if (trigger->program.hist->readers)
 			return;
 	}

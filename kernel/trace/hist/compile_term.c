@@ -97,21 +97,22 @@ static void put_number(struct hist_compiler *compiler, const struct hist_field *
 		[HIST_FROM_HITCOUNT] = HIST_OP_SET,
 	};
 	struct hist_program *program = compiler->program;
-	struct hist_step step;
+	struct hist_step step = { ops[field->origin], .number = 1 };
+	struct hist_step_list *list = &compiler->steps;
 
-	if (field->origin == HIST_FROM_RECORD) {
-		step = load_of(compiler, field);
-		step.to = to;
-		append(compiler->pool,
-		       compiler->lazy || !hist_loads_quickly(&step) ? &compiler->steps : &compiler->loads,
-		       step);
-	} else if (field->origin != HIST_FROM_CLOCK) {
-		hist_add_step(compiler, (struct hist_step){ ops[field->origin], .to = to, .number = 1 });
-	} else if (program->time == HIST_NO_REGISTER) {
+	if (field->origin == HIST_FROM_CLOCK && program->time == HIST_NO_REGISTER) {
 		program->time = to;
-	} else {
-		hist_add_step(compiler, (struct hist_step){ HIST_OP_COPY, .to = to, .a = program->time });
+		return;
 	}
+	if (field->origin == HIST_FROM_CLOCK) {
+		step = (struct hist_step){ HIST_OP_COPY, .a = program->time };
+	} else if (field->origin == HIST_FROM_RECORD) {
+		step = load_of(compiler, field);
+		if (!compiler->lazy && hist_loads_quickly(&step))
+			list = &compiler->loads;
+	}
+	step.to = to;
+	append(compiler->pool, list, step);
 }
 
 /* Gives a register with the field's value, before any modifier. */
@@ -142,25 +143,30 @@ static bool groups(const struct hist_term *term)
 	return hist_modifiers[term->mod].role == HIST_GROUPS;
 }
 
-static void put_field(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+static void put_group(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
 {
 	static const u8 ops[] = {
 		[HIST_LOG2] = HIST_OP_LOG2,
 		[HIST_LOGLIN] = HIST_OP_LOGLIN,
 		[HIST_BUCKETS] = HIST_OP_BUCKET,
 	};
-	const struct hist_field *field = &term->field;
+	struct hist_step step = { ops[term->mod], term->field.type.is_signed, to };
 
+	step.a = number_register(compiler, &term->field);
+	step.number = term->width;
+	hist_add_step(compiler, step);
+}
+
+static void put_field(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
 	if (term->type.class == HIST_STRING)
-		put_string(compiler, field, to, term->type.size - 1, 0);
+		put_string(compiler, &term->field, to, term->type.size - 1, 0);
 	else if (term->type.class == HIST_STACK)
 		put_stack(compiler, term, to);
-	else if (!groups(term))
-		put_number(compiler, field, to);
+	else if (groups(term))
+		put_group(compiler, term, to);
 	else
-		hist_add_step(compiler, (struct hist_step){ ops[term->mod], field->type.is_signed, to,
-							    number_register(compiler, field),
-							    .number = term->width });
+		put_number(compiler, &term->field, to);
 }
 
 static void put_operation(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
@@ -185,18 +191,25 @@ static void put_operation(struct hist_compiler *compiler, const struct hist_term
  */
 void hist_compile_into(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
 {
-	unsigned int words = hist_term_words(term);
+	struct hist_step step = { HIST_OP_SET, .to = to, .number = term->number };
 
-	if (term->kind == HIST_CONSTANT)
-		hist_add_step(compiler, (struct hist_step){ HIST_OP_SET, .to = to, .number = term->number });
-	else if (term->kind == HIST_FIELD)
+	switch (term->kind) {
+	case HIST_FIELD:
 		put_field(compiler, term, to);
-	else if (term->kind == HIST_OPERATION)
+		return;
+	case HIST_OPERATION:
 		put_operation(compiler, term, to);
-	else
-		hist_add_step(compiler, (struct hist_step){ words > 1 ? HIST_OP_COPY_WORDS : HIST_OP_COPY,
-							    .to = to, .b = words,
-							    .a = hist_compile_value(compiler, term) });
+		return;
+	case HIST_OWN_VAR:
+	case HIST_READ_VAR:
+		step.a = hist_compile_value(compiler, term);
+		step.b = hist_term_words(term);
+		step.op = step.b > 1 ? HIST_OP_COPY_WORDS : HIST_OP_COPY;
+		break;
+	case HIST_CONSTANT:
+		break;
+	}
+	hist_add_step(compiler, step);
 }
 
 /**

@@ -65,7 +65,9 @@ static __always_inline atomic64_t *find_counter(struct hist_table *sketches, u32
 	struct hist_key key = { &word, 1, hist_hash(&word, 1) };
 	u32 octave = hist_table_find(sketches, key) ?: hist_table_add(sketches, key, 1);
 
-	return octave ? (atomic64_t *)hist_table_row(sketches, octave) + 1 + step % HIST_STEPS : NULL;
+	if (unlikely(!octave))
+		return NULL;
+	return (atomic64_t *)hist_table_row(sketches, octave) + 1 + step % HIST_STEPS;
 }
 
 /* Counts in all of the sketches, or in none. */
@@ -100,7 +102,8 @@ static noinline void count_in_cells(struct hist_tally *tally, const struct hist_
 	if (owner == row)
 		update((union cell *)part + 1, meters, frame, false);
 	else
-		update((union cell *)hist_shared_cells(tally, meters->layout, row), meters, frame, true);
+		update((union cell *)hist_shared_cells(tally, meters->layout, row), meters, frame,
+		       true);
 }
 
 /**

@@ -44,7 +44,8 @@ static void print_memory(struct seq_file *m, const struct hist *hist)
 		   hist->tally->part_mask + 1);
 	if (hist->store)
 		seq_printf(m, "store: %llu bytes, %u readers\n",
-			   hist_store_bytes(layout->rows, layout->shape.words, layout->payload_words),
+			   hist_store_bytes(layout->rows, layout->shape.words,
+					    layout->payload_words),
 			   hist->readers);
 	for (unsigned int i = 0; i < hist->spec->syntax.nr_vars; i++)
 		seq_printf(m, "variable %s: %s\n", hist->spec->vars[i].name,
@@ -59,6 +60,7 @@ static void print_memory(struct seq_file *m, const struct hist *hist)
 void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 {
 	const struct hist_program *program = &trigger->program;
+	const struct hist_fetch *fetch;
 
 	seq_puts(m, "# event histogram\n#\n# trigger info: ");
 	hist_print_trigger(m, hist_spec_of(trigger), trigger->filter, hist_hook_paused(trigger));
@@ -70,9 +72,9 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 	if (program->time != HIST_NO_REGISTER)
 		seq_printf(m, "  r%u = time\n", program->time);
 	print_steps(m, program->key_steps);
-	for (const struct hist_fetch *fetch = program->fetches; fetch < program->fetches_end; fetch++)
-		seq_printf(m, "  r%u = fetch needs=%#x consumes=%#x\n", fetch->to, fetch->claim.needs,
-			   fetch->claim.consumes);
+	for (fetch = program->fetches; fetch < program->fetches_end; fetch++)
+		seq_printf(m, "  r%u = fetch needs=%#x consumes=%#x\n", fetch->to,
+			   fetch->claim.needs, fetch->claim.consumes);
 	print_steps(m, program->value_steps);
 	seq_printf(m, "  count by the %u words at r0\n", program->shape.words);
 	if (program->hist->store)

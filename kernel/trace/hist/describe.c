@@ -109,7 +109,8 @@ static void add_keys(struct line *line, const struct hist_spec *spec)
 		if (key->type.class != HIST_STACK)
 			add(line, "%s", key->text);
 		else
-			add(line, "%s%s", key->name, hist_in_record(&key->field) ? ".stacktrace" : "");
+			add(line, "%s%s", key->name,
+			    hist_in_record(&key->field) ? ".stacktrace" : "");
 	}
 }
 

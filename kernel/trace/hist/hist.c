@@ -21,9 +21,11 @@ static void count_readers(struct hist *owner)
 
 	owner->readers = 0;
 	list_for_each_entry(reader, &hist_all, node) {
-		hist_for_each_source(source, reader->spec) {
-			if (source->model && (source->hist == owner || source->model->hist == owner))
-				stamped = true;
+		const struct hist_spec *spec = reader->spec;
+
+		for (source = spec->sources; source < hist_sources_end(spec); source++) {
+			if (source->model)
+				stamped |= source->hist == owner || source->model->hist == owner;
 			if (source->hist != owner)
 				continue;
 			owner->readers++;
@@ -37,7 +39,7 @@ static void tell_sources(const struct hist_spec *spec)
 {
 	const struct hist_source *source;
 
-	hist_for_each_source(source, spec)
+	for (source = spec->sources; source < hist_sources_end(spec); source++)
 		count_readers(source->hist);
 }
 

@@ -64,9 +64,28 @@ struct hist_trigger {
 /* Both are in the order of adding. */
 extern struct list_head hist_all, hist_triggers;
 
-#define hist_for_each_trigger(trigger, on_site)			\
-	list_for_each_entry(trigger, &hist_triggers, node)	\
-		if (trigger->site != (on_site)) {} else
+static inline struct hist_trigger *hist_find_on(struct trace_event_file *site,
+						struct list_head *from)
+{
+	for (; from != &hist_triggers; from = from->next) {
+		struct hist_trigger *trigger = list_entry(from, struct hist_trigger, node);
+
+		if (trigger->site == site)
+			return trigger;
+	}
+	return NULL;
+}
+
+/* These two go through the triggers of one event, and give NULL after the last. */
+static inline struct hist_trigger *hist_first_on(struct trace_event_file *site)
+{
+	return hist_find_on(site, hist_triggers.next);
+}
+
+static inline struct hist_trigger *hist_next_on(struct hist_trigger *trigger)
+{
+	return hist_find_on(trigger->site, trigger->node.next);
+}
 
 static inline struct hist_spec *hist_spec_of(const struct hist_trigger *trigger)
 {

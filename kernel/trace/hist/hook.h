@@ -79,7 +79,7 @@ void hist_file_removed(struct trace_event_file *file);
 #else
 
 #define HIST_README ""
-#define DEFINE_HIST_SCOPE(record)
+#define DEFINE_HIST_SCOPE(record) ((void)(record))
 
 static inline void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
 {

@@ -95,7 +95,7 @@ static void lay_out_values(struct hist_spec *spec)
 		for (unsigned int i = 0; i < nr_values; i++) {
 			struct hist_gauge gauge = gauge_for(spec, i, spec->values[i]->mod);
 
-			if ((gauge.kind == HIST_SKETCH) == sketches)
+			if (sketches ? gauge.kind == HIST_SKETCH : gauge.kind != HIST_SKETCH)
 				add_gauge(spec, gauge);
 		}
 	}

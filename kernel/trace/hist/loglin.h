@@ -13,7 +13,7 @@
 #include <linux/types.h>
 
 #define HIST_STEP_BITS	4
-#define HIST_STEPS	(1 << HIST_STEP_BITS)
+#define HIST_STEPS	16
 
 /* Steps are numbered in ascending order of their values. This one holds zero. */
 #define HIST_STEP_ZERO	(64 * HIST_STEPS)

@@ -6,6 +6,7 @@
 
 #define GROUPING	(HIST_AS_KEY | HIST_AS_OPERAND)
 #define NOT_SUMMED	(GROUPING | HIST_AS_VAR)
+#define SUMMED		(HIST_AS_VALUE | HIST_AS_OPERAND)
 #define ANYWHERE	(NOT_SUMMED | HIST_AS_VALUE)
 
 const struct hist_modifier hist_modifiers[HIST_NR_MODS] = {
@@ -20,8 +21,8 @@ const struct hist_modifier hist_modifiers[HIST_NR_MODS] = {
 	[HIST_LOG2]		= { "log2",		HIST_GROUPS,	 GROUPING },
 	[HIST_LOGLIN]		= { "loglin",		HIST_GROUPS,	 GROUPING },
 	[HIST_BUCKETS]		= { "buckets",		HIST_GROUPS,	 GROUPING },
-	[HIST_PERCENT]		= { "percent",		HIST_COMPARES,	 HIST_AS_VALUE | HIST_AS_OPERAND },
-	[HIST_GRAPH]		= { "graph",		HIST_COMPARES,	 HIST_AS_VALUE | HIST_AS_OPERAND },
+	[HIST_PERCENT]		= { "percent",		HIST_COMPARES,	 SUMMED },
+	[HIST_GRAPH]		= { "graph",		HIST_COMPARES,	 SUMMED },
 	[HIST_MIN]		= { "min",		HIST_SUMMARIZES, HIST_AS_VALUE },
 	[HIST_MAX]		= { "max",		HIST_SUMMARIZES, HIST_AS_VALUE },
 	[HIST_AVG]		= { "avg",		HIST_SUMMARIZES, HIST_AS_VALUE },

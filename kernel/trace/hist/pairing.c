@@ -104,7 +104,8 @@ static u32 drop_twins(struct hist_store *store, struct hist_key key)
 
 	/* Orders our slot before the search. Pairs with itself. */
 	smp_mb();
-	while ((first = find(store, key, NULL, &kept)) && (twin = find(store, key, first, &state))) {
+	while ((first = find(store, key, NULL, &kept)) &&
+	       (twin = find(store, key, first, &state))) {
 		if (!unchanged(first, kept))
 			continue;
 		/* A writer owns the twin, so its start is the later one. */

@@ -46,7 +46,8 @@ static __always_inline bool hist_store_put_quickly(struct hist_store *store, str
 	taken = hist_slot_taken(state, SLOT_LIVE);
 	if (unlikely(!atomic64_try_cmpxchg(&slot->state, &state, taken)))
 		return false;
-	hist_slot_fill(store, slot, taken, payload, READ_ONCE(store->fresh) | READ_ONCE(store->pin));
+	hist_slot_fill(store, slot, taken, payload,
+		       READ_ONCE(store->fresh) | READ_ONCE(store->pin));
 	return true;
 }
 

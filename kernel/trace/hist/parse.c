@@ -156,7 +156,9 @@ static int parse_clause(const struct hist_parser *parser, struct hist_syntax *sy
 		if (!length)
 			continue;
 		settings[spellings[i].setting] = clause + length;
-		return spellings[i].setting == SIZE ? parse_size(parser, syntax, clause + length) : 0;
+		if (spellings[i].setting == SIZE)
+			return parse_size(parser, syntax, clause + length);
+		return 0;
 	}
 	return parse_assignments(parser, syntax, clause);
 }

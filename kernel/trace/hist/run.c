@@ -108,7 +108,8 @@ static noinline void keep_start(const struct hist_program *program, struct hist_
 
 	if (!event->stamp)
 		event->stamp = hist_next_stamp();
-	lost = hist_store_put(program->store, key, key.words + program->payload, event->stamp, has_row);
+	lost = hist_store_put(program->store, key, key.words + program->payload, event->stamp,
+			      has_row);
 	if (lost.overwritten)
 		hist_lose(tally, HIST_OVERWRITTEN, lost.overwritten);
 	if (lost.evicted)
@@ -152,7 +153,8 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 		row = count_in_new_row(program, tally, frame, key.length, key.hash);
 
 	if (pairs && program->store &&
-	    unlikely(!row || !hist_store_put_quickly(program->store, key, frame + program->payload)))
+	    unlikely(!row ||
+		     !hist_store_put_quickly(program->store, key, frame + program->payload)))
 		keep_start(program, event, key, row);
 	if (pairs)
 		hist_act_all(program, event, tally, row, frame);
@@ -190,6 +192,7 @@ void hist_choose_run(struct hist_program *program)
 	bool pairs = fetches || program->store || program->acts != program->acts_end;
 	unsigned int length = program->shape.words;
 
-	program->one_fetch = program->fetches + 1 == program->fetches_end && program->fetches->same_key;
+	program->one_fetch = program->fetches + 1 == program->fetches_end &&
+			     program->fetches->same_key;
 	program->run = runs[length < ARRAY_SIZE(runs) ? length : 0][pairs];
 }

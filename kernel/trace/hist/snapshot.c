@@ -29,14 +29,13 @@ static void merge(const struct copy *copy, u32 row, local64_t *own, atomic64_t *
 {
 	u64 cells[HIST_MAX_CELLS];
 
-	for (unsigned int i = 0; i < copy->layout->nr_cells; i++) {
+	cells[0] = own ? local64_read(own) : atomic64_read(shared);
+	if (!cells[0])
+		return;
+	/* Pairs with count.c:update(), and with the cmpxchg that published the row's key. */
+	smp_rmb();
+	for (unsigned int i = 1; i < copy->layout->nr_cells; i++)
 		cells[i] = own ? local64_read(own + i) : atomic64_read(shared + i);
-		if (!cells[0])
-			return;
-		/* The count first. Pairs with count.c:update(), and with the row's publication. */
-		if (!i)
-			smp_rmb();
-	}
 	hist_merge_cells(copy->layout, row_at(copy, row) + copy->layout->cells_at, cells);
 }
 

@@ -54,7 +54,9 @@ static inline u64 hist_row_count(const struct hist_snapshot *snapshot, const u64
 /* Gives the saved fields, or NULL if there are none yet. */
 static inline const u64 *hist_row_saved(const struct hist_snapshot *snapshot, const u64 *row)
 {
-	return snapshot->spec->saver && row[snapshot->saved_at] ? row + snapshot->saved_at + 2 : NULL;
+	const u64 *saved = row + snapshot->saved_at;
+
+	return snapshot->spec->saver && *saved ? saved + 2 : NULL;
 }
 
 static inline int hist_compare(u64 a, u64 b, bool is_signed)

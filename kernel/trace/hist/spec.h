@@ -205,8 +205,10 @@ struct hist_spec {
 	struct hist_layout layout;
 };
 
-#define hist_for_each_source(source, spec) \
-	for (source = (spec)->sources; source < (spec)->sources + (spec)->nr_sources; source++)
+static inline const struct hist_source *hist_sources_end(const struct hist_spec *spec)
+{
+	return spec->sources + spec->nr_sources;
+}
 
 static inline bool hist_in_record(const struct hist_field *field)
 {

@@ -10,10 +10,12 @@ static int retire_tallies(struct trace_event_file *site)
 	bool any = false;
 	int err = 0;
 
-	hist_for_each_trigger(trigger, site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		struct hist *hist = trigger->program.hist;
-		struct hist_tally *fresh = hist->retired ? NULL : hist_tally_create(&hist->spec->layout);
+		struct hist_tally *fresh = NULL;
 
+		if (!hist->retired)
+			fresh = hist_tally_create(&hist->spec->layout);
 		if (fresh)
 			hist->retired = hist_replace_tally(hist, fresh);
 		if (!hist->retired)
@@ -29,7 +31,7 @@ static void free_retired(struct trace_event_file *site)
 {
 	struct hist_trigger *trigger;
 
-	hist_for_each_trigger(trigger, site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		hist_tally_destroy(trigger->program.hist->retired);
 		trigger->program.hist->retired = NULL;
 	}
@@ -62,11 +64,12 @@ int hist_survey(struct trace_event_file *site, struct list_head *snapshots, bool
 
 	if (drain && retire_tallies(site))
 		return -ENOMEM;
-	hist_for_each_trigger(trigger, site) {
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		const struct hist *hist = trigger->program.hist;
-		struct hist_snapshot *snapshot;
+		const struct hist_tally *tally = drain ? drained_tally(hist, snapshots) :
+							 hist->tally;
+		struct hist_snapshot *snapshot = hist_snapshot_take(trigger, tally);
 
-		snapshot = hist_snapshot_take(trigger, drain ? drained_tally(hist, snapshots) : hist->tally);
 		if (!snapshot) {
 			hist_survey_free(snapshots);
 			return -ENOMEM;
@@ -102,7 +105,8 @@ u64 hist_survey_hits(struct trace_event_file *site)
 	struct hist_trigger *trigger;
 	u64 hits = 0;
 
-	hist_for_each_trigger(trigger, site)
-		hits += hist_tally_hits(trigger->program.hist->tally, &hist_spec_of(trigger)->layout);
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger))
+		hits += hist_tally_hits(trigger->program.hist->tally,
+					&hist_spec_of(trigger)->layout);
 	return hits;
 }

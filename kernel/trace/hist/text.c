@@ -56,7 +56,8 @@ static void print_part(struct seq_file *m, const struct hist_spec *spec, const u
 	void *address = (void *)(unsigned long)*words;
 
 	if (key->type.class == HIST_STACK) {
-		seq_printf(m, "%s%s", key->name, hist_in_record(&key->field) ? ".stacktrace" : ":\n");
+		seq_printf(m, "%s%s", key->name,
+			   hist_in_record(&key->field) ? ".stacktrace" : ":\n");
 		print_frames(m, words, true);
 		return;
 	}
@@ -137,7 +138,8 @@ static void print_value(struct seq_file *m, const struct hist_snapshot *snapshot
 			seq_printf(m, " (%%): %3d.%02d", share / 100, share % 100);
 	} else if (term->mod == HIST_GRAPH) {
 		share = max(share_of(value, snapshot->maxima[index], term->type.is_signed), 0);
-		seq_printf(m, ": %-*.*s", BAR_WIDTH, share * BAR_WIDTH / WHOLE, "####################");
+		seq_printf(m, ": %-*.*s", BAR_WIDTH, share * BAR_WIDTH / WHOLE,
+			   "####################");
 	} else if (term->mod == HIST_HEX) {
 		seq_printf(m, ": %10llx", value);
 	} else {
@@ -204,7 +206,8 @@ static void print_foot(struct seq_file *m, const struct hist_snapshot *snapshot)
 
 	if (snapshot->peak) {
 		seq_printf(m, "\nSnapshot taken (see tracing/snapshot).  Details:\n\ttriggering value { %s(%s) }: ",
-			   hist_handler_names[capturer->syntax->handler], capturer->syntax->subject);
+			   hist_handler_names[capturer->syntax->handler],
+			   capturer->syntax->subject);
 		print_number(m, 10, snapshot->peak[0], capturer->subject);
 		seq_puts(m, "\ttriggered by event with key: ");
 		print_key(m, snapshot->spec, snapshot->peak + 1);

@@ -12,7 +12,7 @@ static int show_programs(struct seq_file *m, void *unused)
 	site = event_file_file(m->private);
 	if (!site)
 		return -ENODEV;
-	hist_for_each_trigger(trigger, site)
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger))
 		hist_print_program(m, trigger);
 	return 0;
 }

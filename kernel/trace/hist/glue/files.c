@@ -16,7 +16,7 @@ int hist_pollers __read_mostly;
 
 /**
  * struct reader - an open file
- * @lock: covers a whole read. Comes before event_mutex.
+ * @lock: covers a whole read, and so all up to @item
  * @format: how it prints
  * @drains: it is hist_drain
  * @surveyed: @snapshots has been filled
@@ -31,7 +31,7 @@ int hist_pollers __read_mostly;
  * @hits_polled: the hits that poll() has told of
  */
 struct reader {
-	struct mutex lock;
+	struct mutex lock; /* Comes before event_mutex. */
 	const struct hist_format *format;
 	bool drains, surveyed, printed, delivered;
 	struct list_head snapshots;
@@ -262,7 +262,8 @@ static int may_write_triggers(struct file *file)
 
 	if (__mnt_is_readonly(file->f_path.mnt))
 		return -EROFS;
-	trigger = lookup_positive_unlocked("trigger", file_dentry(file)->d_parent, strlen("trigger"));
+	trigger = lookup_positive_unlocked("trigger", file_dentry(file)->d_parent,
+					   strlen("trigger"));
 	if (IS_ERR(trigger))
 		return PTR_ERR(trigger);
 	err = inode_permission(file_mnt_idmap(file), d_inode(trigger), MAY_WRITE);

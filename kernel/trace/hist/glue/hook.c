@@ -159,7 +159,11 @@ void hist_discard(struct ring_buffer_event *event)
  */
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
 {
-	struct hist_event event = { reservation->entry, .skip = SKIP_FROM_COMMIT, .anchor = caller };
+	struct hist_event event = {
+		.record = reservation->entry,
+		.anchor = caller,
+		.skip = SKIP_FROM_COMMIT,
+	};
 
 	run_direct(reservation->trace_file, &event);
 	hist_scratch_return(reservation->event);
@@ -178,8 +182,9 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
 {
 	void *record = hist_scratch_top();
 
-	return hist_takes_event(file) && hist_scratch_take(record + size) ? start_record(record, file) :
-									    NULL;
+	if (!hist_takes_event(file) || !hist_scratch_take(record + size))
+		return NULL;
+	return start_record(record, file);
 }
 
 /**
