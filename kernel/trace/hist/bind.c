@@ -35,6 +35,16 @@ static unsigned int next_var(const struct hist_spec *spec)
 	return first;
 }
 
+static int check_var_name(struct hist_binder *binder, int var)
+{
+	const char *name = binder->spec->syntax.vars[var].name;
+
+	if (binder->lends ||
+	    (hist_spec_find_var(binder->spec, name) == var && !hist_find_owner(binder->site, name)))
+		return 0;
+	return hist_refuse(binder->error, name, "This event has a variable of that name already");
+}
+
 static int bind_vars(struct hist_binder *binder)
 {
 	struct hist_spec *spec = binder->spec;
@@ -42,8 +52,12 @@ static int bind_vars(struct hist_binder *binder)
 	for (unsigned int i = 0; i < spec->syntax.nr_vars; i++) {
 		unsigned int var = next_var(spec);
 		const struct hist_assignment *assignment = &spec->syntax.vars[var];
-		struct hist_term *term = hist_bind_term(binder, assignment->node, HIST_AS_VAR);
+		int err = binder->adds ? check_var_name(binder, var) : 0;
+		struct hist_term *term;
 
+		if (err)
+			return err;
+		term = hist_bind_term(binder, assignment->node, HIST_AS_VAR);
 		if (IS_ERR(term))
 			return PTR_ERR(term);
 		spec->vars[var] = (struct hist_var){ assignment->name, term };
@@ -52,14 +66,18 @@ static int bind_vars(struct hist_binder *binder)
 	return 0;
 }
 
+/* Binds those that are not bound yet, and need not wait for a variable. */
 static int bind_values(struct hist_binder *binder)
 {
 	struct hist_spec *spec = binder->spec;
 
 	for (unsigned int i = 0; i < spec->syntax.nr_values; i++) {
 		const struct hist_node *node = spec->syntax.values[i];
-		struct hist_term *term = hist_bind_term(binder, node, HIST_AS_VALUE);
+		struct hist_term *term;
 
+		if (spec->values[i] || must_wait(spec, node, -1))
+			continue;
+		term = hist_bind_term(binder, node, HIST_AS_VALUE);
 		if (IS_ERR(term))
 			return PTR_ERR(term);
 		if (term->type.class != HIST_NUMBER)
@@ -181,21 +199,34 @@ static int bind_sorts(struct hist_binder *binder)
 }
 
 /**
- * hist_bind - resolve a parsed command, and lay it out
- * @spec: has the syntax. Needs hist_unbind(), also after a refusal.
- * @site: the event that the command is for
- * @error: gets the cause of a refusal
+ * hist_bind_identity - resolve as much of a command as tells which histogram it means
+ * @binder: its spec has the syntax, and needs hist_unbind(), also after a refusal
+ *
+ * Actions are told apart by their text, so a trigger can be removed or paused
+ * whatever has become of the names in them.
  *
  * Return: 0 or a negative errno.
  */
-int hist_bind(struct hist_spec *spec, struct trace_event_file *site, struct hist_error *error)
+int hist_bind_identity(struct hist_binder *binder)
 {
-	struct hist_binder binder = { spec, site, error };
-	int err;
+	return hist_bind_matches(binder) ?: bind_values(binder) ?: bind_vars(binder) ?:
+	       bind_values(binder) ?: bind_keys(binder) ?: bind_sorts(binder);
+}
 
-	err = hist_bind_matches(&binder) ?: bind_vars(&binder) ?: bind_values(&binder) ?:
-	      bind_keys(&binder) ?: bind_sorts(&binder) ?: hist_bind_actions(&binder) ?:
-	      hist_link_extras(&binder);
+/**
+ * hist_bind_rest - resolve what only a new histogram needs, and lay it out
+ * @binder: the state after hist_bind_identity()
+ *
+ * Return: 0 or a negative errno.
+ */
+int hist_bind_rest(struct hist_binder *binder)
+{
+	struct hist_spec *spec = binder->spec;
+	int err = 0;
+
+	for (unsigned int i = 0; !err && i < spec->syntax.nr_vars; i++)
+		err = check_var_name(binder, i);
+	err = err ?: hist_bind_actions(binder) ?: hist_link_extras(binder);
 	if (err)
 		return err;
 	hist_lay_out(spec);

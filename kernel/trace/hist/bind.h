@@ -11,10 +11,12 @@
 #include "spec.h"
 
 /**
- * struct hist_binder - the state of hist_bind()
+ * struct hist_binder - the state of binding one command
  * @spec: the result
  * @site: the event that the command is for
  * @error: for a refusal
+ * @adds: the command can only mean a new histogram
+ * @lends: it is an extra histogram, of which an event may have one for each pairing
  * @nr_reads: the variables of other histograms that it reads
  * @nr_made: the variables that stock would make for its actions
  */
@@ -22,10 +24,12 @@ struct hist_binder {
 	struct hist_spec *spec;
 	struct trace_event_file *site;
 	struct hist_error *error;
+	bool adds, lends;
 	unsigned int nr_reads, nr_made;
 };
 
-int hist_bind(struct hist_spec *spec, struct trace_event_file *site, struct hist_error *error);
+int hist_bind_identity(struct hist_binder *binder);
+int hist_bind_rest(struct hist_binder *binder);
 void hist_unbind(struct hist_spec *spec);
 
 /* The parts of the binder. Those that give a term give an ERR_PTR() for a refusal. */

@@ -14,17 +14,30 @@
  * @spec: its histogram
  * @trigger: its event and its filter; NULL once it is attached
  * @error: has its text, and gets the cause of a refusal
+ * @binder: has bound the identity of @spec
  * @adopted: a histogram has been made of @spec
  */
 struct request {
 	struct hist_spec *spec;
 	struct hist_trigger *trigger;
 	struct hist_error *error;
+	struct hist_binder binder;
 	bool adopted;
 };
 
+/* Without memory, text was empty, and any refusal is for the wrong reason. */
+static int unless_starved(struct request *request, int err)
+{
+	if (!request->spec->pool.failed)
+		return err;
+	request->error->why = NULL;
+	return -ENOMEM;
+}
+
+enum purpose { AS_WRITTEN, TO_REMOVE, TO_LEND };
+
 static int open_request(struct request *request, struct trace_event_file *site,
-			struct hist_error *error)
+			enum purpose purpose, struct hist_error *error)
 {
 	struct hist_spec *spec = hist_spec_create();
 	struct hist_trigger *trigger;
@@ -33,12 +46,11 @@ static int open_request(struct request *request, struct trace_event_file *site,
 	*request = (struct request){ spec, .error = error };
 	if (!spec)
 		return -ENOMEM;
-	err = hist_parse(&spec->syntax, &spec->pool, error) ?: hist_bind(spec, site, error);
-	/* Without memory, text was empty, and any refusal is for the wrong reason. */
-	if (spec->pool.failed) {
-		error->why = NULL;
-		return -ENOMEM;
-	}
+	err = hist_parse(&spec->syntax, &spec->pool, error);
+	request->binder = (struct hist_binder){ spec, site, error };
+	request->binder.adds = purpose != TO_REMOVE && spec->syntax.request == HIST_ADD;
+	request->binder.lends = purpose == TO_LEND;
+	err = unless_starved(request, err ?: hist_bind_identity(&request->binder));
 	if (err)
 		return err;
 	trigger = hist_trigger_create(site, spec->syntax.filter, error);
@@ -46,6 +58,11 @@ static int open_request(struct request *request, struct trace_event_file *site,
 		return PTR_ERR(trigger);
 	request->trigger = trigger;
 	return 0;
+}
+
+static int complete_request(struct request *request)
+{
+	return unless_starved(request, hist_bind_rest(&request->binder));
 }
 
 static void close_request(struct request *request)
@@ -105,21 +122,6 @@ static struct hist *find_named(const char *name)
 	return NULL;
 }
 
-static int check_var_names(const struct request *request)
-{
-	const struct hist_spec *spec = request->spec;
-
-	for (int i = 0; i < spec->syntax.nr_vars; i++) {
-		const char *name = spec->vars[i].name;
-
-		if (hist_spec_find_var(spec, name) != i ||
-		    hist_find_owner(request->trigger->site, name))
-			return hist_refuse(request->error, name,
-					   "This event has a variable of that name already");
-	}
-	return 0;
-}
-
 static struct hist *create(struct request *request)
 {
 	struct hist *hist = hist_create(request->spec, request->trigger->site, request->error);
@@ -175,7 +177,7 @@ static int provide(struct request *reader, struct hist_source *source)
 					 filter ?: "");
 	if (pool->failed)
 		return -ENOMEM;
-	err = open_request(&request, source->site, &error);
+	err = open_request(&request, source->site, TO_LEND, &error) ?: complete_request(&request);
 	extra = err ? ERR_PTR(err) : make_extra(&request, source->site);
 	close_request(&request);
 	if (IS_ERR(extra))
@@ -191,9 +193,6 @@ static struct hist *find_or_create(struct request *request)
 	struct hist *hist = find_named(spec->syntax.name);
 	struct hist_source *source;
 
-	if (hist && !hist_same_spec(hist->spec, spec))
-		return ERR_PTR(hist_refuse(request->error, spec->syntax.name - strlen("name="),
-					   "This name stands for other keys, values or fields"));
 	if (hist)
 		return hist;
 	for (source = spec->sources; source < hist_sources_end(spec); source++) {
@@ -223,6 +222,7 @@ static int add(struct request *request)
 
 static int apply(struct request *request)
 {
+	const struct hist *named = find_named(request->spec->syntax.name);
 	enum hist_request wish = request->spec->syntax.request;
 	struct hist_trigger *trigger = find_meant(request);
 	int err;
@@ -233,9 +233,12 @@ static int apply(struct request *request)
 		hist_hook_pause(trigger, wish == HIST_PAUSE);
 		return 0;
 	}
-	err = check_var_names(request);
+	err = complete_request(request);
 	if (err)
 		return err;
+	if (named && !hist_same_spec(named->spec, request->spec))
+		return hist_refuse(request->error, request->spec->syntax.name - strlen("name="),
+				   "This name stands for other keys, values or fields");
 	if (trigger)
 		return hist_fail(request->error, -EEXIST, NULL,
 				 "This event has such a histogram already");
@@ -273,7 +276,7 @@ int hist_command(struct trace_event_file *site, bool remove, struct hist_error *
 	if (trigger) {
 		err = take_off(trigger, error);
 	} else {
-		err = open_request(&request, site, error);
+		err = open_request(&request, site, remove ? TO_REMOVE : AS_WRITTEN, error);
 		if (!err)
 			err = remove ? take_off(find_meant(&request), error) : apply(&request);
 		close_request(&request);

@@ -93,7 +93,8 @@ hist_clock_t hist_clock_find(const char *name, bool *in_ns)
 	return clock == trace_clock_global ? global_clock : clock;
 }
 
+/* Like the kernel's entry code, this takes only the low 32 bits for the number. */
 const char *hist_syscall_name(u64 number)
 {
-	return (number <= INT_MAX ? get_syscall_name(number) : NULL) ?: "unknown_syscall";
+	return get_syscall_name((int)number) ?: "unknown_syscall";
 }
