@@ -28,6 +28,7 @@ struct trace_array;
  * @hold: for hist_home_hold()
  * @peak: for snapshot(); belongs to the hist_capture_*() functions
  * @retired: a tally that a drain took out, and has not reported yet
+ * @past_hits: those that were drained or cleared
  */
 struct hist {
 	struct hist_tally *tally;
@@ -41,6 +42,7 @@ struct hist {
 	struct list_head hold;
 	u64 *peak;
 	struct hist_tally *retired;
+	u64 past_hits;
 };
 
 /**
@@ -97,6 +99,7 @@ struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
 			 struct hist_error *error);
 void hist_collect(void);
 int hist_clear(struct hist *hist, struct hist_error *error);
+void hist_forget_tally(struct hist *hist, struct hist_tally *tally);
 struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fresh);
 
 /* trigger.c */

@@ -82,7 +82,7 @@ void hist_snapshot_sort(struct hist_snapshot *snapshot);
 /* survey.c */
 int hist_survey(struct trace_event_file *site, struct list_head *snapshots, bool drain);
 void hist_survey_free(struct list_head *snapshots);
-u64 hist_survey_hits(struct trace_event_file *site);
+u64 hist_survey_hits(struct trace_event_file *site, bool present);
 
 /**
  * struct hist_format - a way to print snapshots

@@ -32,8 +32,10 @@ static void free_retired(struct trace_event_file *site)
 	struct hist_trigger *trigger;
 
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		hist_tally_destroy(trigger->program.hist->retired);
-		trigger->program.hist->retired = NULL;
+		struct hist *hist = trigger->program.hist;
+
+		hist_forget_tally(hist, hist->retired);
+		hist->retired = NULL;
 	}
 	hist_wake_readers();
 }
@@ -95,18 +97,25 @@ void hist_survey_free(struct list_head *snapshots)
 }
 
 /**
- * hist_survey_hits - add up the hits of an event's histograms
+ * hist_survey_hits - add up all hits that an event's histograms have ever had
  * @site: the event
+ * @present: include those that they still show
  *
  * Return: the sum.
  */
-u64 hist_survey_hits(struct trace_event_file *site)
+u64 hist_survey_hits(struct trace_event_file *site, bool present)
 {
 	struct hist_trigger *trigger;
 	u64 hits = 0;
 
-	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger))
-		hits += hist_tally_hits(trigger->program.hist->tally,
-					&hist_spec_of(trigger)->layout);
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
+		const struct hist *hist = trigger->program.hist;
+
+		hits += hist->past_hits;
+		if (present)
+			hits += hist_tally_hits(hist->tally, &hist->spec->layout);
+		if (present && hist->retired)
+			hits += hist_tally_hits(hist->retired, &hist->spec->layout);
+	}
 	return hits;
 }

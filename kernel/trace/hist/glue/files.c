@@ -27,7 +27,7 @@ int hist_pollers __read_mostly;
  * @snapshot: where the iterator is; NULL for @error
  * @item: 0 for its head, then its rows, then its foot
  * @polls: it counts in hist_pollers. This and the next two are under event_mutex.
- * @hits_read: the hits that it has shown
+ * @hits_read: the hits that it has shown, or that were gone before
  * @hits_polled: the hits that poll() has told of
  */
 struct reader {
@@ -133,7 +133,7 @@ static int take_snapshots(struct reader *reader, struct file *file)
 	err = hist_survey(site, &reader->snapshots, reader->drains);
 	if (err)
 		return err;
-	reader->hits_read = 0;
+	reader->hits_read = hist_survey_hits(site, false);
 	list_for_each_entry(snapshot, &reader->snapshots, node)
 		reader->hits_read += reader->drains ? 0 : snapshot->hits;
 	reader->hits_polled = reader->hits_read;
@@ -197,7 +197,7 @@ static __poll_t poll_hits(struct file *file, struct poll_table_struct *table)
 	hist_poll_wait(file, table);
 	/* Pairs with wq_has_sleeper() in hist_poll_wakeup(). */
 	smp_mb();
-	hits = hist_survey_hits(site);
+	hits = hist_survey_hits(site, true);
 	events = (hits != reader->hits_read ? EPOLLIN | EPOLLRDNORM : 0) |
 		 (hits != reader->hits_polled ? EPOLLPRI : 0);
 	reader->hits_polled = hits;
@@ -226,8 +226,10 @@ static int open_reader(struct inode *inode, struct file *file, const struct hist
 
 	guard(mutex)(&event_mutex);
 	site = event_file_file(file);
-	if (site)
-		reader->hits_polled = hist_survey_hits(site);
+	if (site) {
+		reader->hits_read = hist_survey_hits(site, false);
+		reader->hits_polled = hist_survey_hits(site, true);
+	}
 	return 0;
 }
 

@@ -206,14 +206,16 @@ static noinline bool emit_to_all(struct hist_event *event, struct synth_def *syn
 {
 	const struct emitter *outer = raw_cpu_read(last_emitter);
 	const struct emitter emitter = { event, this_context() };
+	/* This way takes twice the stack, of which an NMI has half. */
+	u8 links = in_nmi() ? 2 : 1;
 	bool delivered;
 
 	/* An interrupt must find it complete. */
 	barrier();
 	raw_cpu_write(last_emitter, &emitter);
-	event->links++;
+	event->links += links;
 	delivered = synth_emit(synth, args);
-	event->links--;
+	event->links -= links;
 	raw_cpu_write(last_emitter, outer);
 	return delivered;
 }
@@ -236,7 +238,7 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *arg
 	const void *own_record;
 	u32 own_stamp;
 
-	if (unlikely(event->links == HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
+	if (unlikely(event->links >= HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
 		return false;
 	event->emissions++;
 	if (unlikely(!file || !synth->only_numbers || !hist_takes_event(file) ||
