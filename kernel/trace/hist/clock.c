@@ -66,10 +66,33 @@ int hist_clock_check(struct hist *hist, struct hist_error *error)
 	return 0;
 }
 
-/* A time of the old clock must not meet one of the new, so those starts are lost. */
+/* Leaves the mark on those that may hold or read a time of another clock. */
+static bool mark_outdated(struct hist *newest)
+{
+	struct hist *hist;
+	bool any = false;
+
+	mark_linked(newest);
+	list_for_each_entry(hist, &hist_all, node) {
+		hist->linked &= hist->clock != newest->clock;
+		any |= hist->linked && hist->clock;
+	}
+	return any;
+}
+
+static void close_stores(bool closed)
+{
+	struct hist *hist;
+
+	list_for_each_entry(hist, &hist_all, node) {
+		if (hist->linked && hist->store)
+			hist_store_close(hist->store, closed);
+	}
+}
+
 static void forget_starts(struct hist *hist)
 {
-	u64 unread = hist->store ? hist_store_forget(hist->store) : 0;
+	u64 unread = hist_store_forget(hist->store);
 
 	preempt_disable();
 	hist_lose(hist->tally, HIST_EVICTED, unread);
@@ -78,27 +101,29 @@ static void forget_starts(struct hist *hist)
 
 /**
  * hist_clock_share - give a new histogram's clock to all that are linked to it
- * @hist: has passed hist_clock_check(), and its trigger does not run yet
+ * @newest: has passed hist_clock_check(), and its trigger does not run yet
+ *
+ * A time of one clock must never meet one of the other. So the stores are empty
+ * while the clocks change, and the starts that this costs count as evicted.
  */
-void hist_clock_share(struct hist *hist)
+void hist_clock_share(struct hist *newest)
 {
-	struct hist *other;
-	bool changed = false;
+	struct hist *hist;
 
-	if (!hist->spec->timed)
+	if (!newest->spec->timed || !mark_outdated(newest))
 		return;
-	mark_linked(hist);
-	list_for_each_entry(other, &hist_all, node) {
-		other->linked &= other->spec->timed && other->clock != hist->clock;
-		if (other->linked)
-			WRITE_ONCE(other->clock, hist->clock);
-		changed |= other->linked;
-	}
-	if (!changed)
-		return;
+	close_stores(true);
 	hist_sync();
-	list_for_each_entry(other, &hist_all, node) {
-		if (other->linked)
-			forget_starts(other);
+	list_for_each_entry(hist, &hist_all, node) {
+		if (hist->linked && hist->store)
+			forget_starts(hist);
 	}
+	/* No end may read the new clock, and still see an old start. */
+	hist_sync();
+	list_for_each_entry(hist, &hist_all, node) {
+		if (hist->linked && hist->clock)
+			WRITE_ONCE(hist->clock, newest->clock);
+	}
+	hist_sync();
+	close_stores(false);
 }

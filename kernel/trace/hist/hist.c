@@ -16,7 +16,8 @@ static void count_readers(struct hist *owner)
 {
 	const struct hist_source *source;
 	struct hist *reader;
-	bool stamped = false;
+	bool stamped = false, several_models = false;
+	const struct hist *model = NULL;
 	u16 consumed = 0;
 
 	owner->readers = 0;
@@ -28,11 +29,16 @@ static void count_readers(struct hist *owner)
 				stamped |= source->hist == owner || source->model->hist == owner;
 			if (source->hist != owner)
 				continue;
+			if (source->model) {
+				several_models |= model && model != source->model->hist;
+				model = source->model->hist;
+			}
 			owner->readers++;
 			consumed |= source->consumes;
 		}
 	}
 	hist_store_set_readers(owner->store, owner->readers, consumed, stamped);
+	WRITE_ONCE(owner->store->several_models, several_models);
 }
 
 static void tell_sources(const struct hist_spec *spec)

@@ -111,7 +111,7 @@ void hist_trigger_destroy(struct hist_trigger *trigger);
 
 /* clock.c */
 int hist_clock_check(struct hist *hist, struct hist_error *error);
-void hist_clock_share(struct hist *hist);
+void hist_clock_share(struct hist *newest);
 
 /* command.c */
 int hist_command(struct trace_event_file *site, bool remove, struct hist_error *error);

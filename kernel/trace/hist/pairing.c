@@ -162,6 +162,8 @@ struct hist_casualties hist_store_put(struct hist_store *store, struct hist_key 
 	struct hist_slot *slot;
 	s64 state, taken;
 
+	if (unlikely(READ_ONCE(store->detours) & HIST_STORE_CLOSED))
+		return (struct hist_casualties){ .evicted = !!(fresh & SLOT_UNREAD) };
 	if (has_row)
 		fresh |= READ_ONCE(store->pin);
 	else if (!(fresh & SLOT_UNREAD))
@@ -209,7 +211,8 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 			break;
 		hist_copy_words(payload, slot->words + store->key_words, store->payload_words);
 		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
-		spent = claim->spend || !(next & READ_ONCE(store->keep));
+		spent = (claim->spend && !READ_ONCE(store->several_models)) ||
+			!(next & READ_ONCE(store->keep));
 		if (spent && (next & SLOT_PIN) != READ_ONCE(store->pin))
 			next &= SLOT_TURN;
 		if (atomic64_try_cmpxchg(&slot->state, &state, next)) {

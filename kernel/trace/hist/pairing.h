@@ -41,7 +41,7 @@ static __always_inline bool hist_store_put_quickly(struct hist_store *store, str
 	s64 state = atomic64_read_acquire(&slot->state), taken;
 
 	if (unlikely((state & (SLOT_LIVE | SLOT_BUSY | SLOT_UNREAD)) != SLOT_LIVE ||
-		     !hist_key_equals(key, slot->words) || READ_ONCE(store->stamped)))
+		     !hist_key_equals(key, slot->words) || READ_ONCE(store->detours)))
 		return false;
 	taken = hist_slot_taken(state, SLOT_LIVE);
 	if (unlikely(!atomic64_try_cmpxchg(&slot->state, &state, taken)))

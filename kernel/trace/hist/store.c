@@ -72,16 +72,27 @@ void hist_store_destroy(struct hist_store *store)
 
 /**
  * hist_store_set_readers - say what becomes of the starts
- * @store: the store
+ * @store: the store, which is not closed
  * @any: some trigger reads them, so that to lose one counts
  * @consumed: the variables that a reader consumes. With none, a start is never spent.
  * @stamped: a reader compares their stamps
  */
 void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped)
 {
-	WRITE_ONCE(store->stamped, stamped);
+	WRITE_ONCE(store->detours, stamped ? HIST_STORE_STAMPED : 0);
 	WRITE_ONCE(store->fresh, SLOT_LIVE | store->vars | (any ? SLOT_UNREAD : 0));
 	WRITE_ONCE(store->keep, consumed ? SLOT_UNREAD | consumed : SLOT_LIVE);
+}
+
+/**
+ * hist_store_close - refuse new starts, or take them again
+ * @store: the store
+ * @closed: which
+ */
+void hist_store_close(struct hist_store *store, bool closed)
+{
+	WRITE_ONCE(store->detours,
+		   (store->detours & ~HIST_STORE_CLOSED) | (closed ? HIST_STORE_CLOSED : 0));
 }
 
 /**

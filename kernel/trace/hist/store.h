@@ -11,9 +11,15 @@
 #define _HIST_STORE_H
 
 #include <linux/atomic.h>
+#include <linux/bits.h>
 #include <linux/cache.h>
 
 #include "key.h"
+
+/* A reader compares the stamps of its starts with those of another store. */
+#define HIST_STORE_STAMPED	BIT(0)
+/* Each new start is evicted at once. */
+#define HIST_STORE_CLOSED	BIT(1)
 
 /**
  * struct hist_store - variables by key
@@ -27,7 +33,8 @@
  * @fresh: the state of a new start
  * @keep: a start is spent when its state has none of these bits
  * @pin: marks the starts whose key has a row in the present table
- * @stamped: a reader compares the stamps of its starts with those of another store
+ * @detours: reasons why a start cannot take the short way
+ * @several_models: it lends a field to the starts of several stores, so none of them spends it
  * @inserts: the clock by which the oldest start is found
  */
 struct hist_store {
@@ -35,7 +42,8 @@ struct hist_store {
 	u32 *reach;
 	size_t mask, slot_bytes, key_words, payload_words;
 	u32 vars, fresh, keep, pin;
-	bool stamped;
+	u8 detours;
+	bool several_models;
 	atomic_t inserts ____cacheline_aligned;
 };
 
@@ -64,6 +72,7 @@ struct hist_store *hist_store_create(u32 rows, u32 key_words, u32 payload_words,
 void hist_store_destroy(struct hist_store *store);
 
 void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped);
+void hist_store_close(struct hist_store *store, bool closed);
 void hist_store_unpin(struct hist_store *store);
 u64 hist_store_forget(struct hist_store *store);
 u64 hist_store_waiting(const struct hist_store *store);

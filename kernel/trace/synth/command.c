@@ -34,9 +34,12 @@ static int synth_dyn_show(struct seq_file *m, struct dyn_event *dyn)
 	return 0;
 }
 
+/* A truncation asks this of each event before it removes any. */
 static bool synth_dyn_is_busy(struct dyn_event *dyn)
 {
-	return synth_event_of(dyn)->holders;
+	struct synth_event *event = synth_event_of(dyn);
+
+	return event->holders || rcu_access_pointer(event->tracepoint.funcs);
 }
 
 static int synth_dyn_free(struct dyn_event *dyn)

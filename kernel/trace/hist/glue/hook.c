@@ -36,7 +36,7 @@ static __always_inline struct hist_event *open_event(struct hist_event *event, c
 {
 	const struct emitter *emitter = raw_cpu_read(last_emitter);
 
-	if (!emitter || emitter->context != this_context()) {
+	if (likely(!emitter) || emitter->context != this_context()) {
 		*event = (struct hist_event){ record, .skip = skip, .anchor = anchor };
 		return NULL;
 	}
@@ -48,7 +48,7 @@ static __always_inline struct hist_event *open_event(struct hist_event *event, c
 
 static __always_inline void close_event(const struct hist_event *event, struct hist_event *cause)
 {
-	if (cause)
+	if (unlikely(cause))
 		cause->emissions = event->emissions;
 }
 
@@ -61,7 +61,7 @@ static noinline void lose_event(const struct hist_trigger *trigger)
 static __always_inline void run_trigger(const struct hist_trigger *trigger,
 					struct hist_event *event, void *frame)
 {
-	if (hist_scratch_take(frame + trigger->program.frame_bytes))
+	if (hist_scratch_take(frame, trigger->program.frame_bytes))
 		trigger->program.run(&trigger->program, event, frame);
 	else
 		lose_event(trigger);
@@ -131,7 +131,7 @@ void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_fi
 		return NULL;
 	preempt_disable_notrace();
 	header = hist_scratch_top();
-	if (!hist_scratch_take(header + 1 + DIV_ROUND_UP(size, sizeof(*header))))
+	if (!hist_scratch_take(header, sizeof(*header) + ALIGN(size, sizeof(*header))))
 		return refuse_record(file);
 	/* Some callers ask ring_buffer_event_data(), which finds the record after this. */
 	*header = 0;
@@ -159,13 +159,12 @@ void hist_discard(struct ring_buffer_event *event)
  */
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
 {
-	struct hist_event event = {
-		.record = reservation->entry,
-		.anchor = caller,
-		.skip = SKIP_FROM_COMMIT,
-	};
+	struct hist_event event, *cause;
 
+	/* An event probe on a synthetic event comes this way, as part of a chain. */
+	cause = open_event(&event, reservation->entry, caller, SKIP_FROM_COMMIT);
 	run_direct(reservation->trace_file, &event);
+	close_event(&event, cause);
 	hist_scratch_return(reservation->event);
 	preempt_enable_notrace();
 }
@@ -182,7 +181,7 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
 {
 	void *record = hist_scratch_top();
 
-	if (!hist_takes_event(file) || !hist_scratch_take(record + size))
+	if (!hist_takes_event(file) || !hist_scratch_take(record, size))
 		return NULL;
 	return start_record(record, file);
 }
@@ -243,7 +242,7 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *arg
 	event->emissions++;
 	if (unlikely(!file || !synth->only_numbers || !hist_takes_event(file) ||
 		     (file->flags & EVENT_FILE_FL_PID_FILTER) ||
-		     !hist_scratch_take(record + synth->fixed_size)))
+		     !hist_scratch_take(record, synth->fixed_size)))
 		return emit_to_all(event, synth, args);
 
 	synth_fill_numbers(start_record(record, file), synth, args);

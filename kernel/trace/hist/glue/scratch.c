@@ -20,8 +20,11 @@ DEFINE_PER_CPU(struct hist_scratch, hist_scratch);
  */
 int hist_scratch_allocate(void)
 {
+	static bool ready;
 	unsigned int cpu;
 
+	if (ready)
+		return 0;
 	for_each_possible_cpu(cpu) {
 		struct hist_scratch *scratch = per_cpu_ptr(&hist_scratch, cpu);
 
@@ -32,5 +35,8 @@ int hist_scratch_allocate(void)
 			return -ENOMEM;
 		scratch->end = scratch->top + SCRATCH_BYTES;
 	}
+	/* Events have no barrier between their look at a file's flags and at this. */
+	hist_sync();
+	ready = true;
 	return 0;
 }

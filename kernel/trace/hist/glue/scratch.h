@@ -20,12 +20,12 @@ static __always_inline void *hist_scratch_top(void)
 	return raw_cpu_read(hist_scratch.top);
 }
 
-/* Takes all from the top up to @end, a multiple of eight. Gives false if there is no room. */
-static __always_inline bool hist_scratch_take(void *end)
+/* Makes @bytes at @top, a multiple of eight, the last that are taken; or gives false. */
+static __always_inline bool hist_scratch_take(void *top, size_t bytes)
 {
-	if (unlikely(end > raw_cpu_read(hist_scratch.end)))
+	if (unlikely(bytes > (size_t)(raw_cpu_read(hist_scratch.end) - top)))
 		return false;
-	raw_cpu_write(hist_scratch.top, end);
+	raw_cpu_write(hist_scratch.top, top + bytes);
 	/* The space is ours before we write to it. */
 	barrier();
 	return true;

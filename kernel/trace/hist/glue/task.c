@@ -14,6 +14,8 @@
 static_assert(HIST_COMM_SIZE == TASK_COMM_LEN);
 
 static DEFINE_PER_CPU(u32, stamps);
+/* A bit for each context that is in the unwinder */
+static DEFINE_PER_CPU(u32, unwinding);
 
 /**
  * hist_next_stamp - tell an event from all others near it in time
@@ -30,19 +32,14 @@ u32 hist_next_stamp(void)
 	return stamp;
 }
 
-/**
- * hist_unwind - record the stack that led to an event
- * @event: the event
- * @stack: zeroes; gets the number of frames, and the frames
- */
-void hist_unwind(const struct hist_event *event, unsigned long *stack)
+static __always_inline void unwind(const struct hist_event *event, unsigned long *stack)
 {
 	const unsigned int room = OWN_FRAMES + HIST_MAX_FRAMES;
 	unsigned long *frames = hist_scratch_top();
 	unsigned int count, first = 0;
 
 	/* Without room to find the event on it, the stack starts in the tracer. */
-	if (!hist_scratch_take(frames + room)) {
+	if (!hist_scratch_take(frames, room * sizeof(*frames))) {
 		stack[0] = stack_trace_save(stack + 1, HIST_MAX_FRAMES, 0);
 		return;
 	}
@@ -53,6 +50,24 @@ void hist_unwind(const struct hist_event *event, unsigned long *stack)
 	stack[0] = min(count - first, HIST_MAX_FRAMES);
 	memcpy(stack + 1, frames + first, stack[0] * sizeof(*frames));
 	hist_scratch_return(frames);
+}
+
+/**
+ * hist_unwind - record the stack that led to an event
+ * @event: the event
+ * @stack: zeroes; gets the number of frames, and the frames
+ *
+ * The unwinder can cause events, such as lock_acquire. Their stacks stay empty.
+ */
+void hist_unwind(const struct hist_event *event, unsigned long *stack)
+{
+	u32 context = BIT(interrupt_context_level());
+
+	if (raw_cpu_read(unwinding) & context)
+		return;
+	this_cpu_or(unwinding, context);
+	unwind(event, stack);
+	this_cpu_and(unwinding, ~context);
 }
 
 const char *hist_task_comm(void)
