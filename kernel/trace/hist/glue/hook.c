@@ -36,7 +36,7 @@ static __always_inline struct hist_event *open_event(struct hist_event *event, c
 {
 	const struct emitter *emitter = raw_cpu_read(last_emitter);
 
-	if (likely(!emitter) || emitter->context != this_context()) {
+	if (!emitter || emitter->context != this_context()) {
 		*event = (struct hist_event){ record, .skip = skip, .anchor = anchor };
 		return NULL;
 	}
@@ -48,7 +48,7 @@ static __always_inline struct hist_event *open_event(struct hist_event *event, c
 
 static __always_inline void close_event(const struct hist_event *event, struct hist_event *cause)
 {
-	if (unlikely(cause))
+	if (cause)
 		cause->emissions = event->emissions;
 }
 
@@ -87,16 +87,15 @@ static __always_inline void run_direct(struct trace_event_file *file, struct his
 	}
 }
 
-static __always_inline bool ignores_task(struct trace_event_file *file)
+static __always_inline bool filters_tasks(struct trace_event_file *file)
 {
-	return unlikely(READ_ONCE(file->flags) & EVENT_FILE_FL_PID_FILTER) &&
-	       trace_event_ignore_this_pid(file);
+	return unlikely(file->flags & EVENT_FILE_FL_PID_FILTER);
 }
 
 /* No direct trigger reads the flags or the preempt count. */
 static __always_inline void *start_record(struct trace_entry *entry, struct trace_event_file *file)
 {
-	tracing_generic_entry_update(entry, file->event_call->event.type, 0);
+	*entry = (struct trace_entry){ .type = file->event_call->event.type, .pid = current->pid };
 	return entry;
 }
 
@@ -112,6 +111,32 @@ static noinline void *refuse_record(struct trace_event_file *file)
 	return NULL;
 }
 
+static __always_inline void *reserve(struct trace_event_buffer *reservation,
+				     struct trace_event_file *file, unsigned long size)
+{
+	u64 *header;
+
+	preempt_disable_notrace();
+	header = hist_scratch_top();
+	/* The size of a user event is the user's to choose. */
+	if (unlikely(size > HIST_SCRATCH_BYTES) ||
+	    !hist_scratch_take(header, sizeof(*header) + ALIGN(size, sizeof(*header))))
+		return refuse_record(file);
+	/* Some callers ask ring_buffer_event_data(), which finds the record after this. */
+	*header = 0;
+	reservation->buffer = NULL;
+	reservation->event = (struct ring_buffer_event *)header;
+	reservation->trace_file = file;
+	reservation->entry = header + 1;
+	return start_record(header + 1, file);
+}
+
+static noinline void *reserve_for_some_tasks(struct trace_event_buffer *reservation,
+					     struct trace_event_file *file, unsigned long size)
+{
+	return trace_event_ignore_this_pid(file) ? NULL : reserve(reservation, file, size);
+}
+
 /**
  * hist_reserve - get space for an event that only feeds histograms
  * @reservation: is filled in, with no buffer
@@ -125,21 +150,9 @@ static noinline void *refuse_record(struct trace_event_file *file)
 void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_file *file,
 		   unsigned long size)
 {
-	u64 *header;
-
-	if (ignores_task(file))
-		return NULL;
-	preempt_disable_notrace();
-	header = hist_scratch_top();
-	if (!hist_scratch_take(header, sizeof(*header) + ALIGN(size, sizeof(*header))))
-		return refuse_record(file);
-	/* Some callers ask ring_buffer_event_data(), which finds the record after this. */
-	*header = 0;
-	reservation->buffer = NULL;
-	reservation->event = (struct ring_buffer_event *)header;
-	reservation->trace_file = file;
-	reservation->entry = header + 1;
-	return start_record(reservation->entry, file);
+	if (filters_tasks(file))
+		return reserve_for_some_tasks(reservation, file, size);
+	return reserve(reservation, file, size);
 }
 
 /**
@@ -152,6 +165,15 @@ void hist_discard(struct ring_buffer_event *event)
 	preempt_enable_notrace();
 }
 
+static noinline void run_in_chain(struct trace_event_file *file, const void *record,
+				  unsigned long anchor, unsigned int skip)
+{
+	struct hist_event event, *cause = open_event(&event, record, anchor, skip);
+
+	run_direct(file, &event);
+	close_event(&event, cause);
+}
+
 /**
  * hist_commit - run the histograms of an event from hist_reserve()
  * @reservation: has its record
@@ -159,12 +181,17 @@ void hist_discard(struct ring_buffer_event *event)
  */
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
 {
-	struct hist_event event, *cause;
+	struct hist_event event = {
+		.record = reservation->entry,
+		.anchor = caller,
+		.skip = SKIP_FROM_COMMIT,
+	};
 
-	/* An event probe on a synthetic event comes this way, as part of a chain. */
-	cause = open_event(&event, reservation->entry, caller, SKIP_FROM_COMMIT);
-	run_direct(reservation->trace_file, &event);
-	close_event(&event, cause);
+	/* An event probe on a synthetic event comes this way. */
+	if (unlikely(raw_cpu_read(last_emitter)))
+		run_in_chain(reservation->trace_file, event.record, caller, SKIP_FROM_COMMIT);
+	else
+		run_direct(reservation->trace_file, &event);
 	hist_scratch_return(reservation->event);
 	preempt_enable_notrace();
 }
@@ -193,11 +220,8 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
  */
 void hist_direct_end(struct trace_event_file *file, void *record)
 {
-	struct hist_event event, *cause = open_event(&event, record, _RET_IP_, 0);
-
-	if (!ignores_task(file))
-		run_direct(file, &event);
-	close_event(&event, cause);
+	if (!filters_tasks(file) || !trace_event_ignore_this_pid(file))
+		run_in_chain(file, record, _RET_IP_, 0);
 	hist_scratch_return(record);
 }
 
@@ -241,7 +265,7 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *arg
 		return false;
 	event->emissions++;
 	if (unlikely(!file || !synth->only_numbers || !hist_takes_event(file) ||
-		     (file->flags & EVENT_FILE_FL_PID_FILTER) ||
+		     filters_tasks(file) ||
 		     !hist_scratch_take(record, synth->fixed_size)))
 		return emit_to_all(event, synth, args);
 

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocates the scratch space. */
-#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "glue.h"
 #include "scratch.h"
-
-#define SCRATCH_BYTES SZ_32K
 
 DEFINE_PER_CPU(struct hist_scratch, hist_scratch);
 
@@ -30,10 +27,10 @@ int hist_scratch_allocate(void)
 
 		if (scratch->end)
 			continue;
-		scratch->top = kvzalloc_node(SCRATCH_BYTES, GFP_KERNEL, cpu_to_node(cpu));
+		scratch->top = kvzalloc_node(HIST_SCRATCH_BYTES, GFP_KERNEL, cpu_to_node(cpu));
 		if (!scratch->top)
 			return -ENOMEM;
-		scratch->end = scratch->top + SCRATCH_BYTES;
+		scratch->end = scratch->top + HIST_SCRATCH_BYTES;
 	}
 	/* Events have no barrier between their look at a file's flags and at this. */
 	hist_sync();

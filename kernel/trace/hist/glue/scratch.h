@@ -8,6 +8,9 @@
 #define _HIST_SCRATCH_H
 
 #include <linux/percpu.h>
+#include <linux/sizes.h>
+
+#define HIST_SCRATCH_BYTES SZ_32K
 
 struct hist_scratch {
 	void *top, *end;
@@ -20,10 +23,13 @@ static __always_inline void *hist_scratch_top(void)
 	return raw_cpu_read(hist_scratch.top);
 }
 
-/* Makes @bytes at @top, a multiple of eight, the last that are taken; or gives false. */
+/*
+ * Makes @bytes at @top the last that are taken; or gives false. They are a multiple
+ * of eight, and too few to wrap the address.
+ */
 static __always_inline bool hist_scratch_take(void *top, size_t bytes)
 {
-	if (unlikely(bytes > (size_t)(raw_cpu_read(hist_scratch.end) - top)))
+	if (unlikely(top + bytes > raw_cpu_read(hist_scratch.end)))
 		return false;
 	raw_cpu_write(hist_scratch.top, top + bytes);
 	/* The space is ours before we write to it. */
