@@ -90,10 +90,8 @@ static void rename_task(uint64_t call)
  */
 static void start_partner(void)
 {
-	const struct sched_param priority = { .sched_priority = 1 };
 	char ball;
 
-	must(sched_setscheduler(0, SCHED_FIFO, &priority), "sched_setscheduler");
 	must(pipe(ping), "pipe");
 	must(pipe(pong), "pipe");
 	if (must(fork(), "fork")) {
@@ -180,6 +178,7 @@ static void measure(const struct load *load)
 
 int main(int argc, char **argv)
 {
+	const struct sched_param priority = { .sched_priority = 1 };
 	const struct load *load = loads;
 
 	if (argc > 2)
@@ -188,6 +187,8 @@ int main(int argc, char **argv)
 		load++;
 	if (argc < 2 || !load->name || !keys)
 		errx(2, "usage: load KIND [KEYS]");
+	/* Or a process that is still exiting could run in the middle of a round. */
+	must(sched_setscheduler(0, SCHED_FIFO, &priority), "sched_setscheduler");
 	if (load->prepare)
 		load->prepare();
 	measure(load);
