@@ -128,7 +128,7 @@ static __always_inline void *reserve(struct trace_event_buffer *reservation,
 	reservation->event = (struct ring_buffer_event *)header;
 	reservation->trace_file = file;
 	reservation->entry = header + 1;
-	return start_record(header + 1, file);
+	return start_record(reservation->entry, file);
 }
 
 static noinline void *reserve_for_some_tasks(struct trace_event_buffer *reservation,
