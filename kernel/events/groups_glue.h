@@ -9,6 +9,8 @@
 #ifndef _KERNEL_EVENTS_GROUPS_GLUE_H
 #define _KERNEL_EVENTS_GROUPS_GLUE_H
 
+#include <linux/hash.h>
+
 #include "groups.h"
 
 /*
@@ -113,10 +115,28 @@ static void update_both_times(struct perf_cpu_context *cpuctx)
 		ctx_time_update(cpuctx, cpuctx->task_ctx);
 }
 
+/*
+ * The core keeps an exclusive group alone by refusing those that come after it.
+ * In a task's turn and on a cgroup switch, some of them are on before it.
+ */
+static bool lower_groups_are_on(struct perf_group_pmu *pmu, struct perf_event *event)
+{
+	struct perf_group_queue *task = pmu->task_queue;
+
+	if (event->ctx->task)
+		return false;
+	if (task && !list_empty(&task->flexible))
+		return true;
+	return event->attr.pinned &&
+	       (!list_empty(&pmu->cpu_queue->flexible) || (task && !list_empty(&task->pinned)));
+}
+
 bool perf_group_hw_add(struct perf_group_pmu *pmu, struct perf_group *group)
 {
 	struct perf_event *event = container_of(group, struct perf_event, group);
 
+	if (event->attr.exclusive && lower_groups_are_on(pmu, event))
+		return false;
 	visit_disable_pmu(pmu);
 	if (!group_can_go_on(event, true) || group_sched_in(event, event->ctx))
 		return false;
@@ -312,7 +332,7 @@ void perf_groups_inherit(struct perf_event *child, struct perf_event *parent)
 	if (!(child->attach_state & PERF_ATTACH_CONTEXT))
 		return;
 	perf_group_set_seq(queue, &child->group, seq);
-	queue->ticks = task_pid_nr(child->hw.target);
+	queue->ticks = hash_64(child->id, 32);
 }
 
 /* Does the task have a group for this PMU and CPU, even a disabled one? */

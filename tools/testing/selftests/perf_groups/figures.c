@@ -144,7 +144,7 @@ static void random_mixes(int counters)
 	/* The stretch measured is no whole number of cycles, which costs up to a point. */
 	snprintf(name, sizeof(name), "mixes on %d counters: least share less stock's, at worst",
 		 counters);
-	figure(name, margin, -1, 100);
+	figure(name, round(margin * 10) / 10 + 0.0, -1, 100);
 }
 
 static void mixes_fill_four_counters(void)

@@ -125,12 +125,9 @@ static void enable_on_exec_starts_multiplexed_events(void)
 	}
 }
 
-static void short_lived_children_do_not_all_count_the_same_groups(void)
+/* Each child ends before it has run for a tick. */
+static void expect_childrens_shares(const int *fds, int count, double low, double high)
 {
-	int fds[8];
-
-	for (int i = 0; i < 8; i++)
-		fds[i] = open_event(EVENT(.inherit = 1), SELF, -1);
 	for (int i = 0; i < 80; i++) {
 		pid_t child = start_child();
 
@@ -140,9 +137,27 @@ static void short_lived_children_do_not_all_count_the_same_groups(void)
 		}
 		wait_for(child);
 	}
-	for (int i = 0; i < 8; i++)
+	for (int i = 0; i < count; i++)
 		expect_between(100.0 * read_event(fds[i]).running / read_event(fds[i]).enabled,
-			       30, 70);
+			       low, high);
+}
+
+static void short_lived_children_do_not_all_count_the_same_groups(void)
+{
+	int fds[8];
+
+	for (int i = 0; i < 8; i++)
+		fds[i] = open_event(EVENT(.inherit = 1), SELF, -1);
+	expect_childrens_shares(fds, 8, 30, 70);
+}
+
+static void short_lived_children_get_turns(void)
+{
+	int fd = open_event(EVENT(.inherit = 1), SELF, -1);
+
+	open_group(4, CPU(0));
+	open_group(4, CPU(0));
+	expect_childrens_shares(&fd, 1, 15, 35);
 }
 
 static void a_cpu_that_goes_offline_stops_its_events_only(void)
@@ -232,6 +247,7 @@ static const struct test tests[] = {
 	TEST(a_software_leader_moves_to_its_members_pmu),
 	TEST(enable_on_exec_starts_multiplexed_events),
 	TEST(short_lived_children_do_not_all_count_the_same_groups),
+	TEST(short_lived_children_get_turns),
 	TEST(a_cpu_that_goes_offline_stops_its_events_only),
 	TEST(a_driver_can_move_groups_to_another_cpu),
 	TEST(a_cpu_without_the_pmu_is_skipped),

@@ -197,6 +197,28 @@ static void an_exclusive_group_runs_alone(void)
 	expect_between(shares[2] + shares[1], 99, 101);
 }
 
+static void a_task_does_not_join_an_exclusive_group_in_its_turn(void)
+{
+	int fds[2] = { open_event(EVENT(.exclusive = 1), CPU(0), -1), open_group(1, SELF) };
+	double shares[2];
+
+	open_group(3, CPU(0));
+	open_group(3, CPU(0));
+	measure_shares(fds, 2, spin, 48 * TICK, shares);
+	expect_between(shares[0], 20, 36);
+	expect_between(shares[0] + shares[1], 99, 101);
+}
+
+static void an_arriving_cgroups_exclusive_group_clears_the_pmu(void)
+{
+	int other = open_group(1, CPU(0));
+	int exclusive = open_event(EVENT(.pinned = 1, .exclusive = 1), CGROUP("a", 0), -1);
+
+	enter_cgroup("a");
+	expect(share_of(exclusive, spin, TICK) == 100);
+	expect_between(share_of(other, spin, 8 * TICK), 0, 10);
+}
+
 static void misfits_leave_the_timer_idle_and_a_task_its_counters(void)
 {
 	long batches;
@@ -294,6 +316,8 @@ static const struct test tests[] = {
 	TEST(a_cpu_set_that_fits_is_not_disturbed),
 	TEST(groups_that_need_the_same_counter_take_turns),
 	TEST(an_exclusive_group_runs_alone),
+	TEST(a_task_does_not_join_an_exclusive_group_in_its_turn),
+	TEST(an_arriving_cgroups_exclusive_group_clears_the_pmu),
 	TEST(misfits_leave_the_timer_idle_and_a_task_its_counters),
 	TEST(a_misfit_runs_once_there_is_room),
 	TEST(a_tasks_misfit_runs_on_a_cpu_with_room),
