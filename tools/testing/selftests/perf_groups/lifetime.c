@@ -128,6 +128,8 @@ static void enable_on_exec_starts_multiplexed_events(void)
 /* Each child ends before it has run for a tick. */
 static void expect_childrens_shares(const int *fds, int count, double low, double high)
 {
+	/* An event that is not inherited stops a child from just taking over the parent's. */
+	open_event((struct perf_event_attr) { .type = PERF_TYPE_SOFTWARE }, SELF, -1);
 	for (int i = 0; i < 80; i++) {
 		pid_t child = start_child();
 
