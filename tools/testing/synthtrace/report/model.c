@@ -6,6 +6,7 @@
 #include "random.h"
 #include "report/timeline.h"
 #include "report/util.h"
+#include "sample.h"
 
 /* cmocka has a fail() of its own. */
 #undef fail
@@ -23,7 +24,7 @@ static struct result *latencies(const uint64_t *samples, size_t nr)
 	struct result *result = result_new_latency("test");
 
 	for (size_t i = 0; i < nr; i++)
-		row_add_sample(result_row(result, NULL), samples[i]);
+		add_sample(result, result_row(result, NULL), samples[i]);
 	return result;
 }
 

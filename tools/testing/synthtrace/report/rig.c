@@ -13,6 +13,7 @@
 #include "random.h"
 #include "report/report.h"
 #include "report/util.h"
+#include "sample.h"
 
 #define INTERVAL_MS 100
 
@@ -42,7 +43,7 @@ static struct result *make_interval(void)
 			uint64_t ns = tasks[i].typical_ns * (1 + 1 / (drand48() + 0.05));
 			struct tracked *worst = row_offer_worst(row, ns);
 
-			row_add_sample(row, ns);
+			add_sample(result, row, ns);
 			if (worst)
 				tracked_save(worst, "prev_comm", cell_string("hog"));
 		}

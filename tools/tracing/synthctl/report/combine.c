@@ -18,18 +18,12 @@ bool result_same_shape(const struct result *a, const struct result *b)
 	       same_names(a->values, b->values, a->nr_values);
 }
 
-/* @other may have any shape. */
-void result_add_losses(struct result *result, const struct result *other)
-{
-	for (int i = 0; i < NR_LOSSES; i++)
-		result->lost[i] += other->lost[i];
-	result->lost_known |= other->lost_known;
-}
-
 /* All that a result has besides its columns, rows and snapshot. */
 static void merge_facts(struct result *total, const struct result *other)
 {
-	result_add_losses(total, other);
+	for (int i = 0; i < NR_LOSSES; i++)
+		total->lost[i] += other->lost[i];
+	total->lost_known |= other->lost_known;
 	for (size_t i = 0; i < other->nr_notes; i++)
 		result_add_note(total, other->notes[i]);
 	total->hits += other->hits;

@@ -22,7 +22,7 @@ extern const char page_style[] __attribute__((visibility("hidden")));
 extern const char page_script[] __attribute__((visibility("hidden")));
 
 /* @text has been through text_escaped(). */
-void html_put_text(FILE *out, const char *text)
+static void put_text(FILE *out, const char *text)
 {
 	for (; *text; text++) {
 		if (strchr("<>&\"'", *text))
@@ -36,7 +36,7 @@ void html_put_text(FILE *out, const char *text)
 static void put_element(FILE *out, const char *opening, char *text, const char *closing)
 {
 	fputs(opening, out);
-	html_put_text(out, text);
+	put_text(out, text);
 	fputs(closing, out);
 	free(text);
 }
@@ -44,7 +44,7 @@ static void put_element(FILE *out, const char *opening, char *text, const char *
 static void put_remark(void *out, const char *label, const char *text, bool warning)
 {
 	fprintf(out, "<p%s><b>%s:</b> ", warning ? " class=\"warning\"" : "", label);
-	html_put_text(out, text);
+	put_text(out, text);
 	fputs("</p>\n", out);
 }
 

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The parts of the HTML page. */
+/* The figures of the HTML page. */
 #ifndef REPORT_HTML_H
 #define REPORT_HTML_H
 
 #include "format.h"
 
-void html_put_text(FILE *out, const char *text);
 void html_put_chart(FILE *out, const struct view *view);
 void html_put_timeline(FILE *out, const struct timeline *timeline, const struct view *view);
 

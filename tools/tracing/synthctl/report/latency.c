@@ -3,9 +3,6 @@
 #include "result.h"
 #include "util.h"
 
-/* As in the kernel's .loglin, a power of two has 1 << LOGLIN_BITS buckets. */
-#define LOGLIN_BITS 4
-
 static void add_extremes(struct row *row, struct cell min, struct cell max)
 {
 	struct cell *values = row->values;
@@ -98,19 +95,6 @@ void row_add_latency(struct result *result, struct row *row, const struct result
 	add_extremes(row, min, max);
 	add_total(row, statistic(hist, from, field, STAT_SUM));
 	row->count += from->count;
-}
-
-/* Adds one latency, in the bucket that the kernel's .loglin would choose. */
-void row_add_sample(struct row *row, uint64_t ns)
-{
-	int shift = 63 - __builtin_clzll(ns | 1) - LOGLIN_BITS;
-	uint64_t within = shift > 0 ? (1ULL << shift) - 1 : 0;
-	struct cell sample = cell_number(num_uint(ns));
-
-	dist_add(&row->dists[0], num_uint(ns & ~within), num_uint(ns | within), 1);
-	add_extremes(row, sample, sample);
-	add_total(row, sample);
-	row->count++;
 }
 
 /**

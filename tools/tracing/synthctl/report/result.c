@@ -163,14 +163,6 @@ struct column *result_add_value(struct result *result, const char *name, unsigne
 	return column;
 }
 
-void column_rename(struct column *column, const char *name)
-{
-	char *copy = must_copy(name);
-
-	free(column->name);
-	column->name = copy;
-}
-
 /* These three return the column's index, or -1. */
 int result_find_key(const struct result *result, const char *name)
 {

@@ -10,7 +10,6 @@
  *	for each row "from" of a histogram "hist" that was read from the kernel:
  *		row = result_row(result, &from->keys[0]);
  *		row_add_latency(result, row, hist, from, "lat");
- *	result_add_losses(result, hist);
  *
  * All columns are added before the first row. Every string is copied. Running
  * out of memory ends the program through exit().
@@ -52,7 +51,7 @@ enum statistic {
 
 /**
  * struct column - a key or a value
- * @name: as users and JSON know it; may be replaced with column_rename()
+ * @name: as users and JSON know it
  * @flags: COLUMN_*
  * @field: values only: what it is a statistic of ("lat" for "lat.p99")
  * @stat: values only
@@ -200,7 +199,6 @@ struct result *result_new_like(const struct result *model);
 void result_free(struct result *result);
 struct column *result_add_key(struct result *result, const char *name, unsigned int flags);
 struct column *result_add_value(struct result *result, const char *name, unsigned int flags);
-void column_rename(struct column *column, const char *name);
 int result_find_key(const struct result *result, const char *name);
 int result_find_value(const struct result *result, const char *name);
 int result_find_stat(const struct result *result, const char *field, enum statistic stat);
@@ -223,12 +221,10 @@ void tracked_copy(struct tracked *tracked, const struct tracked *from);
 /* latency.c: filling the rows of a latency result */
 void row_add_latency(struct result *result, struct row *row, const struct result *hist,
 		     const struct row *from, const char *field);
-void row_add_sample(struct row *row, uint64_t ns);
 struct tracked *row_offer_worst(struct row *row, uint64_t ns);
 
 /* combine.c: results of the same shape, taken together */
 bool result_same_shape(const struct result *a, const struct result *b);
-void result_add_losses(struct result *result, const struct result *other);
 void result_merge(struct result *total, const struct result *other);
 struct result *result_since(const struct result *now, struct result *earlier);
 struct result *result_copy(const struct result *result);
