@@ -113,7 +113,7 @@ test_a_read_that_fails_loses_nothing() {
 			holds 'the status of fail_nth' "$status < 3"
 			((!(status & 1))) || "$O/fail_nth" 0 "$file" >"$scratch/text"
 			same "rows in $file after allocation $n failed" 2 \
-				"$(grep -cE '"count":1|hitcount: +1' "$scratch/text")"
+				"$(grep -cE '"count": 1|hitcount: +1' "$scratch/text")"
 		done
 		echo $((n - 2)) >>"$scratch/allocations"
 	done

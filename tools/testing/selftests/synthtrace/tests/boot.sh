@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016,SC2154
-# Triggers from boot.bconf and from boot.triggers, given as trace_trigger=.
+# The triggers of boot.bconf, some of which it gives as trace_trigger=.
 
 test_a_bootconfig_measures_every_initcall() {
 	local calls

@@ -135,7 +135,7 @@ pin_tracepoints() {
 
 drain_witness() {
 	contents witness hist_drain
-	[[ ! $REPLY =~ \"d\":[^0] ]] || fail "a false pair: $REPLY"
+	[[ ! $REPLY =~ \"d\":\ [^0] ]] || fail "a false pair: $REPLY"
 	member hits "$REPLY"
 	pairs=$((pairs + REPLY))
 }
