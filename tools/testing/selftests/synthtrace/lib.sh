@@ -83,6 +83,22 @@ remove() { send "$1" "!hist:$2" || fail "not removed from $1: hist:$2"; }
 define() { echo "$1" >>$tracefs/synthetic_events || fail "refused: $1"; }
 record() { folder "$1" && echo 1 >"$REPLY/enable"; }
 
+expect_no_triggers() {
+	contents "$1" trigger
+	matches "the triggers of $1" '^# Available' "$REPLY"
+}
+
+# empty EVENT...: truncates the trigger file of each, which must remove everything.
+empty() {
+	local event
+
+	for event; do
+		folder "$event"
+		: >"$REPLY/trigger"
+		expect_no_triggers "$event"
+	done
+}
+
 # refused EVENT COMMAND [REGEX]: EINVAL, no change, and REGEX in the logged reason.
 refused() {
 	local before

@@ -15,6 +15,7 @@
  *   reset          write 1: totals and ids start again
  *   stack          read: fires a shot from deep in a call chain, and gives
  *                  the bytes of stack that the shot used
+ *   nmi_stack      the same, with the preempt count of an NMI
  */
 #include <linux/debugfs.h>
 #include <linux/hrtimer.h>
@@ -209,7 +210,7 @@ static int reset_set(void *unused, u64 value)
 DEFINE_DEBUGFS_ATTRIBUTE(reset_fops, NULL, reset_set, "%llu\n");
 
 /* Paints the unused stack, fires, and looks how far down the paint is gone. */
-static noinline __no_sanitize_address size_t measure_shot(void)
+static noinline __no_sanitize_address size_t measure_shot(unsigned int context)
 {
 	unsigned long *top = (unsigned long *)current_stack_pointer;
 	unsigned long *bottom = end_of_stack(current) + 1, *word;
@@ -217,15 +218,17 @@ static noinline __no_sanitize_address size_t measure_shot(void)
 	guard(irqsave)();
 	for (word = bottom; word < top - 16; word++)
 		WRITE_ONCE(*word, STACK_PAINT);
+	__preempt_count_add(context);
 	shoot(FIRE_TASK);
+	__preempt_count_sub(context);
 	for (word = bottom; READ_ONCE(*word) == STACK_PAINT;)
 		word++;
 	return (top - word) * sizeof(*word);
 }
 
-static noinline size_t fire_descend(int frames)
+static noinline size_t fire_descend(int frames, unsigned int context)
 {
-	size_t used = frames ? fire_descend(frames - 1) : measure_shot();
+	size_t used = frames ? fire_descend(frames - 1, context) : measure_shot(context);
 
 	/* Without it the recursion becomes a loop, and leaves no frames. */
 	OPTIMIZER_HIDE_VAR(used);
@@ -234,7 +237,7 @@ static noinline size_t fire_descend(int frames)
 
 static int stack_show(struct seq_file *m, void *unused)
 {
-	seq_printf(m, "%zu\n", fire_descend(CALL_CHAIN_FRAMES));
+	seq_printf(m, "%zu\n", fire_descend(CALL_CHAIN_FRAMES, (unsigned long)m->private));
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(stack);
@@ -250,6 +253,8 @@ static int __init fire_init(void)
 	debugfs_create_file("reset", 0200, folder, NULL, &reset_fops);
 	debugfs_create_file("totals", 0400, folder, NULL, &totals_fops);
 	debugfs_create_file("stack", 0400, folder, NULL, &stack_fops);
+	debugfs_create_file("nmi_stack", 0400, folder, (void *)(NMI_OFFSET + HARDIRQ_OFFSET),
+			    &stack_fops);
 	debugfs_create_bool("interrupts", 0600, folder, &interrupts);
 	debugfs_create_u32("abandon_every", 0600, folder, &abandon_every);
 	debugfs_create_u32("restart_every", 0600, folder, &restart_every);

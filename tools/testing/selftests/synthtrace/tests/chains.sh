@@ -74,20 +74,55 @@ test_an_event_that_emits_itself_twice_comes_to_an_end() {
 	holds 'emissions too deep' "$REPLY > 0 && $REPLY <= 1024"
 }
 
-# An NMI has 8 KiB of stack on x86-64. KASAN doubles stacks and frames alike.
-test_the_deepest_chain_fits_half_of_an_nmi_stack() {
-	local n bare quiet recorded limit=4096
+test_a_cycle_through_an_event_probe_comes_to_an_end() {
+	local again='onmatch(probes.p).ping($i)'
 
-	! grep -qw kasan_report /proc/kallsyms || limit=$((limit * 2))
+	define 'ping u64 id'
+	echo 'e:probes/p synthetic/ping id=$id:u64' >>dynamic_events
+	trigger probes/p "keys=id:i=id:$again:$again:$again"
+	trigger issue 'keys=dev:onmatch(block.block_rq_issue).ping(sector)'
+	inject issue sector=1
+	too_deep probes/p
+	holds 'emissions too deep' "$REPLY > 0 && $REPLY <= 3 * 1024"
+	empty probes/p
+	echo -:probes/p >>dynamic_events
+}
+
+# The histogram's own locks must not feed it without end.
+test_a_stack_key_on_an_event_that_every_lock_fires() {
+	[[ -d events/lock/lock_acquire ]] || skip_check 'the kernel has no lockdep'
+	trigger lock/lock_acquire 'keys=common_stacktrace:t=common_timestamp:size=128'
+	counter lock/lock_acquire hits
+	holds hits "$REPLY > 0"
+}
+
+# stack_used FILE: sets REPLY to the bytes of stack that a shot from that file took.
+stack_used() {
+	REPLY=$(<"$fire_files/$1")
+	holds "the bytes in $1" "$REPLY > 0"
+}
+
+# On x86-64 an NMI has 8 KiB of stack, and all else 16 KiB. KASAN doubles stacks
+# and frames alike, and lockdep's own frames are not ours to answer for.
+test_the_deepest_chain_fits_half_of_its_stack() {
+	local n bare quiet recorded in_nmi scale=1
+
+	[[ ! -e /proc/lockdep && $HOSTTYPE == x86_64 ]] || scale=2
 	load_fire
 	trigger end 'keys=one'
-	bare=$(<"$fire_files/stack")
+	stack_used stack && bare=$REPLY
 	chain begin 8
 	trigger link8 'keys=common_stacktrace:vals=id.p99:t=common_timestamp,c=common_comm'
-	quiet=$(<"$fire_files/stack")
+	stack_used stack && quiet=$REPLY
 	for n in begin link{1..8}; do record "$n"; done
-	recorded=$(<"$fire_files/stack")
+	stack_used stack && recorded=$REPLY
 	expect_counters link8 hits=2
-	figure "bytes of stack: one histogram $bare, eight links $quiet, all recorded $recorded"
-	holds 'bytes of stack' "$bare < $quiet && $quiet <= $limit && $recorded <= $limit"
+	stack_used nmi_stack && in_nmi=$REPLY
+	counter link8 hits && n=$REPLY
+	too_deep begin link{1..8}
+	same 'chains that arrived or were counted' 3 $((n + REPLY))
+	figure "bytes of stack: one histogram $bare, eight links $quiet," \
+		"all recorded $recorded, all recorded in an NMI $in_nmi"
+	holds 'bytes of stack' "$bare < $quiet && $quiet <= 4096 * $scale"
+	holds 'bytes of stack' "$recorded <= 7168 * $scale && $in_nmi <= 4096 * $scale"
 }

@@ -152,3 +152,31 @@ test_recorded_links_nest_in_the_ring_buffer_in_every_context() {
 	written=$(awk '/^(entries|overrun):/ { n += $2 } END { print n }' per_cpu/*/stats)
 	same 'records written' $((begins * 4)) "$written"
 }
+
+# The new trigger moves both to TAI, which counts from 1970 and not from boot.
+link_on_tai() {
+	counter pair hits
+	((REPLY && !linked)) || return 0
+	trigger issue 'keys=sector:e=common_timestamp-$t:clock=tai'
+	fired
+	linked=$begins
+}
+
+test_a_change_of_clock_under_load_makes_no_false_interval() {
+	local linked=0 shots=$((shots * 3))
+
+	load_fire interrupts=1 abandon_every=100
+	define 'pair u64 d'
+	# The tracepoint is patched now, while no other CPU runs.
+	trigger issue 'keys=dev'
+	trigger begin 'keys=id:t=common_timestamp'
+	trigger end 'keys=id:d=common_timestamp-$t:size=128:onmatch(fire.fire_begin).pair($d)'
+	trigger pair 'keys=common_type:vals=d.max'
+	storm link_on_tai
+	holds 'the change came in the midst of the shots' "0 < $linked && $linked < $begins"
+	inject end id=100
+	counter pair d.max
+	matches 'the longest interval, under 1000 s' '^[0-9]{1,12}$' "$REPLY"
+	counter begin evicted
+	holds 'starts on the old clock that were counted as lost' "$REPLY > 0"
+}

@@ -150,3 +150,20 @@ test_two_readers_of_two_variables_both_pair_past_the_table() {
 	expect_rows second '{ d: 0 } hitcount: 5000'
 	expect_counters begin waiting=0 evicted=0
 }
+
+test_two_ends_that_borrow_one_field_both_pair_across_a_drain() {
+	local n
+
+	for n in 0 1; do
+		define "out$n u64 d; u32 bytes"
+		trigger out$n 'keys=d,bytes'
+		trigger issue "keys=dev:s$n=sector"
+		trigger complete "keys=dev:d$n=sector-\$s$n:onmatch(block.block_rq_issue).out$n(\$d$n,bytes)"
+	done
+	inject issue 'sector=3 bytes=512'
+	contents issue hist_drain
+	inject complete sector=10
+	expect_rows out0 '{ d: 7, bytes: 512 } hitcount: 1'
+	expect_rows out1 '{ d: 7, bytes: 512 } hitcount: 1'
+	empty complete issue
+}

@@ -2,11 +2,6 @@
 # shellcheck shell=bash disable=SC2016,SC2154
 # Whatever was added can be taken away, and what is in use cannot.
 
-expect_no_triggers() {
-	contents "$1" trigger
-	matches "the triggers of $1" '^# Available' "$REPLY"
-}
-
 test_every_kind_of_trigger_goes_by_its_read_back_text() {
 	local command
 
@@ -92,8 +87,7 @@ test_a_reader_outlives_the_module_whose_variables_it_reads() {
 	rmmod fire
 	inject issue sector=5
 	expect_rows issue '{ sector: 4 } hitcount: 1 v: 9'
-	: >events/block/block_rq_issue/trigger
-	expect_no_triggers issue
+	empty issue
 }
 
 test_an_action_outlives_the_module_that_its_onmatch_names() {
@@ -108,8 +102,7 @@ test_an_action_outlives_the_module_that_its_onmatch_names() {
 	expect_rows out '{ n: 5 } hitcount: 1'
 	contents issue trigger
 	matches 'the text read back' 'onmatch\(fire.fire_begin\)' "$REPLY"
-	: >events/block/block_rq_issue/trigger
-	expect_no_triggers issue
+	empty issue
 }
 
 test_an_instance_takes_its_triggers_with_it() {
@@ -159,4 +152,25 @@ test_files_left_open_on_a_synthetic_event_say_that_it_is_gone() {
 		define '!out'
 		fails_with ENODEV cat <&"$file"
 	done
+}
+
+test_truncating_synthetic_events_removes_all_or_none() {
+	define 'idle u64 n'
+	define 'busy u64 n'
+	trigger busy 'keys=n'
+	fails_with EBUSY eval ': >synthetic_events'
+	remove busy 'keys=n'
+	record busy
+	fails_with EBUSY eval ': >synthetic_events'
+	same 'the events' $'idle\tu64 n\nbusy\tu64 n' "$(<synthetic_events)"
+}
+
+test_a_trigger_can_be_removed_again_after_its_synthetic_event() {
+	local command='keys=dev:onmatch(block.block_rq_issue).out(sector)'
+
+	define 'out u64 n'
+	trigger issue "$command"
+	remove issue "$command"
+	define '!out'
+	remove issue "$command"
 }
