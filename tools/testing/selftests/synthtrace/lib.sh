@@ -259,6 +259,8 @@ clean_up() {
 		[[ ! -d $file ]] || rmdir "$file"
 	done
 	: >set_event
+	# An event probe keeps its synthetic event busy.
+	[[ ! -d events/probes ]] || echo -:probes/ >>dynamic_events
 	: >dynamic_events
 	[[ $(<trace_clock) == *'[local]'* ]] || echo local >trace_clock
 	echo 1 >tracing_on

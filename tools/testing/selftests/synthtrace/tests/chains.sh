@@ -83,9 +83,9 @@ test_a_cycle_through_an_event_probe_comes_to_an_end() {
 	trigger issue 'keys=dev:onmatch(block.block_rq_issue).ping(sector)'
 	inject issue sector=1
 	too_deep probes/p
-	holds 'emissions too deep' "$REPLY > 0 && $REPLY <= 3 * 1024"
-	empty probes/p
-	echo -:probes/p >>dynamic_events
+	holds 'emissions too deep' "$REPLY > 0"
+	counter probes/p hits
+	holds 'emissions that arrived' "$REPLY <= 1024"
 }
 
 # The histogram's own locks must not feed it without end.

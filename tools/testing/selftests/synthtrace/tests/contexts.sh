@@ -28,7 +28,11 @@ test_each_context_is_counted_exactly() {
 
 	load_fire interrupts=1
 	trigger begin 'keys=context:vals=value:sort=context'
-	storm
+	# On a busy host the CPUs seldom run at once, which an NMI needs to land in a shot.
+	for _ in {1..20}; do
+		storm
+		[[ $HOSTTYPE == x86_64 && $(<"$fire_files/totals") == *' 0' ]] || break
+	done
 	while read -r context count _ total nested; do
 		((count)) || { [[ $context == 3 && $HOSTTYPE != x86_64 ]] && continue; }
 		wanted+=("{ context: $context } hitcount: $count value: $total")
