@@ -79,13 +79,19 @@ static void put_meaning(struct seq_file *m, const struct hist_spec *spec, const 
 	}
 }
 
+/* In the text, a constant has no name. */
+static const char *name_of(const struct hist_term *term)
+{
+	return *term->name ? term->name : term->text;
+}
+
 /* A name stands once in an object, so a key's second use goes by its whole text. */
 static const char *key_name(const struct hist_spec *spec, unsigned int index)
 {
-	const char *name = spec->keys[index]->name;
+	const char *name = name_of(spec->keys[index]);
 
 	for (unsigned int i = 0; i < index; i++) {
-		if (!strcmp(spec->keys[i]->name, name))
+		if (!strcmp(name_of(spec->keys[i]), name))
 			return spec->keys[index]->text;
 	}
 	return name;
@@ -117,7 +123,7 @@ static bool repeats_value(const struct hist_spec *spec, unsigned int index)
 	const struct hist_term *value = spec->values[index];
 
 	for (unsigned int i = 0; i < index; i++) {
-		if (!strcmp(spec->values[i]->name, value->name) &&
+		if (!strcmp(name_of(spec->values[i]), name_of(value)) &&
 		    !strcmp(statistic_name(spec->values[i]), statistic_name(value)))
 			return true;
 	}
@@ -191,7 +197,7 @@ static void put_row(struct seq_file *m, const struct hist_snapshot *snapshot, u3
 	for (unsigned int i = 0; i < spec->syntax.nr_values; i++) {
 		if (repeats_value(spec, i))
 			continue;
-		put_name(m, !i, spec->values[i]->name, statistic_name(spec->values[i]));
+		put_name(m, !i, name_of(spec->values[i]), statistic_name(spec->values[i]));
 		put_data(m, spec->values[i], row + snapshot->values_at + i);
 	}
 	seq_putc(m, '}');
