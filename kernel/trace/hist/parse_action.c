@@ -56,9 +56,8 @@ static int parse_params(const struct hist_parser *parser, struct hist_action_syn
 			return hist_refuse(parser->error, NULL,
 					   "An action has at most " HIST_LIMIT(MAX_PARAMS)
 					   " parameters");
-		if (strlen(text) < 2)
-			return hist_refuse(parser->error, text,
-					   "A parameter needs two characters or more");
+		if (!*text)
+			return hist_refuse(parser->error, NULL, "A parameter is missing");
 		if (action->deed == HIST_EMIT && !action->target) {
 			action->target = text;
 			continue;
