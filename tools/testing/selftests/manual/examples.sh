@@ -13,10 +13,10 @@ shopt -s nullglob
 here=$(realpath "$(dirname "$0")")
 tracefs=/sys/kernel/tracing
 
-# plain VARIES: the input on one line, as it is compared.
+# plain VARIES [SED_OPTION...]: the input on one line, as it is compared.
 plain() {
-	sed -E -e 's/^[^ ]*: line [0-9]+: /bash: /' -e "${1:+s/[0-9]+/0/g}" | tr -s ' \t\n' ' ' |
-		sed -E 's/^ | $//g'
+	sed -zE -e 's/[^ \n]*: line [0-9]+: /bash: /g' -e "${1:+s/[0-9]+/0/g}" \
+		-e 's/[ \t\n]+/ /g' -e 's/^ | $//g' "${@:2}"
 }
 
 # example VARIES COMMAND SHOWN: called by the scripts that sections.awk writes.
@@ -25,8 +25,8 @@ example() {
 
 	eval "$2" >/tmp/printed 2>&1 </dev/null || true
 	[[ $3 || -s /tmp/printed ]] || return 0
-	pattern=$(plain "$1" <<<"$3" | sed -E -e 's/[][\\*?(){}|^$+]/\\&/g' -e 's/ ?\.\.\. ?/\x01/g' \
-		-e 's/\./\\./g' -e 's/\x01+/.*/g')
+	pattern=$(plain "$1" -e 's/[][\\*?(){}|^$+]/\\&/g' -e 's/ ?\.\.\. ?/\x01/g' \
+		-e 's/\./\\./g' -e 's/\x01+/.*/g' <<<"$3")
 	[[ ! $(plain "$1" </tmp/printed) =~ ^$pattern$ ]] || return 0
 	printf '$ %s\nthe page shows:\n%sbut it printed:\n' "$2" "$3"
 	head -n 60 /tmp/printed
@@ -36,13 +36,14 @@ example() {
 # Only the events that the pages name are looked at, as there are thousands.
 # The ends come before their starts, whose variables they hold.
 wipe() {
-	local file files=(instances/*/events/ftrace/print/trigger events/synthetic/*/trigger)
+	local i lines file files=(instances/*/events/ftrace/print/trigger events/synthetic/*/trigger)
 
 	files+=(events/{sched/sched_{switch,waking},timer/hrtimer_start}/trigger)
 	files+=(events/syscalls/sys_{exit,enter}_{read,write,clock_nanosleep}/trigger)
 	for file in "${files[@]}"; do
-		sed -n '/^hist/ { s/ \[[a-z]*\]$//; s/^/!/p }' "$file" | tac | while read -r line; do
-			echo "$line" >>"$file"
+		mapfile -t lines <"$file"
+		for ((i = ${#lines[@]} - 1; i >= 0; i--)); do
+			[[ ${lines[i]} != hist:* ]] || echo "!${lines[i]% \[*\]}" >>"$file"
 		done
 		: >"$file"
 	done

@@ -112,7 +112,7 @@ too_large_is_counted() {
 	echo 1 >$out/enable
 	fire 's="x"'
 	same '' "$(records)"
-	grep -F '"too_deep":1}' $in/hist_json
+	grep -F '"too_deep": 1}' $in/hist_json
 }
 
 # The records of a removed event stay in the buffer, and the next event gets its id.
