@@ -26,7 +26,7 @@ const char *synth_error_text[SYNTH_NR_ERRORS] = {
 	[SYNTH_ERR_TOO_MANY]	= "An event has at most 64 fields",
 	[SYNTH_ERR_UNSIGNED]	= "After 'unsigned' come char, int or long, and then a name",
 	[SYNTH_ERR_NO_NAME]	= "A field needs both a type and a name",
-	[SYNTH_ERR_TYPE]	= "Unknown type; use u8..u64, s8..s64, [unsigned] char, int or long, bool, pid_t, gfp_t, char[N], char[] or long[]",
+	[SYNTH_ERR_TYPE]	= "Unknown type; use u8..u64, s8..s64, int, pid_t, char[N], long[]",
 	[SYNTH_ERR_LENGTH]	= "A string is char[N] with N up to 256, or char[]",
 };
 

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The trigger parser accepts any text, or refuses it with a cause and a caret inside it. */
+#include <assert.h>
+
+#include "hist/syntax.h"
+
+int LLVMFuzzerTestOneInput(const char *data, size_t size)
+{
+	struct hist_syntax syntax = {};
+	struct hist_error error = {};
+	struct hist_pool pool = {};
+	char *text = strndup(data, size), *command;
+
+	if (asprintf(&command, HIST_PREFIX "%s", text) < 0)
+		abort();
+	error.command = command;
+	if (hist_parse(&syntax, &pool, &error))
+		assert(error.why && error.column <= strlen(command));
+	else
+		assert(syntax.nr_keys >= 1 && syntax.nr_keys <= HIST_MAX_KEYS);
+	hist_pool_free(&pool);
+	free(command);
+	free(text);
+	return 0;
+}

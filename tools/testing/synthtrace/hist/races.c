@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Several CPUs and a reader at once, under ThreadSanitizer, with exact counts.
+ * $ROUNDS is the number of events on each CPU.
+ */
+#include <pthread.h>
+
+#include "rig.h"
+
+#define WORKERS (nr_cpu_ids - 1ULL)
+
+static void (*job)(u64 cpu, u64 round);
+static pthread_barrier_t line_up;
+static unsigned int running;
+
+static u64 rounds(void)
+{
+	return strtoull(getenv("ROUNDS") ?: "20000", NULL, 0);
+}
+
+static void *work(void *cpu)
+{
+	shim_cpu = (unsigned long)cpu;
+	pthread_barrier_wait(&line_up);
+	for (u64 round = 0, last = rounds(); round < last; round++)
+		job(shim_cpu - 1, round);
+	__atomic_sub_fetch(&running, 1, __ATOMIC_RELAXED);
+	return NULL;
+}
+
+/* Calls @reader in a loop while the other CPUs do their rounds, and once after. */
+static void race(void (*each_round)(u64 cpu, u64 round), void (*reader)(void))
+{
+	pthread_t threads[WORKERS];
+
+	job = each_round;
+	running = WORKERS;
+	pthread_barrier_init(&line_up, NULL, WORKERS + 1);
+	for (unsigned long i = 0; i < WORKERS; i++)
+		assert_int_equal(pthread_create(&threads[i], NULL, work, (void *)(i + 1)), 0);
+	pthread_barrier_wait(&line_up);
+	while (__atomic_load_n(&running, __ATOMIC_RELAXED))
+		reader();
+	for (size_t i = 0; i < WORKERS; i++)
+		pthread_join(threads[i], NULL);
+	pthread_barrier_destroy(&line_up);
+	reader();
+}
+
+static struct totals {
+	u64 hits, sum, most, dropped, overwritten, evicted, unmatched;
+} totals;
+
+static int setup(void **state)
+{
+	totals = (struct totals){};
+	return rig_setup(state);
+}
+
+#define KEYS 1000
+
+static void hit_many_rows(u64 cpu, u64 round)
+{
+	struct sample event = { .key = round % KEYS, .u = round % KEYS };
+
+	sprintf(event.wide, "the name of row %llu", event.key);
+	world_fire(start, &event);
+}
+
+static void check_keys_are_whole(void)
+{
+	look(start);
+	for (int row = 0, rows = number("/entries"); row < rows; row++) {
+		u64 key = number("/rows/%d/key/key", row);
+		const char *name = string("/rows/%d/key/wide", row);
+
+		assert_int_equal(strtoull(strrchr(name, ' '), NULL, 0), key);
+		assert_int_equal(number("/rows/%d/values/u.min", row), key);
+	}
+}
+
+static void cpus_that_add_the_same_keys_share_their_rows(void **state)
+{
+	command(start, "hist:keys=key,wide:vals=u,u.min:sort=key");
+	race(hit_many_rows, check_keys_are_whole);
+	assert_int_equal(number("/entries"), KEYS);
+	for (int key = 0; key < KEYS; key++) {
+		u64 count = WORKERS * (rounds() / KEYS + (key < rounds() % KEYS));
+
+		assert_int_equal(number("/rows/%d/count", key), count);
+		assert_int_equal(number("/rows/%d/values/u", key), count * key);
+	}
+}
+
+static void hit_one_row(u64 cpu, u64 round)
+{
+	fire(start, .u = round * WORKERS + cpu);
+}
+
+static void drain_rows(void)
+{
+	drain(start);
+	totals.dropped += number("/lost/dropped");
+	for (int row = 0, rows = number("/entries"); row < rows; row++) {
+		totals.hits += number("/rows/%d/count", row);
+		totals.sum += number("/rows/%d/values/u", row);
+	}
+}
+
+static void check_drains(const char *values)
+{
+	u64 events = WORKERS * rounds();
+
+	command(start, "hist:keys=key:vals=%s:size=128", values);
+	race(hit_one_row, drain_rows);
+	assert_int_equal(totals.hits, events);
+	assert_int_equal(totals.sum, events * (events - 1) / 2);
+}
+
+static void each_sum_is_in_exactly_one_drain(void **state)
+{
+	check_drains("u");
+}
+
+static void each_statistic_is_in_exactly_one_drain(void **state)
+{
+	check_drains("u,u.max,u.avg,u.p50");
+}
+
+static void a_table_that_fills_between_drains_counts_each_drop(void **state)
+{
+	command(start, "hist:keys=key:vals=u:size=128");
+	race(hit_many_rows, drain_rows);
+	assert_int_equal(totals.hits + totals.dropped, WORKERS * rounds());
+}
+
+static void raise_the_maximum(u64 cpu, u64 round)
+{
+	struct sample event = { .u = 1 + round * WORKERS + cpu };
+
+	event.v = ~event.u;
+	sprintf(event.wide, "%0100llu", event.u);
+	world_fire(start, &event);
+}
+
+static void check_saved_fields(void)
+{
+	u64 value;
+
+	look(start);
+	value = number("/entries") ? number("/rows/0/tracked/0/value") : 0;
+	assert_true(value >= totals.most);
+	totals.most = value;
+	if (!value)
+		return;
+	assert_int_equal(number("/rows/0/tracked/0/saved/v"), ~value);
+	assert_int_equal(strtoull(string("/rows/0/tracked/0/saved/wide"), NULL, 10), value);
+}
+
+static void onmax_keeps_the_true_maximum_with_its_fields(void **state)
+{
+	command(start, "hist:keys=key:x=u:onmax($x).save(v,wide)");
+	race(raise_the_maximum, check_saved_fields);
+	assert_int_equal(totals.most, WORKERS * rounds());
+}
+
+static void fire_pair(u64 key, u64 end_key, u64 mark)
+{
+	fire(start, .key = key, .u = mark, .v = mark);
+	fire(end, .key = end_key);
+}
+
+static void pair_own_keys(u64 cpu, u64 round)
+{
+	fire_pair(round * WORKERS + cpu, round * WORKERS + cpu, round);
+}
+
+static void pair_on_few_keys(u64 cpu, u64 round)
+{
+	fire_pair(round % 3, (round + cpu) % 3, round * WORKERS + cpu);
+}
+
+static void pair_in_a_crowded_store(u64 cpu, u64 round)
+{
+	fire_pair(round / 2, round / 4 * 2, round * WORKERS + cpu);
+}
+
+/* The two variables of a start are equal, so a gap shows a mix of two starts. */
+static void drain_pairs(void)
+{
+	drain(end);
+	totals.hits += number("/hits") + number("/lost/dropped");
+	totals.unmatched += number("/lost/unmatched");
+	for (int row = 0, rows = number("/entries"); row < rows; row++)
+		assert_int_equal(number("/rows/%d/values/gap.max", row), 0);
+	drain(start);
+	totals.overwritten += number("/lost/overwritten");
+	totals.evicted += number("/lost/evicted");
+}
+
+static void check_pairs(void (*each_round)(u64 cpu, u64 round))
+{
+	command(start, "hist:keys=key:a=u,b=v:size=128");
+	command(end, "hist:keys=key:gap=$a-$b:vals=$gap.max:size=128");
+	race(each_round, drain_pairs);
+	assert_int_equal(totals.hits + totals.unmatched, WORKERS * rounds());
+	assert_int_equal(totals.hits + totals.overwritten + totals.evicted + number("/waiting"),
+			 WORKERS * rounds());
+}
+
+static void fresh_keys_all_pair_while_both_ends_are_drained(void **state)
+{
+	check_pairs(pair_own_keys);
+	assert_int_equal(totals.unmatched, 0);
+}
+
+static void an_end_gets_all_its_variables_from_one_start(void **state)
+{
+	check_pairs(pair_on_few_keys);
+	assert_int_equal(totals.evicted, 0);
+}
+
+static void a_crowded_store_accounts_for_every_start(void **state)
+{
+	check_pairs(pair_in_a_crowded_store);
+	assert_true(totals.evicted > 0);
+}
+
+#define RACE(function) cmocka_unit_test_setup_teardown(function, setup, rig_teardown)
+
+RUN_TESTS(RACE(cpus_that_add_the_same_keys_share_their_rows),
+	  RACE(each_sum_is_in_exactly_one_drain),
+	  RACE(each_statistic_is_in_exactly_one_drain),
+	  RACE(a_table_that_fills_between_drains_counts_each_drop),
+	  RACE(onmax_keeps_the_true_maximum_with_its_fields),
+	  RACE(fresh_keys_all_pair_while_both_ends_are_drained),
+	  RACE(an_end_gets_all_its_variables_from_one_start),
+	  RACE(a_crowded_store_accounts_for_every_start))

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Events per second of real time for hist:keys=key:vals=u, on one and on two
+ * threads. The baseline is one shared hash table with atomic adds. It is compiled
+ * for this one job, and so runs no program and reads no record.
+ *
+ * Each figure is the best of many short runs, as other work only slows a run down.
+ */
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+
+#include "hist/snapshot.h"
+#include "world/world.h"
+
+#define EVENTS		500000ULL
+#define RUNS		100
+#define MAX_THREADS	2
+#define MANY_ROWS	100000
+#define PLACES		(1 << 18)
+
+struct contender {
+	const char *name;
+	void (*prepare)(void);
+	void (*hit)(const u32 *keys);
+	/* Gives the sum over all rows, and removes them. */
+	u64 (*finish)(void);
+};
+
+static void prepare_engine(void)
+{
+	struct hist_error error;
+
+	if (world_write(start, "hist:keys=key:vals=u:size=131072", &error))
+		abort();
+}
+
+static void hit_engine(const u32 *keys)
+{
+	const struct hist_program *program =
+		&list_first_entry(&hist_triggers, struct hist_trigger, node)->program;
+	u64 frame[HIST_MAX_FRAME_BYTES / sizeof(u64)];
+	struct sample record = { .u = 1 };
+
+	for (size_t i = 0; i < EVENTS; i++) {
+		struct hist_event event = { &record };
+
+		record.key = keys[i];
+		program->run(program, &event, frame);
+	}
+}
+
+static u64 finish_engine(void)
+{
+	LIST_HEAD(snapshots);
+	u64 sum;
+
+	if (hist_survey(start, &snapshots, false))
+		abort();
+	sum = list_first_entry(&snapshots, struct hist_snapshot, node)->totals[0];
+	hist_survey_free(&snapshots);
+	world_reset();
+	return sum;
+}
+
+/* A key of zero marks an empty place. */
+static struct place {
+	u64 key, count, sum;
+} places[PLACES];
+
+static void prepare_baseline(void)
+{
+	memset(places, 0, sizeof(places));
+}
+
+static bool claim(struct place *place, u64 key)
+{
+	u64 owner = READ_ONCE(place->key) ?: cmpxchg(&place->key, 0, key);
+
+	return !owner || owner == key;
+}
+
+static void hit_baseline(const u32 *keys)
+{
+	for (size_t i = 0; i < EVENTS; i++) {
+		u64 key = keys[i];
+		u32 at = hist_hash(&key, 1) % PLACES;
+
+		while (!claim(&places[at], key))
+			at = (at + 1) % PLACES;
+		__atomic_add_fetch(&places[at].count, 1, __ATOMIC_RELAXED);
+		__atomic_add_fetch(&places[at].sum, 1, __ATOMIC_RELAXED);
+	}
+}
+
+static u64 finish_baseline(void)
+{
+	u64 sum = 0;
+
+	for (size_t at = 0; at < PLACES; at++)
+		sum += places[at].sum;
+	return sum;
+}
+
+static const struct contender contenders[] = {
+	{ "synthtrace", prepare_engine, hit_engine, finish_engine },
+	{ "shared table with atomic adds", prepare_baseline, hit_baseline, finish_baseline },
+};
+
+static struct worker {
+	pthread_t thread;
+	const struct contender *contender;
+	cpu_set_t cpu;
+	u32 keys[EVENTS];
+	double began, ended;
+} workers[MAX_THREADS];
+
+static unsigned int not_ready;
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec + time.tv_nsec / 1e9;
+}
+
+static void *work(void *argument)
+{
+	struct worker *worker = argument;
+
+	shim_cpu = worker - workers;
+	if (sched_setaffinity(0, sizeof(worker->cpu), &worker->cpu))
+		abort();
+	__atomic_sub_fetch(&not_ready, 1, __ATOMIC_RELAXED);
+	while (READ_ONCE(not_ready))
+		;
+	worker->began = now();
+	worker->contender->hit(worker->keys);
+	worker->ended = now();
+	return NULL;
+}
+
+/* Gives millions of events per second, from the first thread's start to the last one's end. */
+static double run(const struct contender *contender, unsigned int threads)
+{
+	struct worker *last = workers + threads - 1;
+
+	not_ready = threads;
+	for (struct worker *worker = workers; worker <= last; worker++) {
+		worker->contender = contender;
+		if (pthread_create(&worker->thread, NULL, work, worker))
+			abort();
+	}
+	for (struct worker *worker = workers; worker <= last; worker++)
+		pthread_join(worker->thread, NULL);
+	return threads * EVENTS / 1e6 /
+	       (max(workers->ended, last->ended) - min(workers->began, last->began));
+}
+
+/* Gives the rate of two threads over that of one. */
+static double measure(const struct contender *contender, unsigned int rows)
+{
+	double one = 0, two = 0;
+
+	for (size_t i = 0; i < MAX_THREADS * EVENTS; i++)
+		workers[i / EVENTS].keys[i % EVENTS] = 1 + lrand48() % rows;
+	contender->prepare();
+	for (int i = 0; i < RUNS; i++) {
+		one = max(one, run(contender, 1));
+		two = max(two, run(contender, 2));
+	}
+	if (contender->finish() != RUNS * (1 + 2) * EVENTS) {
+		printf("Bail out! %s did not count every event\n", contender->name);
+		exit(1);
+	}
+	printf("# figure: %u row%s, %s: %.1f M events/s on one thread, %.1f on two (%.2fx)\n",
+	       rows, rows > 1 ? "s" : "", contender->name, one, two, two / one);
+	return two / one;
+}
+
+/* Gives each worker a CPU of its own, if there are enough. */
+static bool place_workers(void)
+{
+	size_t placed = 0;
+	cpu_set_t allowed;
+
+	if (sched_getaffinity(0, sizeof(allowed), &allowed))
+		abort();
+	for (int cpu = 0; cpu < CPU_SETSIZE && placed < MAX_THREADS; cpu++) {
+		if (CPU_ISSET(cpu, &allowed))
+			CPU_SET(cpu, &workers[placed++].cpu);
+	}
+	return placed == MAX_THREADS;
+}
+
+int main(void)
+{
+	double gain;
+
+	if (!place_workers()) {
+		puts("1..0 # SKIP needs two CPUs");
+		return 0;
+	}
+	gain = measure(&contenders[0], 1);
+	measure(&contenders[1], 1);
+	measure(&contenders[0], MANY_ROWS);
+	measure(&contenders[1], MANY_ROWS);
+	printf("# figure: two threads on one row, target 1.7 times one: %s\n",
+	       gain >= 1.7 ? "met" : "MISSED");
+	return 0;
+}

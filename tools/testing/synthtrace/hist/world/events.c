@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Hooks, and the way from an event to its triggers. No trigger comes or goes while one runs. */
+#include <sched.h>
+
+#include "synth/def.h"
+#include "world.h"
+
+struct hook {
+	bool paused;
+};
+
+/* Odd while that CPU is in an event */
+static struct {
+	unsigned long turns ____cacheline_aligned;
+} cpus[nr_cpu_ids];
+
+int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error)
+{
+	struct hook *hook = kzalloc(sizeof(*hook), GFP_KERNEL);
+
+	if (!hook)
+		return -ENOMEM;
+	hook->paused = true;
+	trigger->hook = hook;
+	return 0;
+}
+
+/* The kernel allocates to enable an event, so this can fail too. */
+int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error)
+{
+	void *block = kzalloc(1, GFP_KERNEL);
+	int err = block ? 0 : -ENOMEM;
+
+	kfree(block);
+	return err;
+}
+
+void hist_hook_detach(struct hist_trigger *trigger)
+{
+	hist_hook_pause(trigger, true);
+}
+
+void hist_hook_release(struct hist_trigger *trigger)
+{
+	kfree(trigger->hook);
+}
+
+void hist_hook_pause(struct hist_trigger *trigger, bool paused)
+{
+	WRITE_ONCE(((struct hook *)trigger->hook)->paused, paused);
+}
+
+bool hist_hook_paused(const struct hist_trigger *trigger)
+{
+	return READ_ONCE(((struct hook *)trigger->hook)->paused);
+}
+
+void hist_sync(void)
+{
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	for (unsigned int cpu = 0; cpu < nr_cpu_ids; cpu++) {
+		unsigned long seen = __atomic_load_n(&cpus[cpu].turns, __ATOMIC_ACQUIRE);
+
+		while (seen % 2 && __atomic_load_n(&cpus[cpu].turns, __ATOMIC_ACQUIRE) == seen)
+			sched_yield();
+	}
+}
+
+/* The frame has its exact size, for ASan to guard, and is as dirty as scratch space. */
+static void run_trigger(const struct hist_program *program, struct hist_event *event)
+{
+	u64 frame[program->frame_bytes / sizeof(u64)];
+
+	memset(frame, 0xa5, sizeof(frame));
+	program->run(program, event, frame);
+}
+
+static void run_site(struct trace_event_file *site, struct hist_event *event)
+{
+	struct hist_trigger *trigger;
+
+	list_for_each_entry(trigger, &hist_triggers, node) {
+		if (trigger->site == site && !hist_hook_paused(trigger))
+			run_trigger(&trigger->program, event);
+	}
+}
+
+/* Makes an event happen on this thread's CPU. */
+void world_fire(struct trace_event_file *site, const void *record)
+{
+	struct hist_event event = { record };
+
+	__atomic_add_fetch(&cpus[shim_cpu].turns, 1, __ATOMIC_SEQ_CST);
+	run_site(site, &event);
+	__atomic_add_fetch(&cpus[shim_cpu].turns, 1, __ATOMIC_RELEASE);
+}
+
+/* Gives the number of bytes that it has put at @spare. */
+static size_t put_field(char *record, size_t spare, const struct synth_def_field *field, u64 arg)
+{
+	const void *data = (const void *)arg;
+	size_t length;
+
+	if (field->kind == SYNTH_NUMBER) {
+		*(u64 *)(record + field->offset) = arg & field->mask;
+		return 0;
+	}
+	if (field->kind == SYNTH_STRING) {
+		strncpy(record + field->offset, data,
+			min(field->size, SYNTH_STRING_SLOT_SIZE - 1U));
+		return 0;
+	}
+	length = field->kind == SYNTH_STACK ? (1 + *(const long *)data) * sizeof(long) :
+					      strlen(data) + 1;
+	memcpy(record + spare, data, length);
+	*(u32 *)(record + field->offset) = length << 16 | spare;
+	return length;
+}
+
+bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args)
+{
+	u64 record[(synth->fixed_size + synth->nr_fields * HIST_MAX_STRING) / sizeof(u64)];
+	struct hist_event emitted = *event;
+	size_t size = synth->fixed_size;
+
+	if (event->links == HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS)
+		return false;
+	memset(record, 0, sizeof(record));
+	for (unsigned int i = 0; i < synth->nr_fields; i++)
+		size += put_field((char *)record, size, &synth->fields[i], args[i]);
+	emitted.record = record;
+	emitted.stamp = 0;
+	emitted.links++;
+	emitted.emissions++;
+	run_site(hist_site_find(NULL, SYNTH_SYSTEM, synth->name), &emitted);
+	event->emissions = emitted.emissions;
+	return true;
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The surroundings of the engine on the host: one instance, with the made-up
+ * events test:start, test:end and test:other, and any synthetic ones. Filters are
+ * the tracing core's job, so here they are text that lets every event pass.
+ */
+#ifndef WORLD_H
+#define WORLD_H
+
+#include "hist/env.h"
+#include "hist/hist.h"
+
+/* The record of the made-up events. Each member from @common_pid to @stack is a field. */
+struct sample {
+	u32 header;
+	int common_pid;
+	u64 key, u, v;
+	s64 s, t;
+	u8 byte;
+	s8 tiny;
+	s16 half;
+	u32 word;
+	char comm[16], odd[13], wide[256];
+	/* Locators: a string, a string from the locator's end, and a stack */
+	u32 path, near, stack;
+	unsigned long frames[HIST_MAX_FRAMES + 4];
+	char text[320];
+};
+
+#define SAMPLE_LOCATOR(member, length) ((length) << 16 | offsetof(struct sample, member))
+
+/**
+ * struct trace_event_file - an event
+ * @system: its system
+ * @name: its name
+ * @synth: its definition, if it is synthetic
+ * @holders: calls of synth_get() that are not undone
+ */
+struct trace_event_file {
+	const char *system, *name;
+	struct synth_def *synth;
+	unsigned int holders;
+};
+
+extern struct trace_event_file *const start, *const end, *const other;
+
+/* What the clocks give, and the name of the running task */
+extern __thread u64 world_now;
+extern char world_comm[HIST_COMM_SIZE];
+
+/* sites.c */
+struct trace_event_file *world_define(const char *definition);
+void world_reset(void);
+
+/* events.c */
+void world_fire(struct trace_event_file *site, const void *record);
+
+#define fire(site, ...) world_fire(site, &(struct sample){ __VA_ARGS__ })
+
+/* files.c */
+int world_write(struct trace_event_file *site, const char *line, struct hist_error *error);
+char *world_read(struct trace_event_file *site, bool json, bool drain);
+char *world_triggers(void);
+
+#endif /* WORLD_H */
