@@ -14,7 +14,7 @@
 
 /**
  * struct emitter - an action while the synthetic event that it emits goes the long way
- * @event: the event that it acts for
+ * @event: the newest event of its chain, which has the count of emissions
  * @context: in which. An interrupt's events have nothing to do with it.
  */
 struct emitter {
@@ -22,7 +22,7 @@ struct emitter {
 	unsigned int context;
 };
 
-static DEFINE_PER_CPU(const struct emitter *, last_emitter);
+static DEFINE_PER_CPU(struct emitter *, last_emitter);
 static DEFINE_PER_CPU(struct hist_scope *, last_scope);
 
 static __always_inline unsigned int this_context(void)
@@ -34,22 +34,27 @@ static __always_inline unsigned int this_context(void)
 static __always_inline struct hist_event *open_event(struct hist_event *event, const void *record,
 						     unsigned long anchor, unsigned int skip)
 {
-	const struct emitter *emitter = raw_cpu_read(last_emitter);
+	struct emitter *emitter = raw_cpu_read(last_emitter);
+	struct hist_event *cause;
 
 	if (!emitter || emitter->context != this_context()) {
 		*event = (struct hist_event){ record, .skip = skip, .anchor = anchor };
 		return NULL;
 	}
-	*event = *emitter->event;
+	cause = emitter->event;
+	*event = *cause;
 	event->record = record;
 	event->stamp = 0;
-	return emitter->event;
+	emitter->event = event;
+	return cause;
 }
 
 static __always_inline void close_event(const struct hist_event *event, struct hist_event *cause)
 {
-	if (cause)
-		cause->emissions = event->emissions;
+	if (!cause)
+		return;
+	cause->emissions = event->emissions;
+	raw_cpu_read(last_emitter)->event = cause;
 }
 
 static noinline void lose_event(const struct hist_trigger *trigger)
@@ -227,8 +232,8 @@ void hist_direct_end(struct trace_event_file *file, void *record)
 
 static noinline bool emit_to_all(struct hist_event *event, struct synth_def *synth, const u64 *args)
 {
-	const struct emitter *outer = raw_cpu_read(last_emitter);
-	const struct emitter emitter = { event, this_context() };
+	struct emitter *outer = raw_cpu_read(last_emitter);
+	struct emitter emitter = { event, this_context() };
 	/* This way takes twice the stack, of which an NMI has half. */
 	u8 links = in_nmi() ? 2 : 1;
 	bool delivered;
