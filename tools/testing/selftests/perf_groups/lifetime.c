@@ -187,6 +187,16 @@ static void a_cpu_that_goes_offline_stops_its_events_only(void)
 	expect(read_event(gone[5]).enabled == before.enabled);
 }
 
+/* Such a leader would be freed without its member being told. */
+static void a_leader_that_lost_its_cpu_takes_no_members(void)
+{
+	int leader = open_group(1, CPU(1));
+
+	write_number(CPU1_ONLINE, 0);
+	write_number(CPU1_ONLINE, 1);
+	expect(try_open(EVENT(), CPU(1), leader) == -ENODEV);
+}
+
 static void a_driver_can_move_groups_to_another_cpu(void)
 {
 	struct perf_event_mmap_page *page;
@@ -251,6 +261,7 @@ static const struct test tests[] = {
 	TEST(short_lived_children_do_not_all_count_the_same_groups),
 	TEST(short_lived_children_get_turns),
 	TEST(a_cpu_that_goes_offline_stops_its_events_only),
+	TEST(a_leader_that_lost_its_cpu_takes_no_members),
 	TEST(a_driver_can_move_groups_to_another_cpu),
 	TEST(a_cpu_without_the_pmu_is_skipped),
 	TEST(a_wakeup_is_counted_for_the_task_woken),
