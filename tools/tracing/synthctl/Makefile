@@ -12,9 +12,9 @@ libraries := libtracefs libtraceevent json-c ncursesw libelf
 manual := ../../../Documentation/tools/synthctl
 
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))
-flags := -std=gnu11 -D_GNU_SOURCE -I$(O) $(includes) -Wall -Wextra -Werror -Wshadow \
+flags := -std=gnu11 -D_GNU_SOURCE $(includes) -Wall -Wextra -Werror -Wshadow \
 	 -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
-objects := $(patsubst %.c,$(O)/synthctl.objects/%.o,$(wildcard *.c report/*.c))
+objects := $(patsubst %.c,$(O)/synthctl.objects/%.o,$(wildcard *.c report/*.c) syscalls.c)
 pages := $(patsubst $(manual)/%.rst,$(O)/man/%.1,$(wildcard $(manual)/synthctl*.rst))
 
 $(O)/synthctl: $(objects)
@@ -25,13 +25,18 @@ $(O)/synthctl.objects/%.o: %.c Makefile
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(O)/synthctl.objects/report/html.o: $(wildcard report/page.*)
-$(O)/synthctl.objects/names.o: $(O)/syscall_names.h
+
+$(O)/synthctl.objects/syscalls.o: $(O)/synthctl.objects/syscalls.c names.h
+	$(CC) $(flags) -I. $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 # The names that programmers know; the kernel's own are newfstat and the like.
-$(O)/syscall_names.h:
+$(O)/synthctl.objects/syscalls.c: Makefile
 	@mkdir -p $(@D)
-	$(CC) -E -dM -include sys/syscall.h -x c /dev/null | \
-		sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/{ SYS_\1, "\1" },/p' | sort >$@
+	{ printf '#include <%s>\n' sys/syscall.h names.h && \
+	echo 'const struct syscall_name syscall_names[] = {' && \
+	$(CC) $(CPPFLAGS) $(CFLAGS) -E -dM -include sys/syscall.h -x c /dev/null | \
+		sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/{ SYS_\1, "\1" },/p' | sort && \
+	echo '{} };'; } >$@
 
 $(O)/man/%.1: $(manual)/%.rst
 	@mkdir -p $(@D)
@@ -46,7 +51,7 @@ install: $(O)/synthctl $(pages)
 		$(DESTDIR)$(PREFIX)/share/bash-completion/completions/synthctl
 
 clean:
-	rm -rf $(O)/synthctl $(O)/synthctl.objects $(O)/syscall_names.h $(O)/man
+	rm -rf $(O)/synthctl $(O)/synthctl.objects $(O)/man
 
 -include $(objects:.o=.d)
 

@@ -10,8 +10,6 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "capture.h"
@@ -35,7 +33,7 @@ static const char *const recorded[] = {
 struct line {
 	uint64_t us;
 	size_t order;
-	const char *text;
+	char *text;
 };
 
 /**
@@ -44,18 +42,24 @@ struct line {
  * @fd: of the file, which keeps what it had until there is something better
  * @created: the file did not exist
  * @hist: the path of the table that knows the worst latency
- * @paths: of the snapshot and the live buffer
+ * @snapshot: the path of that buffer
+ * @live: of the other one
+ * @stats: of a file that tells the time of both
  * @worst: in nanoseconds
- * @texts: of @paths, when that was found
+ * @lines: what the buffers held of the time until its end
+ * @nr_lines: how many
  */
 struct capture {
 	const struct measurement *m;
 	int fd;
 	bool created;
 	const char *hist;
-	const char *paths[2];
+	const char *snapshot;
+	const char *live;
+	const char *stats;
 	uint64_t worst;
-	char *texts[2];
+	struct line *lines;
+	size_t nr_lines;
 };
 
 const char *capture_folder(const struct measurement *m)
@@ -90,7 +94,8 @@ void capture_plan(struct measurement *m)
 			words_add(&events, m->sources.at[i]);
 	for (size_t i = 0; i < events.nr; i++)
 		plan_record(plan, folder, events.at[i]);
-	words_add(&worst.clauses, textf("onmax(%s).snapshot()", table_assign(plan, &worst, LATENCY)));
+	words_add(&worst.clauses,
+		  textf("onmax(%s).snapshot()", table_assign(plan, &worst, LATENCY)));
 	plan_trigger(plan, folder, m->sample, table_command(&worst));
 }
 
@@ -110,7 +115,8 @@ struct capture *capture_open(const struct measurement *m)
 	capture = must_zalloc(1, sizeof(*capture));
 	*capture = (struct capture){
 		m, fd, created, textf("%s%s", folder, event_file(m->sample, "hist")),
-		{ textf("%ssnapshot", folder), textf("%strace", folder) },
+		kernel_path(textf("%ssnapshot", folder)), kernel_path(textf("%strace", folder)),
+		textf("%sper_cpu/cpu0/stats", folder),
 	};
 	return capture;
 }
@@ -128,6 +134,69 @@ static uint64_t read_worst(const struct capture *capture)
 	return worst;
 }
 
+/* "SECONDS.MICROSECONDS", which must reach to @end. */
+static bool parse_time(const char *text, const char *end, uint64_t *us)
+{
+	struct num seconds, fraction;
+
+	text = num_parse(skip_blanks(text), 10, &seconds);
+	if (!text || *text != '.' || num_parse(text + 1, 10, &fraction) != end)
+		return false;
+	*us = seconds.bits * 1000000 + fraction.bits;
+	return true;
+}
+
+static bool line_time(const char *line, uint64_t *us)
+{
+	const char *end = strlen(line) > TASK_WIDTH ? strstr(line + TASK_WIDTH, ": ") : NULL;
+	const char *start = end ? memrchr(line, ' ', end - line) : NULL;
+
+	return *line != '#' && start && parse_time(start, end, us);
+}
+
+static uint64_t buffer_time(const struct capture *capture)
+{
+	autofree char *stats = kernel_read(capture->stats);
+	const char *line = stats ? strstr(stats, "now ts:") : NULL;
+	uint64_t us = 0;
+
+	if (line)
+		parse_time(after(line, "now ts:"), strchr(line, '\n'), &us);
+	return us;
+}
+
+/* Up to @until, since a buffer that is being written has no end. */
+static void read_lines(struct capture *capture, const char *path, uint64_t until)
+{
+	FILE *file = fopen(path, "re");
+	autofree char *text = NULL;
+	size_t size = 0;
+
+	if (!file)
+		return;
+	while (getline(&text, &size, file) > 0) {
+		struct line line = { .order = capture->nr_lines };
+
+		if (!line_time(text, &line.us))
+			continue;
+		if (line.us > until)
+			break;
+		trim_end(text);
+		line.text = text_printable(text);
+		capture->lines = must_grow(capture->lines, capture->nr_lines, sizeof(line));
+		capture->lines[capture->nr_lines++] = line;
+	}
+	fclose(file);
+}
+
+static void forget_lines(struct capture *capture)
+{
+	while (capture->nr_lines)
+		free(capture->lines[--capture->nr_lines].text);
+	free(capture->lines);
+	capture->lines = NULL;
+}
+
 /* Keeps the buffers if there is a new worst sample. */
 void capture_update(struct capture *capture)
 {
@@ -136,36 +205,10 @@ void capture_update(struct capture *capture)
 	if (worst <= capture->worst)
 		return;
 	capture->worst = worst;
-	/* The live buffer first: it is being overwritten. */
-	for (size_t i = countof(capture->paths); i--;) {
-		free(capture->texts[i]);
-		capture->texts[i] = kernel_read(capture->paths[i]);
-	}
-}
-
-static bool read_time(const char *line, uint64_t *us)
-{
-	const char *end = strlen(line) > TASK_WIDTH ? strstr(line + TASK_WIDTH, ": ") : NULL;
-	const char *start = end ? memrchr(line, ' ', end - line) : NULL;
-	struct num seconds, fraction;
-
-	start = start ? num_parse(start + 1, 10, &seconds) : NULL;
-	if (!start || *start != '.' || num_parse(start + 1, 10, &fraction) != end)
-		return false;
-	*us = seconds.bits * 1000000 + fraction.bits;
-	return true;
-}
-
-static void add_lines(struct line **lines, size_t *nr, char *text)
-{
-	while (text) {
-		struct line line = { .order = *nr, .text = strsep(&text, "\n") };
-
-		if (*line.text == '#' || !read_time(line.text, &line.us))
-			continue;
-		*lines = must_grow(*lines, *nr, sizeof(line));
-		(*lines)[(*nr)++] = line;
-	}
+	forget_lines(capture);
+	read_lines(capture, capture->snapshot, buffer_time(capture));
+	if (capture->nr_lines)
+		read_lines(capture, capture->live, capture->lines[capture->nr_lines - 1].us);
 }
 
 static int compare_lines(const void *left, const void *right)
@@ -179,32 +222,22 @@ static int compare_lines(const void *left, const void *right)
 
 static void print_capture(struct capture *capture, FILE *out)
 {
+	autofree char *worst = spell_number(num_uint(capture->worst), COLUMN_NS);
 	uint64_t end = 0, span = capture->worst / 1000;
-	char *worst = spell_number(num_uint(capture->worst), COLUMN_NS);
-	struct line *lines = NULL;
-	size_t nr = 0;
+	struct line *lines = capture->lines;
+	size_t nr = capture->nr_lines;
 
-	add_lines(&lines, &nr, capture->texts[0]);
-	for (size_t i = 0; i < nr; i++)
-		end = lines[i].us > end ? lines[i].us : end;
-	add_lines(&lines, &nr, capture->texts[1]);
-	if (nr)
+	if (nr) {
 		qsort(lines, nr, sizeof(*lines), compare_lines);
-	fprintf(out, "# The worst %s latency was %s. It ends with the last line.\n",
+		end = lines[nr - 1].us;
+	}
+	fprintf(out, "# The worst %s latency was %s. It ends with the last lines.\n",
 		capture->m->shape->name, worst);
 	if (!nr || lines[0].us + span > end)
 		fputs("# Its start has been overwritten by later events.\n", out);
-	for (size_t i = 0; i < nr && lines[i].us <= end; i++) {
-		char *safe;
-
-		if (lines[i].us + span + LEAD_IN_US < end)
-			continue;
-		safe = text_printable(lines[i].text);
-		fprintf(out, "%s\n", safe);
-		free(safe);
-	}
-	free(lines);
-	free(worst);
+	for (size_t i = 0; i < nr; i++)
+		if (lines[i].us + span + LEAD_IN_US >= end)
+			fprintf(out, "%s\n", lines[i].text);
 }
 
 /* Writes the file, if there was any sample. */
@@ -224,8 +257,7 @@ int capture_close(struct capture *capture)
 	}
 	failed |= ferror(out);
 	failed |= fclose(out);
-	free(capture->texts[0]);
-	free(capture->texts[1]);
+	forget_lines(capture);
 	free(capture);
 	return failed ? fail("%s: %m", path) : 0;
 }

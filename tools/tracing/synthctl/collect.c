@@ -9,6 +9,9 @@
 #include "collect.h"
 #include "kernel.h"
 
+#define DRAIN_PERIOD_MS		1000
+#define LOOKUP_PERIOD_MS	250
+
 /**
  * struct source - the tables of one event
  * @event: SYSTEM:NAME
@@ -44,7 +47,8 @@ static void add_table(struct collector *collector, const struct table *table)
 	while (source->event && strcmp(source->event, event_title(table->event)))
 		source++;
 	if (!source->event) {
-		*source = (struct source){ event_title(table->event), .drained = kernel_is_extended() };
+		*source = (struct source){ event_title(table->event),
+					   .drained = kernel_is_extended() };
 		collector->nr++;
 	}
 	source->tables = must_grow(source->tables, source->nr, sizeof(*source->tables));
@@ -89,19 +93,19 @@ void collector_free(struct collector *collector)
 	free(collector);
 }
 
-/* Should the samples be read now and then, to free their rows or to see tasks while they live? */
-bool collector_wants_polling(const struct collector *collector)
+/* How often to read the samples, to free their rows or to see tasks while they live; or 0. */
+unsigned int collector_period_ms(const struct collector *collector)
 {
 	const struct measurement *m = collector->m;
 
 	/* The kernel's quantiles of two readings cannot be put together. */
 	for (size_t i = 0; i < m->values.nr; i++)
 		if (m->shape->values[i].stat == STAT_QUANTILE)
-			return false;
+			return 0;
 	for (size_t i = 0; i < m->keys.nr; i++)
 		if (facet_is_looked_up(&m->keys.at[i]) && !facet_is_execname(&m->keys.at[i]))
-			return true;
-	return kernel_is_extended();
+			return LOOKUP_PERIOD_MS;
+	return kernel_is_extended() ? DRAIN_PERIOD_MS : 0;
 }
 
 static struct row *pending_row(struct collector *collector, const struct row *from)
@@ -135,7 +139,8 @@ static void add_count(struct collector *collector, const struct row *from)
 /* The first saved field is the latency itself. */
 static void add_worst(const struct measurement *m, struct row *row, const struct tracked *from)
 {
-	struct tracked *worst = from && from->value.bits ? row_offer_worst(row, from->value.bits) : NULL;
+	struct tracked *worst = from && from->value.bits ? row_offer_worst(row, from->value.bits) :
+							   NULL;
 
 	for (size_t i = 0; worst && i < m->context.nr && i + 1 < from->nr_saved; i++) {
 		struct cell cell = {};
@@ -161,13 +166,15 @@ static const struct num *tracked_in(struct result *table, const struct cell *key
 static void add_latency(struct collector *collector, const struct result *hist,
 			const struct row *from, struct result *whole, struct result *minima)
 {
-	const struct num *max = from->tracked ? &from->tracked->value : tracked_in(whole, from->keys);
+	const struct num *max = from->tracked ? &from->tracked->value :
+						tracked_in(whole, from->keys);
 	const struct num *inverse = NULL;
 	struct row *bucket = row_new(collector->pending, NULL);
 	struct cell *min = &bucket->values[LATENCY_MIN];
 
 	if (minima && minima->nr_rows)
-		inverse = tracked_in(minima, collector->m->keys.nr ? from->keys : minima->rows[0]->keys);
+		inverse = tracked_in(minima,
+				     collector->m->keys.nr ? from->keys : minima->rows[0]->keys);
 	row_add_latency(collector->pending, bucket, hist, from, LATENCY);
 	if (max)
 		bucket->values[LATENCY_MAX] = cell_number(*max);
@@ -236,7 +243,8 @@ int collector_read(struct collector *collector, unsigned int which)
 {
 	names_expire();
 	for (size_t i = 0; i < collector->nr; i++)
-		if (collector->sources[i].kind & which && read_source(collector, &collector->sources[i]))
+		if (collector->sources[i].kind & which &&
+		    read_source(collector, &collector->sources[i]))
 			return -1;
 	return 0;
 }

@@ -13,7 +13,7 @@ enum {
 struct collector;
 
 struct collector *collector_new(const struct measurement *m);
-bool collector_wants_polling(const struct collector *collector);
+unsigned int collector_period_ms(const struct collector *collector);
 int collector_read(struct collector *collector, unsigned int which);
 struct result *collector_take(struct collector *collector);
 void collector_free(struct collector *collector);

@@ -11,7 +11,7 @@ static const struct {
 	struct field field;
 	bool extension;
 } common_fields[] = {
-	{ { "common_pid", FIELD_NUMBER, 4, true } },
+	{ { "common_pid", FIELD_NUMBER, 4, true, "int" } },
 	{ { "common_cpu", FIELD_NUMBER, 4 } },
 	{ { "common_flags", FIELD_NUMBER, 1 } },
 	{ { "common_preempt_count", FIELD_NUMBER, 1 } },
@@ -34,7 +34,7 @@ struct words event_list(void)
 
 struct event *event_new(const char *system, const char *name)
 {
-	struct event *event = (struct event *)keep(calloc(1, sizeof(*event)));
+	struct event *event = keep(calloc(1, sizeof(*event)));
 
 	event->system = system;
 	event->name = name;

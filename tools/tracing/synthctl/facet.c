@@ -193,8 +193,13 @@ const char *facet_key(const struct facet *facet)
 static bool is_tracing_frame(const char *frame)
 {
 	static const char *const prefixes[] = {
-		"trace_event_", "__traceiter_", "event_triggers_call", "event_hist_trigger", "hist_",
-		"action_trace", "synth_",
+		"trace_event_",
+		"__traceiter_",
+		"event_triggers_call",
+		"event_hist_trigger",
+		"hist_",
+		"action_trace",
+		"synth_",
 	};
 
 	for (size_t i = 0; i < countof(prefixes); i++)

@@ -24,8 +24,8 @@ enum side {
  * @side: which event of a pair has it
  * @naming: how its numbers become text
  * @labelled: that text goes beside the number and not in its place
- * @modifier: such as "log2"; may be NULL
  * @flags: COLUMN_*
+ * @modifier: such as "log2"; may be NULL
  * @field: the source's type
  * @slot: its name in the event that carries the histogram
  *
@@ -37,8 +37,8 @@ struct facet {
 	enum side side;
 	enum naming naming;
 	bool labelled;
-	const char *modifier;
 	unsigned int flags;
+	const char *modifier;
 	struct field field;
 	const char *slot;
 };

@@ -54,7 +54,8 @@ struct words filter_fields(const char *filter)
 		if (is_name(name) && !words_have(&fields, name))
 			words_add(&fields, name);
 		while (*filter && !after(filter, "&&") && !after(filter, "||"))
-			filter = *filter == '"' || *filter == '\'' ? skip_quoted(filter) : filter + 1;
+			filter = *filter == '"' || *filter == '\'' ? skip_quoted(filter) :
+								     filter + 1;
 		filter += *filter ? 2 : 0;
 	}
 	return fields;

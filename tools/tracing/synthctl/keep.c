@@ -33,7 +33,7 @@ static const char *declare(const char *text)
 	const char *equals = strchr(text, '='), *dot = strrchr(text, '.');
 	const char *spec = equals ? equals + 1 : text;
 	const struct event *event;
-	struct words known = {};
+	struct words known = {}, signed_types = words_split("pid_t int long", " ");
 	struct field field;
 
 	if (!dot || dot < spec)
@@ -47,9 +47,8 @@ static const char *declare(const char *text)
 		die("'%s' is an array, which a synthetic event cannot hold", field.name);
 	if (equals)
 		field.name = keep(strndup(text, equals - text));
-	/* By its own name, the one way in which stock matches a signed field that is passed directly. */
-	if (field.type && (!strcmp(field.type, "pid_t") || !strcmp(field.type, "int") ||
-			   !strcmp(field.type, "long")))
+	/* Stock matches a signed field that is passed directly only by the name of its type. */
+	if (field.type && words_have(&signed_types, field.type))
 		return textf("%s %s", field.type, field.name);
 	return field_declaration(&field);
 }
@@ -100,12 +99,14 @@ static const char *suggest_field(const struct event *event, const char *trigger)
 	words_add(&known, "hitcount");
 	for (size_t i = 0; i < clauses.nr; i++) {
 		bool lists_fields = after(clauses.at[i], "key") || after(clauses.at[i], "val");
-		struct words terms = words_split(lists_fields ? strchr(clauses.at[i], '=') : NULL, "=,");
+		struct words terms = words_split(lists_fields ? strchr(clauses.at[i], '=') : NULL,
+						 "=,");
 
 		for (size_t j = 0; j < terms.nr; j++) {
 			const char *name = keep(strndup(terms.at[j], strcspn(terms.at[j], ".")));
 
-			if (is_name(name) && !words_have(&known, name) && *words_nearest(&known, name))
+			if (is_name(name) && !words_have(&known, name) &&
+			    *words_nearest(&known, name))
 				return textf("\nthere is no field '%s'%s", name,
 					     words_nearest(&known, name));
 		}
@@ -131,10 +132,11 @@ int add_main(const struct arguments *arguments)
 	if (strstr(step.text, "common_timestamp") && !arguments->force && !arguments->dry_run &&
 	    buffer_has_events(step.folder))
 		die("a trigger with a timestamp sets the instance's clock and empties its buffer,\n"
-		    "which holds someone's trace. Use --instance NAME, or --force");
+		    "which has a trace in it. Use --instance NAME, or --force");
 	if (arguments->dry_run)
 		return apply(arguments, &step);
 	if (step_run(&step))
-		die("%s%s", explain_failure(), errno == EINVAL ? suggest_field(event, step.text) : "");
+		die("%s%s", explain_failure(),
+		    errno == EINVAL ? suggest_field(event, step.text) : "");
 	return 0;
 }

@@ -63,7 +63,8 @@ static void list_active(const char *unused)
 
 		if (run && !strcmp(run, instances.at[i]))
 			printf("run      %s (%s)\n", run,
-			       owner_is_alive(run) ? "running" : "killed: 'synthctl clean' removes it");
+			       owner_is_alive(run) ? "running" :
+						     "killed: 'synthctl clean' removes it");
 	}
 	for (size_t i = 0; i < events.nr; i++) {
 		struct words parts = words_split(events.at[i], "\t");
@@ -74,7 +75,8 @@ static void list_active(const char *unused)
 	triggers_read_all(&triggers);
 	for (const struct trigger *t = triggers.at; t < triggers.at + triggers.nr; t++)
 		if (!owner_of(t->folder))
-			printf("trigger  %s\n", printable(textf("%s%s %s", t->folder, t->event, t->text)));
+			printf("trigger  %s\n",
+			       printable(textf("%s%s %s", t->folder, t->event, t->text)));
 }
 
 static const struct {

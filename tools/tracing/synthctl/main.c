@@ -100,8 +100,8 @@ static int manage(const struct subcommand *subcommand, int argc, char **argv)
 			return help(subcommand->name);
 		if (option == '?' || option == ':')
 			options_unknown(option, argv, known);
-		options_reject(!strchr(subcommand->options, option), textf("--%s", known[which].name),
-			       subcommand->name);
+		options_reject(!strchr(subcommand->options, option),
+			       textf("--%s", known[which].name), subcommand->name);
 		arguments.dry_run |= option == 'n';
 		arguments.force |= option == 'f';
 		instance = option == 'i' ? optarg : instance;

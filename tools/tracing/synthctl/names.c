@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <mntent.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "names.h"
@@ -22,21 +21,15 @@ static char *device_name(uint64_t dev)
 	snprintf(numbers, sizeof(numbers), "%u:%u", (uint32_t)dev >> MINOR_BITS,
 		 (uint32_t)dev & ((1U << MINOR_BITS) - 1));
 	snprintf(link, sizeof(link), "/sys/dev/block/%s", numbers);
-	return must_copy(readlink(link, target, sizeof(target) - 1) > 0 ? basename(target) : numbers);
+	return must_copy(readlink(link, target, sizeof(target) - 1) > 0 ? basename(target) :
+									  numbers);
 }
 
 static char *syscall_name(uint64_t id)
 {
-	static const struct {
-		uint64_t id;
-		const char *name;
-	} calls[] = {
-#include "syscall_names.h"
-	};
-
-	for (size_t i = 0; i < countof(calls); i++)
-		if (calls[i].id == id)
-			return must_copy(calls[i].name);
+	for (const struct syscall_name *call = syscall_names; call->name; call++)
+		if (call->id == id)
+			return must_copy(call->name);
 	return must_format("syscall_%" PRId64, (int64_t)id);
 }
 
@@ -101,10 +94,12 @@ const char *cgroup_mount(void)
 /* A cgroup's id is the inode number of its folder. */
 static char *cgroup_name(uint64_t id)
 {
-	char *roots[] = { (char *)cgroup_mount(), NULL }, *name = NULL;
-	FTS *walk = roots[0] ? fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL) : NULL;
+	char *name = NULL, *roots[] = { (char *)cgroup_mount(), NULL };
+	int flags = FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT;
+	FTS *walk = roots[0] ? fts_open(roots, flags, NULL) : NULL;
+	const FTSENT *entry;
 
-	for (FTSENT *entry; walk && !name && (entry = fts_read(walk));)
+	while (walk && !name && (entry = fts_read(walk)))
 		if (entry->fts_info == FTS_D && entry->fts_ino == id)
 			name = must_copy(entry->fts_level ? after(entry->fts_path, roots[0]) : "/");
 	if (walk)

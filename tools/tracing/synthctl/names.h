@@ -18,6 +18,14 @@ enum naming {
 	NAME_TASK_CGROUP,
 };
 
+struct syscall_name {
+	uint64_t id;
+	const char *name;
+};
+
+/* Made by the Makefile from the C library's header. Ends with one that has no name. */
+extern const struct syscall_name syscall_names[];
+
 const char *name_of(enum naming naming, uint64_t id);
 void names_expire(void);
 const char *cgroup_mount(void);

@@ -2,6 +2,7 @@
 /* The options of latency, pair, count, sql and top. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <sys/sysinfo.h>
 
 #include "filter.h"
@@ -77,7 +78,7 @@ static uint64_t parse_time(const char *option, const char *text, const char *usu
 			continue;
 		if (digits * units[i].ns > MAX_TIME_DAYS * 86400e9)
 			misuse("%s takes at most %dd", option, MAX_TIME_DAYS);
-		return digits * units[i].ns + 0.5;
+		return llround(digits * units[i].ns);
 	}
 	if (!strcmp(text, "0"))
 		return 0;
@@ -229,7 +230,7 @@ void options_parse(struct options *options, int argc, char **argv)
 {
 	static const char letters[] = "-:ap:t:C:u:G:I:d:h" REPORT_SHORT_OPTIONS;
 	const char *cpus = NULL;
-	int option;
+	int option, kinds;
 
 	*options = (struct options){};
 	while ((option = getopt_long(argc, argv, letters, long_options, NULL)) != -1) {
@@ -244,6 +245,7 @@ void options_parse(struct options *options, int argc, char **argv)
 		options->command = argv + optind;
 	if (cpus)
 		options->cpu_filter = cpu_filter(cpus);
-	if (options->all + (options->pids || options->tids) + !!options->user + !!options->cgroup > 1)
+	kinds = options->all + (options->pids || options->tids) + !!options->user;
+	if (kinds + !!options->cgroup > 1)
 		misuse("choose one kind of target: -a, -p and -t, -u, or -G");
 }

@@ -34,7 +34,8 @@ const char *owner_of(const char *name)
 		errx(EXIT_FAILURE, "out of memory");
 	missed = regexec(&regex, name, countof(match), match, 0);
 	regfree(&regex);
-	return missed ? NULL : keep(strndup(name + match[2].rm_so, match[2].rm_eo - match[2].rm_so));
+	return missed ? NULL :
+			keep(strndup(name + match[2].rm_so, match[2].rm_eo - match[2].rm_so));
 }
 
 /* Returns the descriptor that holds the lock, or -1 with errno set. */
@@ -168,25 +169,41 @@ static void add_owners(struct words *runs, struct words names)
 	}
 }
 
-/* Removes what dead runs left, and says so. */
-int owner_sweep(void)
+static struct words find_runs(void)
 {
 	struct words runs = {};
-	int status = 0;
 
 	add_owners(&runs, kernel_instances());
 	add_owners(&runs, kernel_lines("dynamic_events"));
+	return runs;
+}
+
+static int sweep_one(const char *run)
+{
+	struct words runs = find_runs();
+
+	/* It may have ended as it should while we looked. */
+	if (!words_have(&runs, run))
+		return 0;
+	if (remove_run(run)) {
+		warnx("%s", explain_failure());
+		return -1;
+	}
+	warnx("removed what the killed run %s left", run);
+	return 0;
+}
+
+/* Removes what dead runs left, and says so. */
+int owner_sweep(void)
+{
+	struct words runs = find_runs();
+	int status = 0;
+
 	for (size_t i = 0; i < runs.nr; i++) {
 		int fd = lock(runs.at[i], LOCK_EX | LOCK_NB);
 
-		if (fd < 0 && errno != ENOENT)
-			continue;
-		if (remove_run(runs.at[i])) {
-			warnx("%s", explain_failure());
-			status = -1;
-		} else {
-			warnx("removed what the killed run %s left", runs.at[i]);
-		}
+		if (fd >= 0 || errno == ENOENT)
+			status |= sweep_one(runs.at[i]);
 		if (fd >= 0)
 			close(fd);
 	}

@@ -9,6 +9,8 @@
  * starts, or the target must be looked up under another key than the pair's,
  * the starts are relayed through a second synthetic event.
  */
+#include <assert.h>
+
 #include "filter.h"
 #include "kernel.h"
 #include "recipe.h"
@@ -61,11 +63,14 @@ static void find_events(struct pairing *p)
 
 	for (size_t i = 0; i < MAX_STARTS && recipe->starts[i].event; i++) {
 		p->start_filters[i] = recipe->starts[i].filter;
-		p->starts[i] = event_or_probe(&m->plan, recipe->starts[i].event, &p->start_filters[i]);
+		p->starts[i] = event_or_probe(&m->plan, recipe->starts[i].event,
+					      &p->start_filters[i]);
 		words_add(&m->sources, event_title(p->starts[i]));
 		p->nr_starts++;
 	}
 	p->end.filter = recipe->end.filter;
+	assert(p->nr_starts);
+	/* The same probe twice would be two probes, in an unknown order. */
 	if (strcmp(recipe->end.event, recipe->starts[0].event) || strstr(recipe->end.event, " if "))
 		p->end.event = event_or_probe(&m->plan, recipe->end.event, &p->end.filter);
 	else
@@ -109,7 +114,7 @@ static struct words key_fields(const struct event *event, const char *key)
 }
 
 /* The name that the start trigger knows a field by, which is @names[i] on start i. */
-static const char *start_field(struct pairing *p, const char *const names[MAX_STARTS])
+static const char *start_field(struct pairing *p, const char *const *names)
 {
 	struct plan *plan = &p->m->plan;
 	struct field field;
@@ -119,7 +124,7 @@ static const char *start_field(struct pairing *p, const char *const names[MAX_ST
 	field = *event_field(p->starts[0], names[0]);
 	field.name = plan_unique(plan, "f");
 	event_add_field(p->begin, field);
-	for (size_t i = 0; i < p->nr_starts; i++)
+	for (size_t i = 0; i < MAX_STARTS && p->starts[i]; i++)
 		words_add(&p->relayed[i], table_assign(plan, &p->relays[i], names[i]));
 	return field.name;
 }
@@ -164,7 +169,8 @@ static const char *set_latency(struct pairing *p)
 		die("--time needs fields that are 64-bit numbers");
 	started = from ? start_variable(p, plain_field(p->starts[0], from).source) :
 			 table_assign(plan, &p->start, "common_timestamp");
-	words_add(&p->parameters, table_assign(plan, &p->end, textf("%s-%s", latency.name, started)));
+	words_add(&p->parameters,
+		  table_assign(plan, &p->end, textf("%s-%s", latency.name, started)));
 	latency.name = LATENCY;
 	event_add_field(p->m->sample, latency);
 	return started;
@@ -176,7 +182,8 @@ static void carry(struct pairing *p, struct facet *facet)
 	struct field field = facet->field;
 
 	field.name = facet->name;
-	if (after(field.name, "common_") || facet_is_looked_up(facet) || !strcmp(field.name, LATENCY))
+	if (after(field.name, "common_") || facet_is_looked_up(facet) ||
+	    !strcmp(field.name, LATENCY))
 		field.name = textf("its_%s", field.name);
 	facet->slot = field.name;
 	if (event_own_field(p->m->sample, field.name))
@@ -222,10 +229,13 @@ static bool filter_fits_starts(const struct pairing *p)
 {
 	struct words fields = filter_fields(p->m->options->filter);
 
-	for (size_t i = 0; i < fields.nr; i++)
-		if (!all_starts_have(p, fields.at[i]) &&
-		    (!filter_field_is_generic(fields.at[i]) || facet_named(&p->scope, fields.at[i])))
+	for (size_t i = 0; i < fields.nr; i++) {
+		const char *name = fields.at[i];
+		bool generic = filter_field_is_generic(name) && !facet_named(&p->scope, name);
+
+		if (!generic && !all_starts_have(p, name))
 			return false;
+	}
 	return true;
 }
 
@@ -345,7 +355,8 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 	target_plan(&m->target, &m->plan, options, !recipe->ignores_command);
 	m->shape = result_new_latency(recipe->name);
 	if (!recipe->summary)
-		m->shape->event = must_format("%s to %s", recipe->starts[0].event, recipe->end.event);
+		m->shape->event = must_format("%s to %s", recipe->starts[0].event,
+					      recipe->end.event);
 	m->sample = plan_new_synthetic(&m->plan, "sample");
 	m->filter = options->cpu_filter;
 	p.filter = filter_fits_starts(&p) ? options->filter : NULL;

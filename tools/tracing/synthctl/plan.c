@@ -76,7 +76,8 @@ const char *table_command(const struct table *table)
 {
 	return textf("hist:keys=%s%s%s:size=%u%s%s%s", table->keys, table->clauses.nr ? ":" : "",
 		     words_join(&table->clauses, ":"), table->size ?: MIN_ROWS,
-		     table->paused ? ":pause" : "", table->filter ? " if " : "", table->filter ?: "");
+		     table->paused ? ":pause" : "", table->filter ? " if " : "",
+		     table->filter ?: "");
 }
 
 /* Returns the step that removes the table. */

@@ -28,7 +28,9 @@ static const struct probe_kind {
 /* Of a symbol with several versions, programs are linked against the one not hidden. */
 static bool is_old_version(Elf *elf, size_t index)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	Elf_Scn *section = NULL;
+
+	while ((section = elf_nextscn(elf, section))) {
 		GElf_Versym version;
 		GElf_Shdr header;
 
@@ -42,7 +44,9 @@ static bool is_old_version(Elf *elf, size_t index)
 /* Returns false if there is none; @names then has all the file's functions. */
 static bool find_function(Elf *elf, const char *wanted, GElf_Sym *symbol, struct words *names)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	Elf_Scn *section = NULL;
+
+	while ((section = elf_nextscn(elf, section))) {
 		GElf_Shdr header;
 
 		if (!gelf_getshdr(section, &header) ||
@@ -52,7 +56,8 @@ static bool find_function(Elf *elf, const char *wanted, GElf_Sym *symbol, struct
 			const char *name = elf_strptr(elf, header.sh_link, symbol->st_name);
 			int type = GELF_ST_TYPE(symbol->st_info);
 
-			if (!name || !symbol->st_shndx || (type != STT_FUNC && type != STT_GNU_IFUNC))
+			if (!name || !symbol->st_shndx ||
+			    (type != STT_FUNC && type != STT_GNU_IFUNC))
 				continue;
 			if (!strcmp(name, wanted) &&
 			    (header.sh_type == SHT_SYMTAB || !is_old_version(elf, i)))

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Catching the signals that end a run, and starting and ending COMMAND. */
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -72,29 +72,34 @@ int signals_check(void)
  */
 int child_fork(struct child *child, char **command)
 {
-	int gate[2];
-	char go;
+	int gate[2], error;
 
-	if (pipe2(gate, O_CLOEXEC))
-		return fail("pipe: %m");
-	*child = (struct child){ fork(), gate[1] };
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate))
+		return fail("socketpair: %m");
+	*child = (struct child){ fork(), command[0], gate[1] };
 	if (child->pid) {
 		close(gate[0]);
 		return child->pid < 0 ? fail("fork: %m") : 0;
 	}
 	close(gate[1]);
-	if (read(gate[0], &go, 1) != 1)
-		_exit(EXIT_FAILURE);
-	execvp(command[0], command);
-	go = errno == ENOENT;
-	warnx("%s", printable(textf("%s: %m", command[0])));
-	_exit(go ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+	if (read(gate[0], &error, 1) == 1) {
+		execvp(command[0], command);
+		error = errno;
+		send(gate[0], &error, sizeof(error), 0);
+	}
+	_exit(EXIT_FAILURE);
 }
 
-void child_release(struct child *child)
+int child_release(struct child *child)
 {
-	if (child->pid && write(child->gate, "", 1) < 0)
-		warn("COMMAND ended before its start");
+	int error;
+
+	if (!child->pid || write(child->gate, "", 1) < 0 ||
+	    read(child->gate, &error, sizeof(error)) != sizeof(error))
+		return 0;
+	child->failure = error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	errno = error;
+	return fail("%s: %m", child->name);
 }
 
 /* It is not reaped yet, so /proc still knows it. */

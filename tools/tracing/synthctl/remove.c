@@ -85,18 +85,23 @@ static bool is_meant(const char *read_back, const char *typed)
 	return !strcmp(strstr(read_back, " if ") ?: "", strstr(typed, " if ") ?: "");
 }
 
+static bool is_on(const struct trigger *trigger, const char *folder, const struct event *event)
+{
+	return !strcmp(trigger->folder, folder) && !strcmp(trigger->event, event_title(event));
+}
+
 /* Of several that fit, the one with nothing more than was typed is the shortest. */
-static void doom_one(struct triggers *triggers, const char *folder, const char *event,
+static void doom_one(struct triggers *triggers, const char *folder, const struct event *event,
 		     const char *typed)
 {
 	struct trigger *best = NULL;
 
 	for (struct trigger *t = triggers->at; t < triggers->at + triggers->nr; t++)
-		if (!strcmp(t->folder, folder) && !strcmp(t->event, event) &&
-		    is_meant(t->text, typed) && (!best || strlen(t->text) < strlen(best->text)))
+		if (is_on(t, folder, event) && is_meant(t->text, typed) &&
+		    (!best || strlen(t->text) < strlen(best->text)))
 			best = t;
 	if (!best)
-		die("%s has no such trigger; see 'synthctl list active'", event);
+		die("%s has no such trigger; see 'synthctl list active'", event_title(event));
 	best->doomed = true;
 }
 
@@ -114,9 +119,12 @@ static void remove_triggers(const struct arguments *arguments, struct triggers *
 	for (size_t i = 0; i < order->nr; i++)
 		if (owner_of(order->at[i].folder) && owner_is_alive(owner_of(order->at[i].folder)))
 			die("a running synthctl uses %s", order->at[i].event);
-	for (size_t i = order->nr; arguments->dry_run && i--;)
-		step_print(&(struct step){ order->at[i].folder, trigger_file(&order->at[i]),
-					   trigger_removal(&order->at[i]) }, NULL);
+	for (size_t i = order->nr; arguments->dry_run && i--;) {
+		const struct trigger *t = &order->at[i];
+		struct step step = { t->folder, trigger_file(t), trigger_removal(t) };
+
+		step_print(&step, NULL);
+	}
 	if (arguments->dry_run)
 		return;
 	if (triggers_remove(order))
@@ -138,7 +146,8 @@ static void refuse_if_recorded(const struct event *event)
 		struct words state = kernel_lines(path);
 
 		if (state.nr && *state.at[0] == '1')
-			die("%s is being recorded; first write 0 to %s", event->name, kernel_path(path));
+			die("%s is being recorded; first write 0 to %s", event->name,
+			    kernel_path(path));
 	}
 }
 
@@ -159,15 +168,17 @@ int remove_main(const struct arguments *arguments)
 	if (operands->nr > 1) {
 		struct words typed = { operands->at + 1, operands->nr - 1 };
 
-		doom_one(&triggers, arguments->folder, event_title(event), words_join(&typed, " "));
+		doom_one(&triggers, arguments->folder, event, words_join(&typed, " "));
 	} else if (!strcmp(event->system, "synthetic")) {
 		refuse_if_recorded(event);
 		undefine.text = textf("-:synthetic/%s", event->name);
+		for (size_t i = 0; i < triggers.nr; i++)
+			triggers.at[i].doomed = uses_event(&triggers.at[i], event);
+	} else {
+		for (size_t i = 0; i < triggers.nr; i++)
+			triggers.at[i].doomed = is_on(&triggers.at[i], arguments->folder, event);
 	}
-	for (struct trigger *t = triggers.at; operands->nr == 1 && t < triggers.at + triggers.nr; t++)
-		t->doomed = undefine.text ? uses_event(t, event) :
-			    !strcmp(t->folder, arguments->folder) && !strcmp(t->event, event_title(event));
-	order.at = (struct trigger *)keep(calloc(triggers.nr + 1, sizeof(*order.at)));
+	order.at = keep(calloc(triggers.nr + 1, sizeof(*order.at)));
 	if (!doom_readers(&triggers, &order) && !undefine.text)
 		die("%s has no triggers", event_title(event));
 	remove_triggers(arguments, &order);

@@ -161,6 +161,9 @@ static int start(struct run *run)
 {
 	const struct options *options = run->m->options;
 	const struct target *target = &run->m->target;
+	unsigned int poll_ms = collector_period_ms(run->collector);
+	bool ends_with_tasks = (options->pids || options->tids) && !options->duration_ns &&
+			       !options->command;
 
 	if (carry_out(run))
 		return -1;
@@ -169,16 +172,14 @@ static int start(struct run *run)
 		return -1;
 	target_scan(target);
 	run->deadline = options->duration_ns ? now() + options->duration_ns : NEVER;
-	add_chore(run, collector_wants_polling(run->collector), poll_samples, 500);
+	add_chore(run, poll_ms, poll_samples, poll_ms);
 	add_chore(run, run->threshold, print_slow, 100);
 	add_chore(run, run->capture, keep_worst, 100);
 	add_chore(run, target_changes(target), scan_tasks, 250);
-	add_chore(run, target->pids.nr + target->tids.nr && !options->duration_ns && !options->command,
-		  watch_tasks, 250);
+	add_chore(run, ends_with_tasks, watch_tasks, 250);
 	if (run->writer && !options->command)
 		warnx(options->duration_ns ? "measuring" : "measuring until Ctrl-C");
-	child_release(&run->child);
-	return 0;
+	return child_release(&run->child);
 }
 
 static bool is_over(const struct run *run)
@@ -224,7 +225,8 @@ static struct result *take_result(struct run *run, bool last)
 	if (collector_read(run->collector, COLLECT_HELPERS))
 		return NULL;
 	end = now();
-	if ((last && step_run(&run->m->plan.stop)) || collector_read(run->collector, COLLECT_SAMPLES))
+	if ((last && step_run(&run->m->plan.stop)) ||
+	    collector_read(run->collector, COLLECT_SAMPLES))
 		return NULL;
 	result = collector_take(run->collector);
 	result->interval = run->interval ? ++run->nr_intervals : 0;
@@ -326,7 +328,8 @@ int measurement_run(struct measurement *m, bool live)
 		die("%s", report_error());
 	run.wake_fd = signals_catch();
 	run.collector = collector_new(m);
-	failed = complain(open_outputs(&run, live) ?: start(&run) ?: live ? view(&run) : report(&run));
+	status = open_outputs(&run, live) ?: start(&run);
+	failed = complain(status ?: live ? view(&run) : report(&run));
 	threshold_close(run.threshold);
 	failed |= owner_release() || run.untidy;
 	if (run.capture)
@@ -335,5 +338,5 @@ int measurement_run(struct measurement *m, bool live)
 		failed |= complain(writer_close(run.writer));
 	collector_free(run.collector);
 	status = child_finish(&run.child);
-	return failed ? EXIT_FAILURE : status;
+	return failed ? run.child.failure ?: EXIT_FAILURE : status;
 }

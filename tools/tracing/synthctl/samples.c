@@ -23,7 +23,7 @@ static const char *group_keys(const struct measurement *m, const char *bucket)
 	return keys.nr ? words_join(&keys, ",") : "common_type";
 }
 
-/* One row for each key and bucket, since buckets add up over rows and intervals; quantiles do not. */
+/* A row for each key and bucket: buckets add up over rows and intervals, quantiles do not. */
 static void plan_distribution(struct measurement *m, struct table table)
 {
 	bool extended = kernel_is_extended();
@@ -37,8 +37,9 @@ static void plan_distribution(struct measurement *m, struct table table)
 	words_add(&saved, LATENCY);
 	for (size_t i = 0; i < m->context.nr; i++)
 		words_add(&saved, m->context.at[i].slot);
-	words_add(&table.clauses, textf("onmax(%s).save(%s)", table_assign(&m->plan, &table, LATENCY),
-					words_join(&saved, ",")));
+	words_add(&table.clauses,
+		  textf("onmax(%s).save(%s)", table_assign(&m->plan, &table, LATENCY),
+			words_join(&saved, ",")));
 	plan_table(&m->plan, table);
 }
 

@@ -69,7 +69,7 @@ static struct words compile(const char *statement, const char *name)
 		struct tracefs_hist *hist = tracefs_synth_get_start_hist(synth);
 
 		if (!hist)
-			die("without a JOIN, select up to %d keys, then sums as CAST(x AS _COUNTER_)",
+			die("select up to %d keys, then any sums as CAST(x AS _COUNTER_)",
 			    MAX_KEYS);
 		tracefs_hist_echo_cmd(&script, NULL, hist, TRACEFS_HIST_CMD_START);
 		tracefs_hist_free(hist);

@@ -146,8 +146,9 @@ static void plan_cgroup(const struct marks *marks)
 	inside = textf("(dst_path == \"%s\" || dst_path ~ \"%s/*\")", path, path);
 	plan_join(marks, (struct table){ event, .filter = textf("dst_root == 0 && %s", inside) },
 		  "pid");
-	plan_leave(marks, (struct table){ event, "pid",
-					  .filter = textf("dst_root == 0 && !%s", inside) });
+	plan_leave(marks, (struct table){
+		event, "pid", .filter = textf("dst_root == 0 && !%s", inside),
+	});
 }
 
 static struct table own_call(const char *name, const char *keys)

@@ -48,6 +48,7 @@ struct threshold *threshold_open(const struct measurement *m)
 	t->m = m;
 	t->instance = must(tracefs_instance_alloc(NULL, m->plan.name));
 	t->tep = must(tep_alloc());
+	tep_set_file_bigendian(t->tep, tep_is_local_bigendian(t->tep));
 	t->format = event_load(t->tep, m->sample->system, m->sample->name);
 	t->page = must(kbuffer_alloc(KBUFFER_LSIZE_SAME_AS_HOST, KBUFFER_ENDIAN_SAME_AS_HOST));
 	/* A program that reads the result must find nothing else there. */
@@ -85,9 +86,8 @@ static struct cell read_field(const struct threshold *t, const struct field *typ
 
 	if (type->kind == FIELD_STRING)
 		return cell_string(type->size ? at : record + *(const uint32_t *)at % (1U << 16));
-	memcpy(&bits, at, sizeof(bits));
 	unused = 64 - 8 * type->size;
-	bits = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? bits << unused : bits;
+	bits = tep_read_number(t->tep, at, type->size) << unused;
 	return cell_number(type->is_signed ? num_int((int64_t)bits >> unused) :
 					     num_uint(bits >> unused));
 }
@@ -114,7 +114,8 @@ static void print_facets(const struct threshold *t, const struct facets *facets,
 
 static void print_sample(const struct threshold *t, const char *record, uint64_t time)
 {
-	struct cell latency = read_field(t, event_own_field(t->m->sample, LATENCY), LATENCY, record);
+	struct cell latency = read_field(t, event_own_field(t->m->sample, LATENCY), LATENCY,
+					 record);
 	char *spelled = spell_number(latency.num, COLUMN_NS);
 
 	fprintf(t->out, "[%5llu.%06llu] %s %9s", time / NS_PER_SECOND, time % NS_PER_SECOND / 1000,
@@ -145,10 +146,13 @@ int threshold_print(struct threshold *t)
 	void *page = must_zalloc(1, tracefs_cpu_read_size(t->cpus[0]));
 
 	names_expire();
-	for (int cpu = 0; cpu < t->nr_cpus; cpu++)
-		for (int n = 0; t->cpus[cpu] && n < MAX_PAGES &&
-				tracefs_cpu_read(t->cpus[cpu], page, true) > 0; n++)
+	for (int cpu = 0; cpu < t->nr_cpus; cpu++) {
+		for (int n = 0; t->cpus[cpu] && n < MAX_PAGES; n++) {
+			if (tracefs_cpu_read(t->cpus[cpu], page, true) <= 0)
+				break;
 			print_page(t, cpu, page);
+		}
+	}
 	free(page);
 	return fflush(t->out) ? fail("cannot write: %m") : 0;
 }

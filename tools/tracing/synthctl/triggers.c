@@ -125,7 +125,8 @@ static int remove_one(const struct trigger *trigger)
 		tracefs_instance_file_clear(NULL, textf("%s%s", trigger->folder,
 							trigger_file(trigger)));
 	if (is_set(trigger))
-		return fail("the kernel keeps this trigger on %s: %s", trigger->event, trigger->text);
+		return fail("the kernel keeps this trigger on %s: %s", trigger->event,
+			    trigger->text);
 	return 0;
 }
 

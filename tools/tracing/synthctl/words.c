@@ -12,7 +12,7 @@
 #define MAX_SUGGESTIONS	4
 
 /* Takes over memory from malloc(), for good. */
-char *keep(char *allocated)
+void *keep(void *allocated)
 {
 	static struct words kept;
 

@@ -7,7 +7,8 @@
 static const char usage[] =
 	"usage: synthctl diff [OPTION...] BEFORE AFTER\n"
 	"Compares two results by key, largest change first. Each is an EVENT or a FILE,\n"
-	"as for show.\n";
+	"as for show. For example:\n"
+	"  synthctl diff --by comm before.json after.json\n";
 
 /* The intervals of a run are added up. */
 static int read_side(struct document *doc, const struct request *request, const char *operand)

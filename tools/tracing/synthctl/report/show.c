@@ -5,7 +5,9 @@
 static const char usage[] =
 	"usage: synthctl show [OPTION...] EVENT|FILE\n"
 	"Reports an event's histograms, a saved hist file or a saved JSON result.\n"
-	"A FILE of - is standard input.\n";
+	"A FILE of - is standard input. For example:\n"
+	"  synthctl show sched:sched_switch --sort count\n"
+	"  synthctl show monday.json --by comm --format html -o monday.html\n";
 
 int show_main(int argc, char **argv)
 {
