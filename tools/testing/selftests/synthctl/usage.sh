@@ -1,0 +1,110 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# What needs no kernel: wrong usage, help, the man pages, completion and installing.
+# shellcheck source=tools/testing/ktap.sh
+. "$TOP/tools/testing/ktap.sh"
+
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+source=$TOP/tools/tracing/synthctl
+pages=$work/usr/share/man/man1
+mapfile -t subcommands < <(sed -n 's/^\t{ "\([a-z]*\)", .*\(_plan\|_main\).*/\1/p' "$source/main.c")
+
+# misused PATTERN ARGUMENT...
+misused() {
+	local status=0
+
+	synthctl "${@:2}" >"$work/out" 2>"$work/err" || status=$?
+	cat "$work/err"
+	[[ $status == 2 && ! -s $work/out && $(<"$work/err") == *$1* ]]
+}
+
+help_has_examples() {
+	local name
+
+	((${#subcommands[@]} == 12))
+	for name in "${subcommands[@]}"; do
+		synthctl --help | grep -w "$name"
+		synthctl "$name" --help | grep -E "^ +synthctl $name"
+	done
+}
+
+installs() {
+	make -s -C "$source" O="$TOP/build" DESTDIR="$work" PREFIX=/usr install
+	"$work/usr/bin/synthctl" list recipes | grep '^wakeup '
+	mandoc -T lint -W error "$pages"/*
+}
+
+options_of() { synthctl "$1" --help | sed '/^Example/,$d' | grep -oE -- '--[a-z][a-z-]+' | sort -u; }
+
+man_pages_have_every_option() {
+	local name option text
+
+	text=$(mandoc -T ascii "$pages"/* | sed 's/.\x08//g')
+	for name in "${subcommands[@]}"; do
+		[[ -e $pages/synthctl-$name.1 ]]
+		for option in $(options_of "$name"); do
+			[[ $text == *"$option"* ]] || { echo "$name $option" && return 1; }
+		done
+	done
+}
+
+# completions LINE
+completions() {
+	# shellcheck disable=SC2034
+	local COMP_LINE=$1 COMP_POINT=${#1} COMP_WORDS COMP_CWORD COMPREPLY=()
+
+	set +e
+	read -ra COMP_WORDS <<<"${1//:/ : }"
+	[[ $1 != *' ' ]] || COMP_WORDS+=('')
+	COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+	# shellcheck source=/dev/null
+	. /usr/share/bash-completion/bash_completion
+	# shellcheck source=tools/tracing/synthctl/completion.bash
+	. "$source/completion.bash"
+	_synthctl 2>/dev/null
+	printf '%s\n' "${COMPREPLY[@]}" | sort | xargs
+}
+
+# Completion asks the program for names, and this one answers without a kernel.
+with_events() {
+	# shellcheck disable=SC2317
+	synthctl() {
+		case $* in
+		'list events') printf '%s\n' sched:sched_switch sched:sched_waking irq:softirq_entry ;;
+		'list fields sched:sched_switch') printf '%s pid_t\n' prev_pid next_pid ;;
+		*) command synthctl "$@" ;;
+		esac
+	}
+	completions "$1"
+}
+
+check 'no subcommand' misused 'usage:'
+check 'a mistyped subcommand' misused 'did you mean latency' latncy
+check 'a mistyped recipe' misused 'did you mean wakeup' latency wakup
+check 'no recipe' misused 'wakeup, runq' latency
+check 'a mistyped option' misused 'did you mean --threshold' latency wakeup --treshold 1ms
+check 'an option without its argument' misused '-d needs' latency wakeup -d
+check 'a COMMAND without --' misused 'after --' latency wakeup sleep 1
+check 'a time without a unit' misused 'such as 500us' latency wakeup --threshold 10
+check 'a negative time' misused "'-1'" latency wakeup -d -1
+check 'an interval too short' misused 'at least 10' latency wakeup -I 0
+check 'a table too large' misused 1048576 latency wakeup --size 99999999999999999999
+check 'a CPU that is not there' misused 'CPUs from 0' latency wakeup -C 100000
+check 'two kinds of target' misused 'one kind' latency wakeup -a -p 1
+check "a filter's brackets" misused brackets count sched_switch --filter 'a == 1) || (b == 2'
+check "a filter's quotes" misused 'not closed' count sched_switch --filter 'a == "x'
+check 'a pair without a key' misused '--key' pair sched_waking sched_switch
+check 'an option of another subcommand' misused '--sum does not go' latency wakeup --sum x
+check 'control bytes in a mistake' misused '\\x1b' $'\e[2J'
+check 'each subcommand has help with an example' help_has_examples
+check 'make install' installs
+check 'the man pages have every subcommand and option' man_pages_have_every_option
+expect 'completion: subcommands' 'latency list' "$(completions 'synthctl l')"
+expect 'completion: recipes' 'softirq syscall' "$(completions 'synthctl latency s')"
+expect 'completion: options' '--switch-off --switch-on' "$(completions 'synthctl top count x --sw')"
+expect 'completion: formats' 'folded' "$(completions 'synthctl latency wakeup --format f')"
+expect 'completion: events' 'sched_switch sched_waking' "$(with_events 'synthctl count sched:s')"
+expect 'completion: fields' 'prev_pid,next_pid' \
+	"$(with_events 'synthctl count sched:sched_switch --key prev_pid,n')"
+finish
