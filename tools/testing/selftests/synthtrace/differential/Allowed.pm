@@ -11,7 +11,8 @@ our @EXPORT = qw(normalise explain);
 
 my $text_field = qr/\b(?:rwbs|cmd|comm|t_\d)\b/;
 my $signed_field = qr/\b(?:error|s_\d|common_pid)\b/;
-my $negative = qr/[ :~]-\d|\b1844674\d{13}\b/;
+my $settings = qr/keys?|vals?|values|sort|size|name|clock/;
+my $negative = qr/[ :~=]-\d|\b1844674\d{13}\b/;
 
 # What a rule looks at: the two answers, and the earlier steps of the round. The
 # command is in $_, without its filter.
@@ -49,6 +50,9 @@ my %any_command = (
 		$stock->{verb} eq 'unwind' && $ours->{errno} eq 'ok' &&
 			(ours_lacks_first_line() || $stock->{text} !~ /\n/ && $ours->{text} =~ /^#/);
 	},
+	'white space that makes stock take a setting for a variable' => sub {
+		/: (?:$settings)=|:(?:$settings) =/;
+	},
 	'white space that stock keeps in a name' => sub {
 		/\s/ && $stock->{errno} eq $ours->{errno} && $stock->{caret} eq $ours->{caret} &&
 			squeezed($stock->{text}) eq squeezed($ours->{text});
@@ -65,7 +69,8 @@ my %text_read = (
 			grep { ($_->{errno} // '') eq 'ok' && $_->{file} =~ /trigger$/ } @history;
 
 		$commands =~ $signed_field && $commands =~ /sort=|bucket|\/|onmax|percent|graph/ &&
-			("$stock->{text}$ours->{text}" =~ $negative || any { $_->{verb} eq 'set' } @history);
+			any { ($_->{verb} eq 'set' ? $_->{command} : $_->{errno} ? '' : $_->{text}) =~ $negative }
+				$stock, $ours, @history;
 	},
 );
 

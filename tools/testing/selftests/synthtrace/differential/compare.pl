@@ -41,6 +41,10 @@ sub transcript ($path) {
 
 sub agree ($stock, $ours, @parts) { !grep { ($stock->{$_} // '') ne ($ours->{$_} // '') } @parts }
 
+sub same_effect ($stock, $ours) {
+	return agree($stock, $ours, 'text') && ($stock->{errno} eq 'ok') == ($ours->{errno} eq 'ok');
+}
+
 sub print_side ($name, $step, $other) {
 	my %theirs = map { $_ => 1 } split /\n/, $other->{text};
 	my @own = grep { !$theirs{$_} } split /\n/, $step->{text};
@@ -52,7 +56,7 @@ sub print_side ($name, $step, $other) {
 
 sub complain ($stock, $ours, @history) {
 	$unexplained++;
-	say $_->{step}, $_->{errno} ? "  -> $_->{errno}" : '' for grep { $_->{verb} ne 'set' } @history;
+	say $_->{step}, $_->{errno} ? "  -> $_->{errno}" : '' for grep { $_->{errno} || $_->{verb} eq 'round' } @history;
 	say "DIFFERS: $stock->{step}";
 	print_side('stock', $stock, $ours);
 	print_side('ours ', $ours, $stock);
@@ -82,9 +86,9 @@ for my $i (keys @stock) {
 		my $rule = explain($stock, $ours, @history);
 
 		$rule ? $explained{$rule}++ : complain($stock, $ours, @history);
-		$parted = $stock->{errno} ? !agree($stock, $ours, 'text') || ($stock->{errno} eq 'ok') != ($ours->{errno} eq 'ok') : !$rule;
+		$parted = $stock->{errno} ? !same_effect($stock, $ours) : !$rule;
 	}
-	push @history, $stock if $stock->{errno} || $stock->{command} =~ /=-\d/;
+	push @history, $stock;
 }
 say "allowed $explained{$_} times: $_" for sort keys %explained;
 printf "compared %d commands (stock refused %d) and %d reads: %d unexplained differences\n",
