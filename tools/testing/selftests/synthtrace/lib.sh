@@ -34,6 +34,10 @@ cd $tracefs || exit
 expect 'the kernel has our engine' CONFIG_HIST_ENGINE_SYNTHTRACE=y \
 	"$(zcat /proc/config.gz | grep ^CONFIG_HIST_ENGINE_)"
 
+# progress TEXT: shown at once, while a test's other output waits for its end.
+exec {console}>&1
+progress() { note "$1" >&$console; }
+
 fail() {
 	printf '%s\n' "$@" >&2
 	exit 1

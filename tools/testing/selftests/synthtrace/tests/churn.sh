@@ -4,11 +4,12 @@
 # fire in every context and CPUs come and go. A pair of histograms that stays
 # throughout must count every event. CYCLES and EVENTS say how long it lasts.
 
-# hold EVENT COMMAND FUNCTION...: the histogram exists while FUNCTION runs.
+# hold EVENT COMMAND FUNCTION...: one cycle. The histogram exists while FUNCTION runs.
 hold() {
 	send "$1" "hist:$2" || fail "refused on $1: hist:$2"
 	"${@:3}"
 	remove "$1" "$2"
+	echo >>"$scratch/cycles"
 }
 
 pick() { REPLY=${*:RANDOM % $# + 1:1}; }
@@ -30,11 +31,16 @@ cycle_table() {
 
 	pick begin end sched/sched_switch && event=$REPLY
 	pick common_{comm,stacktrace,pid.execname,cpu,timestamp.loglin} && command="keys=$REPLY"
-	pick vals=common_pid{,.p99,.avg} "t$1=common_timestamp:onmax(\$t$1).save(common_comm)"
-	# An instance has one snapshot().
-	(($1 != 1 || RANDOM % 4)) || REPLY='c=common_pid:onchange($c).snapshot()'
-	command+=":$REPLY:size=128 if common_pid != 9000$1"
+	pick vals=common_pid{,.p99,.avg} 't=common_timestamp:onmax($t).save(common_comm)' \
+		'c=common_pid:onchange($c).snapshot()'
+	command+=":$REPLY:size=128 if common_pid != 9000"
 	hold "$event" "$command" steer "$event" "$command"
+}
+
+# Spends nearly all its time in adding and removing, under the events.
+cycle_quick() {
+	pick begin end
+	hold "$REPLY" "keys=context:q$1=value:size=128" :
 }
 
 use_pair() {
@@ -91,19 +97,22 @@ cycle_rare() {
 # work NUMBER CYCLE
 work() {
 	RANDOM=$((${SEED:-1} * 100 + $1))
-	until [[ -e $scratch/stop ]]; do
-		"$2" "$1"
-		echo "$2" >>"$scratch/cycles"
-	done
+	until [[ -e $scratch/stop ]]; do "$2" "$1"; done
 }
 
-shoot() { until [[ -e $scratch/stop ]]; do fire 500; done; }
+# Fires most when the others wait for a grace period, which is when it matters.
+shoot() {
+	local me=$BASHPID
+
+	renice -n 10 -p $me >/dev/null
+	until [[ -e $scratch/stop ]]; do fire 500; done
+}
 
 # Reads the files of events that are being removed, so errors are expected.
 snoop() {
 	until [[ -e $scratch/stop ]]; do
 		cat events/{synthetic/churn*,probes/*}/hist{,_json,_drain} >/dev/null 2>&1 || :
-		sleep 0.2
+		sleep 1
 	done
 }
 
@@ -114,7 +123,7 @@ disturb() {
 		# A change of clock or a reader can make the buffer busy.
 		echo 1 2>/dev/null >snapshot || :
 		echo >>"$scratch/plugs"
-		sleep 2
+		sleep 5
 	done
 }
 
@@ -141,17 +150,19 @@ drain_witness() {
 }
 
 done_enough() {
-	local task
+	local task cycles
 
 	for task in "${tasks[@]}"; do
 		[[ -d /proc/$task ]] || return 0
 	done
 	fired
-	((begins + ends >= ${EVENTS:-20000} && $(wc -l <"$scratch/cycles") >= ${CYCLES:-60}))
+	cycles=$(wc -l <"$scratch/cycles")
+	((++polls % 30)) || progress "$((begins + ends)) events and $cycles cycles so far"
+	((begins + ends >= ${EVENTS:-20000} && cycles >= ${CYCLES:-200}))
 }
 
 test_nothing_is_lost_while_everything_comes_and_goes() {
-	local task tasks=() pairs=0 broken=0 entry
+	local task tasks=() polls=0 pairs=0 broken=0 entry
 
 	copy_program && entry=$REPLY
 	: >"$scratch/cycles"
@@ -163,7 +174,7 @@ test_nothing_is_lost_while_everything_comes_and_goes() {
 	trigger begin 'keys=id:v=value:size=128'
 	trigger end 'keys=id:d=value-$v:onmatch(fire.fire_begin).witness($d)'
 	trigger witness 'keys=d'
-	for task in cycle_{table,table,pair,pair,rare}; do
+	for task in cycle_{table,pair,rare,quick,quick,quick,quick}; do
 		work $((${#tasks[@]} + 1)) "$task" &
 		tasks+=($!)
 	done
@@ -173,7 +184,7 @@ test_nothing_is_lost_while_everything_comes_and_goes() {
 	done
 	until done_enough; do
 		drain_witness
-		sleep 1
+		sleep 2
 	done
 	: >"$scratch/stop"
 	for task in "${tasks[@]}"; do wait "$task" || ((++broken)); done
