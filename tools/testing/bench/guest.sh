@@ -136,6 +136,7 @@ measure_added() {
 	bpftrace | libbpf) "trace_with_$contender" ;;
 	*) trace_with_hist ;;
 	esac
+	((cost > bare)) || die "the load is unsteady: $bare bare, and $cost traced"
 	report "$name" $((cost - bare)) 'instructions added per event'
 }
 

@@ -11,9 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -123,10 +123,12 @@ static void send_signal(uint64_t call)
 	must(kill(self, SIGUSR1), "kill");
 }
 
-/* An eventfd's context is one kmalloc(). */
+/* More than eight vectors take one kmalloc(), which is freed at once and not by RCU. */
 static void allocate(uint64_t call)
 {
-	close(must(eventfd(0, 0), "eventfd"));
+	static const struct iovec empty[9];
+
+	must(readv(file, empty, sizeof(empty) / sizeof(*empty)), "readv");
 }
 
 static const struct load loads[] = {
@@ -136,7 +138,7 @@ static const struct load loads[] = {
 	{ "rename",	make_names,	rename_task,	1 },
 	{ "ping-pong",	start_partner,	ping_pong,	2 },
 	{ "signal",	ignore_signal,	send_signal,	1 },
-	{ "allocate",	NULL,		allocate,	1 },
+	{ "allocate",	open_file,	allocate,	1 },
 	{}
 };
 
