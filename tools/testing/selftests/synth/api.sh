@@ -51,36 +51,36 @@ tail=last' "$(recorded with_stack | sed 's,+0x0/0x[0-9a-f]*,,')"
 
 histogram() {
 	: >trace
-	echo 'hist:keys=word:vals=big:sort=word if big < 10' >$fixed/trigger
+	echo 'hist:keys=word:vals=big:sort=word if big < 10' >"$fixed/trigger"
 	run "${all_four[@]}" interrupted
-	same 'array 2 4 name 1 4 order 1 3 outer 1 5' "$(awk '/^{/ { print $3, $6, $8 }' $fixed/hist | xargs)"
-	: >$fixed/trigger
+	same 'array 2 4 name 1 4 order 1 3 outer 1 5' "$(awk '/^{/ { print $3, $6, $8 }' "$fixed/hist" | xargs)"
+	: >"$fixed/trigger"
 	same '' "$(records)"
 }
 
 filter() {
-	echo 'word == "order" || small < 0' >$fixed/filter
+	echo 'word == "order" || small < 0' >"$fixed/filter"
 	same "$(sed -n '1p; 3p' <<<"$their_records")" "$(recorded "${all_four[@]}")"
-	echo 0 >$fixed/filter
+	echo 0 >"$fixed/filter"
 }
 
-# in_perf ENABLED
+# in_perf ENABLED. libtraceevent may print an s8 without its sign.
 in_perf() {
-	echo "$1" >$fixed/enable
+	echo "$1" >"$fixed/enable"
 	same 'small=-5, word=args, big=18446744073709551615
 small=127, word=array, big=2
 small=1, word=order, big=3
 small=0, word=name, big=4' \
 		"$(perf_samples api_fixed sh -c "for s in ${all_four[*]}; do echo 1 >$steps/\$s; done" |
 			sed 's/=251,/=-5,/')"
-	echo 0 >$fixed/enable
+	echo 0 >"$fixed/enable"
 }
 
 pinned() {
 	refused 'Device or resource busy' synthetic_events '!api_fixed'
-	echo 1 >$fixed/enable
+	echo 1 >"$fixed/enable"
 	same 1 "$(</sys/module/synth_api/refcnt)"
-	echo 0 >$fixed/enable
+	echo 0 >"$fixed/enable"
 	same 0 "$(</sys/module/synth_api/refcnt)"
 }
 

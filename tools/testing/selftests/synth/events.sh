@@ -7,15 +7,15 @@
 in=events/synthetic/in
 out=events/synthetic/out
 
-# link IN_FIELDS OUT_FIELDS PARAMETERS: each event "in" emits an event "out".
+# link IN_FIELDS OUT_FIELDS PARAMETERS [CLAUSES]: each event "in" emits an event "out".
 link() {
 	echo "in u8 key; $1" >>synthetic_events
 	echo "out $2" >>synthetic_events
-	echo "hist:keys=key:onmatch(synthetic.in).out($3)" >$in/trigger
+	echo "hist:keys=key${4-}:onmatch(synthetic.in).out($3)" >"$in/trigger"
 }
 
 fire() {
-	printf '%s\n' "$1" >$in/inject
+	printf '%s\n' "$1" >"$in/inject"
 }
 
 # Runs a check, then removes all that it may have made.
@@ -34,7 +34,7 @@ scenario() {
 
 gfp_line() {
 	link 'gfp_t flags; s16 n' 'gfp_t flags; s16 n' flags,n
-	echo 1 >$out/enable
+	echo 1 >"$out/enable"
 	fire 'flags=0xcc0 n=-300'
 	same 'out: flags=cc0  (GFP_KERNEL)n=-300' "$(records | cat -v)"
 }
@@ -51,9 +51,9 @@ no_stale_byte() {
 
 	printf -v long 'x%.0s' {1..200}
 	link 'u8 n; char a[256]; char b[]' 'u8 n; char a[256]; char b[]' n,a,b
-	echo 'n == 1' >$out/filter
-	echo 1 >$out/enable
-	taskset -p 1 $BASHPID >/dev/null
+	echo 'n == 1' >"$out/filter"
+	echo 1 >"$out/enable"
+	taskset -p 1 "$BASHPID" >/dev/null
 	fire "n=255 a=\"$long\" b=\"$long\""
 	fire 'n=1 a="A" b="BC"'
 	same "01$(printf ' 00%.0s' {1..7}) 41$(printf ' 00%.0s' {1..255}) 18 01 03 00 00 00 00 00 42 43$(printf ' 00%.0s' {1..6})" \
@@ -63,14 +63,14 @@ no_stale_byte() {
 every_listener() {
 	link 'u32 n' 'u32 n' n
 	mkdir instances/other
-	echo 'hist:keys=n' >$out/trigger
-	echo 'hist:keys=n' >instances/other/$out/trigger
-	echo 1 >instances/other/$out/enable
+	echo 'hist:keys=n' >"$out/trigger"
+	echo 'hist:keys=n' >"instances/other/$out/trigger"
+	echo 1 >"instances/other/$out/enable"
 	same 2 "$(perf_count out -- sh -c "echo n=1 >$in/inject; echo n=2 >$in/inject")"
-	same '2 2' "$(hits $out) $(hits instances/other/$out)"
-	same $'out: n=1\nout: n=2' "$(records instances/other)"
+	same '2 2' "$(hits "$out") $(hits "instances/other/$out")"
+	same $'out: n=1\nout: n=2' "$(cd instances/other && records)"
 	same '' "$(records)"
-	: >instances/other/$out/trigger
+	: >"instances/other/$out/trigger"
 }
 
 perf_fields() {
@@ -90,13 +90,13 @@ perf_in_scheduler() {
 	local switch=events/sched/sched_switch/trigger count
 
 	echo 'out pid_t pid' >>synthetic_events
-	echo 'hist:keys=pid' >$out/trigger
+	echo 'hist:keys=pid' >"$out/trigger"
 	cp /bin/busybox /tmp/usleep
-	echo 'hist:keys=next_pid:onmatch(sched.sched_switch).out(prev_pid) if prev_comm == "usleep"' >$switch
+	echo 'hist:keys=next_pid:onmatch(sched.sched_switch).out(prev_pid) if prev_comm == "usleep"' >"$switch"
 	count=$(perf_count out -a -- sh -c 'for i in 1 2 3 4 5; do /tmp/usleep 1000; done; sleep 0.2')
-	: >$switch
+	: >"$switch"
 	((count >= 5))
-	same "$(hits $out)" "$count"
+	same "$(hits "$out")" "$count"
 }
 
 perf_holds_event() {
@@ -108,19 +108,19 @@ perf_holds_event() {
 
 # Seventeen fixed strings take more than a page of the ring buffer.
 too_large_is_counted() {
-	link 'char s[8]' "$(printf 'char s%d[8];' {1..17})" "s$(printf ',s%.0s' {2..17})"
-	echo 1 >$out/enable
+	link 'char s[8]' "$(printf 'char s%d[8];' {1..17})" "\$v$(printf ",\$v%.0s" {2..17})" :v=s
+	echo 1 >"$out/enable"
 	fire 's="x"'
 	same '' "$(records)"
-	grep -F '"too_deep": 1}' $in/hist_json
+	grep -F '"too_deep": 1}' "$in/hist_json"
 }
 
 # The records of a removed event stay in the buffer, and the next event gets its id.
 reused_id() {
 	echo 'in u8 key' >>synthetic_events
-	echo 1 >$in/enable
+	echo 1 >"$in/enable"
 	fire key=255
-	echo 0 >$in/enable
+	echo 0 >"$in/enable"
 	echo '!in' >>synthetic_events
 	echo 'out char a[]; u64 b; char c[256]; long d[]' >>synthetic_events
 	same 'out: a= b=0 c= d=STACK:' "$(records)"

@@ -7,7 +7,7 @@
 results=/sys/kernel/debug/kunit/ring_buffer_nest/results
 
 passed() {
-	grep -Eq "^ +ok [0-9]+ $1\$" $results || { cat $results && return 1; }
+	grep -Eq "^ +ok [0-9]+ $1\$" "$results" || { cat "$results" && return 1; }
 }
 
 # The names come from the source, so a test that did not run is a failure.

@@ -18,13 +18,13 @@ same() {
 refused() {
 	local said
 
-	said=$(echo "$3" 2>&1 >>"$2") && said=accepted
+	said=$({ echo "$3" >>"$2"; } 2>&1) && said=accepted
 	same "$1" "${said##*: }"
 }
 
-# records [INSTANCE]: the trace without each line's task, CPU and time.
+# The trace without each line's task, CPU and time.
 records() {
-	sed -e '/^#/d' -e 's/^.*[0-9]\.[0-9]\{6\}: //' "${1:-.}/trace"
+	sed -e '/^#/d' -e 's/^.*[0-9]\.[0-9]\{6\}: //' trace
 }
 
 hits() {
