@@ -8,8 +8,9 @@
 #include "glue.h"
 #include "scratch.h"
 
-/* More than the tracer puts on the stack in the longest chain */
-#define OWN_FRAMES (8 * (HIST_MAX_LINKS + 2))
+/* The frames that the tracer puts on the stack: as a rule, and at most */
+#define USUAL_OWN_FRAMES	5
+#define MAX_OWN_FRAMES		(8 * (HIST_MAX_LINKS + 2))
 
 static_assert(HIST_COMM_SIZE == TASK_COMM_LEN);
 
@@ -32,24 +33,30 @@ u32 hist_next_stamp(void)
 	return stamp;
 }
 
-static __always_inline void unwind(const struct hist_event *event, unsigned long *stack)
+/* Each frame is costly. Gives false, and no stack, if more than @own were the tracer's. */
+static __always_inline bool unwind(const struct hist_event *event, unsigned long *stack,
+				   unsigned int own)
 {
-	const unsigned int room = OWN_FRAMES + HIST_MAX_FRAMES;
+	unsigned int room = own + event->skip + HIST_MAX_FRAMES, count, first = 0;
 	unsigned long *frames = hist_scratch_top();
-	unsigned int count, first = 0;
+	bool whole;
 
 	/* Without room to find the event on it, the stack starts in the tracer. */
-	if (!hist_scratch_take(frames, room * sizeof(*frames))) {
+	if (!hist_scratch_take(frames, ALIGN(room * sizeof(*frames), sizeof(u64)))) {
 		stack[0] = stack_trace_save(stack + 1, HIST_MAX_FRAMES, 0);
-		return;
+		return true;
 	}
 	count = stack_trace_save(frames, room, 0);
 	while (first < count && frames[first] != event->anchor)
 		first++;
-	first = first < count ? min(first + event->skip, count) : 0;
-	stack[0] = min(count - first, HIST_MAX_FRAMES);
-	memcpy(stack + 1, frames + first, stack[0] * sizeof(*frames));
+	whole = first <= own || count < room || own == MAX_OWN_FRAMES;
+	if (whole) {
+		first = first < count ? min(first + event->skip, count) : 0;
+		stack[0] = min(count - first, HIST_MAX_FRAMES);
+		memcpy(stack + 1, frames + first, stack[0] * sizeof(*frames));
+	}
 	hist_scratch_return(frames);
+	return whole;
 }
 
 /**
@@ -66,7 +73,8 @@ void hist_unwind(const struct hist_event *event, unsigned long *stack)
 	if (raw_cpu_read(unwinding) & context)
 		return;
 	this_cpu_or(unwinding, context);
-	unwind(event, stack);
+	if (event->links || !unwind(event, stack, USUAL_OWN_FRAMES))
+		unwind(event, stack, MAX_OWN_FRAMES);
 	this_cpu_and(unwinding, ~context);
 }
 
