@@ -135,6 +135,7 @@ static int testpmu_add(struct perf_event *event, int flags)
 	WARN_ON_ONCE(smp_processor_id() == READ_ONCE(absent_cpu));
 	WARN_ON_ONCE(event->cpu != -1 && event->cpu != smp_processor_id());
 	WARN_ON_ONCE(event->aux_event && event->aux_event->state != PERF_EVENT_STATE_ACTIVE);
+	WARN_ON_ONCE(!(event->hw.state & PERF_HES_STOPPED));
 	unit->adds++;
 	if (!place(unit, event, &tried))
 		return -EAGAIN;
