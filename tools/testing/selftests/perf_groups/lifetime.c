@@ -197,6 +197,26 @@ static void a_leader_that_lost_its_cpu_takes_no_members(void)
 	expect(try_open(EVENT(), CPU(1), leader) == -ENODEV);
 }
 
+static void an_event_opened_while_its_cpu_comes_up_counts(void)
+{
+	struct perf_event_attr attr = EVENT();
+	pid_t child;
+	int fd;
+
+	write_number(CPU1_ONLINE, 0);
+	child = start_child();
+	if (!child) {
+		write_number(CPU1_ONLINE, 1);
+		_exit(0);
+	}
+	/* So that the attempts preempt the child. */
+	expect(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 1 }));
+	while ((fd = try_open(attr, CGROUP("", 1), -1)) == -ENODEV)
+		nap(MS / 50);
+	wait_for(child);
+	expect(share_of(fd, nap, TICK) == 100 && read_event(fd).count);
+}
+
 static void a_driver_can_move_groups_to_another_cpu(void)
 {
 	struct perf_event_mmap_page *page;
@@ -262,6 +282,7 @@ static const struct test tests[] = {
 	TEST(short_lived_children_get_turns),
 	TEST(a_cpu_that_goes_offline_stops_its_events_only),
 	TEST(a_leader_that_lost_its_cpu_takes_no_members),
+	TEST(an_event_opened_while_its_cpu_comes_up_counts),
 	TEST(a_driver_can_move_groups_to_another_cpu),
 	TEST(a_cpu_without_the_pmu_is_skipped),
 	TEST(a_wakeup_is_counted_for_the_task_woken),
