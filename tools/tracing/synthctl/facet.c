@@ -210,11 +210,11 @@ static bool is_tracing_frame(const char *frame)
 
 static void set_stack(const struct facet *facet, const char *text, struct cell *owner)
 {
-	char *frames = must_copy(text), *first = frames, *end = frames;
+	char *frames = must_format("%s", text), *first = frames, *end = frames;
 
-	for (int i = 0; end && i < STOCK_GOOD_FRAMES; i++)
-		end = strchr(end + !!*end, '\n');
-	if (end && !kernel_is_extended() && !after(facet->slot, "common_"))
+	for (int i = 0; *end && i < STOCK_GOOD_FRAMES; i++)
+		end = strchrnul(end + 1, '\n');
+	if (!kernel_is_extended() && !after(facet->slot, "common_"))
 		*end = '\0';
 	while (is_tracing_frame(first) && strchr(first, '\n'))
 		first = strchr(first, '\n') + 1;

@@ -29,11 +29,11 @@ held_off() {
 }
 
 spinners() {
-	measure latency runq --by pid -- taskset -c 1 sh -c \
-		'for i in 1 2 3; do workload spinner spin 2000 & done; wait'
+	measure latency runq -- taskset -c 1 sh -c \
+		'for i in 1 2 3; do workload spinner spin 1500 & done; wait'
 	agrees '. as $result | ($all | length) == 3 and all($all[]; . as $task |
-		$result | rows("pid"; $task.pid) |
-		.count >= $task.preempted and .count <= $task.preempted + 40 and
+		$result | [rows("pid"; $task.pid) | select(.key.comm == "spinner")][0] |
+		(.count - $task.preempted | fabs) <= 2 and
 		(.total | near($task.waited; 0.25)))'
 }
 

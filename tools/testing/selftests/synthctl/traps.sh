@@ -23,7 +23,7 @@ worst_of_all_rows() {
 
 preempted_either_way() {
 	background taskset -c 1 workload rival spin 600000
-	measure latency runq --by pid -a -- taskset -c 1 workload spinner spin 1000
+	measure latency runq --by pid -a -- taskset -c 1 workload spinner spin 200 12
 	agrees '$own.preempted > 10 and counted("pid"; $own.pid) >= $own.preempted'
 	holds 'counted("pid"; 0) == 0 and lost == 0'
 }
@@ -116,7 +116,7 @@ local_timer() {
 only_sleeps_are_off_cpu() {
 	background taskset -c 1 workload rival spin 600000
 	background workload dormant naps 1 600000
-	measure latency offcpu --by comm,state -a -- taskset -c 1 workload spinner spin 500
+	measure latency offcpu --by comm,state -a -- taskset -c 1 workload spinner spin 200 6
 	agrees '$own.preempted > 5 and counted("comm"; "spinner") + counted("comm"; "dormant") == 0'
 	holds '(.rows | length) > 0 and all(.rows[]; .key.state == 1 or .key.state == 2)'
 }

@@ -142,12 +142,15 @@ static void held_off(long ms, long b)
 	wait(NULL);
 }
 
-/* The scheduler's own account: the time that it did not have a CPU. */
-static void spin(long ms, long b)
+/* At least @ms and @preemptions. Its figure is the time that it did not have a CPU. */
+static void spin(long ms, long preemptions)
 {
 	long start = now(), used = clock_ns(CLOCK_THREAD_CPUTIME_ID), before = usage().ru_nivcsw;
 
 	spin_for(ms * MS);
+	while (usage().ru_nivcsw - before < preemptions)
+		spin_for(MS);
+	become("finished", 0);
 	used = clock_ns(CLOCK_THREAD_CPUTIME_ID) - used;
 	printf("{\"pid\": %d, \"waited\": %ld, \"preempted\": %ld}\n", getpid(),
 	       now() - start - used, usage().ru_nivcsw - before);
