@@ -121,9 +121,9 @@ only_sleeps_are_off_cpu() {
 	holds '(.rows | length) > 0 and all(.rows[]; .key.state == 1 or .key.state == 2)'
 }
 
-# Opening a file over 9p sleeps more than 16 frames deep.
+# Making a file over 9p sleeps deep in the kernel, unless the host is quick to answer.
 deep_stacks() {
-	measure latency offcpu -- sh -c 'echo >/run/out/file'
+	measure latency offcpu -- bash -c 'for i in {1..50}; do : >/run/out/file$i; done'
 	holds '[.rows[].key.stack | length] | max >= 13'
 	holds 'all(.rows[].key.stack[]; test("^[A-Za-z_][A-Za-z0-9_.]*\\+0x"))'
 }
