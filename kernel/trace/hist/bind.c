@@ -120,9 +120,10 @@ static int bind_keys(struct hist_binder *binder)
 					   HIST_LIMIT(MAX_STRING));
 		spec->keys[i] = term;
 	}
-	if (spec->syntax.surplus_key)
-		return hist_refuse(binder->error, spec->syntax.surplus_key,
-				   "A histogram has at most " HIST_LIMIT(MAX_KEYS) " keys");
+	if (spec->syntax.key_fault.why) {
+		*binder->error = spec->syntax.key_fault;
+		return -EINVAL;
+	}
 	return 0;
 }
 

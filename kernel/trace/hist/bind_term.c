@@ -119,9 +119,12 @@ static struct hist_term *bind_reference(struct hist_binder *binder, const struct
 					enum hist_place place)
 {
 	const char *written = strchr(node->text, '$');
-	struct hist_term *term = hist_bind_var(binder, node, NULL, written);
+	struct hist_term *term;
 	int err;
 
+	if (node->modifier && hist_modifier_find(node->modifier) == HIST_NR_MODS)
+		return hist_refuse_term(binder, node->modifier, "No such modifier");
+	term = hist_bind_var(binder, node, NULL, written);
 	if (IS_ERR(term) || !node->modifier)
 		return term;
 	if (place != HIST_AS_VALUE)

@@ -81,14 +81,14 @@ static bool same_text(const char *a, const char *b)
 	return a && b ? !strcmp(a, b) : a == b;
 }
 
-static struct hist_trigger *find_meant(const struct request *request)
+static struct hist_trigger *find_meant(const struct request *request, const char *name)
 {
 	struct trace_event_file *site = request->trigger->site;
 	const struct hist_spec *spec = request->spec;
 	struct hist_trigger *trigger;
 
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		if (same_text(hist_spec_of(trigger)->syntax.name, spec->syntax.name) &&
+		if (same_text(hist_spec_of(trigger)->syntax.name, name) &&
 		    same_text(trigger->filter, spec->syntax.filter) &&
 		    hist_same_spec(hist_spec_of(trigger), spec))
 			return trigger;
@@ -224,7 +224,7 @@ static int apply(struct request *request)
 {
 	const struct hist *named = find_named(request->spec->syntax.name);
 	enum hist_request wish = request->spec->syntax.request;
-	struct hist_trigger *trigger = find_meant(request);
+	struct hist_trigger *trigger = find_meant(request, request->spec->syntax.name);
 	int err;
 
 	if (trigger && wish == HIST_CLEAR)
@@ -259,6 +259,14 @@ static int take_off(struct hist_trigger *trigger, struct hist_error *error)
 	return 0;
 }
 
+/* Compatibility: a name that no histogram has plays no part. */
+static int remove_meant(const struct request *request)
+{
+	const char *name = request->spec->syntax.name;
+
+	return take_off(find_meant(request, find_named(name) ? name : NULL), request->error);
+}
+
 /**
  * hist_command - carry out a command
  * @site: the event whose trigger file got it
@@ -278,7 +286,7 @@ int hist_command(struct trace_event_file *site, bool remove, struct hist_error *
 	} else {
 		err = open_request(&request, site, remove ? TO_REMOVE : AS_WRITTEN, error);
 		if (!err)
-			err = remove ? take_off(find_meant(&request), error) : apply(&request);
+			err = remove ? remove_meant(&request) : apply(&request);
 		close_request(&request);
 	}
 	hist_collect();

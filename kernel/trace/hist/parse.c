@@ -163,21 +163,26 @@ static int parse_clause(const struct hist_parser *parser, struct hist_syntax *sy
 	return parse_assignments(parser, syntax, clause);
 }
 
+/* Compatibility: a fault in a key comes after those in the names of values and variables. */
 static int parse_keys(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
 {
+	const struct hist_parser later = { parser->pool, &syntax->key_fault };
+
 	if (!list)
 		return hist_refuse(parser->error, NULL, "A histogram needs keys=FIELD");
+	syntax->key_fault.command = parser->error->command;
 	while (list) {
 		const char *text = strsep(&list, ",");
 		struct hist_node *node;
 
 		if (syntax->nr_keys == HIST_MAX_KEYS) {
-			syntax->surplus_key = text;
+			hist_refuse(later.error, text,
+				    "A histogram has at most " HIST_LIMIT(MAX_KEYS) " keys");
 			break;
 		}
-		node = hist_parse_expr(parser, text);
+		node = hist_parse_expr(&later, text);
 		if (IS_ERR(node))
-			return PTR_ERR(node);
+			return later.error->why ? 0 : PTR_ERR(node);
 		syntax->keys[syntax->nr_keys++] = node;
 	}
 	return 0;

@@ -57,10 +57,14 @@ struct hist_node *hist_parse_operand(const struct hist_parser *parser, const cha
 static struct hist_node *read_operand(struct cursor *cursor)
 {
 	const char *start = cursor->at, *end = start;
+	int open = 0;
 
-	/* The hyphen in this one modifier is not an operator. */
-	while (*end && !strchr("+-*/()", *end))
+	/* Compatibility: brackets after a name are part of it, and the binder knows no such name. */
+	while (*end && !strchr(open ? "+-*/" : "+-*/)", *end)) {
+		open += (*end == '(') - (*end == ')');
+		/* The hyphen in this one modifier is not an operator. */
 		end += str_has_prefix(end, ".sym-offset") ?: 1;
+	}
 	if (end == start)
 		return refuse(cursor, start, "A field, a $variable or a number is missing");
 	cursor->operand = start;

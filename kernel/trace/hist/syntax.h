@@ -98,13 +98,13 @@ struct hist_assignment {
  * @filter: what follows "if", as it was typed; or NULL
  * @rows: from size=, a power of two
  * @no_hitcount: do not print the count
- * @nr_keys: at least one
+ * @nr_keys: at least one, unless there is a @key_fault
  * @nr_values: without the hitcount that each histogram has
  * @nr_vars: assignments
  * @nr_sorts: zero for the default order
  * @nr_actions: handlers with their actions
  * @keys: expressions
- * @surplus_key: the first one past the limit, which the binder refuses; or NULL
+ * @key_fault: why the key after those is refused, for the binder to tell in its turn
  * @values: expressions
  * @vars: in the order written
  * @sorts: each with its modifiers
@@ -118,7 +118,7 @@ struct hist_syntax {
 	bool no_hitcount;
 	unsigned int nr_keys, nr_values, nr_vars, nr_sorts, nr_actions;
 	struct hist_node *keys[HIST_MAX_KEYS];
-	const char *surplus_key;
+	struct hist_error key_fault;
 	struct hist_node *values[HIST_MAX_VALUES];
 	struct hist_assignment vars[HIST_MAX_VARS];
 	const char *sorts[HIST_MAX_SORTS];

@@ -16,6 +16,8 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 	error.command = command;
 	if (hist_parse(&syntax, &pool, &error))
 		assert(error.why && error.column <= strlen(command));
+	else if (syntax.key_fault.why)
+		assert(syntax.key_fault.column <= strlen(command));
 	else
 		assert(syntax.nr_keys >= 1 && syntax.nr_keys <= HIST_MAX_KEYS);
 	hist_pool_free(&pool);
