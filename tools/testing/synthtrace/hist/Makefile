@@ -5,7 +5,7 @@ include ../shim/shim.mk
 
 LDLIBS := -lcmocka -ljson-c
 core := $(wildcard $(trace)/hist/*.c world/*.c) $(trace)/synth/parse.c
-tests := commands statistics expressions keys pairing no_memory
+tests := commands statistics expressions keys pairing no_memory interrupts
 
 all: $(addprefix $(O)/,$(tests) races fuzz_parse fuzz_run scaling)
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Several CPUs and a reader at once, under ThreadSanitizer, with exact counts.
- * $ROUNDS is the number of events on each CPU.
- */
+/* Several CPUs and a reader at once, under ThreadSanitizer, with exact counts */
 #include <pthread.h>
 
 #include "rig.h"
@@ -12,11 +9,6 @@
 static void (*job)(u64 cpu, u64 round);
 static pthread_barrier_t line_up;
 static unsigned int running;
-
-static u64 rounds(void)
-{
-	return strtoull(getenv("ROUNDS") ?: "20000", NULL, 0);
-}
 
 static void *work(void *cpu)
 {

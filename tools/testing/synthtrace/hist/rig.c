@@ -107,6 +107,7 @@ int rig_teardown(void **state)
 {
 	json_object_put(seen);
 	seen = NULL;
+	shim_interrupt = NULL;
 	shim_cpu = 0;
 	shim_heap.failing = 0;
 	world_reset();

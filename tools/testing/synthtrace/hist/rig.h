@@ -36,6 +36,12 @@ static inline u64 random_magnitude(void)
 	return bits >> random_below(64);
 }
 
+/* The length of a test of concurrency */
+static inline u64 rounds(void)
+{
+	return strtoull(getenv("ROUNDS") ?: "20000", NULL, 0);
+}
+
 int rig_setup(void **state);
 int rig_teardown(void **state);
 

@@ -18,6 +18,17 @@
 
 extern char shim_fence;
 
+/* If a test sets this, it is called before each access to shared memory. */
+extern void (*shim_interrupt)(void);
+
+static inline void shim_step(void)
+{
+#ifdef SHIM_INTERRUPTS
+	if (shim_interrupt)
+		shim_interrupt();
+#endif
+}
+
 /* What came before is seen by whoever later passes a read barrier. */
 static inline void smp_wmb(void)
 {
@@ -40,28 +51,30 @@ static inline void smp_mb(void)
 	shim_observed();
 }
 
+#define shim_atomic(operation, ...)	(shim_step(), __atomic_##operation(__VA_ARGS__))
+
 /* The kernel orders what depends on a READ_ONCE(). */
 #undef READ_ONCE
 #undef WRITE_ONCE
-#define READ_ONCE(place)		__atomic_load_n(&(place), __ATOMIC_CONSUME)
-#define WRITE_ONCE(place, value)	__atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+#define READ_ONCE(place)		shim_atomic(load_n, &(place), __ATOMIC_CONSUME)
+#define WRITE_ONCE(place, value)	shim_atomic(store_n, &(place), value, __ATOMIC_RELAXED)
 
 /* Pairs with an acquire, or with a READ_ONCE(). */
-#define smp_store_release(at, value)	__atomic_store_n(at, value, __ATOMIC_RELEASE)
+#define smp_store_release(at, value)	shim_atomic(store_n, at, value, __ATOMIC_RELEASE)
 
 #define shim_swap_if(at, old, new, order) \
-	__atomic_compare_exchange_n(at, old, new, false, order, __ATOMIC_RELAXED)
+	shim_atomic(compare_exchange_n, at, old, new, false, order, __ATOMIC_RELAXED)
 #define try_cmpxchg(at, old, new) \
 	(shim_published(), shim_swap_if(at, old, new, __ATOMIC_SEQ_CST))
 #define cmpxchg(at, old, new) \
-	(shim_published(), __sync_val_compare_and_swap(at, old, new))
+	(shim_published(), shim_step(), __sync_val_compare_and_swap(at, old, new))
 
-#define shim_load(v, order)		__atomic_load_n(&(v)->counter, order)
-#define shim_add(n, v, order)		__atomic_add_fetch(&(v)->counter, n, order)
+#define shim_load(v, order)		shim_atomic(load_n, &(v)->counter, order)
+#define shim_add(n, v, order)		shim_atomic(add_fetch, &(v)->counter, n, order)
 
 #define atomic_read(v)			shim_load(v, __ATOMIC_RELAXED)
 #define atomic_inc_return_relaxed(v)	shim_add(1, v, __ATOMIC_RELAXED)
-#define atomic_xchg(v, new)		__atomic_exchange_n(&(v)->counter, new, __ATOMIC_SEQ_CST)
+#define atomic_xchg(v, new)		shim_atomic(exchange_n, &(v)->counter, new, __ATOMIC_SEQ_CST)
 #define atomic_cmpxchg(v, old, new)	cmpxchg(&(v)->counter, old, new)
 #define atomic_try_cmpxchg(v, old, new)	try_cmpxchg(&(v)->counter, old, new)
 
@@ -72,7 +85,7 @@ struct shim_atomic64 {
 #define atomic64_t			struct shim_atomic64
 #define atomic64_read			atomic_read
 #define atomic64_read_acquire(v)	shim_load(v, __ATOMIC_ACQUIRE)
-#define atomic64_set_release(v, new)	__atomic_store_n(&(v)->counter, new, __ATOMIC_RELEASE)
+#define atomic64_set_release(v, new)	shim_atomic(store_n, &(v)->counter, new, __ATOMIC_RELEASE)
 #define atomic64_add_return_relaxed(n, v) shim_add(n, v, __ATOMIC_RELAXED)
 #define atomic64_add			atomic64_add_return_relaxed
 #define atomic64_inc			atomic_inc_return_relaxed
@@ -86,7 +99,7 @@ struct shim_atomic64 {
 #define refcount_inc			atomic_inc_return_relaxed
 #define refcount_dec_and_test(v)	(!shim_add(-1, v, __ATOMIC_ACQ_REL))
 
-/* Not atomic between threads, so counts go missing if two CPUs write to one. */
+/* Atomic towards interrupts only, so counts go missing if two CPUs write to one. */
 struct shim_local64 {
 	s64 counter;
 };
@@ -102,7 +115,7 @@ static inline s64 local64_add_return(u64 amount, local64_t *local)
 {
 	s64 sum = local64_read(local) + amount;
 
-	WRITE_ONCE(local->counter, sum);
+	__atomic_store_n(&local->counter, sum, __ATOMIC_RELAXED);
 	return sum;
 }
 
@@ -111,7 +124,7 @@ static inline s64 local64_cmpxchg(local64_t *local, s64 old, s64 new)
 	s64 found = local64_read(local);
 
 	if (found == old)
-		WRITE_ONCE(local->counter, new);
+		__atomic_store_n(&local->counter, new, __ATOMIC_RELAXED);
 	return found;
 }
 

@@ -3,3 +3,4 @@
 
 __thread unsigned int shim_cpu;
 char shim_fence;
+void (*shim_interrupt)(void);

@@ -20,8 +20,9 @@ CFLAGS := -g -fno-strict-aliasing -fno-strict-overflow -funsigned-char -pthread 
 
 # Each way of building has a folder under $(O).
 ways := asan fuzz tsan fast
-flags_asan := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
-flags_fuzz := $(flags_asan) -fsanitize=fuzzer-no-link
+checked := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+flags_asan := $(checked) -DSHIM_INTERRUPTS
+flags_fuzz := $(checked) -fsanitize=fuzzer-no-link
 flags_tsan := -O1 -fsanitize=thread
 flags_fast := -O2
 
