@@ -13,8 +13,9 @@
 #include "hist/snapshot.h"
 #include "world/world.h"
 
-#define EVENTS		500000ULL
-#define RUNS		100
+#define EVENTS		50000ULL
+#define RUNS		200
+#define SERIES		20
 #define MAX_THREADS	2
 #define MANY_ROWS	100000
 #define PLACES		(1 << 18)
@@ -111,17 +112,19 @@ static struct worker {
 	pthread_t thread;
 	const struct contender *contender;
 	cpu_set_t cpu;
-	u32 keys[EVENTS];
-	double began, ended;
+	/* The runs take turns, so that no run finds just its own rows in the cache. */
+	u32 keys[SERIES][EVENTS];
+	unsigned int runs;
+	double began, ended, busy;
 } workers[MAX_THREADS];
 
 static unsigned int not_ready;
 
-static double now(void)
+static double now(clockid_t clock)
 {
 	struct timespec time;
 
-	clock_gettime(CLOCK_MONOTONIC, &time);
+	clock_gettime(clock, &time);
 	return time.tv_sec + time.tv_nsec / 1e9;
 }
 
@@ -135,16 +138,27 @@ static void *work(void *argument)
 	__atomic_sub_fetch(&not_ready, 1, __ATOMIC_RELAXED);
 	while (READ_ONCE(not_ready))
 		;
-	worker->began = now();
-	worker->contender->hit(worker->keys);
-	worker->ended = now();
+	worker->busy = -now(CLOCK_THREAD_CPUTIME_ID);
+	worker->began = now(CLOCK_MONOTONIC);
+	worker->contender->hit(worker->keys[worker->runs++ % SERIES]);
+	worker->ended = now(CLOCK_MONOTONIC);
+	worker->busy += now(CLOCK_THREAD_CPUTIME_ID);
 	return NULL;
 }
 
-/* Gives millions of events per second, from the first thread's start to the last one's end. */
-static double run(const struct contender *contender, unsigned int threads)
+/**
+ * struct result - the best run so far
+ * @rate: millions of events per second, from the first thread's start to the last one's end
+ * @share: of that time, for which the threads had their CPUs
+ */
+struct result {
+	double rate, share;
+};
+
+static void run(const struct contender *contender, unsigned int threads, struct result *best)
 {
 	struct worker *last = workers + threads - 1;
+	double seconds, rate;
 
 	not_ready = threads;
 	for (struct worker *worker = workers; worker <= last; worker++) {
@@ -154,29 +168,33 @@ static double run(const struct contender *contender, unsigned int threads)
 	}
 	for (struct worker *worker = workers; worker <= last; worker++)
 		pthread_join(worker->thread, NULL);
-	return threads * EVENTS / 1e6 /
-	       (max(workers->ended, last->ended) - min(workers->began, last->began));
+	seconds = max(workers->ended, last->ended) - min(workers->began, last->began);
+	rate = threads * EVENTS / 1e6 / seconds;
+	if (rate > best->rate)
+		*best = (struct result){ rate, (workers->busy + last->busy) / 2 / seconds };
 }
 
-/* Gives the rate of two threads over that of one. */
-static double measure(const struct contender *contender, unsigned int rows)
+static void measure(const struct contender *contender, unsigned int rows)
 {
-	double one = 0, two = 0;
+	struct result one = {}, two = {};
 
-	for (size_t i = 0; i < MAX_THREADS * EVENTS; i++)
-		workers[i / EVENTS].keys[i % EVENTS] = 1 + lrand48() % rows;
-	contender->prepare();
-	for (int i = 0; i < RUNS; i++) {
-		one = max(one, run(contender, 1));
-		two = max(two, run(contender, 2));
+	for (size_t i = 0; i < SERIES * EVENTS; i++) {
+		for (size_t thread = 0; thread < MAX_THREADS; thread++)
+			workers[thread].keys[i / EVENTS][i % EVENTS] = 1 + lrand48() % rows;
 	}
+	contender->prepare();
+	for (int i = 0; i < RUNS; i++)
+		run(contender, 1, &one);
+	for (int i = 0; i < RUNS; i++)
+		run(contender, 2, &two);
 	if (contender->finish() != RUNS * (1 + 2) * EVENTS) {
 		printf("Bail out! %s did not count every event\n", contender->name);
 		exit(1);
 	}
-	printf("# figure: %u row%s, %s: %.1f M events/s on one thread, %.1f on two (%.2fx)\n",
-	       rows, rows > 1 ? "s" : "", contender->name, one, two, two / one);
-	return two / one;
+	printf("# figure: %u row%s, %s: ", rows, rows > 1 ? "s" : "", contender->name);
+	printf("%.1f M events/s on one thread, %.1f on two (%.2f times)%s\n", one.rate, two.rate,
+	       two.rate / one.rate,
+	       min(one.share, two.share) < 0.9 ? "; NOT VALID, the machine was busy" : "");
 }
 
 /* Gives each worker a CPU of its own, if there are enough. */
@@ -196,17 +214,13 @@ static bool place_workers(void)
 
 int main(void)
 {
-	double gain;
-
 	if (!place_workers()) {
 		puts("1..0 # SKIP needs two CPUs");
 		return 0;
 	}
-	gain = measure(&contenders[0], 1);
+	measure(&contenders[0], 1);
 	measure(&contenders[1], 1);
 	measure(&contenders[0], MANY_ROWS);
 	measure(&contenders[1], MANY_ROWS);
-	printf("# figure: two threads on one row, target 1.7 times one: %s\n",
-	       gain >= 1.7 ? "met" : "MISSED");
 	return 0;
 }

@@ -74,7 +74,8 @@ static inline void smp_mb(void)
 
 #define atomic_read(v)			shim_load(v, __ATOMIC_RELAXED)
 #define atomic_inc_return_relaxed(v)	shim_add(1, v, __ATOMIC_RELAXED)
-#define atomic_xchg(v, new)		shim_atomic(exchange_n, &(v)->counter, new, __ATOMIC_SEQ_CST)
+#define atomic_xchg(v, new) \
+	shim_atomic(exchange_n, &(v)->counter, new, __ATOMIC_SEQ_CST)
 #define atomic_cmpxchg(v, old, new)	cmpxchg(&(v)->counter, old, new)
 #define atomic_try_cmpxchg(v, old, new)	try_cmpxchg(&(v)->counter, old, new)
 
