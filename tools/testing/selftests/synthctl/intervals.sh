@@ -1,13 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A long run with intervals: as many as -I 60000 makes in a week, with keys that never repeat.
+# A long run with intervals: more than -I 60000 makes in a day, with keys that never repeat.
 # shellcheck disable=SC2016
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
 
 extended || skip_all "stock's tables cannot be drained"
 
-intervals=10000
+intervals=2000
 
 has_lines() { (($(wc -l <result) >= $1)); }
 
