@@ -6,8 +6,8 @@
 allow_failures() {
 	local kind=/sys/kernel/debug/fail
 
-	echo N | tee $kind{slab,_page_alloc}/ignore-gfp-wait ${kind}_page_alloc/ignore-gfp-highmem
-	echo 0 | tee $kind{slab,_page_alloc}/verbose ${kind}_page_alloc/min-order
+	echo N | tee ${kind}{slab,_page_alloc}/ignore-gfp-wait ${kind}_page_alloc/ignore-gfp-highmem
+	echo 0 | tee ${kind}{slab,_page_alloc}/verbose ${kind}_page_alloc/min-order
 }
 
 # All that a command could leave behind. A reference shows when clean_up fails.
