@@ -59,7 +59,7 @@ static struct hist_node *read_operand(struct cursor *cursor)
 	const char *start = cursor->at, *end = start;
 	int open = 0;
 
-	/* Compatibility: brackets after a name are part of it, and the binder knows no such name. */
+	/* Compatibility: brackets after a name are part of it; the binder knows no such name. */
 	while (*end && !strchr(open ? "+-*/" : "+-*/)", *end)) {
 		open += (*end == '(') - (*end == ')');
 		/* The hyphen in this one modifier is not an operator. */
