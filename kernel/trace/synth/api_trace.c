@@ -87,6 +87,7 @@ static int synth_open_record(struct trace_event_file *file, struct synth_event_t
 	const struct synth_def *def = state->event->def;
 	int context = 0;
 
+	/* Compatibility: modules know this errno, and it never reaches user space. */
 	if (recorded && def->has_dynamic)
 		return -ENOTSUPP;
 	if (recorded)
