@@ -149,11 +149,16 @@ static void *work(void *argument)
 /**
  * struct result - the best run so far
  * @rate: millions of events per second, from the first thread's start to the last one's end
- * @share: of that time, for which the threads had their CPUs
+ * @share: of its own time, for which the less lucky thread had its CPU
  */
 struct result {
 	double rate, share;
 };
+
+static double share_of(const struct worker *worker)
+{
+	return worker->busy / (worker->ended - worker->began);
+}
 
 static void run(const struct contender *contender, unsigned int threads, struct result *best)
 {
@@ -171,7 +176,7 @@ static void run(const struct contender *contender, unsigned int threads, struct 
 	seconds = max(workers->ended, last->ended) - min(workers->began, last->began);
 	rate = threads * EVENTS / 1e6 / seconds;
 	if (rate > best->rate)
-		*best = (struct result){ rate, (workers->busy + last->busy) / 2 / seconds };
+		*best = (struct result){ rate, min(share_of(workers), share_of(last)) };
 }
 
 static void measure(const struct contender *contender, unsigned int rows)
