@@ -18,22 +18,10 @@ struct comparison {
 	struct result *diff;
 };
 
-static char *key_list(const struct result *result)
-{
-	char *names;
-	size_t size;
-	FILE *out = must(open_memstream(&names, &size));
-
-	for (size_t i = 0; i < result->nr_keys; i++)
-		fprintf(out, "%s%s", i ? "," : "", result->keys[i].name);
-	fclose(out);
-	return names;
-}
-
 /* Gives both sides the same keys in the same order. */
 static int align(struct comparison *both, const struct result *before, const struct result *after)
 {
-	autofree char *old = key_list(before), *new = key_list(after);
+	autofree char *old = result_key_names(before, ","), *new = result_key_names(after, ",");
 	size_t same[RESULT_MAX_KEYS], theirs[RESULT_MAX_KEYS];
 	bool alike = before->nr_keys == after->nr_keys;
 

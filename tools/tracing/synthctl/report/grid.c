@@ -82,18 +82,6 @@ void grid_init(struct grid *grid, const struct view *view, bool bars)
 		add(grid, (struct grid_column){ GRID_TRACKED, view->weight, .left = true });
 }
 
-static char *key_names(const struct result *result)
-{
-	char *names;
-	size_t size;
-	FILE *out = must(open_memstream(&names, &size));
-
-	for (size_t i = 0; i < result->nr_keys; i++)
-		fprintf(out, "%s%s", i ? " / " : "", result->keys[i].name);
-	fclose(out);
-	return names;
-}
-
 char *grid_title(const struct grid *grid, size_t column)
 {
 	autofree char *names = NULL;
@@ -103,7 +91,7 @@ char *grid_title(const struct grid *grid, size_t column)
 	case GRID_CELL:
 		return text_escaped(ref_column(grid->columns[column].ref, result)->name);
 	case GRID_NESTED:
-		names = key_names(result);
+		names = result_key_names(result, " / ");
 		return text_escaped(names);
 	case GRID_SHARE:
 		return must_copy("share");

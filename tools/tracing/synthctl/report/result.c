@@ -262,3 +262,15 @@ void result_lose(struct result *result, enum loss cause, uint64_t count)
 	result->lost[cause] += count;
 	result->lost_known |= 1U << cause;
 }
+
+char *result_key_names(const struct result *result, const char *separator)
+{
+	char *names;
+	size_t size;
+	FILE *out = must(open_memstream(&names, &size));
+
+	for (size_t i = 0; i < result->nr_keys; i++)
+		fprintf(out, "%s%s", i ? separator : "", result->keys[i].name);
+	fclose(out);
+	return names;
+}

@@ -230,4 +230,7 @@ struct result *result_since(const struct result *now, struct result *earlier);
 struct result *result_copy(const struct result *result);
 struct result *result_regroup(const struct result *result, const size_t *keys, size_t nr_keys);
 
+/* The names of the keys, joined. The caller frees them. */
+char *result_key_names(const struct result *result, const char *separator);
+
 #endif /* REPORT_RESULT_H */
