@@ -13,9 +13,6 @@
 
 #include "bounds.h"
 
-/* A stack takes one word more than counts towards the limit. */
-#define HIST_MAX_KEY_WORDS	(HIST_MAX_KEY_BYTES / 8 + HIST_MAX_KEYS)
-
 /**
  * struct hist_shape - the layout of a key
  * @words: the size of the flat form
