@@ -22,7 +22,6 @@
 #define MAX_RETRIES	(PERF_GROUPS_MAX_FAILURES / 2)
 
 #define node_of(ptr)	rb_entry_safe(ptr, struct perf_group_node, rb)
-#define group_of(ptr)	container_of(ptr, struct perf_group, node)
 
 /* Orders by all of the key but the state. */
 static __always_inline int compare_owner(const struct perf_group_key *a,

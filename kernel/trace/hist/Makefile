@@ -9,7 +9,8 @@ endif
 
 # From text to a program
 obj-y += error.o pool.o parse.o parse_action.o parse_expr.o
-obj-y += modifier.o spec.o bind.o bind_action.o bind_field.o bind_term.o bind_var.o
+obj-y += modifier.o spec.o
+obj-y += bind.o bind_action.o bind_extra.o bind_field.o bind_term.o bind_var.o
 obj-y += describe.o match.o layout.o compile.o compile_term.o
 obj-y += command.o hist.o trigger.o clock.o
 
@@ -21,5 +22,5 @@ obj-y += key.o table.o tally.o store.o
 obj-y += survey.o snapshot.o statistic.o order.o text.o json.o json_string.o
 obj-$(CONFIG_HIST_TRIGGERS_DEBUG) += debug.o glue/debug_file.o
 
-obj-y += $(addprefix glue/,capture.o files.o hook.o last_error.o scratch.o site.o)
-obj-y += $(addprefix glue/,switch.o task.o trigger.o)
+obj-y += $(addprefix glue/,capture.o clocks.o files.o hook.o last_error.o)
+obj-y += $(addprefix glue/,scratch.o site.o switch.o task.o trigger.o unwind.o)

@@ -26,7 +26,6 @@
 #define SLOT_PIN	GENMASK(31, 19)
 #define SLOT_PIN_ONE	BIT(19)
 #define SLOT_TURN	GENMASK_ULL(63, 32)
-#define SLOT_TURN_ONE	BIT_ULL(32)
 
 /* A key lies within this many probes of its home. */
 #define SLOT_WINDOW	64

@@ -145,8 +145,7 @@ u64 hist_tally_hits(const struct hist_tally *tally, const struct hist_layout *la
 	u64 hits = 0;
 
 	for (u32 row = 1; row <= used; row++)
-		hits += atomic64_read((atomic64_t *)hist_table_row(&tally->table, row) +
-				      layout->cells_at);
+		hits += atomic64_read(hist_shared_cells(tally, layout, row));
 	for_each_possible_cpu(cpu) {
 		for (u32 part = 0; part <= min(used, tally->part_mask); part++)
 			hits += local64_read(hist_part_of(tally, cpu, part) + 1);

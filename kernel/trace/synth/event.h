@@ -34,7 +34,8 @@ static inline struct synth_event *synth_event_of(struct dyn_event *dyn)
 	return container_of(dyn, struct synth_event, dyn);
 }
 
-/* event.c; these need event_mutex */
+/* event.c; all but the first need event_mutex */
+struct synth_def *synth_def_of(struct trace_event_call *call);
 struct synth_event *synth_find(struct synth_word name);
 int synth_register(struct synth_def *def, struct dyn_event_operations *ops, struct module *owner);
 int synth_unregister(struct synth_event *event);

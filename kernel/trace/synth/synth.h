@@ -5,12 +5,9 @@
 
 #include "def.h"
 
-struct trace_event_call;
-
 /* These need event_mutex. An event that is held cannot be removed. */
 struct synth_def *synth_get(const char *name);
 void synth_put(struct synth_def *def);
-struct synth_def *synth_def_of(struct trace_event_call *call);
 
 bool synth_emit(struct synth_def *def, const u64 *args);
 

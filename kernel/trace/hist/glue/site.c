@@ -70,12 +70,6 @@ struct trace_array *hist_site_home(struct trace_event_file *site)
 	return site->tr;
 }
 
-void hist_home_set_clock(struct trace_array *home, const char *name)
-{
-	/* It fails only for an unknown name, and hist_clock_find() knew this one. */
-	tracing_set_clock(home, name);
-}
-
 void hist_home_hold(struct hist *hist)
 {
 	list_add(&hist->hold, &hist->home->hist_vars);
