@@ -28,15 +28,10 @@ static void a_breakpoint_is_set_and_modified(void)
 		.inherit = 1,
 		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
 	};
-	int fd = open_event(attr, SELF, -1), gate[2];
-	pid_t child;
-	char byte;
+	int fd = open_event(attr, SELF, -1), gate;
+	pid_t child = start_waiting_child(&gate);
 
-	expect(!pipe(gate));
-	child = start_child();
 	if (!child) {
-		close(gate[1]);
-		expect(read(gate[0], &byte, 1) == 0);
 		write_both();
 		_exit(0);
 	}
@@ -48,7 +43,7 @@ static void a_breakpoint_is_set_and_modified(void)
 	run_on(1);
 	write_both();
 	expect(read_event(fd).count == 3 + 50);
-	close(gate[1]);
+	close(gate);
 	wait_for(child);
 	expect(read_event(fd).count == 3 + 50 + 50);
 }

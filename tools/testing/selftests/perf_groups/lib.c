@@ -235,6 +235,23 @@ pid_t start_child(void)
 	return child;
 }
 
+pid_t start_waiting_child(int *gate)
+{
+	int ends[2];
+	pid_t child;
+	char byte;
+
+	expect(!pipe(ends));
+	child = start_child();
+	if (!child) {
+		close(ends[1]);
+		expect(read(ends[0], &byte, 1) == 0);
+	}
+	close(ends[0]);
+	*gate = ends[1];
+	return child;
+}
+
 void wait_for(pid_t child)
 {
 	int status;

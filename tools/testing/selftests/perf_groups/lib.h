@@ -71,6 +71,8 @@ void enter_cgroup(const char *name);
 /* Starts a process in @cgroup that calls sched_yield() until the caller exits. */
 pid_t start_yielder(const char *cgroup);
 pid_t start_child(void);
+/* The same, but the child goes on only when the parent has closed @gate. */
+pid_t start_waiting_child(int *gate);
 void wait_for(pid_t child);
 
 #define expect(condition)	expect_at(condition, #condition, __LINE__)

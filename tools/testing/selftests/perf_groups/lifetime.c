@@ -99,15 +99,10 @@ static void a_software_leader_moves_to_its_members_pmu(void)
 
 static void enable_on_exec_starts_multiplexed_events(void)
 {
-	int fds[8], gate[2];
-	pid_t child;
-	char byte;
+	int fds[8], gate;
+	pid_t child = start_waiting_child(&gate);
 
-	expect(!pipe(gate));
-	child = start_child();
 	if (!child) {
-		close(gate[1]);
-		expect(read(gate[0], &byte, 1) == 0);
 		spin(100 * MS);
 		execl("/proc/self/exe", "lifetime", "spin", NULL);
 		exit(1);
@@ -115,7 +110,7 @@ static void enable_on_exec_starts_multiplexed_events(void)
 	for (int i = 0; i < 8; i++)
 		fds[i] = open_event(EVENT(.disabled = 1, .enable_on_exec = 1),
 				    (struct target) { child, -1, NULL }, -1);
-	close(gate[1]);
+	close(gate);
 	wait_for(child);
 	for (int i = 0; i < 8; i++) {
 		struct reading reading = read_event(fds[i]);
