@@ -118,8 +118,8 @@ static struct list_head *running_list(struct perf_group_queue *queue, bool pinne
 	return pinned ? &queue->pinned : &queue->flexible;
 }
 
-static void move_group(struct perf_group_queue *queue, struct perf_group *group,
-		       enum perf_group_state state, u64 seq)
+static void reinsert(struct perf_group_queue *queue, struct perf_group *group,
+		     enum perf_group_state state, u64 seq)
 {
 	struct rb_root *tree = tree_of(queue, group->pinned);
 
@@ -191,7 +191,7 @@ void perf_group_set_enabled(struct perf_group_queue *queue, struct perf_group *g
 	u64 seq = on && group->pinned ? ++queue->store->seq : group->node.seq;
 
 	list_del_init(&group->link);
-	move_group(queue, group, on ? PERF_GROUP_READY : PERF_GROUP_OFF, seq);
+	reinsert(queue, group, on ? PERF_GROUP_READY : PERF_GROUP_OFF, seq);
 }
 
 /**
@@ -204,7 +204,7 @@ void perf_group_set_seq(struct perf_group_queue *queue, struct perf_group *group
 {
 	if (queue->store->seq < seq)
 		queue->store->seq = seq;
-	move_group(queue, group, group->node.key.state, seq);
+	reinsert(queue, group, group->node.key.state, seq);
 }
 
 /*
@@ -358,7 +358,7 @@ static void park(struct perf_group_pmu *pmu, struct perf_group_queue *queue,
 		perf_groups_retry_all(pmu);
 	queue->room = room_now(pmu, queue);
 	list_add_tail(&group->link, &queue->parked);
-	move_group(queue, group, PERF_GROUP_PARKED, group->node.seq);
+	reinsert(queue, group, PERF_GROUP_PARKED, group->node.seq);
 }
 
 /* A group has not run since it was parked, so it comes back near the head. */
@@ -371,7 +371,7 @@ static void unpark_some(const struct perf_group_pmu *pmu, struct perf_group_queu
 	for (int i = 0; i < MAX_RETRIES && !list_empty(&queue->retry); i++) {
 		group = list_first_entry(&queue->retry, struct perf_group, link);
 		list_del_init(&group->link);
-		move_group(queue, group, PERF_GROUP_READY, group->node.seq);
+		reinsert(queue, group, PERF_GROUP_READY, group->node.seq);
 	}
 }
 
@@ -497,7 +497,7 @@ void perf_groups_age(struct perf_group_queue *queue)
 	struct perf_group *group;
 
 	list_for_each_entry(group, &queue->flexible, link)
-		move_group(queue, group, PERF_GROUP_READY, ++queue->store->seq);
+		reinsert(queue, group, PERF_GROUP_READY, ++queue->store->seq);
 	queue->ticks++;
 }
 
@@ -601,7 +601,7 @@ void perf_groups_switch_cgroup(struct perf_group_pmu *pmu, struct perf_cgroup *f
 		refill(pmu, true);
 	else if (freed && perf_groups_need_tick(pmu))
 		refill(pmu, needs_pass(pmu, cpu));
-	else if (has_parked(cpu))
+	if (has_parked(cpu))
 		refresh_pages(pmu, cpu);
 }
 

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The interface between the group scheduler's policy, in groups.c, and whatever
- * drives it: groups_glue.h in the kernel, a model of a PMU in the host tests.
+ * drives it: groups_driver.h in the kernel, a model of a PMU in the host tests.
  *
  * The policy takes no lock and allocates nothing. Its caller holds the lock of
  * the context of each queue that it passes, directly or in a &perf_group_pmu.
+ * Only perf_groups_need_tick() and perf_groups_retry_all() do without: it is enough
+ * that interrupts are off on the CPU whose queues they are.
  */
 #ifndef _KERNEL_EVENTS_GROUPS_H
 #define _KERNEL_EVENTS_GROUPS_H

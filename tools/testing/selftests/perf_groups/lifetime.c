@@ -7,6 +7,7 @@
 #include "lib.h"
 
 #define ABSENT_CPU	"/sys/module/testpmu/parameters/absent_cpu"
+#define MUX_INTERVAL	"/sys/bus/event_source/devices/testpmu/perf_event_mux_interval_ms"
 
 static void bad_attributes_are_refused_and_change_nothing(void)
 {
@@ -81,6 +82,21 @@ static void members_go_on_alone_when_their_leader_closes(void)
 		expect(least(shares, 3) == 100);
 		closefrom(blocker);
 	}
+}
+
+/* With another event there, the core opens a disabled group without telling its CPU. */
+static void so_do_those_of_a_leader_that_never_ran(void)
+{
+	int leader, member;
+
+	/* No context switch must come to the rescue. */
+	expect(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 99 }));
+	open_event((struct perf_event_attr) { .type = PERF_TYPE_SOFTWARE }, SELF, -1);
+	leader = open_event(EVENT(.disabled = 1), SELF, -1);
+	member = open_event(EVENT(), SELF, leader);
+	close(leader);
+	spin(2 * TICK);
+	expect(share_of(member, spin, 4 * TICK) == 100);
 }
 
 static void a_software_leader_moves_to_its_members_pmu(void)
@@ -182,6 +198,24 @@ static void a_cpu_that_goes_offline_stops_its_events_only(void)
 	expect(read_event(gone[5]).enabled == before.enabled);
 }
 
+/* The timer moves to another CPU, where it is still pending when this one needs it. */
+static void groups_rotate_on_a_cpu_that_has_come_back(void)
+{
+	double shares[8];
+	int fds[8];
+
+	write_number(MUX_INTERVAL, 2000);
+	open_singles(fds, 8, CPU(1));
+	write_number(CPU1_ONLINE, 0);
+	write_number(CPU1_ONLINE, 1);
+	open_singles(fds, 8, CPU(1));
+	write_number(MUX_INTERVAL, TICK / MS);
+	run_on(1);
+	spin(2500 * MS);
+	measure_shares(fds, 8, spin, 24 * TICK, shares);
+	expect_between(least(shares, 8), 45, 55);
+}
+
 /* Such a leader would be freed without its member being told. */
 static void a_leader_that_lost_its_cpu_takes_no_members(void)
 {
@@ -271,11 +305,13 @@ static const struct test tests[] = {
 	TEST(a_pinned_group_that_does_not_fit_is_in_error_until_enabled),
 	TEST(a_failed_enable_leaves_the_running_groups),
 	TEST(members_go_on_alone_when_their_leader_closes),
+	TEST(so_do_those_of_a_leader_that_never_ran),
 	TEST(a_software_leader_moves_to_its_members_pmu),
 	TEST(enable_on_exec_starts_multiplexed_events),
 	TEST(short_lived_children_do_not_all_count_the_same_groups),
 	TEST(short_lived_children_get_turns),
 	TEST(a_cpu_that_goes_offline_stops_its_events_only),
+	TEST(groups_rotate_on_a_cpu_that_has_come_back),
 	TEST(a_leader_that_lost_its_cpu_takes_no_members),
 	TEST(an_event_opened_while_its_cpu_comes_up_counts),
 	TEST(a_driver_can_move_groups_to_another_cpu),

@@ -112,6 +112,29 @@ static void a_cgroups_pages_are_fresh_after_a_switch(void)
 	pages_are_fresh(CGROUP("a", 0));
 }
 
+/* The counter that the task leaves behind in "b" goes to its own groups. */
+static void a_parked_groups_page_is_fresh_when_its_cgroup_starts(void)
+{
+	struct perf_event_mmap_page *page;
+	struct reading before;
+	int fds[EVENTS], parked;
+
+	open_event(EVENT(.pinned = 1), CPU(0), -1);
+	open_group(1, CGROUP("b", 0));
+	parked = open_group(4, CGROUP("c", 0));
+	page = map_event(parked, 0);
+	open_singles(fds, EVENTS, SELF);
+	for (int round = 0; round < 4; round++) {
+		enter_cgroup("c");
+		spin(2 * TICK);
+		enter_cgroup("b");
+		spin(2 * TICK);
+	}
+	before = read_event(parked);
+	enter_cgroup("c");
+	expect(read_page(page).enabled >= before.enabled);
+}
+
 static void a_groups_members_agree(void)
 {
 	struct { uint64_t members, enabled, running, counts[3]; } group;
@@ -210,6 +233,7 @@ static const struct test tests[] = {
 	TEST(so_do_a_cgroups),
 	TEST(a_tasks_pages_are_fresh_after_a_switch),
 	TEST(a_cgroups_pages_are_fresh_after_a_switch),
+	TEST(a_parked_groups_page_is_fresh_when_its_cgroup_starts),
 	TEST(a_groups_members_agree),
 	TEST(inherited_counts_add_up),
 	TEST(nested_cgroups_count_their_descendants),

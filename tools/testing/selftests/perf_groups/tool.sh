@@ -48,6 +48,14 @@ record_and_report() {
 	grep -E '^ +(9[0-9]|100)\.[0-9]+% .* bash' /tmp/report
 }
 
+unload_with_a_tick_pending() {
+	echo 60000 >/sys/bus/event_source/devices/testpmu/perf_event_mux_interval_ms
+	perf stat -o /dev/null -C 0 -e "$eight" true
+	grep perf_mux_hrtimer_handler /proc/timer_list
+	rmmod testpmu
+	[[ $(</proc/timer_list) != *perf_mux_hrtimer_handler* ]]
+}
+
 check 'stat of a command' counted 8 -e "$eight" -- "${busy[@]}"
 check 'stat of groups' counted 8 -e "{$four},{$one,$one},{$one,$one}" -- "${busy[@]}"
 check 'stat -I' intervals
@@ -56,4 +64,5 @@ check 'stat -p' with_load -p
 check 'stat -t' with_load -t
 check 'stat -G' with_load -G -a
 check 'record and report' record_and_report
+check 'a PMU that is unloaded leaves no timer behind' unload_with_a_tick_pending
 finish

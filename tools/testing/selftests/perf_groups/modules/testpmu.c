@@ -139,6 +139,7 @@ static int testpmu_add(struct perf_event *event, int flags)
 	unit->adds++;
 	if (!place(unit, event, &tried))
 		return -EAGAIN;
+	event->hw.last_tag = unit->batches;
 	if (flags & PERF_EF_START)
 		testpmu_start(event, PERF_EF_RELOAD);
 	return 0;
@@ -161,6 +162,8 @@ static void testpmu_del(struct perf_event *event, int flags)
 	unsigned int i = counter_of(unit, event);
 
 	WARN_ON_ONCE(!irqs_disabled() || !unit->disabled);
+	/* x86's driver would stop the wrong counter: it assigns them when it is enabled. */
+	WARN_ON_ONCE(!unit->txn && event->hw.last_tag == unit->batches);
 	if (i == MAX_COUNTERS)
 		return;
 	unit->dels++;

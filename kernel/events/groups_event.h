@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The hooks by which an event joins its context, changes there, is found and leaves. */
+#ifndef _KERNEL_EVENTS_GROUPS_EVENT_H
+#define _KERNEL_EVENTS_GROUPS_EVENT_H
+
+#include "groups_driver.h"
+
+static struct perf_group_key event_group_key(struct perf_event *event)
+{
+	return (struct perf_group_key) {
+		.cpu = event->cpu,
+		.pmu = event->pmu_ctx->pmu,
+		.cgroup = perf_groups_cgroup_of(event),
+	};
+}
+
+/*
+ * The event has changed outside a pass. If its context is running, which can
+ * only be on this CPU, the next tick must follow that up.
+ */
+static void note_change(struct perf_event *event, bool affects_others)
+{
+	struct perf_cpu_context *cpuctx = this_cpu_ptr(&perf_cpu_context);
+	struct perf_groups_visit visit;
+
+	if (event->ctx != &cpuctx->ctx && event->ctx != cpuctx->task_ctx)
+		return;
+	visit_begin(&visit, this_cpc(event->pmu_ctx->pmu));
+	if (affects_others)
+		perf_groups_retry_all(&visit.pmu);
+	visit_end(&visit);
+}
+
+void perf_groups_init_event(struct perf_event *event)
+{
+	perf_group_init(&event->group);
+	RB_CLEAR_NODE(&event->mapped_node.rb);
+}
+
+void perf_groups_init_pmu_ctx(struct perf_event_pmu_context *epc)
+{
+	perf_group_queue_init(&epc->queue);
+}
+
+/* @event is new to @ctx, or its leader has gone. */
+void perf_groups_add_leader(struct perf_event *event, struct perf_event_context *ctx)
+{
+	struct perf_group_queue *queue = &event->pmu_ctx->queue;
+	struct perf_group *group = &event->group;
+
+	queue->store = &ctx->groups;
+	group->pinned = event->attr.pinned;
+	group->node.key = event_group_key(event);
+	if (event->state <= PERF_EVENT_STATE_OFF)
+		group->node.key.state = PERF_GROUP_OFF;
+	perf_group_insert(queue, group, event->state == PERF_EVENT_STATE_ACTIVE);
+
+	/* The core reschedules for a new event, but not for an orphan. */
+	if (event->state == PERF_EVENT_STATE_INACTIVE && event->attach_state & PERF_ATTACH_GROUP) {
+		queue->stale = true;
+		/* A group that was opened disabled has not brought its queue to this CPU. */
+		if (ctx == this_cpu_ptr(&perf_cpu_context)->task_ctx &&
+		    pmu_serves_this_cpu(event->pmu_ctx->pmu))
+			__link_epc(event->pmu_ctx);
+		note_change(event, false);
+	}
+}
+
+void perf_groups_del_leader(struct perf_event *event)
+{
+	perf_group_remove(&event->pmu_ctx->queue, &event->group);
+}
+
+/* Any event, leader or not, joins a context or is mapped. */
+void perf_groups_add_event(struct perf_event *event)
+{
+	struct perf_group_node *node = &event->mapped_node;
+
+	/* Orders ->ctx before mmap_count. Pairs with perf_groups_event_mapped(). */
+	smp_mb();
+	if (!atomic_read(&event->mmap_count) || !RB_EMPTY_NODE(&node->rb))
+		return;
+	node->key = event_group_key(event);
+	perf_group_node_insert(&event->ctx->groups.mapped, node);
+}
+
+void perf_groups_del_event(struct perf_event *event)
+{
+	struct perf_event_pmu_context *epc = event->pmu_ctx;
+
+	if (!RB_EMPTY_NODE(&event->mapped_node.rb))
+		perf_group_node_remove(&event->ctx->groups.mapped, &event->mapped_node);
+	/* A timer that outlives the last event must find nothing to do. */
+	if (!epc->nr_events) {
+		epc->queue.waiting = false;
+		epc->queue.stale = false;
+		epc->queue.displaced = false;
+	}
+}
+
+/*
+ * ctx->mutex would keep the event in its context, but nests outside mmap_lock.
+ * Instead, an event that moves meanwhile is left to perf_groups_add_event().
+ */
+void perf_groups_event_mapped(struct perf_event *event)
+{
+	struct perf_event_context *ctx;
+
+	/* Orders mmap_count before ->ctx. Pairs with perf_groups_add_event(). */
+	smp_mb__after_atomic();
+	guard(irq)();
+	guard(rcu)();
+	ctx = READ_ONCE(event->ctx);
+	guard(raw_spinlock)(&ctx->lock);
+	if (!(READ_ONCE(event->attach_state) & PERF_ATTACH_CONTEXT))
+		return;
+	/* Was it attached to another? Pairs with the release in perf_install_in_context(). */
+	smp_rmb();
+	if (READ_ONCE(event->ctx) == ctx)
+		perf_groups_add_event(event);
+}
+
+/* Any event, leader or not, is enabled or ceases to be. */
+void perf_groups_event_toggled(struct perf_event *event, bool on)
+{
+	struct perf_group_queue *queue = &event->pmu_ctx->queue;
+
+	if (!(event->attach_state & PERF_ATTACH_CONTEXT))
+		return;
+	if (event->group_leader == event)
+		perf_group_set_enabled(queue, &event->group, on);
+	if (on)
+		return;
+	/* A task's flexible groups are the only ones that take nobody's room. */
+	perf_groups_retry(queue);
+	note_change(event, !event->ctx->task || event->group_leader->attr.pinned);
+}
+
+void perf_groups_event_stopped(struct perf_event *event)
+{
+	perf_group_stopped(&event->group);
+}
+
+#ifdef CONFIG_EVENT_TRACING
+/* Delivers a tracepoint to the task that it is about. The caller holds ctx->lock. */
+void perf_groups_tp_target(u64 count, void *record, struct pt_regs *regs,
+			   struct perf_sample_data *data, struct perf_raw_record *raw,
+			   struct perf_event_context *ctx)
+{
+	struct rb_root *trees[] = { &ctx->groups.pinned, &ctx->groups.flexible };
+	struct perf_event *leader, *member;
+	struct perf_group_node *node;
+
+	for (int i = 0; i < ARRAY_SIZE(trees); i++) {
+		node = perf_group_node_first(trees[i], smp_processor_id(), &perf_tracepoint);
+		for (; node; node = perf_group_node_next(node)) {
+			leader = container_of(node, struct perf_event, group.node);
+			__perf_tp_event_target_task(count, record, regs, data, raw, leader);
+			for_each_sibling_event(member, leader)
+				__perf_tp_event_target_task(count, record, regs, data, raw, member);
+		}
+	}
+}
+#endif
+
+#endif /* _KERNEL_EVENTS_GROUPS_EVENT_H */
