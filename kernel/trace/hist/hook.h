@@ -24,6 +24,10 @@
 #define __hist_long_way __always_inline
 #endif
 
+/* trace_event_buffer_reserve(), for a record that must not be in scratch space */
+void *trace_event_ring_reserve(struct trace_event_buffer *fbuffer,
+			       struct trace_event_file *trace_file, unsigned long len);
+
 void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_file *file,
 		   unsigned long size);
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller);
@@ -73,6 +77,8 @@ void hist_scope_close(struct hist_scope *scope);
 
 void *hist_direct_begin(struct trace_event_file *file, unsigned int size);
 void hist_direct_end(struct trace_event_file *file, void *record);
+void *hist_no_record(struct trace_event_file *file);
+bool hist_may_inject(struct trace_event_call *call, const void *record, int size);
 void hist_triggers_changed(struct trace_event_file *file);
 void hist_file_removed(struct trace_event_file *file);
 
@@ -87,6 +93,13 @@ static inline void *hist_direct_begin(struct trace_event_file *file, unsigned in
 }
 
 static inline void hist_direct_end(struct trace_event_file *file, void *record) { }
+static inline void *hist_no_record(struct trace_event_file *file) { return NULL; }
+
+static inline bool hist_may_inject(struct trace_event_call *call, const void *record, int size)
+{
+	return true;
+}
+
 static inline void hist_triggers_changed(struct trace_event_file *file) { }
 static inline void hist_file_removed(struct trace_event_file *file) { }
 

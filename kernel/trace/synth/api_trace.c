@@ -7,6 +7,7 @@
 #include <linux/export.h>
 #include <linux/stdarg.h>
 
+#include "../hist/hook.h"
 #include "emit.h"
 #include "event.h"
 
@@ -90,8 +91,9 @@ static int synth_open_record(struct trace_event_file *file, struct synth_event_t
 	/* Compatibility: modules know this errno, and it never reaches user space. */
 	if (recorded && def->has_dynamic)
 		return -ENOTSUPP;
+	/* Scratch space is a stack, but the caller may end two records in either order. */
 	if (recorded)
-		state->entry = trace_event_buffer_reserve(&state->fbuffer, file, def->fixed_size);
+		state->entry = trace_event_ring_reserve(&state->fbuffer, file, def->fixed_size);
 	if (!state->entry && !def->has_dynamic && synth_perf_listens(file->event_call)) {
 		state->entry = synth_perf_begin(def->fixed_size, &state->fbuffer.regs, &context);
 		state->n_u64 = context;

@@ -10,6 +10,13 @@
 
 /* In the flags of a trigger's data: it is a histogram that needs no ring buffer. */
 #define HIST_TRIGGER_DIRECT BIT(30)
+/* Likewise: it is still being added, and enable_hist must not start it. */
+#define HIST_TRIGGER_UNREADY BIT(29)
+
+static inline bool hist_is_trigger(const struct event_trigger_data *data)
+{
+	return data->cmd_ops->trigger_type == ETT_EVENT_HIST;
+}
 
 /* scratch.c */
 int hist_scratch_allocate(void);

@@ -16,10 +16,12 @@
  * struct emitter - an action while the synthetic event that it emits goes the long way
  * @event: the newest event of its chain, which has the count of emissions
  * @context: in which. An interrupt's events have nothing to do with it.
+ * @cramped: its chain has only half of a stack
  */
 struct emitter {
 	struct hist_event *event;
 	unsigned int context;
+	bool cramped;
 };
 
 static DEFINE_PER_CPU(struct emitter *, last_emitter);
@@ -104,16 +106,28 @@ static __always_inline void *start_record(struct trace_entry *entry, struct trac
 	return entry;
 }
 
-static noinline void *refuse_record(struct trace_event_file *file)
+/**
+ * hist_no_record - count an event as lost, for which there was no room
+ * @file: the event. Without a record no filter can be asked, so each histogram counts it.
+ *
+ * Return: NULL.
+ */
+noinline void *hist_no_record(struct trace_event_file *file)
 {
 	struct event_trigger_data *data;
 
+	guard(preempt_notrace)();
 	list_for_each_entry_rcu(data, &file->triggers, list) {
-		if (runs_direct(data))
+		if (hist_is_trigger(data) && !READ_ONCE(data->paused))
 			lose_event(data->private_data);
 	}
-	preempt_enable_notrace();
 	return NULL;
+}
+
+static noinline void *refuse_record(struct trace_event_file *file)
+{
+	preempt_enable_notrace();
+	return hist_no_record(file);
 }
 
 static __always_inline void *reserve(struct trace_event_buffer *reservation,
@@ -230,12 +244,20 @@ void hist_direct_end(struct trace_event_file *file, void *record)
 	hist_scratch_return(record);
 }
 
+/* An NMI's stack is half the size. A softirq shares its own with the interrupts. */
+static bool is_cramped(const struct emitter *outer, unsigned int context)
+{
+	if (outer && outer->context == context)
+		return outer->cramped;
+	return in_nmi() || (outer && outer->context == SOFTIRQ_OFFSET);
+}
+
 static noinline bool emit_to_all(struct hist_event *event, struct synth_def *synth, const u64 *args)
 {
 	struct emitter *outer = raw_cpu_read(last_emitter);
-	struct emitter emitter = { event, this_context() };
-	/* This way takes twice the stack, of which an NMI has half. */
-	u8 links = in_nmi() ? 2 : 1;
+	struct emitter emitter = { event, this_context(), is_cramped(outer, this_context()) };
+	/* This way takes twice the stack of the short one. */
+	u8 links = emitter.cramped ? 2 : 1;
 	bool delivered;
 
 	/* An interrupt must find it complete. */

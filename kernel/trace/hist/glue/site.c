@@ -53,6 +53,27 @@ int hist_site_field(struct trace_event_file *site, const char *name, struct hist
 	}
 }
 
+/**
+ * hist_may_inject - check a record from the inject file
+ * @call: its event
+ * @record: has the locator of each stack as the user wrote it, as a number
+ * @size: of @record
+ *
+ * Return: whether all stacks lie within the record.
+ */
+bool hist_may_inject(struct trace_event_call *call, const void *record, int size)
+{
+	struct ftrace_event_field *field;
+
+	list_for_each_entry(field, trace_get_fields(call), link) {
+		const struct trace_dynamic_info *where = record + field->offset;
+
+		if (field->filter_type == FILTER_STACKTRACE && where->offset + where->len > size)
+			return false;
+	}
+	return true;
+}
+
 struct trace_event_file *hist_site_find(struct trace_event_file *near, const char *system,
 					const char *event)
 {

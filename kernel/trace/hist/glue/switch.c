@@ -9,7 +9,7 @@ static void flip(struct event_trigger_data *data, struct trace_buffer *buffer, v
 	struct event_trigger_data *other;
 
 	list_for_each_entry_rcu(other, &wish->file->triggers, list) {
-		if (other->cmd_ops->trigger_type == ETT_EVENT_HIST)
+		if (hist_is_trigger(other) && !(READ_ONCE(other->flags) & HIST_TRIGGER_UNREADY))
 			WRITE_ONCE(other->paused, !wish->enable);
 	}
 }

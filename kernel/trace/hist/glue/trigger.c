@@ -31,6 +31,7 @@ int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error)
 	if (!data)
 		return -ENOMEM;
 	data->paused = true;
+	data->flags = HIST_TRIGGER_UNREADY;
 	trigger->hook = data;
 	err = trigger->filter ? set_filter(data, trigger, error) : 0;
 	if (err)
@@ -87,7 +88,10 @@ void hist_hook_release(struct hist_trigger *trigger)
 
 void hist_hook_pause(struct hist_trigger *trigger, bool paused)
 {
-	WRITE_ONCE(((struct event_trigger_data *)trigger->hook)->paused, paused);
+	struct event_trigger_data *data = trigger->hook;
+
+	WRITE_ONCE(data->paused, paused);
+	WRITE_ONCE(data->flags, data->flags & ~HIST_TRIGGER_UNREADY);
 }
 
 bool hist_hook_paused(const struct hist_trigger *trigger)

@@ -58,6 +58,13 @@ histogram() {
 	same '' "$(records)"
 }
 
+crossed() {
+	echo 'hist:keys=big:sort=big' >"$fixed/trigger"
+	run crossed
+	same '1 2000 2 2000' "$(awk '/^{/ { print $3, $6 }' "$fixed/hist" | xargs)"
+	: >"$fixed/trigger"
+}
+
 filter() {
 	echo 'word == "order" || small < 0' >"$fixed/filter"
 	same "$(sed -n '1p; 3p' <<<"$their_records")" "$(recorded "${all_four[@]}")"
@@ -113,6 +120,7 @@ check '64 fields, and no more' run field_limit
 check 'an instance without the synthetic system is no obstacle' run beside_narrow_instance
 check 'the refusals left nothing behind' definitions
 check 'a histogram sees each way to emit' histogram
+check 'two open records may end in either order' crossed
 check 'a filter applies to each way to emit' filter
 check 'perf sees each way to emit' in_perf 0
 check 'perf sees each once while the event is enabled' in_perf 1

@@ -86,6 +86,22 @@ static void interrupted(void)
 	EXPECT(0, synth_event_trace_end(&state));
 }
 
+/* Two records are open at once, and the older ends first. */
+static void crossed(void)
+{
+	struct synth_event_trace_state states[2];
+
+	guard(migrate)();
+	for (int round = 0; round < 2000; round++) {
+		for (int i = 0; i < 2; i++) {
+			EXPECT(0, synth_event_trace_start(fixed, &states[i]));
+			EXPECT(0, synth_event_add_val("big", i + 1, &states[i]));
+		}
+		for (int i = 0; i < 2; i++)
+			EXPECT(0, synth_event_trace_end(&states[i]));
+	}
+}
+
 static void bad_string(void)
 {
 	EXPECT(0, synth_event_trace(fixed, 3, 1ULL, 0ULL, 1ULL));
@@ -179,7 +195,7 @@ static struct step {
 } steps[] = {
 	STEP(arguments), STEP(array), STEP(in_order), STEP(by_name), STEP(interrupted),
 	STEP(bad_string), STEP(with_stack), STEP(bad_emissions), STEP(bad_definitions),
-	STEP(field_limit), STEP(beside_narrow_instance),
+	STEP(field_limit), STEP(beside_narrow_instance), STEP(crossed),
 };
 
 static int run_step(void *data, u64 unused)

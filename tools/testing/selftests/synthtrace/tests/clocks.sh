@@ -68,3 +68,22 @@ test_a_time_passed_through_a_synthetic_event_keeps_its_clock() {
 	inject issue dev=0
 	expect_short_interval
 }
+
+# Each start asks for the end to run, also while it waits for the change of clock.
+test_enable_hist_does_not_start_an_end_before_its_clock_is_shared() {
+	local shooter switch=enable_hist:fire:fire_end
+
+	load_fire
+	trigger begin 'keys=id:t=common_timestamp:clock=mono:size=128'
+	send begin $switch
+	fire 1000000000 &
+	shooter=$!
+	until counter begin hits && ((REPLY)); do :; done
+	trigger end 'keys=id:d=common_timestamp-$t:vals=$d.max:clock=tai:size=128'
+	until counter end hits && ((REPLY)); do :; done
+	kill $shooter
+	wait $shooter || :
+	send begin "!$switch"
+	contents end hist_json
+	[[ ! $REPLY =~ \"d.max\":\ [0-9]{13} ]] || fail "a false interval: $REPLY"
+}

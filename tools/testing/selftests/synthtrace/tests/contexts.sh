@@ -157,6 +157,24 @@ test_recorded_links_nest_in_the_ring_buffer_in_every_context() {
 	same 'records written' $((begins * 4)) "$written"
 }
 
+# An interrupt that lands in a softirq's chain shares its stack, and may be cut short.
+test_eight_recorded_links_arrive_or_are_counted_in_every_context() {
+	local event total shots=$((shots / 20))
+
+	load_fire interrupts=1
+	chain begin 8
+	trigger link8 'keys=common_type'
+	for event in begin link{1..8}; do record "$event"; done
+	storm
+	counter link8 hits
+	total=$REPLY
+	for event in begin link{1..8}; do
+		counter "$event" too_deep
+		total=$((total + REPLY))
+	done
+	same 'chains that arrived or were counted' "$begins" $total
+}
+
 # The new trigger moves both to TAI, which counts from 1970 and not from boot.
 link_on_tai() {
 	counter pair hits

@@ -114,3 +114,28 @@ test_events_that_share_a_name_save_their_own_fields() {
 	inject issue dev=3
 	expect_rows issue '{ dev: 3 } hitcount: 1 v: 40'
 }
+
+# The locator of a stack is its length times 65536, plus its offset.
+test_an_injected_stack_must_lie_within_its_record() {
+	define 'out u64 frames; u64 frame; unsigned long stack[]'
+	trigger out 'keys=stack.stacktrace'
+	fails_with EINVAL tee events/synthetic/out/inject <<<"stack=$((136 << 16 | 61440))"
+	fails_with EINVAL tee events/synthetic/out/inject <<<"stack=$((25 << 16 | 8))"
+	inject out "frames=1 frame=4096 stack=$((16 << 16 | 8))"
+	counter out hits
+	same hits 1 "$REPLY"
+	contents out hist_json
+	matches 'the stack' '"stack": \["0x1000"\]' "$REPLY"
+}
+
+test_an_event_too_large_for_the_ring_buffer_is_counted_as_lost() {
+	local long
+
+	printf -v long '%04050d' 0
+	trigger issue 'keys=dev'
+	inject issue "cmd=\"$long\""
+	expect_counters issue hits=1 too_deep=0
+	record issue
+	inject issue "cmd=\"$long\""
+	expect_counters issue hits=1 too_deep=1
+}
