@@ -136,16 +136,26 @@ static bool is_computed(const struct echo *end, const char *parameter)
 	return false;
 }
 
+/* libtracefs chooses among sBITS, uBITS, pid_t, gfp_t, bool and the chars. */
+static unsigned int number_size(const char *type)
+{
+	uint64_t bits;
+
+	if (parse_unsigned(type + 1, 64, &bits))
+		return bits / 8;
+	return strstr(type, "_t") ? sizeof(int) : sizeof(char);
+}
+
 /* "TYPE NAME", where a string has brackets after either. */
 static struct field read_declaration(const char *declaration)
 {
 	struct words names = words_names(declaration);
-	const char *type = names.at[0];
+	const char *type = names.at[0], *bracket = strchr(declaration, '[');
 
 	return (struct field){
 		.name = names.at[names.nr - 1],
-		.kind = strchr(declaration, '[') ? FIELD_STRING : FIELD_NUMBER,
-		.size = sizeof(uint64_t),
+		.kind = bracket ? FIELD_STRING : FIELD_NUMBER,
+		.size = bracket ? strtoul(bracket + 1, NULL, 10) : number_size(type),
 		.is_signed = *type != 'u' && strcmp(type, "gfp_t"),
 	};
 }

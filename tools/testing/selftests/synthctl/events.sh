@@ -131,6 +131,14 @@ sql() {
 	refused 1 '^' sql 'SELECT pid FORM sched_waking'
 }
 
+# With a target the columns pass through a second event, which must have their types.
+sql_column_types() {
+	measure sql 'SELECT s.option AS what, e.newcomm AS task, e.pid AS tid
+		FROM sys_enter_prctl AS s JOIN task_rename AS e ON s.common_pid = e.common_pid' \
+		-- workload a-longer-name seeks 0 0
+	holds '[.rows[] | [.key.what, .key.task, .count]] == [[15, "a-longer-name", 1]]'
+}
+
 dry_run() {
 	remember_tracefs
 	synthctl "$@" >script
@@ -277,6 +285,7 @@ check '--switch-off alone' only_off
 check '--threshold prints those above it, while the run goes on' threshold
 check '--capture has the wakeup and the switch of the worst' capture
 check 'sql' sql
+check 'sql: a string and a pid, with a target' sql_column_types
 check '--dry-run: its lines count the same' dry_run count "${seeks[@]}" --key comm --dry-run -- \
 	workload "it's" seeks 13 0
 check '--dry-run: its lines work for every recipe' dry_run_of_every_recipe
