@@ -68,7 +68,7 @@ bool filter_field_is_generic(const char *name)
 	       !strcmp(name, "CPU");
 }
 
-bool filter_can_test(const struct event *event, const char *name)
+static bool can_test(const struct event *event, const char *name)
 {
 	return event_field(event, name) || filter_field_is_generic(name);
 }
@@ -82,6 +82,6 @@ void filter_check(const char *filter, const struct event *event)
 	words_add(&known, "cpu");
 	event_field_names(event, &known);
 	for (size_t i = 0; i < fields.nr; i++)
-		if (!filter_can_test(event, fields.at[i]))
+		if (!can_test(event, fields.at[i]))
 			event_no_field(event_title(event), fields.at[i], &known);
 }

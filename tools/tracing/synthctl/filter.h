@@ -9,7 +9,6 @@ const char *filter_typed(const char *text);
 const char *filter_and(const char *a, const char *b);
 struct words filter_fields(const char *filter);
 bool filter_field_is_generic(const char *name);
-bool filter_can_test(const struct event *event, const char *name);
 void filter_check(const char *filter, const struct event *event);
 
 #endif /* FILTER_H */

@@ -10,6 +10,7 @@
  * the starts are relayed through a second synthetic event.
  */
 #include <assert.h>
+#include <ctype.h>
 
 #include "filter.h"
 #include "kernel.h"
@@ -249,10 +250,14 @@ static void filter_samples(struct pairing *p)
 		const char *name = fields.at[i];
 		struct facet facet;
 
-		if (filter_can_test(m->sample, name) &&
-		    (event_field(m->sample, name) || !facet_named(&p->scope, name)))
+		/* COMM and CPU are always the kernel's; comm and cpu mean what they do in --by. */
+		if (event_field(m->sample, name) ||
+		    (filter_field_is_generic(name) && isupper((unsigned char)*name)))
 			continue;
 		facet = facet_find(&p->scope, name);
+		/* The name of the task at the end, which a filter knows even on stock. */
+		if (!strcmp(name, "comm") && facet_is_execname(&facet))
+			continue;
 		if (facet.naming >= NAME_CGROUP)
 			die("a filter cannot test '%s'; use -p or -G", name);
 		carry(p, &facet);

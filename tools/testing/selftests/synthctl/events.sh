@@ -87,6 +87,21 @@ filters() {
 	holds '[.rows[] | [.key.comm, .count]] == [["victim", 1]]'
 }
 
+# At the end another task is the current one.
+filter_on_comm_of_the_start() {
+	local filter=(--filter 'comm == "sleeper" && latency >= 0') naps=(workload sleeper naps 10 20)
+
+	measure pair sched_waking sched_switch --key pid=next_pid --by next_comm "${filter[@]}" -a -- \
+		"${naps[@]}"
+	holds '[.rows[].key.next_comm] == ["sleeper"] and .pairs >= 5'
+	extended || {
+		refused 1 "cannot test 'comm'" latency timer "${filter[@]}" -- true
+		return
+	}
+	measure latency timer "${filter[@]}" -- "${naps[@]}"
+	holds 'counted("function"; "hrtimer_wakeup") == 10'
+}
+
 switches() {
 	measure "$@" --switch-on 'ftrace:print if buf ~ "on*"' --switch-off 'ftrace:print if buf ~ "off*"' \
 		-- sh -c "for word in on off on off; do workload seeker seeks 10 0; echo \$word >$marker;
@@ -279,6 +294,7 @@ check 'pair: uprobes' uprobes
 check 'pair: from one event to the next of its kind' same_event_twice
 check 'pair: writes to trace_marker' markers
 check '--filter: fields of the end, and the latency' filters
+check "--filter: the start's comm, beside the latency" filter_on_comm_of_the_start
 check '--switch-on and --switch-off: count' switches count "${seeks[@]}"
 check '--switch-on and --switch-off: latency' switches latency syscall --filter 'comm == "seeker" && ret == -9'
 check '--switch-off alone' only_off
