@@ -106,11 +106,27 @@ static void plan_join(const struct marks *marks, struct table table, const char 
 	plan_table(marks->plan, table);
 }
 
-/* The thread that is @table's key leaves. Arithmetic consumes its mark, with a row or without. */
+/* Arithmetic consumes the mark of @table's key, with a row or without. */
+static void consume_mark(const struct marks *marks, struct table *table)
+{
+	table_assign(marks->plan, table, textf("%s+0", marks->target->mark));
+}
+
+/* The thread that is @table's key leaves. */
 static void plan_leave(const struct marks *marks, struct table table)
 {
-	table_assign(marks->plan, &table, textf("%s+0", marks->target->mark));
+	consume_mark(marks, &table);
 	plan_table(marks->plan, table);
+}
+
+/* A thread that execs takes the id of its process, whose first thread has left by then. */
+static void plan_exec(const struct marks *marks, unsigned int rows)
+{
+	struct table exec = { event_find("sched:sched_process_exec"), "old_pid" };
+
+	table_size_for_emitting(&exec, rows);
+	consume_mark(marks, &exec);
+	plan_join(marks, exec, "pid");
 }
 
 static void plan_user(const struct marks *marks)
@@ -188,6 +204,7 @@ static void plan_marks(struct target *target, struct plan *plan, unsigned int ro
 	table_size_for_emitting(&fork, rows);
 	target_require(target, plan, &fork);
 	plan_join(&marks, fork, "child_pid");
+	plan_exec(&marks, rows);
 	plan_join(&marks, target->is_command ? first_exec() : own_call("kill", NULL), "pid");
 	if (target_changes(target))
 		plan_leave(&marks, own_call("tkill", "pid"));

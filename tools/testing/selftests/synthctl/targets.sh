@@ -32,6 +32,11 @@ command_with_threads_and_children() {
 		counted("comm"; "outsider") + counted("comm"; "synthctl") == 0'
 }
 
+exec_in_a_thread() {
+	measure count sys_enter_lseek --key offset --filter 'fd == 1000' -- workload first exec-in-thread
+	holds '[.rows[] | [.key.offset, .count]] == [[1, 5]] and lost == 0'
+}
+
 # set_event_pid would let these through: the target wakes them, and gives them its CPU.
 those_that_it_wakes() {
 	mkfifo channel
@@ -162,6 +167,7 @@ bad_targets() {
 }
 
 check 'COMMAND, with its threads and children' command_with_threads_and_children
+check 'COMMAND, after an exec in its second thread' exec_in_a_thread
 check 'COMMAND, and not the tasks that it wakes: wakeup' those_that_it_wakes wakeup
 check 'COMMAND, and not the tasks that it wakes: runq' those_that_it_wakes runq
 check 'COMMAND, and not the next task with the pid of one of its children' reused_pid

@@ -117,6 +117,21 @@ static void parent(long a, long b)
 	nap(100 * MS);
 }
 
+static void *exec_heir(void *unused)
+{
+	execl("/proc/self/exe", "workload", "heir", "seeks", "5", "1", NULL);
+	err(1, "exec");
+}
+
+/* A thread other than the first becomes "heir", which seeks five times. */
+static void exec_in_thread(long a, long b)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, exec_heir, NULL);
+	pthread_join(thread, NULL);
+}
+
 /* As "victim" this task is woken, and "blocker" then keeps their CPU for @ms. */
 static void held_off(long ms, long b)
 {
@@ -258,6 +273,7 @@ static const struct {
 	{ "slack-naps", slack_naps },
 	{ "threads", threads },
 	{ "parent", parent },
+	{ "exec-in-thread", exec_in_thread },
 	{ "held-off", held_off },
 	{ "spin", spin },
 	{ "restless", restless },
