@@ -29,10 +29,7 @@ static bool defines(const struct trigger *trigger, const char *name)
 {
 	struct words parts = words_split(without_filter(trigger->text), ":,");
 
-	for (size_t i = 0; i < parts.nr; i++)
-		if (after(parts.at[i], textf("%s=", name)))
-			return true;
-	return false;
+	return words_after(&parts, textf("%s=", name));
 }
 
 static bool reads_from(const struct trigger *reader, const struct trigger *owner)

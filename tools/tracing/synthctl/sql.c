@@ -107,17 +107,11 @@ static struct echo read_echo(const char *line)
 	return echo;
 }
 
-static const char *clause(const struct echo *echo, const char *prefix)
-{
-	for (size_t i = 0; i < echo->clauses.nr; i++)
-		if (after(echo->clauses.at[i], prefix))
-			return after(echo->clauses.at[i], prefix);
-	return NULL;
-}
-
 static struct table to_table(const struct echo *echo)
 {
-	struct table table = { echo->event, clause(echo, "keys="), .filter = echo->filter };
+	struct table table = {
+		echo->event, words_after(&echo->clauses, "keys="), .filter = echo->filter,
+	};
 
 	for (size_t i = 1; i < echo->clauses.nr; i++)
 		if (!after(echo->clauses.at[i], "keys="))
@@ -129,11 +123,9 @@ static struct table to_table(const struct echo *echo)
 static bool is_computed(const struct echo *end, const char *parameter)
 {
 	struct words parts = words_split(end->text, ":,");
+	const char *expression = words_after(&parts, textf("%s=", parameter + 1));
 
-	for (size_t i = 0; *parameter == '$' && i < parts.nr; i++)
-		if (after(parts.at[i], textf("%s=", parameter + 1)))
-			return strpbrk(parts.at[i], "+-");
-	return false;
+	return *parameter == '$' && expression && strpbrk(expression, "+-");
 }
 
 /* libtracefs chooses among sBITS, uBITS, pid_t, gfp_t, bool and the chars. */
@@ -217,6 +209,6 @@ void sql_plan(struct measurement *m)
 	only = read_echo(lines.nr ? lines.at[0] : "");
 	if (!only.event)
 		die("libtracefs gave an unexpected line: %s", only.text);
-	count_event(m, only.event, clause(&only, "keys="), clause(&only, "vals="),
-		    filter_and(only.filter, options->filter));
+	count_event(m, only.event, words_after(&only.clauses, "keys="),
+		    words_after(&only.clauses, "vals="), filter_and(only.filter, options->filter));
 }

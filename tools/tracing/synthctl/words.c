@@ -34,6 +34,15 @@ bool words_have(const struct words *words, const char *word)
 	return false;
 }
 
+/* The rest of the first word that starts with @prefix, or NULL. */
+const char *words_after(const struct words *words, const char *prefix)
+{
+	for (size_t i = 0; i < words->nr; i++)
+		if (after(words->at[i], prefix))
+			return after(words->at[i], prefix);
+	return NULL;
+}
+
 /* The parts of @text, without blanks around them and without empty ones. @text may be NULL. */
 struct words words_split(const char *text, const char *separators)
 {

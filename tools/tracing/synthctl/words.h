@@ -29,6 +29,7 @@ void *keep(void *allocated);
 
 void words_add(struct words *words, const char *word);
 bool words_have(const struct words *words, const char *word);
+const char *words_after(const struct words *words, const char *prefix);
 struct words words_split(const char *text, const char *separators);
 struct words words_names(const char *text);
 const char *words_join(const struct words *words, const char *between);
