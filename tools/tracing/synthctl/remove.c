@@ -68,7 +68,14 @@ static size_t doom_readers(struct triggers *triggers, struct triggers *order)
 	return order->nr;
 }
 
-/* Each clause that was typed is among those read back, which has the defaults as well. */
+static const char *keys_of(const char *text)
+{
+	struct words clauses = words_split(without_filter(text), ":");
+
+	return words_after(&clauses, "keys=") ?: words_after(&clauses, "key=") ?: "";
+}
+
+/* The same keys and filter, and all else that was typed: what is read back has defaults too. */
 static bool is_meant(const char *read_back, const char *typed)
 {
 	struct words have = words_split(without_filter(read_back), ":,=");
@@ -79,7 +86,8 @@ static bool is_meant(const char *read_back, const char *typed)
 		if (!words_have(&have, wanted.at[i]) && !words_have(&spellings, wanted.at[i]) &&
 		    (!i || strcmp(wanted.at[i - 1], "size")))
 			return false;
-	return !strcmp(strstr(read_back, " if ") ?: "", strstr(typed, " if ") ?: "");
+	return !strcmp(keys_of(read_back), keys_of(typed)) &&
+	       !strcmp(strstr(read_back, " if ") ?: "", strstr(typed, " if ") ?: "");
 }
 
 static bool is_on(const struct trigger *trigger, const char *folder, const struct event *event)

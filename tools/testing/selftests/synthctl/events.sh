@@ -233,6 +233,7 @@ define_add_remove() {
 	refused 1 'already defined' define sought 'u64 x'
 	refused 1 $'^\n*did you mean offset' add sought hist:keys=ofset
 	refused 1 'no such trigger' remove sought hist:keys=who
+	refused 1 'no such trigger' remove sys_enter_lseek 'hist:keys=offset if fd == 1000'
 	synthctl remove sought --dry-run >script
 	synthctl list active | diff listed -
 	synthctl remove sys_enter_lseek 'hist:keys=common_pid:at=offset if fd == 1000'
