@@ -53,6 +53,10 @@ expect 'a subtotal has the percentiles of its own events' '[500,true]' \
 expect 'percentiles without buckets are not made up' null \
 	"$(show --json --by common_pid <(sed 's/lat.max/lat.p99/g' "$samples/kernel.json") |
 		jq '.histograms[0].rows[0].values["lat.p99"]')"
+expect 'a mean moves for many small rows, up or down' '[75,125]' "$({
+	echo '{ k: 0 } hitcount: 1000  up.avg: 50  down.avg: 150'
+	printf '{ k: %d } hitcount: 1  up.avg: 100  down.avg: 100\n' {1..1000}
+} | hist_file k hitcount,up.avg,down.avg | show --json - | jq -c '[.histograms[0].total.values[]]')"
 
 while read -r wanted filter; do
 	expect "--filter $filter" "$wanted" "$(counts --filter "$filter" "$io")"

@@ -47,6 +47,7 @@ enum cell_type {
  * @type: which of the members count
  * @num: a number, or the low end of a range
  * @high: the high end of a range, included in it
+ * @remainder: of a mean, what the division by its row's count left; row_value() drops it
  * @text: a string; a stack's frames, innermost first, with '\n' between them;
  *	or a number's label (a symbol, a task's name), which may be NULL
  *
@@ -55,7 +56,10 @@ enum cell_type {
 struct cell {
 	enum cell_type type;
 	struct num num;
-	struct num high;
+	union {
+		struct num high;
+		uint64_t remainder;
+	};
 	const char *text;
 };
 

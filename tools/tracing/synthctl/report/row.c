@@ -77,6 +77,8 @@ struct cell row_value(const struct result *result, const struct row *row, size_t
 
 		if (sum)
 			return cell_number(num_div(sum->num, row->count));
+		if (row->values[column].type)
+			return cell_number(row->values[column].num);
 	}
 	return row->values[column];
 }
@@ -100,15 +102,22 @@ static struct cell extreme(struct cell a, struct cell b, int sign)
 	return sign * cell_compare(&a, &b) >= 0 ? a : b;
 }
 
+/* Without the remainder, a mean over many events would not move for a row with few. */
 static struct cell add_means(struct cell a, uint64_t count_a, struct cell b, uint64_t count_b)
 {
-	struct num gap = num_sub(b.num, a.num), step;
-	uint64_t size = gap.negative ? -gap.bits : gap.bits;
+	struct num gap = num_sub(b.num, a.num);
+	uint64_t count, excess;
 
-	if (a.type == CELL_NONE || b.type == CELL_NONE || !count_b)
+	if (num_compare(a.num, b.num) > 0)
+		return add_means(b, count_b, a, count_a);
+	if (a.type == CELL_NONE || b.type == CELL_NONE || gap.negative ||
+	    __builtin_add_overflow(count_a, count_b, &count) || !count ||
+	    __builtin_mul_overflow(gap.bits, count_b, &excess) ||
+	    __builtin_add_overflow(excess, a.remainder + b.remainder, &excess))
 		return (struct cell){};
-	step = num_uint(size * (count_b / ((long double)count_a + count_b)));
-	return cell_number(gap.negative ? num_sub(a.num, step) : num_add(a.num, step));
+	a.num = num_add(a.num, num_uint(excess / count));
+	a.remainder = excess % count;
+	return a;
 }
 
 static struct cell add_values(enum statistic stat, const struct row *row, const struct row *other,
