@@ -45,6 +45,11 @@ expect 'shares follow the sum that is sorted by' 'comm count bytes share
 tar 40 40000000 73.27%
 dd 3560 8990720 16.47%
 total 5000 54590720 100.00%' "$(show --by comm --sort bytes --percent-limit 10.5 "$io" | body)"
+expect 'a total past 64 bits gives no shares, and hides nothing' 'k count v
+1 1 18446744073709551615
+2 1 5
+total 2 -' "$(printf '{ k: %d } hitcount: 1  v: %s\n' 1 18446744073709551615 2 5 |
+	hist_file k hitcount,v | show --sort v --percent-limit 1 - | body)"
 expect '--percent-limit says what it hides' 'Hidden: 2 rows under 2%' \
 	"$(show --hierarchy --percent-limit 2 "$io" | grep ^Hidden)"
 expect 'a subtotal has the percentiles of its own events' '[500,true]' \

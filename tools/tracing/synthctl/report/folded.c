@@ -70,7 +70,7 @@ void folded_write(const struct page *page)
 {
 	for (const struct view *view = page->views; view < page->views + page->nr_views; view++) {
 		if (!view->has_shares)
-			warnx("no stacks are written for a table without a count or a sum");
+			warnx("no stacks are written for a table without a count or a known sum");
 		for (size_t i = 0; view->has_shares && i < view->nr_lines; i++)
 			if (!view->lines[i].subtotal)
 				put_row(page->out, view, view->lines[i].row);

@@ -70,7 +70,7 @@ void grid_init(struct grid *grid, const struct view *view, bool bars)
 		add_number(grid, (struct ref){ REF_COUNT, 0 });
 	for (size_t i = 0; i < result->nr_values; i++)
 		add_number(grid, (struct ref){ REF_VALUE, i });
-	if (bars && view->range_key >= 0) {
+	if (bars && view->has_shares && view->range_key >= 0) {
 		add(grid, (struct grid_column){
 			GRID_BAR, view->weight, .left = true, .spare = SPARE_FIRST,
 		});

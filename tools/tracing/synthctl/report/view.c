@@ -33,7 +33,7 @@ static bool add_line(struct view *view, const struct row *row, unsigned int dept
 {
 	double limit = view->options->percent_limit;
 
-	if (limit && view_share(view, row) < limit)
+	if (limit && view->has_shares && view_share(view, row) < limit)
 		return false;
 	view->lines = must_grow(view->lines, view->nr_lines, sizeof(*view->lines));
 	view->lines[view->nr_lines++] = (struct line){ row, depth, subtotal };
@@ -169,6 +169,8 @@ int view_build(struct view *view, const struct result *result,
 		add_to_total(view, result->rows[i]);
 	}
 	filter_free(filter);
+	if (ref_cell(view->weight, result, view->total).type == CELL_NONE)
+		view->has_shares = false;
 	if (result->nr_dists)
 		dist_merge(&view->dist, &view->total->dists[0]);
 	add_level(view, rows, view->nr_kept, 0);

@@ -24,7 +24,7 @@ struct line {
  * @options: borrowed
  * @order: of the lines with the same parent
  * @weight: the column of which shares are taken
- * @has_shares: false if there is no such column
+ * @has_shares: false if there is no such column, or its total is not known
  * @nested: a hierarchy of more than one level
  * @total: the sum of the rows that passed the filter
  * @subtotals: of each level of a hierarchy, or NULL
