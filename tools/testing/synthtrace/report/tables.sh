@@ -16,6 +16,7 @@ expect '--sort by two columns' '[1400,60,1500,2000,40]' \
 	"$(counts --sort 'comm, hitcount.ascending' "$io")"
 sed 's/sort=hitcount/sort=dev/' "$io" >sorted
 expect "a trigger's own order stays" '[40,60,1400,1500,2000]' "$(counts sorted)"
+expect 'but not under --by' '[3560,1400,40]' "$(counts --by comm sorted)"
 refused '--sort lists the columns' 2 "no column 'x'; there are: comm, dev, size, count, bytes" \
 	show --sort x "$io"
 

@@ -192,5 +192,6 @@ struct result *result_regroup(const struct result *result, const size_t *keys, s
 	merge_facts(groups, result);
 	groups->entries = groups->nr_rows;
 	groups->interval = result->interval;
+	groups->regrouped = true;
 	return groups;
 }

@@ -42,7 +42,7 @@ static bool trigger_chose_order(const struct result *result)
 {
 	const char *sort = result->trigger ? strstr(result->trigger, ":sort=") : NULL;
 
-	return sort && !after(sort, ":sort=hitcount:");
+	return sort && !result->regrouped && !after(sort, ":sort=hitcount:");
 }
 
 static void fall_by(struct order *order, int value)

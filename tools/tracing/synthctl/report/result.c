@@ -75,6 +75,7 @@ struct result *result_new_like(const struct result *model)
 	result->event = must_copy(model->event);
 	result->trigger = must_copy(model->trigger);
 	result->paused = model->paused;
+	result->regrouped = model->regrouped;
 	result->no_counts = model->no_counts;
 	result->nr_keys = model->nr_keys;
 	result->nr_values = model->nr_values;

@@ -137,6 +137,7 @@ struct snapshot {
  * @event: what was measured, as text for the heading; may be NULL
  * @trigger: RESULT_HIST: the trigger, without its [active] or [paused]
  * @paused: RESULT_HIST
+ * @regrouped: the rows are no longer in the order of @trigger's sort=
  * @no_counts: the text had no hit counts (nohitcount), so each row's is 0
  * @hits: RESULT_HIST: the kernel's total
  * @entries: RESULT_HIST: the kernel's total
@@ -168,6 +169,7 @@ struct result {
 	char *event;
 	char *trigger;
 	bool paused;
+	bool regrouped;
 	bool no_counts;
 	uint64_t hits;
 	uint64_t entries;
