@@ -124,6 +124,10 @@ expect 'diff: intervals are added up' 800 \
 expect 'diff: its JSON can be shown' "$(rig diff "$io" after)" "$(rig diff --json "$io" after | show -)"
 expect 'diff: says what each side lost' $'Note: Lost before: 3 dropped\nNote: Lost after: 3 dropped' \
 	"$(rig diff "$io" after | grep Lost)"
+expect 'diff: ranges of two kinds keep their ends' '[[65,128],[100,109]]' \
+	"$(rig diff --json <(hist_file n.log2 hitcount <<<'{ n: ~ 2^7 } hitcount: 2') \
+		<(hist_file n.buckets=10 hitcount <<<'{ n: ~ 100-109 } hitcount: 1') |
+		jq -c '[.rows[].key | [.n, .["n.high"]]]')"
 refused 'diff: other keys' 1 "the keys differ: 'comm,dev,size' and 'common_pid,lat'" \
 	rig diff "$io" "$samples/kernel.json"
 refused 'diff: a latency and a count' 1 'one is a latency' rig diff "$io" "$saved"

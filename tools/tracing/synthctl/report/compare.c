@@ -74,8 +74,10 @@ static void add_columns(struct comparison *both)
 {
 	const struct result *before = both->sides[BEFORE], *after = both->sides[AFTER];
 
+	/* An exponent cannot name the keys of a side that is not in powers of two. */
 	for (size_t i = 0; i < before->nr_keys; i++)
-		result_add_key(both->diff, before->keys[i].name, before->keys[i].flags);
+		result_add_key(both->diff, before->keys[i].name,
+			       before->keys[i].flags & (after->keys[i].flags | ~COLUMN_LOG2));
 	if (!before->no_counts && !after->no_counts)
 		add_figure(both, (struct ref){ REF_COUNT, 0 }, (struct ref){ REF_COUNT, 0 });
 	for (size_t i = 0; i < before->nr_values; i++) {
