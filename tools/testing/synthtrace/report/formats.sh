@@ -52,6 +52,8 @@ expect 'folded: a latency weighs its time' $'77;logger 30064500\n412;cyclictest 
 expect 'folded: intervals are added up' 'cyclictest;104 1200' \
 	"$(rig measure 3 --format folded --sort count 2>/dev/null | grep cyclictest)"
 expect 'folded: a name is one frame' 'a\x3bb c,d 92' "$(show --format folded names | grep c,d)"
+expect 'folded: a number in a name is no weight' 'Worker\x2012 5' \
+	"$(hist_file comm hitcount <<<'{ comm: Worker 12 } hitcount: 5' | show --format folded -)"
 
 for format in table json csv folded prometheus html; do
 	expect "$format: UTF-8 with no control byte" '' \

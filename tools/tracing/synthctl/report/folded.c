@@ -46,14 +46,10 @@ static struct cell weight(const struct view *view, const struct row *row)
 	return ref_cell(view->weight, view->result, row);
 }
 
-static void put_row(FILE *out, const struct view *view, const struct row *row)
+static void put_keys(FILE *out, const struct result *result, const struct row *row)
 {
-	const struct result *result = view->result;
-	struct num amount = weight(view, row).num;
 	bool first = true;
 
-	if (amount.negative || !amount.bits)
-		return;
 	for (size_t i = 0; i < result->nr_keys; i++) {
 		autofree char *plain = plain_cell(&row->keys[i], &result->keys[i]);
 
@@ -63,7 +59,30 @@ static void put_row(FILE *out, const struct view *view, const struct row *row)
 	for (size_t i = 0; i < result->nr_keys; i++)
 		if (row->keys[i].type == CELL_STACK)
 			put_stack(out, row->keys[i].text, &first);
-	fprintf(out, "%s %" PRIu64 "\n", first ? "all" : "", amount.bits);
+	if (first)
+		fputs("all", out);
+}
+
+static void put_row(FILE *out, const struct view *view, const struct row *row)
+{
+	struct num amount = weight(view, row).num;
+	autofree char *frames = NULL;
+	const char *blank;
+	size_t size;
+	FILE *line;
+
+	if (amount.negative || !amount.bits)
+		return;
+	line = must(open_memstream(&frames, &size));
+	put_keys(line, view->result, row);
+	fclose(line);
+	blank = strrchr(frames, ' ');
+	/* A line that ends in two numbers would be read as a comparison of two weights. */
+	if (blank && blank[1] && !blank[1 + strspn(blank + 1, "0123456789.")])
+		fprintf(out, "%.*s\\x20%s", (int)(blank - frames), frames, blank + 1);
+	else
+		fputs(frames, out);
+	fprintf(out, " %" PRIu64 "\n", amount.bits);
 }
 
 void folded_write(const struct page *page)
