@@ -45,6 +45,9 @@ refused 'a later format' 1 'this is format 2, and this synthctl reads format 1' 
 	show <(jq '.format = 2' "$saved")
 refused 'the last interval is cut off' 1 'line 3: the file is cut off' \
 	show <(rig measure 3 --json | head -c -40)
+refused 'the first interval is cut off' 1 'line 1: not JSON: this is part of an object' \
+	show <(rig measure 3 --json | tail -c +40)
+refused 'a latency in another unit' 1 '"unit" is "us"' show <(jq '.unit = "us"' "$saved")
 refused 'a number past 64 bits' 1 'does not fit into 64 bits' \
 	show <(sed 's/493000/18446744073709551616/' "$saved")
 refused 'no-break spaces' 1 'has no-break spaces' show <(sed 's/  / \xc2\xa0/g' "$io")

@@ -80,6 +80,8 @@ expect '--filter finds a frame' '[2]' \
 	"$(counts --filter 'common_stacktrace == ext4_sync' "$samples/stacks.hist" 2>/dev/null)"
 expect '--filter works out the totals anew' '[3560,3]' \
 	"$(show --json --filter 'comm == dd' "$io" | jq -c '.histograms[0] | [.hits, .entries]')"
+expect 'a result that was saved with --filter says so' 'Note: This was saved with --filter comm == dd' \
+	"$(show --json --filter 'comm == dd' "$io" | show - | grep ^Note)"
 refused 'a filter with =' 2 "expected ==, !=" show --filter 'dev = 8' "$io"
 refused 'a filter with the wrong unit' 2 "'2ms' is not a number that suits bytes" \
 	show --filter 'bytes > 2ms' "$io"

@@ -178,6 +178,7 @@ static size_t list_length(struct json_object *list)
 
 static int read_facts(struct result *result, struct json_object *head)
 {
+	autofree char *unit = NULL, *filter = NULL;
 	struct json_object *notes = json_object_object_get(head, "notes");
 	uint64_t hidden = 0;
 
@@ -190,6 +191,8 @@ static int read_facts(struct result *result, struct json_object *head)
 	if (json_get_text(head, "recipe", &result->name) ||
 	    json_get_text(head, "event", &result->event) ||
 	    json_get_text(head, "trigger", &result->trigger) ||
+	    json_get_text(head, "unit", &unit) ||
+	    json_get_text(head, "filter", &filter) ||
 	    json_get_count(head, "hits", &result->hits) ||
 	    json_get_count(head, "entries", &result->entries) ||
 	    json_get_count(head, "waiting", &result->waiting) ||
@@ -197,6 +200,13 @@ static int read_facts(struct result *result, struct json_object *head)
 	    json_get_count(head, "duration_ns", &result->duration_ns) ||
 	    json_get_count(head, "hidden_rows", &hidden))
 		return -1;
+	if (result->kind == RESULT_LATENCY && unit && strcmp(unit, "ns"))
+		return fail("\"unit\" is \"%s\", and a latency must be in \"ns\"", unit);
+	if (filter) {
+		autofree char *note = must_format("This was saved with --filter %s", filter);
+
+		result_add_note(result, note);
+	}
 	if (hidden)
 		result_add_note(result, "This was saved without the rows under --percent-limit.");
 	return read_losses(result, json_object_object_get(head, "lost"));
@@ -308,6 +318,11 @@ static int read_list(struct reader *reader, bool outermost)
 	return take(reader, ']') ? 0 : unexpected(reader, "',' or ']'");
 }
 
+static int lacks_start(void)
+{
+	return fail("not JSON: this is part of an object whose start is missing");
+}
+
 /* Objects one after another, or in a list as jq -s leaves them. A prompt may follow. */
 static int read_all(struct reader *reader)
 {
@@ -321,17 +336,30 @@ static int read_all(struct reader *reader)
 			continue;
 		}
 		if (memchr(at, '"', length) || memchr(at, '}', length))
-			return fail("not JSON: this is part of an object whose start is missing");
+			return lacks_start();
 		reader->at += length;
 	}
 	return 0;
+}
+
+/* Above the first object may stand a prompt, but not the end of a result. */
+static int check_above(struct reader *reader, const char *text)
+{
+	const char *end = reader->at;
+
+	while (end > text && strchr(BLANKS, end[-1]))
+		end--;
+	if (end - text < 2 || !after(end - 2, "]}"))
+		return 0;
+	reader->at = end - 2;
+	return lacks_start();
 }
 
 /* Adds the results from @start on to @doc. Lines are counted from @text. */
 int json_parse(struct document *doc, const char *text, const char *start)
 {
 	struct reader reader = { doc, must(json_tokener_new()), start, start + strlen(start) };
-	int status = read_all(&reader);
+	int status = check_above(&reader, text) ?: read_all(&reader);
 
 	json_tokener_free(reader.tokener);
 	if (!status)
