@@ -166,19 +166,6 @@ static bool same_row(const struct sample *sample, size_t r, const struct row *ro
 	       same_cell(&row->tracked->saved[0].cell, &sample->rows[r].saved);
 }
 
-static void read_back(struct document *doc, const struct sample *sample, const char *text)
-{
-	if (document_parse(doc, text, strlen(text)))
-		fail_msg("%s in:\n%s", report_error(), text);
-	assert_int_equal(doc->nr, 1);
-	assert_int_equal(doc->results[0]->hits, 77);
-	assert_int_equal(doc->results[0]->lost[LOST_DROPPED], 12);
-	assert_int_equal(doc->results[0]->nr_rows, sample->nr_rows);
-	for (size_t r = 0; r < sample->nr_rows; r++)
-		if (!same_row(sample, r, doc->results[0]->rows[r]))
-			fail_msg("row %zu differs in:\n%s", r + 1, text);
-}
-
 static char *as_json(const struct document *doc)
 {
 	struct report_options options = {};
@@ -198,19 +185,36 @@ static char *as_json(const struct document *doc)
 	return text;
 }
 
+/* @text must hold what @sample does. Returns it as JSON. */
+static char *read_back(const struct sample *sample, const char *text)
+{
+	struct document doc;
+	char *json;
+
+	if (document_parse(&doc, text, strlen(text)))
+		fail_msg("%s in:\n%s", report_error(), text);
+	assert_int_equal(doc.nr, 1);
+	assert_int_equal(doc.results[0]->hits, 77);
+	assert_int_equal(doc.results[0]->lost[LOST_DROPPED], 12);
+	assert_int_equal(doc.results[0]->nr_rows, sample->nr_rows);
+	for (size_t r = 0; r < sample->nr_rows; r++)
+		if (!same_row(sample, r, doc.results[0]->rows[r]))
+			fail_msg("row %zu differs in:\n%s", r + 1, text);
+	json = as_json(&doc);
+	document_clear(&doc);
+	return json;
+}
+
 static void text_and_json_read_back(void **state)
 {
 	for (long seed = 1; seed <= SEEDS; seed++) {
-		autofree char *json = NULL;
-		struct document doc;
+		autofree char *json = NULL, *again = NULL;
 		struct sample sample;
 
 		make_sample(&sample, seed);
-		read_back(&doc, &sample, sample.text);
-		json = as_json(&doc);
-		document_clear(&doc);
-		read_back(&doc, &sample, json);
-		document_clear(&doc);
+		json = read_back(&sample, sample.text);
+		again = read_back(&sample, json);
+		assert_string_equal(again, json);
 		clear_sample(&sample);
 	}
 }
@@ -230,15 +234,12 @@ static void every_cut_is_refused_with_its_line(void **state)
 {
 	for (long seed = 1; seed <= CUT_SEEDS; seed++) {
 		autofree char *json = NULL;
-		struct document doc;
 		struct sample sample;
 
 		make_sample(&sample, seed);
-		read_back(&doc, &sample, sample.text);
-		json = as_json(&doc);
+		json = read_back(&sample, sample.text);
 		refuse_prefixes(sample.text);
 		refuse_prefixes(json);
-		document_clear(&doc);
 		clear_sample(&sample);
 	}
 }
