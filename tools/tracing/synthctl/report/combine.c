@@ -18,7 +18,7 @@ bool result_same_shape(const struct result *a, const struct result *b)
 	       same_names(a->values, b->values, a->nr_values);
 }
 
-/* All that a result has besides its columns, rows and snapshot. */
+/* The counters, notes and times. Starts that wait are a level, so the later one holds. */
 static void merge_facts(struct result *total, const struct result *other)
 {
 	for (int i = 0; i < NR_LOSSES; i++)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The columns and rows of a result, from JSON. */
+/* The rows and the snapshot of a result, from JSON. */
 #include <json.h>
 #include <math.h>
 
