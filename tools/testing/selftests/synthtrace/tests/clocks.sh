@@ -74,12 +74,14 @@ test_enable_hist_does_not_start_an_end_before_its_clock_is_shared() {
 	local shooter switch=enable_hist:fire:fire_end
 
 	load_fire
-	trigger begin 'keys=id:t=common_timestamp:clock=mono:size=128'
+	trigger begin 'keys=one:t=common_timestamp:clock=mono'
 	send begin $switch
 	fire 1000000000 &
 	shooter=$!
 	until counter begin hits && ((REPLY)); do :; done
-	trigger end 'keys=id:d=common_timestamp-$t:vals=$d.max:clock=tai:size=128'
+	echo 0 >/sys/kernel/rcu_expedited
+	trigger end 'keys=one:d=common_timestamp-$t:vals=$d.max:clock=tai'
+	echo 1 >/sys/kernel/rcu_expedited
 	until counter end hits && ((REPLY)); do :; done
 	kill $shooter
 	wait $shooter || :

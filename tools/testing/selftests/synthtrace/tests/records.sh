@@ -128,14 +128,13 @@ test_an_injected_stack_must_lie_within_its_record() {
 	matches 'the stack' '"stack": \["0x1000"\]' "$REPLY"
 }
 
+# Seventeen fixed strings take more than a page.
 test_an_event_too_large_for_the_ring_buffer_is_counted_as_lost() {
-	local long
-
-	printf -v long '%04050d' 0
-	trigger issue 'keys=dev'
-	inject issue "cmd=\"$long\""
-	expect_counters issue hits=1 too_deep=0
-	record issue
-	inject issue "cmd=\"$long\""
-	expect_counters issue hits=1 too_deep=1
+	define "big u64 n$(printf '; char s%d[8]' {1..17})"
+	trigger big 'keys=n'
+	inject big n=1
+	expect_counters big hits=1 too_deep=0
+	record big
+	inject big n=1
+	expect_counters big hits=1 too_deep=1
 }
