@@ -141,7 +141,7 @@ static void expect_childrens_shares(const int *fds, int count, double low, doubl
 {
 	/* An event that is not inherited stops a child from just taking over the parent's. */
 	open_event((struct perf_event_attr) { .type = PERF_TYPE_SOFTWARE }, SELF, -1);
-	for (int i = 0; i < 80; i++) {
+	for (int i = 0; i < 300; i++) {
 		pid_t child = start_child();
 
 		if (!child) {

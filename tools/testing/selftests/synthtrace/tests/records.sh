@@ -120,7 +120,7 @@ test_an_injected_stack_must_lie_within_its_record() {
 	define 'out u64 frames; u64 frame; unsigned long stack[]'
 	trigger out 'keys=stack.stacktrace'
 	fails_with EINVAL tee events/synthetic/out/inject <<<"stack=$((136 << 16 | 61440))"
-	fails_with EINVAL tee events/synthetic/out/inject <<<"stack=$((25 << 16 | 8))"
+	fails_with EINVAL tee events/synthetic/out/inject <<<"stack=$((32 << 16 | 8))"
 	inject out "frames=1 frame=4096 stack=$((16 << 16 | 8))"
 	counter out hits
 	same hits 1 "$REPLY"
