@@ -522,14 +522,15 @@ bool perf_groups_need_tick(const struct perf_group_pmu *pmu)
 /**
  * perf_groups_tick - give the counters to the groups that have waited longest
  * @pmu: the PMU
+ * @task_too: there is a task, and its running groups have had their time
  */
-void perf_groups_tick(struct perf_group_pmu *pmu)
+void perf_groups_tick(struct perf_group_pmu *pmu, bool task_too)
 {
 	bool cpu_too = needs_pass(pmu, pmu->cpu_queue);
 
 	if (cpu_too)
 		perf_groups_age(pmu->cpu_queue);
-	if (pmu->task_queue)
+	if (task_too)
 		perf_groups_age(pmu->task_queue);
 	refill(pmu, cpu_too);
 }

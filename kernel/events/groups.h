@@ -53,7 +53,7 @@ void perf_groups_add_pinned(struct perf_group_pmu *pmu, struct perf_group_queue 
 void perf_groups_add_flexible(struct perf_group_pmu *pmu, struct perf_group_queue *queue);
 void perf_groups_age(struct perf_group_queue *queue);
 bool perf_groups_need_tick(const struct perf_group_pmu *pmu);
-void perf_groups_tick(struct perf_group_pmu *pmu);
+void perf_groups_tick(struct perf_group_pmu *pmu, bool task_too);
 void perf_groups_switch_cgroup(struct perf_group_pmu *pmu, struct perf_cgroup *from);
 void perf_groups_task_left(struct perf_group_pmu *pmu);
 

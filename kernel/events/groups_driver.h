@@ -119,6 +119,15 @@ static void update_both_times(struct perf_cpu_context *cpuctx)
 		ctx_time_update(cpuctx, cpuctx->task_ctx);
 }
 
+/* Has the task run for @ns since its groups were last aged? If so, the caller ages them. */
+static bool task_is_due(struct perf_event_pmu_context *epc, u64 ns)
+{
+	if (epc->ctx->time - epc->queue.aged_at < ns)
+		return false;
+	epc->queue.aged_at = epc->ctx->time;
+	return true;
+}
+
 /*
  * The core keeps an exclusive group alone by refusing those that come after it.
  * In a task's turn and on a cgroup switch, some of them are on before it.

@@ -47,13 +47,10 @@ void perf_groups_sched_out(struct perf_event_pmu_context *epc)
 {
 	struct perf_group_queue *queue = &epc->queue;
 	struct perf_cpu_pmu_context *cpc = this_cpc(epc->pmu);
-	struct perf_event_context *ctx = epc->ctx;
 
-	if (!ctx->task || !(queue->waiting || cpc->epc.queue.waiting) ||
-	    ctx->time - queue->aged_at < ktime_to_ns(cpc->hrtimer_interval))
-		return;
-	queue->aged_at = ctx->time;
-	perf_groups_age(queue);
+	if (epc->ctx->task && (queue->waiting || cpc->epc.queue.waiting) &&
+	    task_is_due(epc, ktime_to_ns(cpc->hrtimer_interval)))
+		perf_groups_age(queue);
 }
 
 /* The previous task's groups are off, unless the next task took them over. */

@@ -29,9 +29,9 @@ bool perf_groups_rotate(struct perf_cpu_pmu_context *cpc)
 
 	guard(perf_ctx_lock)(cpuctx, cpuctx->task_ctx);
 	update_both_times(cpuctx);
-	if (cpc->task_epc)
-		cpc->task_epc->queue.aged_at = cpc->task_epc->ctx->time;
-	perf_groups_tick(&visit.pmu);
+	/* A task whose wakeups beat with the tick would always cut the same groups short. */
+	perf_groups_tick(&visit.pmu, cpc->task_epc &&
+			 task_is_due(cpc->task_epc, ktime_to_ns(cpc->hrtimer_interval) / 2));
 	visit_end(&visit);
 	return perf_groups_need_tick(&visit.pmu);
 }

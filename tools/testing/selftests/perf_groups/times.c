@@ -77,6 +77,26 @@ static void so_do_a_cgroups(void)
 	times_hold(CGROUP("a", 0));
 }
 
+/* Some of these periods beat with the tick, which then always finds the same groups just on. */
+static void a_periodic_task_gives_each_group_time(void)
+{
+	for (long burst = 19 * MS / 10; burst <= 22 * MS / 10; burst += MS / 40) {
+		int fds[EVENTS];
+
+		open_singles(fds, EVENTS, SELF);
+		for (int round = 0; round < 60; round++) {
+			spin(burst);
+			nap(MS);
+		}
+		for (int i = 0; i < EVENTS; i++) {
+			struct reading reading = read_event(fds[i]);
+
+			expect_between(100.0 * reading.running / reading.enabled, 5, 40);
+		}
+		closefrom(fds[0]);
+	}
+}
+
 /* Without a fresh page, a reader would add the time asleep to what it says. */
 static void pages_are_fresh(struct target target)
 {
@@ -231,6 +251,7 @@ static const struct test tests[] = {
 	TEST(a_tasks_times_agree_with_the_pmu_and_only_advance),
 	TEST(so_do_a_cpus),
 	TEST(so_do_a_cgroups),
+	TEST(a_periodic_task_gives_each_group_time),
 	TEST(a_tasks_pages_are_fresh_after_a_switch),
 	TEST(a_cgroups_pages_are_fresh_after_a_switch),
 	TEST(a_parked_groups_page_is_fresh_when_its_cgroup_starts),

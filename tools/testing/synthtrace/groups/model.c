@@ -148,7 +148,7 @@ void machine_reset(int counters)
 void machine_tick(void)
 {
 	if (perf_groups_need_tick(&machine.pmu))
-		perf_groups_tick(&machine.pmu);
+		perf_groups_tick(&machine.pmu, machine.pmu.task_queue);
 	for_each_group()
 		g->ticks_run += g->running;
 }
