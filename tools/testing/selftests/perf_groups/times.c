@@ -31,6 +31,12 @@ static void expect_advance(struct reading *last, struct reading next)
 	*last = next;
 }
 
+/* The kernel's own work counts as time, but not for a stopped PMU. lockdep multiplies it. */
+static double margin(double percent)
+{
+	return access("/proc/lockdep", F_OK) ? percent : 4 * percent;
+}
+
 static double scaled(struct reading reading)
 {
 	return (double)reading.count * reading.enabled / reading.running;
@@ -57,8 +63,8 @@ static void times_hold(struct target target)
 		}
 	}
 	for (int i = 0; i < EVENTS; i++) {
-		expect_near(by_read[i].running, by_read[i].count, 3);
-		expect_near(by_page[i].running, by_page[i].count, 3);
+		expect_near(by_read[i].running, by_read[i].count, margin(3));
+		expect_near(by_page[i].running, by_page[i].count, margin(3));
 	}
 }
 
@@ -204,7 +210,7 @@ static void inherited_counts_add_up(void)
 		wait_for(children[i]);
 	expect(read_event(truth).count >= 150 * MS);
 	for (int i = 0; i < 6; i++)
-		expect_near(scaled(read_event(fds[i])), read_event(truth).count, 2);
+		expect_near(scaled(read_event(fds[i])), read_event(truth).count, margin(2));
 }
 
 static void nested_cgroups_count_their_descendants(void)
@@ -230,7 +236,7 @@ static void nested_cgroups_count_their_descendants(void)
 	enter_cgroup("");
 	for (int i = 0; i < 4; i++)
 		expect_near(scaled(read_event(fds[i][0])) + scaled(read_event(fds[i][1])),
-			    stays[i] * 80 * MS, 2);
+			    stays[i] * 80 * MS, margin(2));
 }
 
 /* No timer runs on that CPU to bring the clock up to date. */

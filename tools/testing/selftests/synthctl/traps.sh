@@ -8,6 +8,8 @@
 woken_on_the_cpu() {
 	local wakings
 
+	[[ $(</proc/version) != *PREEMPT_RT* ]] ||
+		skip_check 'with PREEMPT_RT a thread runs the timer, so the task has left its CPU'
 	background taskset -c 1 workload rival spin 600000
 	measure latency wakeup --filter 'comm == "restless"' -a -- synthctl count sched_waking --json \
 		-o wakings --filter 'comm == "restless"' -a -- taskset -c 1 workload restless restless 80
