@@ -4,12 +4,27 @@
 # fire in every context and CPUs come and go. A pair of histograms that stays
 # throughout must count every event. CYCLES and EVENTS say how long it lasts.
 
+goal=${CYCLES:-400} events_goal=${EVENTS:-200000}
+
+# A fork takes the debug kernel as long as several cycles, so these make none.
+count_one() { echo -n . >>"$scratch/$1"; }
+counted() { REPLY=$(<"$scratch/$1") && REPLY=${#REPLY}; }
+nap() { read -rt "$1" <>"$scratch/silence" || :; }
+
+# What is slow takes about a hundred turns in a run, however long that is.
+wait_for_turn() {
+	local next
+
+	counted cycles && next=$((REPLY + goal / 100))
+	while nap 1 && counted cycles && ((REPLY < next)) && [[ ! -e $scratch/stop ]]; do :; done
+}
+
 # hold EVENT COMMAND FUNCTION...: one cycle. The histogram exists while FUNCTION runs.
 hold() {
 	send "$1" "hist:$2" || fail "refused on $1: hist:$2"
 	"${@:3}"
 	remove "$1" "$2"
-	echo >>"$scratch/cycles"
+	count_one cycles
 }
 
 pick() { REPLY=${*:RANDOM % $# + 1:1}; }
@@ -37,10 +52,16 @@ cycle_table() {
 	hold "$event" "$command" steer "$event" "$command"
 }
 
-# Spends nearly all its time in adding and removing, under the events.
+# Spends nearly all its time in adding and removing. The text is as it is read back.
 cycle_quick() {
-	pick begin end
-	hold "$REPLY" "keys=context:q$1=value:size=128" :
+	local command="hist:keys=context:vals=hitcount:q$1=value:sort=hitcount:size=128"
+
+	pick begin end && folder "$REPLY"
+	for _ in {1..4}; do
+		echo "$command"
+		echo "!$command"
+		count_one cycles
+	done >>"$REPLY/trigger"
 }
 
 use_pair() {
@@ -92,6 +113,7 @@ cycle_module() {
 cycle_rare() {
 	pick cycle_instance cycle_probe cycle_probe cycle_module
 	$REPLY
+	wait_for_turn
 }
 
 # work NUMBER CYCLE
@@ -100,19 +122,19 @@ work() {
 	until [[ -e $scratch/stop ]]; do "$2" "$1"; done
 }
 
-# Fires most when the others wait for a grace period, which is when it matters.
+# Keeps the events level with the cycles, so that both reach their goal together.
 shoot() {
-	local me=$BASHPID
-
-	renice -n 10 -p $me >/dev/null
-	until [[ -e $scratch/stop ]]; do fire 500; done
+	until [[ -e $scratch/stop ]]; do
+		fired && counted cycles
+		if (((begins + ends) * goal <= REPLY * events_goal)); then fire 500; else nap 0.2; fi
+	done
 }
 
 # Reads the files of events that are being removed, so errors are expected.
 snoop() {
 	until [[ -e $scratch/stop ]]; do
 		cat events/{synthetic/churn*,probes/*}/hist{,_json,_drain} >/dev/null 2>&1 || :
-		sleep 1
+		wait_for_turn
 	done
 }
 
@@ -122,8 +144,8 @@ disturb() {
 		echo 1 >/sys/devices/system/cpu/cpu1/online
 		# A change of clock or a reader can make the buffer busy.
 		echo 1 2>/dev/null >snapshot || :
-		echo >>"$scratch/plugs"
-		sleep 5
+		count_one plugs
+		wait_for_turn
 	done
 }
 
@@ -156,9 +178,9 @@ done_enough() {
 		[[ -d /proc/$task ]] || return 0
 	done
 	fired
-	cycles=$(wc -l <"$scratch/cycles")
+	counted cycles && cycles=$REPLY
 	((++polls % 30)) || progress "$((begins + ends)) events and $cycles cycles so far"
-	((begins + ends >= ${EVENTS:-20000} && cycles >= ${CYCLES:-200}))
+	((begins + ends >= events_goal && cycles >= goal))
 }
 
 test_nothing_is_lost_while_everything_comes_and_goes() {
@@ -166,6 +188,7 @@ test_nothing_is_lost_while_everything_comes_and_goes() {
 
 	copy_program && entry=$REPLY
 	: >"$scratch/cycles"
+	mkfifo "$scratch/silence"
 	load_fire interrupts=1
 	echo 64 >buffer_size_kb
 	pin_tracepoints
@@ -184,7 +207,7 @@ test_nothing_is_lost_while_everything_comes_and_goes() {
 	done
 	until done_enough; do
 		drain_witness
-		sleep 2
+		nap 2
 	done
 	: >"$scratch/stop"
 	for task in "${tasks[@]}"; do wait "$task" || ((++broken)); done
@@ -195,6 +218,6 @@ test_nothing_is_lost_while_everything_comes_and_goes() {
 	same pairs "$ends" $pairs
 	rows begin
 	matches 'the count and the sum' "\\{ one: 1 \\} hitcount: $begins value: $sum"$'(\n|$)' "$REPLY"
-	figure "$((begins + ends)) events, none lost, through $(wc -l <"$scratch/cycles") add and" \
-		"remove cycles and $(wc -l <"$scratch/plugs") CPU hot-plugs"
+	figure "$((begins + ends)) events, none lost, through $(wc -c <"$scratch/cycles") add and" \
+		"remove cycles and $(wc -c <"$scratch/plugs") CPU hot-plugs"
 }
