@@ -175,7 +175,7 @@ static void add_latency(struct collector *collector, const struct result *hist,
 	if (minima && minima->nr_rows)
 		inverse = tracked_in(minima,
 				     collector->m->keys.nr ? from->keys : minima->rows[0]->keys);
-	row_add_latency(collector->pending, bucket, hist, from, LATENCY);
+	row_add_latency(bucket, hist, from, LATENCY);
 	if (max)
 		bucket->values[LATENCY_MAX] = cell_number(*max);
 	if (inverse)

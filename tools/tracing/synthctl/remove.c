@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* remove, which takes with it whatever depends on its subject, and clean. */
+/* remove, which takes with it whatever depends on its subject. */
 #include "commands.h"
 #include "kernel.h"
 #include "owner.h"
@@ -192,12 +192,4 @@ int remove_main(const struct arguments *arguments)
 	else if (undefine.text && step_run(&undefine))
 		die("%s", explain_failure());
 	return 0;
-}
-
-int clean_main(const struct arguments *arguments)
-{
-	if (arguments->operands.nr)
-		misuse("clean takes no arguments");
-	kernel_require();
-	return owner_sweep() ? EXIT_FAILURE : 0;
 }

@@ -52,12 +52,11 @@ static void assert_figures(const struct result *result, uint64_t *samples, size_
 	}
 }
 
-static void intervals_add_up_and_come_apart(void **state)
+static void intervals_add_up(void **state)
 {
 	for (long seed = 1; seed <= 20; seed++) {
-		struct result *first, *second, *since;
+		struct result *first, *second, *total;
 		uint64_t samples[SAMPLES];
-		struct result *total;
 		size_t split;
 
 		srand48(seed);
@@ -68,16 +67,42 @@ static void intervals_add_up_and_come_apart(void **state)
 		second = latencies(samples + split, SAMPLES - split);
 		total = result_copy(first);
 		result_merge(total, second);
-		since = result_since(total, first);
-		assert_figures(since, samples + split, SAMPLES - split);
 		assert_figures(total, samples, SAMPLES);
 		assert_int_equal(figure(total, LATENCY_MIN), samples[0]);
 		assert_int_equal(figure(total, LATENCY_MAX), samples[SAMPLES - 1]);
 		result_free(first);
 		result_free(second);
 		result_free(total);
+	}
+}
+
+static struct result *reading(uint64_t count, uint64_t sum)
+{
+	struct result *result = result_new(RESULT_COUNT, "test");
+	struct row *row;
+
+	result_add_value(result, "bytes", 0);
+	row = result_row(result, NULL);
+	row->count = count;
+	row->values[0] = cell_number(num_uint(sum));
+	return result;
+}
+
+/* The third reading comes after a clear. */
+static void an_interval_is_what_came_since_the_reading_before(void **state)
+{
+	struct result *readings[] = { reading(3, 100), reading(5, 170), reading(1, 20) };
+	static const uint64_t counts[] = { 2, 1 }, sums[] = { 70, 20 };
+
+	for (int i = 0; i < 2; i++) {
+		struct result *since = result_since(readings[i + 1], readings[i]);
+
+		assert_int_equal(since->rows[0]->count, counts[i]);
+		assert_int_equal(since->rows[0]->values[0].num.bits, sums[i]);
 		result_free(since);
 	}
+	for (int i = 0; i < 3; i++)
+		result_free(readings[i]);
 }
 
 static void a_sum_past_64_bits_is_unknown(void **state)
@@ -126,7 +151,8 @@ static void a_long_timeline_keeps_every_event(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(intervals_add_up_and_come_apart),
+		cmocka_unit_test(intervals_add_up),
+		cmocka_unit_test(an_interval_is_what_came_since_the_reading_before),
 		cmocka_unit_test(a_sum_past_64_bits_is_unknown),
 		cmocka_unit_test(a_long_timeline_keeps_every_event),
 	};

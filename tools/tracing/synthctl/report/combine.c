@@ -76,27 +76,14 @@ struct result *result_copy(const struct result *result)
 	return copy;
 }
 
-/* An extreme that has not moved lies in the past; then the buckets give a bound, if any. */
-static struct cell value_since(const struct column *column, const struct row *row, struct cell now,
-			       struct cell before)
+/* An extreme that has not moved lies in the past. */
+static struct cell value_since(const struct column *column, struct cell now, struct cell before)
 {
-	const struct dist *dist = column->dist < 0 ? NULL : &row->dists[column->dist];
-	struct cell bound;
-
 	if (column->stat == STAT_SUM && now.type && before.type)
 		return cell_number(num_sub(now.num, before.num));
-	if (column->stat != STAT_MIN && column->stat != STAT_MAX)
-		return (struct cell){};
-	if (cell_compare(&now, &before))
+	if ((column->stat == STAT_MIN || column->stat == STAT_MAX) && cell_compare(&now, &before))
 		return now;
-	if (!dist || !dist->nr)
-		return (struct cell){};
-	if (column->stat == STAT_MIN) {
-		bound = cell_number(dist->buckets[0].low);
-		return cell_compare(&bound, &now) > 0 ? bound : now;
-	}
-	bound = cell_number(dist->buckets[dist->nr - 1].high);
-	return cell_compare(&bound, &now) < 0 ? bound : now;
+	return (struct cell){};
 }
 
 static void row_subtract(const struct result *result, struct row *row, const struct row *before)
@@ -105,11 +92,9 @@ static void row_subtract(const struct result *result, struct row *row, const str
 	struct tracked **link = &row->tracked;
 
 	row->count -= before->count;
-	for (size_t i = 0; i < result->nr_dists; i++)
-		dist_subtract(&row->dists[i], &before->dists[i]);
 	for (size_t i = 0; i < result->nr_values; i++)
 		cell_set(&row->values[i],
-			 value_since(&result->values[i], row, row->values[i], before->values[i]));
+			 value_since(&result->values[i], row->values[i], before->values[i]));
 	for (; old && *link; old = old->next) {
 		struct tracked *tracked = *link;
 
@@ -129,7 +114,7 @@ static uint64_t count_since(uint64_t now, uint64_t earlier)
 }
 
 /**
- * result_since() - an interval, from two readings of a table that is not drained
+ * result_since() - an interval, from two readings of a kernel's table that is not drained
  * @now: the later reading
  * @earlier: the one before, of the same shape
  *

@@ -69,27 +69,6 @@ void dist_merge(struct dist *dist, const struct dist *other)
 			 other->buckets[i].count);
 }
 
-/* Takes away what an @earlier reading of the same distribution had. */
-void dist_subtract(struct dist *dist, const struct dist *earlier)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < earlier->nr; i++) {
-		size_t at = dist_search(dist, earlier->buckets[i].low);
-		uint64_t count = earlier->buckets[i].count;
-
-		if (at == dist->nr)
-			break;
-		if (count > dist->buckets[at].count)
-			count = dist->buckets[at].count;
-		dist->buckets[at].count -= count;
-	}
-	for (size_t i = 0; i < dist->nr; i++)
-		if (dist->buckets[i].count)
-			dist->buckets[kept++] = dist->buckets[i];
-	dist->nr = kept;
-}
-
 uint64_t dist_count(const struct dist *dist)
 {
 	uint64_t count = 0;

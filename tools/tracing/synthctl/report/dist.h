@@ -20,7 +20,6 @@ struct dist {
 
 void dist_add(struct dist *dist, struct num low, struct num high, uint64_t count);
 void dist_merge(struct dist *dist, const struct dist *other);
-void dist_subtract(struct dist *dist, const struct dist *earlier);
 uint64_t dist_count(const struct dist *dist);
 uint64_t dist_rank(uint64_t count, unsigned int permille);
 struct cell dist_quantile(const struct dist *dist, unsigned int permille);

@@ -114,8 +114,8 @@ int writer_close(struct writer *writer);
 /**
  * struct top_source - a running measurement, as the live view sees it
  * @pull: stores a new result with the events since the last call, which the
- *	view frees. Returns 1 to go on, 0 if that result is the last, or -1 with
- *	no result. It must not print while the view has the terminal.
+ *	view frees. Returns 1 to go on, 0 if that result is the last, or -1 from
+ *	fail(), with no result. It must not print while the view has the terminal.
  * @data: for @pull
  * @interval_ms: time between pulls
  * @wake_fd: pull at once when this is readable, as on a signal; -1 for none

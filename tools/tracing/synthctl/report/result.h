@@ -9,7 +9,7 @@
  *	result_add_key(result, "pid", 0);
  *	for each row "from" of a histogram "hist" that was read from the kernel:
  *		row = result_row(result, &from->keys[0]);
- *		row_add_latency(result, row, hist, from, "lat");
+ *		row_add_latency(row, hist, from, "lat");
  *
  * All columns are added before the first row. Every string is copied. Running
  * out of memory ends the program through exit().
@@ -221,8 +221,8 @@ void tracked_clear(struct tracked *tracked);
 void tracked_copy(struct tracked *tracked, const struct tracked *from);
 
 /* latency.c: filling the rows of a latency result */
-void row_add_latency(struct result *result, struct row *row, const struct result *hist,
-		     const struct row *from, const char *field);
+void row_add_latency(struct row *row, const struct result *hist, const struct row *from,
+		     const char *field);
 struct tracked *row_offer_worst(struct row *row, uint64_t ns);
 
 /* combine.c: results of the same shape, taken together */

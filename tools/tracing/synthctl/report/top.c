@@ -25,7 +25,7 @@ static int pull(struct top *top, const struct top_source *source)
 	int status = source->pull(source->data, &interval);
 
 	if (status < 0)
-		return fail("the measurement could not be read");
+		return status;
 	if (top_add(top, interval))
 		status = -1;
 	result_free(interval);
