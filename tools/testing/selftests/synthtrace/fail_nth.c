@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * fail_nth N FILE [TEXT]: appends TEXT to FILE, or else copies FILE to the
- * standard output, while the Nth allocation that this needs fails. The exit
- * status is a sum of the values below.
+ * Serves lines of "N FILE [TEXT]": appends TEXT to FILE, or else reads FILE,
+ * while the Nth allocation that this needs fails. The answer is a sum of the
+ * values below, a space, what was read, and a NUL.
+ *
+ * It is one process, because a fork costs the debug kernel more than a command.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -12,29 +14,43 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CALL_FAILED = 1, FEWER_ALLOCATIONS = 2, BROKEN = 4 };
+enum { CALL_FAILED = 1, FEWER_ALLOCATIONS = 2 };
 
-static char text[1 << 16];
+static char line[4096], text[1 << 16];
 
-int main(int argc, char **argv)
+static void serve(int knob, const char *nth, const char *file, const char *command)
 {
-	int knob = open("/proc/thread-self/fail-nth", O_RDWR), fd;
+	int fd = open(file, command ? O_WRONLY | O_APPEND : O_RDONLY);
 	char left[16] = "";
 	ssize_t size;
 
-	if (argc < 3 || argc > 4)
-		errx(BROKEN, "usage: fail_nth N FILE [TEXT]");
-	fd = open(argv[2], argc == 4 ? O_WRONLY | O_APPEND : O_RDONLY);
-	/* A page fault must not be what takes the failure. */
-	if (fd < 0 || knob < 0 || mlockall(MCL_CURRENT) ||
-	    write(knob, argv[1], strlen(argv[1])) < 0)
-		err(BROKEN, "%s", argv[2]);
+	if (fd < 0 || write(knob, nth, strlen(nth)) < 0)
+		err(1, "%s", file);
 
-	size = argc == 4 ? write(fd, argv[3], strlen(argv[3])) : read(fd, text, sizeof(text));
+	size = command ? write(fd, command, strlen(command)) : read(fd, text, sizeof(text));
 
 	if (pread(knob, left, sizeof(left) - 1, 0) < 0 || write(knob, "0", 1) < 0)
-		err(BROKEN, "fail-nth");
-	if (argc == 3 && size > 0)
-		fwrite(text, 1, size, stdout);
-	return (size < 0 ? CALL_FAILED : 0) | (atoi(left) ? FEWER_ALLOCATIONS : 0);
+		err(1, "fail-nth");
+	close(fd);
+	printf("%d %.*s%c", (size < 0 ? CALL_FAILED : 0) | (atoi(left) ? FEWER_ALLOCATIONS : 0),
+	       command || size < 0 ? 0 : (int)size, text, '\0');
+	fflush(stdout);
+}
+
+int main(void)
+{
+	int knob = open("/proc/thread-self/fail-nth", O_RDWR);
+
+	/* A page fault must not be what takes the failure. */
+	if (knob < 0 || mlockall(MCL_CURRENT))
+		err(1, "fail-nth");
+	while (fgets(line, sizeof(line), stdin)) {
+		const char *nth = strtok(line, " ");
+		const char *file = strtok(NULL, " \n");
+
+		if (!file)
+			errx(1, "wanted N FILE [TEXT]");
+		serve(knob, nth, file, strtok(NULL, "\n"));
+	}
+	return 0;
 }

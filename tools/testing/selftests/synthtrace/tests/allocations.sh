@@ -4,16 +4,32 @@
 # and changes nothing, or else does all that it does otherwise.
 
 allow_failures() {
-	local kind=/sys/kernel/debug/fail
+	local kind=/sys/kernel/debug/fail file
 
-	echo N | tee ${kind}{slab,_page_alloc}/ignore-gfp-wait ${kind}_page_alloc/ignore-gfp-highmem
-	echo 0 | tee ${kind}{slab,_page_alloc}/verbose ${kind}_page_alloc/min-order
+	[[ ! ${server-} ]] || return 0
+	for file in ${kind}{slab,_page_alloc}/{ignore-gfp-wait,verbose} \
+		${kind}_page_alloc/{ignore-gfp-highmem,min-order}; do
+		echo 0 >"$file"
+	done
+	coproc server { exec "$O/fail_nth"; }
+}
+
+# fail_nth N FILE [TEXT]: sets status, and REPLY to what was read; see fail_nth.c.
+fail_nth() {
+	echo "$*" >&"${server[1]}"
+	IFS=' ' read -rd '' status REPLY <&"${server[0]}"
+}
+
+# gather FILE...: sets REPLY to their contents.
+gather() {
+	local file
+
+	REPLY=
+	for file; do REPLY+=$(<"$file")$'\n'; done
 }
 
 # All that a command could leave behind. A reference shows when clean_up fails.
-state() {
-	REPLY=$(cat dynamic_events events/block/block_rq_{issue,insert,complete}/{trigger,enable})
-}
+state() { gather dynamic_events events/block/block_rq_{issue,insert,complete}/{trigger,enable}; }
 
 # sweep FILE COMMAND INVERSE
 sweep() {
@@ -26,9 +42,7 @@ sweep() {
 	[[ $before != "$after" ]] || fail "no effect: $2"
 	echo "$3" >>"$1"
 	for ((n = 1; !(status & 2); n++)); do
-		status=0
-		"$O/fail_nth" $n "$1" "$2" || status=$?
-		holds 'the status of fail_nth' "$status < 3"
+		fail_nth $n "$1" "$2"
 		state
 		if ((status & 1)); then
 			same "after allocation $n failed $2" "$before" "$REPLY"
@@ -83,7 +97,7 @@ test_the_first_and_second_user_of_a_name() {
 
 test_a_histogram_on_a_synthetic_event() {
 	define 'out u64 n'
-	state() { REPLY=$(cat events/synthetic/out/{trigger,enable}); }
+	state() { gather events/synthetic/out/{trigger,enable}; }
 	sweep_trigger out 'keys=n:size=128'
 }
 
@@ -99,7 +113,7 @@ test_a_synthetic_event() {
 }
 
 test_a_read_that_fails_loses_nothing() {
-	local file n status
+	local file n status row='("count": 1,|hitcount: +1[^0-9])'
 
 	allow_failures
 	trigger issue 'keys=dev:vals=bytes.p50:size=128'
@@ -108,12 +122,9 @@ test_a_read_that_fails_loses_nothing() {
 		for ((n = 1, status = 0; !(status & 2); n++)); do
 			contents issue hist_drain
 			inject issue 'dev=7 bytes=1'
-			status=0
-			"$O/fail_nth" $n "$file" >"$scratch/text" || status=$?
-			holds 'the status of fail_nth' "$status < 3"
-			((!(status & 1))) || "$O/fail_nth" 0 "$file" >"$scratch/text"
-			same "rows in $file after allocation $n failed" 2 \
-				"$(grep -cE '"count": 1|hitcount: +1' "$scratch/text")"
+			fail_nth $n "$file"
+			((!(status & 1))) || REPLY=$(<"$file")
+			matches "both rows in $file after allocation $n failed" "$row.*$row" "$REPLY"
 		done
 		echo $((n - 2)) >>"$scratch/allocations"
 	done
