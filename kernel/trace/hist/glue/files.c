@@ -140,6 +140,19 @@ static int take_snapshots(struct reader *reader, struct file *file)
 	return 0;
 }
 
+/*
+ * seq_read() would get its buffer only after the drain, and a reader that then
+ * gives up has lost the rows. This much holds all but the widest of them.
+ */
+static int provide_buffer(struct seq_file *m)
+{
+	if (m->buf)
+		return 0;
+	m->buf = kvmalloc(SZ_16K, GFP_KERNEL_ACCOUNT);
+	m->size = m->buf ? SZ_16K : 0;
+	return m->buf ? 0 : -ENOMEM;
+}
+
 static int survey(struct reader *reader, struct file *file)
 {
 	struct hist_snapshot *snapshot;
@@ -166,7 +179,7 @@ static ssize_t read_items(struct file *file, char __user *buffer, size_t size, l
 		return 0;
 	guard(mutex)(&reader->lock);
 	if (!reader->surveyed || (!*offset && (!reader->drains || reader->delivered)))
-		result = survey(reader, file);
+		result = provide_buffer(m) ?: survey(reader, file);
 	if (result)
 		return result;
 	if (*offset != m->read_pos || !*offset)
