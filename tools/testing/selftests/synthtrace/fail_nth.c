@@ -46,7 +46,7 @@ int main(void)
 		err(1, "fail-nth");
 	while (fgets(line, sizeof(line), stdin)) {
 		const char *nth = strtok(line, " ");
-		const char *file = strtok(NULL, " \n");
+		const char *file = strtok(NULL, "\n ");
 
 		if (!file)
 			errx(1, "wanted N FILE [TEXT]");

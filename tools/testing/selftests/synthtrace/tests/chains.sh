@@ -53,11 +53,11 @@ test_a_ninth_link_is_refused_or_counted() {
 	same 'emissions that arrived or were counted' 2 $((arrived + REPLY))
 }
 
-test_a_cycle_is_refused_or_counted() {
+test_a_cycle_comes_to_an_end_and_is_counted() {
 	define 'ping u64 id'
 	define 'pong u64 id'
 	trigger ping 'keys=id:onmatch(synthetic.ping).pong(id)'
-	attempt pong 'keys=id:onmatch(synthetic.pong).ping(id)' 2>/dev/null || return 0
+	trigger pong 'keys=id:onmatch(synthetic.pong).ping(id)'
 	inject ping id=1
 	too_deep ping pong
 	same 'emissions too deep' 1 "$REPLY"
@@ -68,7 +68,7 @@ test_an_event_that_emits_itself_twice_comes_to_an_end() {
 
 	define 'echo u64 id'
 	record echo
-	attempt echo "keys=id:i=id:$again:$again" 2>/dev/null || return 0
+	trigger echo "keys=id:i=id:$again:$again"
 	inject echo id=1
 	too_deep echo
 	holds 'emissions too deep' "$REPLY > 0 && $REPLY <= 1024"

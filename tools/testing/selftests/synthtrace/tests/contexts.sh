@@ -4,7 +4,7 @@
 # CPUs, with exact counts. QEMU may crash a parallel guest that patches its
 # code, so the other CPUs are online only while shots are fired.
 
-shots=${SHOTS:-20000}
+shots=20000
 
 # storm [FUNCTION]: every CPU fires from every context, while FUNCTION runs in a loop.
 storm() {
@@ -172,7 +172,7 @@ test_eight_recorded_links_arrive_or_are_counted_in_every_context() {
 		counter "$event" too_deep
 		total=$((total + REPLY))
 	done
-	same 'chains that arrived or were counted' "$begins" $total
+	same 'chains that arrived or were counted' "$begins" "$total"
 }
 
 # The new trigger moves both to TAI, which counts from 1970 and not from boot.

@@ -94,7 +94,7 @@ test_names_of_thousands_of_bytes() {
 		"keys=dev:onmatch($name.$name).out(dev)" "keys=common_timestamp:clock=$name"; do
 		refused issue "$command"
 	done
-	attempt issue "name=$name:keys=dev:$name=sector" 2>/dev/null || return 0
+	trigger issue "name=$name:keys=dev:$name=sector"
 	contents issue trigger
 	matches 'the text read back' "name=$name:.*:$name=sector:" "$REPLY"
 }

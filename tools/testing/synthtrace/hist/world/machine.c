@@ -3,7 +3,7 @@
 #include "world.h"
 
 __thread u64 world_now;
-char world_comm[HIST_COMM_SIZE] = "tester";
+static const char world_comm[HIST_COMM_SIZE] = "tester";
 int hist_pollers;
 
 static u64 nanoseconds(void)

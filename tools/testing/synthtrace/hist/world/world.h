@@ -44,9 +44,8 @@ struct trace_event_file {
 
 extern struct trace_event_file *const start, *const end, *const other;
 
-/* What the clocks give, and the name of the running task */
+/* What the clocks give */
 extern __thread u64 world_now;
-extern char world_comm[HIST_COMM_SIZE];
 
 /* sites.c */
 struct trace_event_file *world_define(const char *definition);
