@@ -2,11 +2,11 @@
 
 CFLAGS := -O1 -g -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter \
 	-fsanitize=address,undefined -fno-sanitize-recover=all \
-	-iquote $(TOP)/kernel/events -Iinclude -isystem $(KSRC)/tools/include \
+	-iquote $(TOP)/kernel/events/groups -Iinclude -isystem $(KSRC)/tools/include \
 	-isystem $(TOP)/include -isystem $(KSRC)/tools/testing/selftests
-HEADERS := model.h $(TOP)/kernel/events/groups.h $(TOP)/include/linux/perf_groups.h
+HEADERS := model.h $(TOP)/kernel/events/groups/policy.h $(TOP)/include/linux/perf_groups.h
 
-$(O)/properties: properties.c model.c $(TOP)/kernel/events/groups.c $(O)/rbtree.o $(HEADERS)
+$(O)/properties: properties.c model.c $(TOP)/kernel/events/groups/policy.c $(O)/rbtree.o $(HEADERS)
 	$(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^)
 
 $(O)/rbtree.o: $(KSRC)/tools/lib/rbtree.c

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The driver's side of groups.h, which also checks every call that it gets. */
+/* The driver's side of policy.h, which also checks every call that it gets. */
 #include <string.h>
 
 #include "model.h"

@@ -3,7 +3,7 @@
 #ifndef GROUPS_MODEL_H
 #define GROUPS_MODEL_H
 
-#include "groups.h"
+#include "policy.h"
 
 #define MAX_GROUPS	64
 #define MAX_COUNTERS	8

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The interface between the group scheduler's policy, in groups.c, and whatever
- * drives it: groups_driver.h in the kernel, a model of a PMU in the host tests.
+ * The interface between the group scheduler's policy, in policy.c, and whatever
+ * drives it: core_driver.c in the kernel, a model of a PMU in the host tests.
  *
  * The policy takes no lock and allocates nothing. Its caller holds the lock of
  * the context of each queue that it passes, directly or in a &perf_group_pmu.
  * Only perf_groups_need_tick() and perf_groups_retry_all() do without: it is enough
  * that interrupts are off on the CPU whose queues they are.
  */
-#ifndef _KERNEL_EVENTS_GROUPS_H
-#define _KERNEL_EVENTS_GROUPS_H
+#ifndef _KERNEL_EVENTS_GROUPS_POLICY_H
+#define _KERNEL_EVENTS_GROUPS_POLICY_H
 
 #include <linux/list.h>
 #include <linux/perf_groups.h>
@@ -95,4 +95,4 @@ struct perf_cgroup *perf_group_cgroup_parent(struct perf_cgroup *cgroup);
 /* Is @cgroup @ancestor, or below it? */
 bool perf_group_cgroup_within(struct perf_cgroup *cgroup, struct perf_cgroup *ancestor);
 
-#endif /* _KERNEL_EVENTS_GROUPS_H */
+#endif /* _KERNEL_EVENTS_GROUPS_POLICY_H */

@@ -1,9 +1,5 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+// SPDX-License-Identifier: GPL-2.0
 /* The hooks by which an event joins its context, changes there, is found and leaves. */
-#ifndef _KERNEL_EVENTS_GROUPS_EVENT_H
-#define _KERNEL_EVENTS_GROUPS_EVENT_H
-
-#include "groups_driver.h"
 
 static struct perf_group_key event_group_key(struct perf_event *event)
 {
@@ -162,5 +158,3 @@ void perf_groups_tp_target(u64 count, void *record, struct pt_regs *regs,
 	}
 }
 #endif
-
-#endif /* _KERNEL_EVENTS_GROUPS_EVENT_H */

@@ -16,7 +16,7 @@
  */
 #include <linux/container_of.h>
 
-#include "groups.h"
+#include "policy.h"
 
 /* Fewer than end a pass, so that retries never leave the counters empty. */
 #define MAX_RETRIES	(PERF_GROUPS_MAX_FAILURES / 2)

@@ -1,6 +1,6 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+// SPDX-License-Identifier: GPL-2.0
 /*
- * The clocks that time cgroup events. Part of core.c, through groups_glue.h.
+ * The clocks that time cgroup events.
  *
  * A cgroup has a clock on each CPU, which runs while cpuctx->cgrp is that
  * cgroup or lies below it. A running clock is the CPU context's clock plus
@@ -9,8 +9,6 @@
  *
  * Writers hold the CPU context's lock, and have brought its time up to date.
  */
-#ifndef _KERNEL_EVENTS_GROUPS_CLOCK_H
-#define _KERNEL_EVENTS_GROUPS_CLOCK_H
 
 static void cgroup_clock_set(struct perf_cgroup_info *clock, u64 ctx_time, bool run)
 {
@@ -74,5 +72,3 @@ u64 perf_groups_cgroup_time_now(struct perf_event *event, u64 now)
 		return cgroup_clock_read(event, now + READ_ONCE(ctx->timeoffset));
 	return cgroup_clock_read(event, ctx->time);
 }
-
-#endif /* _KERNEL_EVENTS_GROUPS_CLOCK_H */

@@ -1,9 +1,5 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+// SPDX-License-Identifier: GPL-2.0
 /* The hooks of a switch between tasks or cgroups. */
-#ifndef _KERNEL_EVENTS_GROUPS_SWITCH_H
-#define _KERNEL_EVENTS_GROUPS_SWITCH_H
-
-#include "groups_driver.h"
 
 /* Does the task have a group for this PMU and CPU, even a disabled one? */
 static bool task_uses_pmu(struct perf_event_pmu_context *epc, struct rb_root *tree)
@@ -121,5 +117,3 @@ void perf_groups_cgroup_switched(struct perf_cgroup *to)
 	}
 }
 #endif
-
-#endif /* _KERNEL_EVENTS_GROUPS_SWITCH_H */

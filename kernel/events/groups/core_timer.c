@@ -1,9 +1,5 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+// SPDX-License-Identifier: GPL-2.0
 /* The hooks of the multiplexing timer and of the scheduler tick. */
-#ifndef _KERNEL_EVENTS_GROUPS_TIMER_H
-#define _KERNEL_EVENTS_GROUPS_TIMER_H
-
-#include "groups_driver.h"
 
 /*
  * A driver can refuse a group for a reason that the core never sees end, such
@@ -61,5 +57,3 @@ void perf_groups_scheduler_tick(void)
 	if (cpuctx->task_ctx)
 		retry_parked(cpuctx->task_ctx);
 }
-
-#endif /* _KERNEL_EVENTS_GROUPS_TIMER_H */

@@ -1,11 +1,7 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+// SPDX-License-Identifier: GPL-2.0
 /* The hooks by which a child inherits its groups. */
-#ifndef _KERNEL_EVENTS_GROUPS_FORK_H
-#define _KERNEL_EVENTS_GROUPS_FORK_H
 
 #include <linux/hash.h>
-
-#include "groups.h"
 
 /* The caller holds only ctx->mutex, under which the trees change but the list does not. */
 int perf_groups_inherit_all(struct perf_event_context *ctx, struct task_struct *child,
@@ -42,5 +38,3 @@ void perf_groups_inherit(struct perf_event *child, struct perf_event *parent)
 	perf_group_set_seq(queue, &child->group, seq);
 	queue->ticks = hash_64(child->id, 32);
 }
-
-#endif /* _KERNEL_EVENTS_GROUPS_FORK_H */

@@ -1,9 +1,5 @@
-/* SPDX-License-Identifier: GPL-2.0 */
-/* Supplies the calls that groups.h asks of its driver, within a visit to a PMU. */
-#ifndef _KERNEL_EVENTS_GROUPS_DRIVER_H
-#define _KERNEL_EVENTS_GROUPS_DRIVER_H
-
-#include "groups.h"
+// SPDX-License-Identifier: GPL-2.0
+/* Supplies the calls that policy.h asks of its driver, within a visit to a PMU. */
 
 /**
  * struct perf_groups_visit - a call to the policy for one PMU of this CPU
@@ -183,5 +179,3 @@ void perf_group_hw_refresh(struct perf_group_node *node)
 	else if (__perf_effective_state(event) == PERF_EVENT_STATE_INACTIVE)
 		perf_event_update_userpage(event);
 }
-
-#endif /* _KERNEL_EVENTS_GROUPS_DRIVER_H */

@@ -11,7 +11,7 @@
 
 #define PERF_GROUPS	IS_ENABLED(CONFIG_PERF_GROUPS_SYNTHTRACE)
 
-/* groups_event.h */
+/* core_event.c */
 void perf_groups_init_event(struct perf_event *event);
 void perf_groups_init_pmu_ctx(struct perf_event_pmu_context *epc);
 void perf_groups_add_leader(struct perf_event *event, struct perf_event_context *ctx);
@@ -25,23 +25,23 @@ void perf_groups_tp_target(u64 count, void *record, struct pt_regs *regs,
 			   struct perf_sample_data *data, struct perf_raw_record *raw,
 			   struct perf_event_context *ctx);
 
-/* groups_fork.h */
+/* core_fork.c */
 void perf_groups_inherit(struct perf_event *child, struct perf_event *parent);
 int perf_groups_inherit_all(struct perf_event_context *ctx, struct task_struct *child,
 			    u64 clone_flags, int *inherited_all);
 
-/* groups_switch.h */
+/* core_switch.c */
 bool perf_groups_install_aside(struct perf_event *event);
 void perf_groups_sched_in(struct perf_event_pmu_context *epc, bool pinned);
 void perf_groups_sched_out(struct perf_event_pmu_context *epc);
 void perf_groups_task_switched(void);
 void perf_groups_cgroup_switched(struct perf_cgroup *to);
 
-/* groups_timer.h */
+/* core_timer.c */
 bool perf_groups_rotate(struct perf_cpu_pmu_context *cpc);
 void perf_groups_scheduler_tick(void);
 
-/* groups_clock.h */
+/* core_clock.c */
 void perf_groups_start_clocks(struct perf_cpu_context *cpuctx, int cpu);
 void perf_groups_stop_clocks(struct perf_cpu_context *cpuctx, int cpu);
 u64 perf_groups_cgroup_time(struct perf_event *event);
