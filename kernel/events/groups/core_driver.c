@@ -97,7 +97,7 @@ static void visit_end(struct perf_groups_visit *visit)
 		perf_pmu_enable(visit->pmu.pmu);
 	if (visit->pmu.cpu_queue->displaced)
 		__this_cpu_write(perf_groups_displaced, true);
-	if (perf_groups_need_tick(&visit->pmu))
+	if (perf_policy_need_tick(&visit->pmu))
 		perf_mux_hrtimer_restart(visit->cpc);
 }
 

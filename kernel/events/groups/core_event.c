@@ -23,7 +23,7 @@ static void note_change(struct perf_event *event, bool affects_others)
 		return;
 	visit_begin(&visit, this_cpc(event->pmu_ctx->pmu));
 	if (affects_others)
-		perf_groups_retry_all(&visit.pmu);
+		perf_policy_retry_all(&visit.pmu);
 	visit_end(&visit);
 }
 
@@ -128,7 +128,7 @@ void perf_groups_event_toggled(struct perf_event *event, bool on)
 	if (on)
 		return;
 	/* A task's flexible groups are the only ones that take nobody's room. */
-	perf_groups_retry(queue);
+	perf_policy_retry(queue);
 	note_change(event, !event->ctx->task || event->group_leader->attr.pinned);
 }
 

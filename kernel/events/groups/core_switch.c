@@ -27,9 +27,9 @@ void perf_groups_sched_in(struct perf_event_pmu_context *epc, bool pinned)
 			ctx_time_update(cpuctx, &cpuctx->ctx);
 	}
 	if (pinned)
-		perf_groups_add_pinned(&visit.pmu, &epc->queue);
+		perf_policy_add_pinned(&visit.pmu, &epc->queue);
 	else
-		perf_groups_add_flexible(&visit.pmu, &epc->queue);
+		perf_policy_add_flexible(&visit.pmu, &epc->queue);
 	if (ctx->task && task_uses_pmu(epc, tree))
 		__link_epc(epc);
 	visit_end(&visit);
@@ -46,7 +46,7 @@ void perf_groups_sched_out(struct perf_event_pmu_context *epc)
 
 	if (epc->ctx->task && (queue->waiting || cpc->epc.queue.waiting) &&
 	    task_is_due(epc, ktime_to_ns(cpc->hrtimer_interval)))
-		perf_groups_age(queue);
+		perf_policy_age(queue);
 }
 
 /* The previous task's groups are off, unless the next task took them over. */
@@ -64,7 +64,7 @@ void perf_groups_task_switched(void)
 	update_both_times(cpuctx);
 	list_for_each_entry(epc, &cpuctx->ctx.pmu_ctx_list, pmu_ctx_entry) {
 		visit_begin(&visit, this_cpc(epc->pmu));
-		perf_groups_task_left(&visit.pmu);
+		perf_policy_task_left(&visit.pmu);
 		visit_end(&visit);
 	}
 }
@@ -112,7 +112,7 @@ void perf_groups_cgroup_switched(struct perf_cgroup *to)
 		if (!epc->nr_cgroups || !pmu_serves_this_cpu(epc->pmu))
 			continue;
 		visit_begin(&visit, this_cpc(epc->pmu));
-		perf_groups_switch_cgroup(&visit.pmu, from);
+		perf_policy_switch_cgroup(&visit.pmu, from);
 		visit_end(&visit);
 	}
 }

@@ -20,16 +20,16 @@ bool perf_groups_rotate(struct perf_cpu_pmu_context *cpc)
 	if (cpc != this_cpc(cpc->epc.pmu) || !pmu_serves_this_cpu(cpc->epc.pmu))
 		return false;
 	visit_begin(&visit, cpc);
-	if (!perf_groups_need_tick(&visit.pmu))
+	if (!perf_policy_need_tick(&visit.pmu))
 		return false;
 
 	guard(perf_ctx_lock)(cpuctx, cpuctx->task_ctx);
 	update_both_times(cpuctx);
 	/* A task whose wakeups beat with the tick would always cut the same groups short. */
-	perf_groups_tick(&visit.pmu, cpc->task_epc &&
+	perf_policy_tick(&visit.pmu, cpc->task_epc &&
 			 task_is_due(cpc->task_epc, ktime_to_ns(cpc->hrtimer_interval) / 2));
 	visit_end(&visit);
-	return perf_groups_need_tick(&visit.pmu);
+	return perf_policy_need_tick(&visit.pmu);
 }
 
 /* This also restarts a timer that was still pending elsewhere when its CPU came back. */
@@ -40,7 +40,7 @@ static void retry_parked(struct perf_event_context *ctx)
 
 	guard(raw_spinlock)(&ctx->lock);
 	list_for_each_entry(epc, &ctx->pmu_ctx_list, pmu_ctx_entry) {
-		perf_groups_retry(&epc->queue);
+		perf_policy_retry(&epc->queue);
 		visit_begin(&visit, this_cpc(epc->pmu));
 		visit_end(&visit);
 	}

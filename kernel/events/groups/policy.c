@@ -19,7 +19,7 @@
 #include "policy.h"
 
 /* Fewer than end a pass, so that retries never leave the counters empty. */
-#define MAX_RETRIES	(PERF_GROUPS_MAX_FAILURES / 2)
+#define MAX_RETRIES	(PERF_POLICY_MAX_FAILURES / 2)
 
 #define node_of(ptr)	rb_entry_safe(ptr, struct perf_group_node, rb)
 
@@ -355,7 +355,7 @@ static void park(struct perf_group_pmu *pmu, struct perf_group_queue *queue,
 {
 	/* What the CPU's group used to take, a task's may now have. */
 	if (queue == pmu->cpu_queue)
-		perf_groups_retry_all(pmu);
+		perf_policy_retry_all(pmu);
 	queue->room = room_now(pmu, queue);
 	list_add_tail(&group->link, &queue->parked);
 	reinsert(queue, group, PERF_GROUP_PARKED, group->node.seq);
@@ -389,7 +389,7 @@ static bool fill(struct perf_group_pmu *pmu, struct perf_group_queue *queue, boo
 	if (has_parked(queue))
 		unpark_some(pmu, queue);
 	merge = merge_all(pmu, queue, false);
-	while (merge && failures < PERF_GROUPS_MAX_FAILURES) {
+	while (merge && failures < PERF_POLICY_MAX_FAILURES) {
 		group = merge_pop(&merge);
 		if (try_add(pmu, queue, group) || group->node.key.state == PERF_GROUP_OFF)
 			continue;
@@ -422,7 +422,7 @@ static bool is_task_turn(const struct perf_group_pmu *pmu)
 	struct perf_group_queue *task = pmu->task_queue;
 
 	return pmu->cpu_queue->waiting && task &&
-	       task->ticks % PERF_GROUPS_TASK_TURN == PERF_GROUPS_TASK_TURN - 1 &&
+	       task->ticks % PERF_POLICY_TASK_TURN == PERF_POLICY_TASK_TURN - 1 &&
 	       merge_all(pmu, task, false);
 }
 
@@ -456,11 +456,11 @@ static void refill(struct perf_group_pmu *pmu, bool cpu_too)
 }
 
 /**
- * perf_groups_add_pinned - put a queue's pinned groups on the hardware
+ * perf_policy_add_pinned - put a queue's pinned groups on the hardware
  * @pmu: the PMU, from which the caller has taken all that has lower priority
  * @queue: one of its queues, with no pinned group running
  */
-void perf_groups_add_pinned(struct perf_group_pmu *pmu, struct perf_group_queue *queue)
+void perf_policy_add_pinned(struct perf_group_pmu *pmu, struct perf_group_queue *queue)
 {
 	struct perf_group *merge = merge_all(pmu, queue, true), *group;
 
@@ -472,13 +472,13 @@ void perf_groups_add_pinned(struct perf_group_pmu *pmu, struct perf_group_queue 
 }
 
 /**
- * perf_groups_add_flexible - fill the free counters from a queue
+ * perf_policy_add_flexible - fill the free counters from a queue
  * @pmu: the PMU
  * @queue: one of its queues, with no flexible group running
  *
  * If it is the task's turn, this displaces some of the CPU's groups.
  */
-void perf_groups_add_flexible(struct perf_group_pmu *pmu, struct perf_group_queue *queue)
+void perf_policy_add_flexible(struct perf_group_pmu *pmu, struct perf_group_queue *queue)
 {
 	if (queue == pmu->cpu_queue)
 		fill_cpu(pmu);
@@ -489,10 +489,10 @@ void perf_groups_add_flexible(struct perf_group_pmu *pmu, struct perf_group_queu
 }
 
 /**
- * perf_groups_age - send the running flexible groups to the back
+ * perf_policy_age - send the running flexible groups to the back
  * @queue: their queue
  */
-void perf_groups_age(struct perf_group_queue *queue)
+void perf_policy_age(struct perf_group_queue *queue)
 {
 	struct perf_group *group;
 
@@ -508,30 +508,30 @@ static bool needs_pass(const struct perf_group_pmu *pmu, const struct perf_group
 }
 
 /**
- * perf_groups_need_tick - could a tick put another group on the hardware?
+ * perf_policy_need_tick - could a tick put another group on the hardware?
  * @pmu: the PMU
  *
  * Return: whether the multiplexing timer has to run.
  */
-bool perf_groups_need_tick(const struct perf_group_pmu *pmu)
+bool perf_policy_need_tick(const struct perf_group_pmu *pmu)
 {
 	return needs_pass(pmu, pmu->cpu_queue) ||
 	       (pmu->task_queue && needs_pass(pmu, pmu->task_queue));
 }
 
 /**
- * perf_groups_tick - give the counters to the groups that have waited longest
+ * perf_policy_tick - give the counters to the groups that have waited longest
  * @pmu: the PMU
  * @task_too: there is a task, and its running groups have had their time
  */
-void perf_groups_tick(struct perf_group_pmu *pmu, bool task_too)
+void perf_policy_tick(struct perf_group_pmu *pmu, bool task_too)
 {
 	bool cpu_too = needs_pass(pmu, pmu->cpu_queue);
 
 	if (cpu_too)
-		perf_groups_age(pmu->cpu_queue);
+		perf_policy_age(pmu->cpu_queue);
 	if (task_too)
-		perf_groups_age(pmu->task_queue);
+		perf_policy_age(pmu->task_queue);
 	refill(pmu, cpu_too);
 }
 
@@ -570,21 +570,21 @@ static void start_over(struct perf_group_pmu *pmu)
 	}
 	evict(pmu, &cpu->flexible);
 	evict(pmu, &cpu->pinned);
-	perf_groups_add_pinned(pmu, cpu);
+	perf_policy_add_pinned(pmu, cpu);
 	if (task)
-		perf_groups_add_pinned(pmu, task);
+		perf_policy_add_pinned(pmu, task);
 	refill(pmu, true);
 }
 
 /**
- * perf_groups_switch_cgroup - exchange one cgroup's groups for another's
+ * perf_policy_switch_cgroup - exchange one cgroup's groups for another's
  * @pmu: the PMU, whose &perf_group_pmu.cgroup is the new one
  * @from: the old one
  *
  * The groups that both have are left alone, unless the counters are too few:
  * then the arriving groups must compete with them by priority and age.
  */
-void perf_groups_switch_cgroup(struct perf_group_pmu *pmu, struct perf_cgroup *from)
+void perf_policy_switch_cgroup(struct perf_group_pmu *pmu, struct perf_cgroup *from)
 {
 	struct perf_group_queue *cpu = pmu->cpu_queue;
 	bool freed;
@@ -593,28 +593,28 @@ void perf_groups_switch_cgroup(struct perf_group_pmu *pmu, struct perf_cgroup *f
 		return;
 	freed = evict_foreign(pmu, &cpu->flexible);
 	if (evict_foreign(pmu, &cpu->pinned)) {
-		perf_groups_retry(cpu);
+		perf_policy_retry(cpu);
 		freed = true;
 	}
 	if (!add_all(pmu, merge_cgroups(pmu, &cpu->store->pinned, from)))
 		start_over(pmu);
 	else if (!add_all(pmu, merge_cgroups(pmu, &cpu->store->flexible, from)))
 		refill(pmu, true);
-	else if (freed && perf_groups_need_tick(pmu))
+	else if (freed && perf_policy_need_tick(pmu))
 		refill(pmu, needs_pass(pmu, cpu));
 	if (has_parked(cpu))
 		refresh_pages(pmu, cpu);
 }
 
 /**
- * perf_groups_task_left - give back the counters that a task took from the CPU
+ * perf_policy_task_left - give back the counters that a task took from the CPU
  * @pmu: the PMU, now without a task
  */
-void perf_groups_task_left(struct perf_group_pmu *pmu)
+void perf_policy_task_left(struct perf_group_pmu *pmu)
 {
 	if (!pmu->cpu_queue->displaced)
 		return;
 	pmu->cpu_queue->displaced = false;
-	perf_groups_retry(pmu->cpu_queue);
+	perf_policy_retry(pmu->cpu_queue);
 	refill(pmu, true);
 }

@@ -5,7 +5,7 @@
  *
  * The policy takes no lock and allocates nothing. Its caller holds the lock of
  * the context of each queue that it passes, directly or in a &perf_group_pmu.
- * Only perf_groups_need_tick() and perf_groups_retry_all() do without: it is enough
+ * Only perf_policy_need_tick() and perf_policy_retry_all() do without: it is enough
  * that interrupts are off on the CPU whose queues they are.
  */
 #ifndef _KERNEL_EVENTS_GROUPS_POLICY_H
@@ -16,9 +16,9 @@
 #include <linux/rbtree.h>
 
 /* A pass over the flexible groups ends after this many have not fitted. */
-#define PERF_GROUPS_MAX_FAILURES	8
+#define PERF_POLICY_MAX_FAILURES	8
 /* Beside an over-committed CPU, a task goes first in one of this many ticks. */
-#define PERF_GROUPS_TASK_TURN		4
+#define PERF_POLICY_TASK_TURN		4
 
 /**
  * struct perf_group_pmu - one PMU of one CPU, and who competes for it
@@ -49,13 +49,13 @@ struct perf_group_node *perf_group_node_first(struct rb_root *tree, int cpu, str
 struct perf_group_node *perf_group_node_next(struct perf_group_node *node);
 
 /* Scheduling. */
-void perf_groups_add_pinned(struct perf_group_pmu *pmu, struct perf_group_queue *queue);
-void perf_groups_add_flexible(struct perf_group_pmu *pmu, struct perf_group_queue *queue);
-void perf_groups_age(struct perf_group_queue *queue);
-bool perf_groups_need_tick(const struct perf_group_pmu *pmu);
-void perf_groups_tick(struct perf_group_pmu *pmu, bool task_too);
-void perf_groups_switch_cgroup(struct perf_group_pmu *pmu, struct perf_cgroup *from);
-void perf_groups_task_left(struct perf_group_pmu *pmu);
+void perf_policy_add_pinned(struct perf_group_pmu *pmu, struct perf_group_queue *queue);
+void perf_policy_add_flexible(struct perf_group_pmu *pmu, struct perf_group_queue *queue);
+void perf_policy_age(struct perf_group_queue *queue);
+bool perf_policy_need_tick(const struct perf_group_pmu *pmu);
+void perf_policy_tick(struct perf_group_pmu *pmu, bool task_too);
+void perf_policy_switch_cgroup(struct perf_group_pmu *pmu, struct perf_cgroup *from);
+void perf_policy_task_left(struct perf_group_pmu *pmu);
 
 /* Whoever takes a group off the hardware reports it, the policy's caller too. */
 static inline void perf_group_stopped(struct perf_group *group)
@@ -64,13 +64,13 @@ static inline void perf_group_stopped(struct perf_group *group)
 }
 
 /* The parked groups of @queue get another try at its next pass. */
-static inline void perf_groups_retry(struct perf_group_queue *queue)
+static inline void perf_policy_retry(struct perf_group_queue *queue)
 {
 	queue->room.cpu = -1;
 }
 
 /* So do those of the CPU, and of each task that comes to run on it. */
-static inline void perf_groups_retry_all(struct perf_group_pmu *pmu)
+static inline void perf_policy_retry_all(struct perf_group_pmu *pmu)
 {
 	pmu->cpu_queue->epoch++;
 }

@@ -78,9 +78,9 @@ static void disable(struct group *g)
 		perf_group_hw_del(&machine.pmu, &g->group);
 	g->enabled = false;
 	perf_group_set_enabled(queue_of(g), &g->group, false);
-	perf_groups_retry(queue_of(g));
+	perf_policy_retry(queue_of(g));
 	if (!g->spec.task || g->spec.pinned)
-		perf_groups_retry_all(&machine.pmu);
+		perf_policy_retry_all(&machine.pmu);
 }
 
 /* Only what has at least a pinned group's priority may be in its way. */
@@ -119,14 +119,14 @@ static void reschedule(bool task, bool pinned)
 		take_off(&machine.task_queue.pinned);
 	if (pinned && !task) {
 		take_off(&machine.cpu_queue.pinned);
-		perf_groups_add_pinned(pmu, pmu->cpu_queue);
+		perf_policy_add_pinned(pmu, pmu->cpu_queue);
 	}
 	if (pinned && pmu->task_queue)
-		perf_groups_add_pinned(pmu, pmu->task_queue);
+		perf_policy_add_pinned(pmu, pmu->task_queue);
 	if (pinned || !task)
-		perf_groups_add_flexible(pmu, pmu->cpu_queue);
+		perf_policy_add_flexible(pmu, pmu->cpu_queue);
 	if (pmu->task_queue)
-		perf_groups_add_flexible(pmu, pmu->task_queue);
+		perf_policy_add_flexible(pmu, pmu->task_queue);
 }
 
 void machine_reset(int counters)
@@ -147,8 +147,8 @@ void machine_reset(int counters)
 
 void machine_tick(void)
 {
-	if (perf_groups_need_tick(&machine.pmu))
-		perf_groups_tick(&machine.pmu, machine.pmu.task_queue);
+	if (perf_policy_need_tick(&machine.pmu))
+		perf_policy_tick(&machine.pmu, machine.pmu.task_queue);
 	for_each_group()
 		g->ticks_run += g->running;
 }
@@ -165,7 +165,7 @@ void machine_run_task(bool run)
 	take_off(&machine.task_queue.flexible);
 	take_off(&machine.task_queue.pinned);
 	machine.pmu.task_queue = NULL;
-	perf_groups_task_left(&machine.pmu);
+	perf_policy_task_left(&machine.pmu);
 }
 
 void machine_switch_cgroup(struct perf_cgroup *to)
@@ -173,7 +173,7 @@ void machine_switch_cgroup(struct perf_cgroup *to)
 	struct perf_cgroup *from = machine.pmu.cgroup;
 
 	machine.pmu.cgroup = to;
-	perf_groups_switch_cgroup(&machine.pmu, from);
+	perf_policy_switch_cgroup(&machine.pmu, from);
 }
 
 /* Returns NULL if there are too many. */

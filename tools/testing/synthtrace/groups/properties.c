@@ -101,7 +101,7 @@ static int count_eligible(void)
 /* Enough for every group to reach the head of its queue, a task's in its turns. */
 static int longest_wait(void)
 {
-	return PERF_GROUPS_TASK_TURN * (count_eligible() + 1);
+	return PERF_POLICY_TASK_TURN * (count_eligible() + 1);
 }
 
 static void run_ticks(int ticks)
@@ -207,7 +207,7 @@ static void the_timer_runs_only_while_it_can_help(void)
 	for_each_group()
 		if (group_eligible(g) && !g->running && g->spec.task)
 			can_help |= fits_beside(g, true);
-	require(perf_groups_need_tick(&machine.pmu) == can_help);
+	require(perf_policy_need_tick(&machine.pmu) == can_help);
 }
 
 static void a_tick_costs_a_bounded_number_of_failures(void)
@@ -216,7 +216,7 @@ static void a_tick_costs_a_bounded_number_of_failures(void)
 	for (int tick = 0; tick < 20; tick++) {
 		machine.failures = 0;
 		machine_tick();
-		require(machine.failures <= 2 * PERF_GROUPS_MAX_FAILURES);
+		require(machine.failures <= 2 * PERF_POLICY_MAX_FAILURES);
 	}
 }
 
