@@ -11,7 +11,7 @@
 
 #include <linux/trace_events.h>
 
-#include "event.h"
+#include "base/event.h"
 
 /*
  * Marks the ring buffer's side of a hook, whose prologue the short way should not

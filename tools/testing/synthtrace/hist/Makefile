@@ -2,9 +2,11 @@
 # The hist engine's portable core on the host. world/ stands in for its glue.
 
 include ../shim/shim.mk
+include $(trace)/hist/sources.mk
 
 LDLIBS := -lcmocka -ljson-c
-core := $(wildcard $(trace)/hist/*.c world/*.c) $(trace)/synth/parse.c
+engine := $(patsubst %.o,$(trace)/hist/%.c,$(hist-engine) $(hist-engine-debug))
+core := $(engine) $(wildcard world/*.c) $(trace)/synth/parse.c
 tests := commands statistics expressions keys pairing no_memory interrupts
 
 all: $(addprefix $(O)/,$(tests) races fuzz_parse fuzz_run scaling)

@@ -2,7 +2,7 @@
 /* The trigger parser accepts any text, or refuses it with a cause and a caret inside it. */
 #include <assert.h>
 
-#include "hist/syntax.h"
+#include "hist/parse/syntax.h"
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {

@@ -10,7 +10,7 @@
 #include <sched.h>
 #include <time.h>
 
-#include "hist/snapshot.h"
+#include "hist/read/snapshot.h"
 #include "world/world.h"
 
 #define EVENTS		50000ULL

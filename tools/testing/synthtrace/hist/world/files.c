@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the files trigger, hist, hist_json and hist_drain do */
-#include "hist/snapshot.h"
+#include "hist/read/snapshot.h"
 #include "world.h"
 
 /* Carries out "hist:..." or "!hist:...". Gives 0 or a negative errno. */

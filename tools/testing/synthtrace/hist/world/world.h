@@ -7,8 +7,8 @@
 #ifndef WORLD_H
 #define WORLD_H
 
-#include "hist/env.h"
-#include "hist/hist.h"
+#include "hist/core/env.h"
+#include "hist/core/hist.h"
 
 /* The record of the made-up events. Each member from @common_pid to @stack is a field. */
 struct sample {

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Compiles a histogram, for one of the events that feed it. */
+#include <linux/kernel.h>
+#include <linux/string.h>
+
+#include "../core/hist.h"
+#include "compiler.h"
+
+/* Gives the list that was being written, or NULL if it is empty; and starts another. */
+static const struct hist_step *end_steps(struct hist_compiler *compiler)
+{
+	const struct hist_step *steps = compiler->steps.steps;
+
+	compiler->steps = (struct hist_step_list){};
+	return steps;
+}
+
+static void compile_keys(struct hist_compiler *compiler)
+{
+	const struct hist_spec *spec = compiler->spec;
+	const struct hist_shape *shape = &spec->layout.shape;
+	struct hist_program *program = compiler->program;
+
+	program->shape = *shape;
+	hist_take_registers(compiler, spec->layout.trackers_at);
+	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
+		unsigned int at = spec->layout.key_at[i];
+		bool is_tail = shape->tail_words && at == shape->tail_at;
+
+		if (is_tail)
+			at = shape->words - shape->tail_words;
+		else if (at > shape->tail_at)
+			at -= shape->tail_words;
+		hist_compile_key(compiler, spec->keys[i], at, !is_tail);
+	}
+	program->key_steps = end_steps(compiler);
+}
+
+static void compile_fetch(struct hist_compiler *compiler, struct hist_fetch *fetch,
+			  const struct hist_source *source)
+{
+	const struct hist_layout *layout = &source->hist->spec->layout;
+	const struct hist_shape *mine = &compiler->program->shape;
+
+	fetch->store = source->hist->store;
+	fetch->claim = (struct hist_claim){ source->needs, source->consumes, source->model };
+	fetch->shape = layout->shape;
+	fetch->same_key = !memcmp(mine, &layout->shape, sizeof(*mine));
+	fetch->to = hist_take_registers(compiler, layout->payload_words);
+	if (!fetch->same_key)
+		fetch->work = hist_take_registers(compiler, layout->shape.words +
+							    max(layout->shape.words, mine->words));
+	compiler->source_at[source - compiler->spec->sources] = fetch->to;
+}
+
+/* Each extra histogram comes right after its model. */
+static int compile_fetches(struct hist_compiler *compiler)
+{
+	const struct hist_source *first = compiler->spec->sources, *source, *extra;
+	const struct hist_source *end = first + compiler->spec->nr_sources;
+	struct hist_fetch *fetch = hist_pool_alloc(compiler->pool, (end - first) * sizeof(*fetch));
+
+	if (!fetch)
+		return -ENOMEM;
+	compiler->program->fetches = fetch;
+	compiler->program->fetches_end = fetch + (end - first);
+	for (source = first; source < end; source++) {
+		if (!source->model)
+			compile_fetch(compiler, fetch++, source);
+		for (extra = first; extra < end; extra++) {
+			if (extra->model == source)
+				compile_fetch(compiler, fetch++, extra);
+		}
+	}
+	return 0;
+}
+
+static void compile_values(struct hist_compiler *compiler)
+{
+	const struct hist_spec *spec = compiler->spec;
+	const struct hist_layout *layout = &spec->layout;
+	struct hist_program *program = compiler->program;
+
+	program->payload = hist_take_registers(compiler, layout->payload_words);
+	for (unsigned int i = 0; i < spec->syntax.nr_vars; i++) {
+		unsigned int var = spec->var_order[i];
+
+		hist_compile_into(compiler, spec->vars[var].term,
+				  program->payload + layout->var_at[var]);
+	}
+	program->meters = (struct hist_meters){ layout, true, layout->nr_gauges };
+	for (unsigned int i = 0; i < layout->nr_gauges; i++) {
+		program->meters.from[i] = hist_compile_value(compiler,
+							     spec->values[layout->gauges[i].value]);
+		program->meters.only_sums &= layout->gauges[i].kind == HIST_SUM;
+	}
+	program->value_steps = end_steps(compiler);
+}
+
+/* A synthetic event takes a word for each field: a number, or else a pointer. */
+static u16 compile_arguments(struct hist_compiler *compiler, const struct hist_action *action)
+{
+	u16 args = hist_take_registers(compiler, action->syntax->nr_params);
+
+	for (unsigned int i = 0; i < action->syntax->nr_params; i++) {
+		const struct hist_term *term = action->params[i];
+		struct hist_step point = { HIST_OP_POINT, .to = args + i };
+
+		if (term->type.class == HIST_NUMBER) {
+			hist_compile_into(compiler, term, args + i);
+		} else {
+			point.a = hist_compile_value(compiler, term);
+			hist_add_step(compiler, point);
+		}
+	}
+	return args;
+}
+
+static u16 compile_saved(struct hist_compiler *compiler, const struct hist_action *action)
+{
+	u16 first = hist_take_registers(compiler, compiler->spec->layout.saved_words), at = first;
+
+	for (unsigned int i = 0; i < action->syntax->nr_params; i++) {
+		hist_compile_into(compiler, action->params[i], at);
+		at += hist_term_words(action->params[i]);
+	}
+	return first;
+}
+
+static int compile_actions(struct hist_compiler *compiler)
+{
+	const struct hist_spec *spec = compiler->spec;
+	unsigned int count = spec->syntax.nr_actions;
+	struct hist_act *act = hist_pool_alloc(compiler->pool, count * sizeof(*act));
+
+	if (!act)
+		return -ENOMEM;
+	compiler->program->acts = act;
+	compiler->program->acts_end = act + count;
+	for (unsigned int i = 0; i < count; i++, act++) {
+		const struct hist_action *action = &spec->actions[i];
+
+		act->tracks = action->subject;
+		act->deed = action->syntax->deed;
+		act->synth = action->synth;
+		if (act->tracks) {
+			act->rule = hist_rule_of(action);
+			act->subject = hist_compile_value(compiler, action->subject);
+			act->word = spec->layout.trackers_at + i;
+		}
+		compiler->lazy = act->tracks;
+		act->args = act->deed == HIST_SAVE ? compile_saved(compiler, action) :
+						     compile_arguments(compiler, action);
+		act->steps = end_steps(compiler);
+	}
+	return 0;
+}
+
+/**
+ * hist_compile - make a trigger's program
+ * @program: the result; all zeroes before
+ * @hist: what it is to feed
+ * @site: the event that it is for
+ * @pool: owns what @program points to
+ * @error: gets the cause of a refusal
+ *
+ * Return: 0 or a negative errno.
+ */
+int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
+		 struct hist_pool *pool, struct hist_error *error)
+{
+	struct hist_compiler compiler = { program, hist->spec, site, pool };
+
+	program->hist = hist;
+	program->time = HIST_NO_REGISTER;
+	program->usecs = hist->spec->usecs;
+	program->store = hist->store;
+	compile_keys(&compiler);
+	if (compile_fetches(&compiler))
+		return -ENOMEM;
+	compile_values(&compiler);
+	if (compile_actions(&compiler) || pool->failed)
+		return -ENOMEM;
+	program->loads = compiler.loads.steps;
+	program->loads_end = program->loads ? program->loads + compiler.loads.count : NULL;
+	program->frame_bytes = compiler.registers * sizeof(u64);
+	hist_choose_run(program);
+
+	if (compiler.missing)
+		return hist_refuse(error, compiler.missing,
+				   "The histogram of this name uses a field that differs on this event");
+	if (program->frame_bytes > HIST_MAX_FRAME_BYTES)
+		return hist_refuse(error, NULL,
+				   "The variables that a trigger sets and reads have at most "
+				   HIST_LIMIT(MAX_FRAME_BYTES) " bytes");
+	return 0;
+}

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Compiles terms to steps. No register is written twice for one event. */
+#include <linux/kernel.h>
+#include <linux/string.h>
+
+#include "../core/env.h"
+#include "../core/hist.h"
+#include "compiler.h"
+
+static void append(struct hist_pool *pool, struct hist_step_list *list, struct hist_step step)
+{
+	if (list->count + 1 >= list->room) {
+		unsigned int room = 2 * list->room + 4;
+		struct hist_step *steps = hist_pool_alloc(pool, room * sizeof(step));
+
+		if (!steps)
+			return;
+		for (unsigned int i = 0; i < list->count; i++)
+			steps[i] = list->steps[i];
+		list->steps = steps;
+		list->room = room;
+	}
+	list->steps[list->count++] = step;
+}
+
+/**
+ * hist_add_step - add to the list that is being written
+ * @compiler: the state
+ * @step: the step
+ */
+void hist_add_step(struct hist_compiler *compiler, struct hist_step step)
+{
+	append(compiler->pool, &compiler->steps, step);
+}
+
+/* Each event that shares a named histogram has the field in a place of its own. */
+static unsigned int offset_of(struct hist_compiler *compiler, const struct hist_field *field)
+{
+	struct hist_field here;
+
+	if (!hist_site_field(compiler->site, field->name, &here) && hist_same_field(field, &here) &&
+	    field->origin == here.origin)
+		return here.offset;
+	compiler->missing = field->name;
+	return 0;
+}
+
+/* The window ends with the field, and so stays in the record, which has eight bytes or more. */
+static struct hist_step load_of(struct hist_compiler *compiler, const struct hist_field *field)
+{
+	unsigned int offset = offset_of(compiler, field), size = field->type.size;
+	unsigned int window = max_t(unsigned int, offset + size, sizeof(u64)) - sizeof(u64);
+	unsigned int before = (offset - window) * BITS_PER_BYTE, bits = size * BITS_PER_BYTE;
+
+	return (struct hist_step){
+		.op = HIST_OP_LOAD,
+		.a = window,
+		.left = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? before : 64 - before - bits,
+		.right = 64 - bits,
+		.number = U64_MAX >> (field->type.is_signed ? 0 : 64 - bits),
+	};
+}
+
+static void put_string(struct hist_compiler *compiler, const struct hist_field *field, u16 to,
+		       unsigned int keep, unsigned int pad_to)
+{
+	struct hist_step step = { HIST_OP_COMM, .to = to, .b = keep, .number = pad_to };
+
+	if (hist_in_record(field))
+		step.a = offset_of(compiler, field);
+	if (field->origin == HIST_FROM_RECORD)
+		step.op = HIST_OP_STRING;
+	else if (hist_in_record(field))
+		step.op = HIST_OP_LOCATED_STRING;
+	if (field->origin == HIST_FROM_RELATIVE)
+		step.base = step.a + sizeof(u32);
+	hist_add_step(compiler, step);
+}
+
+static void put_stack(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	struct hist_step step = { HIST_OP_UNWIND, .to = to, .number = hist_term_words(term) };
+
+	if (hist_in_record(&term->field)) {
+		step.op = HIST_OP_LOCATED_STACK;
+		step.a = offset_of(compiler, &term->field);
+	}
+	hist_add_step(compiler, step);
+}
+
+static void put_number(struct hist_compiler *compiler, const struct hist_field *field, u16 to)
+{
+	static const u8 ops[] = {
+		[HIST_FROM_CPU] = HIST_OP_CPU,
+		[HIST_FROM_TGID] = HIST_OP_TGID,
+		[HIST_FROM_CGROUP] = HIST_OP_CGROUP,
+		[HIST_FROM_HITCOUNT] = HIST_OP_SET,
+	};
+	struct hist_program *program = compiler->program;
+	struct hist_step step = { ops[field->origin], .number = 1 };
+	struct hist_step_list *list = &compiler->steps;
+
+	if (field->origin == HIST_FROM_CLOCK && program->time == HIST_NO_REGISTER) {
+		program->time = to;
+		return;
+	}
+	if (field->origin == HIST_FROM_CLOCK) {
+		step = (struct hist_step){ HIST_OP_COPY, .a = program->time };
+	} else if (field->origin == HIST_FROM_RECORD) {
+		step = load_of(compiler, field);
+		if (!compiler->lazy && hist_loads_quickly(&step))
+			list = &compiler->loads;
+	}
+	step.to = to;
+	append(compiler->pool, list, step);
+}
+
+/* Gives a register with the field's value, before any modifier. */
+static u16 number_register(struct hist_compiler *compiler, const struct hist_field *field)
+{
+	u16 to;
+
+	if (field->origin == HIST_FROM_CLOCK && compiler->program->time != HIST_NO_REGISTER)
+		return compiler->program->time;
+	if (field->origin == HIST_FROM_RECORD) {
+		struct hist_step wanted = load_of(compiler, field);
+
+		for (unsigned int i = 0; i < compiler->loads.count; i++) {
+			const struct hist_step *load = &compiler->loads.steps[i];
+
+			if (load->a == wanted.a && load->left == wanted.left &&
+			    load->right == wanted.right && load->number == wanted.number)
+				return load->to;
+		}
+	}
+	to = hist_take_registers(compiler, 1);
+	put_number(compiler, field, to);
+	return to;
+}
+
+static bool groups(const struct hist_term *term)
+{
+	return hist_modifiers[term->mod].role == HIST_GROUPS;
+}
+
+static void put_group(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	static const u8 ops[] = {
+		[HIST_LOG2] = HIST_OP_LOG2,
+		[HIST_LOGLIN] = HIST_OP_LOGLIN,
+		[HIST_BUCKETS] = HIST_OP_BUCKET,
+	};
+	struct hist_step step = { ops[term->mod], term->field.type.is_signed, to };
+
+	step.a = number_register(compiler, &term->field);
+	step.number = term->width;
+	hist_add_step(compiler, step);
+}
+
+static void put_field(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	if (term->type.class == HIST_STRING)
+		put_string(compiler, &term->field, to, term->type.size - 1, 0);
+	else if (term->type.class == HIST_STACK)
+		put_stack(compiler, term, to);
+	else if (groups(term))
+		put_group(compiler, term, to);
+	else
+		put_number(compiler, &term->field, to);
+}
+
+static void put_operation(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	struct hist_step step = { HIST_OP_NEGATE, term->type.is_signed, to };
+
+	step.a = hist_compile_value(compiler, term->left ?: term->right);
+	if (term->left) {
+		step.b = hist_compile_value(compiler, term->right);
+		step.number = term->right->type.is_signed;
+		step.op = term->sign == '+' ? HIST_OP_ADD : term->sign == '-' ? HIST_OP_SUBTRACT :
+			  term->sign == '*' ? HIST_OP_MULTIPLY : HIST_OP_DIVIDE;
+	}
+	hist_add_step(compiler, step);
+}
+
+/**
+ * hist_compile_into - have a term's value put in given registers
+ * @compiler: the state
+ * @term: the term
+ * @to: the first of them
+ */
+void hist_compile_into(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	struct hist_step step = { HIST_OP_SET, .to = to, .number = term->number };
+
+	switch (term->kind) {
+	case HIST_FIELD:
+		put_field(compiler, term, to);
+		return;
+	case HIST_OPERATION:
+		put_operation(compiler, term, to);
+		return;
+	case HIST_OWN_VAR:
+	case HIST_READ_VAR:
+		step.a = hist_compile_value(compiler, term);
+		step.b = hist_term_words(term);
+		step.op = step.b > 1 ? HIST_OP_COPY_WORDS : HIST_OP_COPY;
+		break;
+	case HIST_CONSTANT:
+		break;
+	}
+	hist_add_step(compiler, step);
+}
+
+/**
+ * hist_compile_key - have a part of the key put in its registers
+ * @compiler: the state
+ * @term: that part
+ * @to: the first of them
+ * @padded: a string fills all of its words
+ */
+void hist_compile_key(struct hist_compiler *compiler, const struct hist_term *term, u16 to,
+		      bool padded)
+{
+	unsigned int words = hist_term_words(term);
+
+	if (term->type.class != HIST_STRING)
+		hist_compile_into(compiler, term, to);
+	else
+		put_string(compiler, &term->field, to,
+			   min_t(unsigned int, term->type.size, words * sizeof(u64) - 1),
+			   padded ? words : 0);
+}
+
+/**
+ * hist_compile_value - have a term's value in some registers
+ * @compiler: the state
+ * @term: the term
+ *
+ * Return: the first of them.
+ */
+u16 hist_compile_value(struct hist_compiler *compiler, const struct hist_term *term)
+{
+	const struct hist_spec *spec = compiler->spec;
+	u16 to;
+
+	if (term->kind == HIST_OWN_VAR)
+		return compiler->program->payload + spec->layout.var_at[term->var];
+	if (term->kind == HIST_READ_VAR)
+		return compiler->source_at[term->source] +
+		       spec->sources[term->source].hist->spec->layout.var_at[term->var];
+	if (term->kind == HIST_FIELD && term->type.class == HIST_NUMBER && !groups(term))
+		return number_register(compiler, &term->field);
+	to = hist_take_registers(compiler, hist_term_words(term));
+	hist_compile_into(compiler, term, to);
+	return to;
+}

@@ -1,0 +1,315 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Carries out a command: adds, removes, pauses or clears a histogram. A new
+ * trigger is attached paused, and started when nothing can fail any more.
+ */
+#include <linux/string.h>
+
+#include "../bind/bind.h"
+#include "../core/env.h"
+#include "../core/hist.h"
+
+/**
+ * struct request - a command that has been understood
+ * @spec: its histogram
+ * @trigger: its event and its filter; NULL once it is attached
+ * @error: has its text, and gets the cause of a refusal
+ * @binder: has bound the identity of @spec
+ * @adopted: a histogram has been made of @spec
+ */
+struct request {
+	struct hist_spec *spec;
+	struct hist_trigger *trigger;
+	struct hist_error *error;
+	struct hist_binder binder;
+	bool adopted;
+};
+
+/* Without memory, text was empty, and any refusal is for the wrong reason. */
+static int unless_starved(struct request *request, int err)
+{
+	if (!request->spec->pool.failed)
+		return err;
+	request->error->why = NULL;
+	return -ENOMEM;
+}
+
+enum purpose { AS_WRITTEN, TO_REMOVE, TO_LEND };
+
+static int open_request(struct request *request, struct trace_event_file *site,
+			enum purpose purpose, struct hist_error *error)
+{
+	struct hist_spec *spec = hist_spec_create();
+	struct hist_trigger *trigger;
+	int err;
+
+	*request = (struct request){ spec, .error = error };
+	if (!spec)
+		return -ENOMEM;
+	err = hist_parse(&spec->syntax, &spec->pool, error);
+	request->binder = (struct hist_binder){ spec, site, error };
+	request->binder.adds = purpose != TO_REMOVE && spec->syntax.request == HIST_ADD;
+	request->binder.lends = purpose == TO_LEND;
+	err = unless_starved(request, err ?: hist_bind_identity(&request->binder));
+	if (err)
+		return err;
+	trigger = hist_trigger_create(site, spec->syntax.filter, error);
+	if (IS_ERR(trigger))
+		return PTR_ERR(trigger);
+	request->trigger = trigger;
+	return 0;
+}
+
+static int complete_request(struct request *request)
+{
+	return unless_starved(request, hist_bind_rest(&request->binder));
+}
+
+static void close_request(struct request *request)
+{
+	if (request->trigger)
+		hist_trigger_destroy(request->trigger);
+	if (!request->spec)
+		return;
+	if (!request->adopted)
+		hist_unbind(request->spec);
+	hist_spec_put(request->spec);
+}
+
+static bool same_text(const char *a, const char *b)
+{
+	return a && b ? !strcmp(a, b) : a == b;
+}
+
+static struct hist_trigger *find_meant(const struct request *request, const char *name)
+{
+	struct trace_event_file *site = request->trigger->site;
+	const struct hist_spec *spec = request->spec;
+	struct hist_trigger *trigger;
+
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
+		if (same_text(hist_spec_of(trigger)->syntax.name, name) &&
+		    same_text(trigger->filter, spec->syntax.filter) &&
+		    hist_same_spec(hist_spec_of(trigger), spec))
+			return trigger;
+	}
+	return NULL;
+}
+
+/* This finds a trigger even if its names have come to mean something else. */
+static struct hist_trigger *find_read_back(struct trace_event_file *site, const char *command)
+{
+	struct hist_trigger *trigger;
+
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
+		const char *rest = command + str_has_prefix(command, hist_spec_of(trigger)->text);
+		const char *filter = strstarts(rest, " if ") ? rest + strlen(" if ") : NULL;
+
+		if (rest != command && (filter || !*rest) && same_text(filter, trigger->filter))
+			return trigger;
+	}
+	return NULL;
+}
+
+static struct hist *find_named(const char *name)
+{
+	struct hist *hist;
+
+	list_for_each_entry(hist, &hist_all, node) {
+		if (name && hist->triggers && same_text(hist->spec->syntax.name, name))
+			return hist;
+	}
+	return NULL;
+}
+
+static struct hist *create(struct request *request)
+{
+	struct hist *hist = hist_create(request->spec, request->trigger->site, request->error);
+
+	request->adopted = !IS_ERR(hist);
+	return hist;
+}
+
+/* Gives the trigger, which is attached and paused; or an ERR_PTR(). */
+static struct hist_trigger *attach(struct request *request, struct hist *hist)
+{
+	struct hist_trigger *trigger = request->trigger;
+	int err = IS_ERR(hist) ? PTR_ERR(hist) : hist_trigger_attach(trigger, hist, request->error);
+
+	if (err)
+		return ERR_PTR(err);
+	request->trigger = NULL;
+	return trigger;
+}
+
+static struct hist *make_extra(struct request *request, struct trace_event_file *site)
+{
+	struct hist_trigger *trigger;
+
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
+		if (trigger->program.hist->is_extra &&
+		    !strcmp(hist_spec_of(trigger)->text, request->spec->text) &&
+		    same_text(trigger->filter, request->spec->syntax.filter))
+			return trigger->program.hist;
+	}
+	trigger = attach(request, create(request));
+	if (IS_ERR(trigger))
+		return ERR_CAST(trigger);
+	trigger->program.hist->is_extra = true;
+	hist_hook_pause(trigger, false);
+	return trigger->program.hist;
+}
+
+/* Finds or makes the extra histogram that lends a field. */
+static int provide(struct request *reader, struct hist_source *source)
+{
+	const struct hist_spec *pattern = hist_spec_of(source->pattern);
+	const char *filter = source->pattern->filter;
+	struct hist_pool *pool = &reader->spec->pool;
+	struct hist_error error = {};
+	struct request request;
+	struct hist *extra;
+	int err;
+
+	error.command = hist_pool_printf(pool, HIST_PREFIX "%s:synthetic_%s=%s:size=%u%s%s",
+					 hist_describe_keys(pool, pattern), source->field,
+					 source->field, pattern->syntax.rows, filter ? " if " : "",
+					 filter ?: "");
+	if (pool->failed)
+		return -ENOMEM;
+	err = open_request(&request, source->site, TO_LEND, &error) ?: complete_request(&request);
+	extra = err ? ERR_PTR(err) : make_extra(&request, source->site);
+	close_request(&request);
+	if (IS_ERR(extra))
+		return hist_fail(reader->error, PTR_ERR(extra), source->field,
+				 "The extra histogram that lends this field could not be made");
+	source->hist = extra;
+	return 0;
+}
+
+static struct hist *find_or_create(struct request *request)
+{
+	struct hist_spec *spec = request->spec;
+	struct hist *hist = find_named(spec->syntax.name);
+	struct hist_source *source;
+
+	if (hist)
+		return hist;
+	for (source = spec->sources; source < hist_sources_end(spec); source++) {
+		int err = source->hist ? 0 : provide(request, source);
+
+		if (err)
+			return ERR_PTR(err);
+	}
+	return create(request);
+}
+
+static int add(struct request *request)
+{
+	const struct hist_spec *spec = request->spec;
+	struct hist_trigger *trigger = attach(request, find_or_create(request));
+
+	if (IS_ERR(trigger))
+		return PTR_ERR(trigger);
+	if (request->adopted)
+		hist_clock_share(trigger->program.hist);
+	if (spec->timed)
+		hist_home_set_clock(hist_site_home(trigger->site),
+				    hist_spec_of(trigger)->syntax.clock);
+	hist_hook_pause(trigger, spec->syntax.request == HIST_PAUSE);
+	return 0;
+}
+
+static int apply(struct request *request)
+{
+	const struct hist *named = find_named(request->spec->syntax.name);
+	enum hist_request wish = request->spec->syntax.request;
+	struct hist_trigger *trigger = find_meant(request, request->spec->syntax.name);
+	int err;
+
+	if (trigger && wish == HIST_CLEAR)
+		return hist_clear(trigger->program.hist, request->error);
+	if (trigger && wish != HIST_ADD) {
+		hist_hook_pause(trigger, wish == HIST_PAUSE);
+		return 0;
+	}
+	err = complete_request(request);
+	if (err)
+		return err;
+	if (named && !hist_same_spec(named->spec, request->spec))
+		return hist_refuse(request->error, request->spec->syntax.name - strlen("name="),
+				   "This name stands for other keys, values or fields");
+	if (trigger)
+		return hist_fail(request->error, -EEXIST, NULL,
+				 "This event has such a histogram already");
+	if (request->spec->syntax.only_existing)
+		return hist_fail(request->error, -ENOENT, NULL,
+				 "This event has no such histogram to clear or continue");
+	return add(request);
+}
+
+static int take_off(struct hist_trigger *trigger, struct hist_error *error)
+{
+	if (!trigger)
+		return 0;
+	if (trigger->program.hist->readers)
+		return hist_fail(error, -EBUSY, NULL,
+				 "Another trigger reads the variables of this one; remove that first");
+	hist_trigger_remove(trigger);
+	return 0;
+}
+
+/* Compatibility: a name that no histogram has plays no part. */
+static int remove_meant(const struct request *request)
+{
+	const char *name = request->spec->syntax.name;
+
+	return take_off(find_meant(request, find_named(name) ? name : NULL), request->error);
+}
+
+/**
+ * hist_command - carry out a command
+ * @site: the event whose trigger file got it
+ * @remove: it started with a '!'
+ * @error: has the command, and gets the cause of a refusal
+ *
+ * Return: 0; or a negative errno, and then nothing has changed.
+ */
+int hist_command(struct trace_event_file *site, bool remove, struct hist_error *error)
+{
+	struct hist_trigger *trigger = remove ? find_read_back(site, error->command) : NULL;
+	struct request request;
+	int err;
+
+	if (trigger) {
+		err = take_off(trigger, error);
+	} else {
+		err = open_request(&request, site, remove ? TO_REMOVE : AS_WRITTEN, error);
+		if (!err)
+			err = remove ? remove_meant(&request) : apply(&request);
+		close_request(&request);
+	}
+	hist_collect();
+	if (err == -ENOMEM && !error->why && !error->logged)
+		return hist_fail(error, err, NULL, "There is not enough memory");
+	return err;
+}
+
+/**
+ * hist_remove_all - remove the histograms of an event, unless any of them is read
+ * @site: the event
+ */
+void hist_remove_all(struct trace_event_file *site)
+{
+	struct hist_trigger *trigger, *next;
+
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
+		if (trigger->program.hist->readers)
+			return;
+	}
+	list_for_each_entry_safe(trigger, next, &hist_triggers, node) {
+		if (trigger->site == site)
+			hist_trigger_remove(trigger);
+	}
+	hist_collect();
+}

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The upkeep of a pairing store, in task context. Events use pairing.c. */
+#include <linux/sched.h>
+
+#include "../base/memory.h"
+#include "slot.h"
+
+/* Starts that have a row never fill more than half of the store. */
+#define SLOTS_PER_ROW 2
+
+static u32 slot_bytes(u32 key_words, u32 payload_words)
+{
+	return sizeof(struct hist_slot) + (key_words + payload_words) * sizeof(u64);
+}
+
+/**
+ * hist_store_bytes - the memory of a store
+ * @rows: the size of its histogram
+ * @key_words: the size of a key
+ * @payload_words: the size of one start's variables
+ *
+ * Return: a number of bytes.
+ */
+u64 hist_store_bytes(u32 rows, u32 key_words, u32 payload_words)
+{
+	return (u64)rows * SLOTS_PER_ROW * (slot_bytes(key_words, payload_words) + sizeof(u32));
+}
+
+/**
+ * hist_store_create - make an empty store, which has no readers
+ * @rows: the size of its histogram, a power of two
+ * @key_words: the size of a key
+ * @payload_words: the size of one start's variables
+ * @nr_vars: their number
+ *
+ * Return: the store, or NULL.
+ */
+struct hist_store *hist_store_create(u32 rows, u32 key_words, u32 payload_words, u32 nr_vars)
+{
+	struct hist_store *store = kzalloc(sizeof(*store), GFP_KERNEL);
+	u64 slots = rows * SLOTS_PER_ROW;
+
+	if (!store)
+		return NULL;
+	store->mask = slots - 1;
+	store->slot_bytes = slot_bytes(key_words, payload_words);
+	store->key_words = key_words;
+	store->payload_words = payload_words;
+	store->vars = BIT(nr_vars) - 1;
+	store->pin = SLOT_PIN_ONE;
+	hist_store_set_readers(store, false, 0, false);
+	store->slots = hist_alloc(slots * store->slot_bytes);
+	store->reach = hist_alloc(slots * sizeof(u32));
+	if (store->slots && store->reach)
+		return store;
+	hist_store_destroy(store);
+	return NULL;
+}
+
+/**
+ * hist_store_destroy - free a store
+ * @store: no event can reach it; or NULL
+ */
+void hist_store_destroy(struct hist_store *store)
+{
+	if (!store)
+		return;
+	hist_free(store->slots);
+	hist_free(store->reach);
+	kfree(store);
+}
+
+/**
+ * hist_store_set_readers - say what becomes of the starts
+ * @store: the store, which is not closed
+ * @any: some trigger reads them, so that to lose one counts
+ * @consumed: the variables that a reader consumes. With none, a start is never spent.
+ * @stamped: a reader compares their stamps
+ */
+void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped)
+{
+	WRITE_ONCE(store->detours, stamped ? HIST_STORE_STAMPED : 0);
+	WRITE_ONCE(store->fresh, SLOT_LIVE | store->vars | (any ? SLOT_UNREAD : 0));
+	WRITE_ONCE(store->keep, consumed ? SLOT_UNREAD | consumed : SLOT_LIVE);
+}
+
+/**
+ * hist_store_close - refuse new starts, or take them again
+ * @store: the store
+ * @closed: which
+ */
+void hist_store_close(struct hist_store *store, bool closed)
+{
+	WRITE_ONCE(store->detours,
+		   (store->detours & ~HIST_STORE_CLOSED) | (closed ? HIST_STORE_CLOSED : 0));
+}
+
+/**
+ * hist_store_unpin - note that no key has a row any more
+ * @store: the store
+ */
+void hist_store_unpin(struct hist_store *store)
+{
+	u32 next = store->pin + SLOT_PIN_ONE;
+
+	WRITE_ONCE(store->pin, next ?: SLOT_PIN_ONE);
+}
+
+/**
+ * hist_store_forget - give up every start
+ * @store: the store, which events may be using
+ *
+ * Return: how many were unread.
+ */
+u64 hist_store_forget(struct hist_store *store)
+{
+	u64 unread = 0;
+
+	for (u32 at = 0; at <= store->mask; at++) {
+		atomic64_t *word = &hist_slot_at(store, at)->state;
+		s64 state = atomic64_read(word);
+
+		/* A start that is being written comes after this call. */
+		while ((state & (SLOT_LIVE | SLOT_BUSY)) == SLOT_LIVE) {
+			if (atomic64_try_cmpxchg(word, &state, state & SLOT_TURN)) {
+				unread += !!(state & SLOT_UNREAD);
+				break;
+			}
+		}
+		if (!(at % 4096))
+			cond_resched();
+	}
+	return unread;
+}
+
+/**
+ * hist_store_waiting - count the starts that no end has read yet
+ * @store: the store
+ *
+ * Return: their number.
+ */
+u64 hist_store_waiting(const struct hist_store *store)
+{
+	u64 unread = 0;
+
+	for (u32 at = 0; at <= store->mask; at++) {
+		unread += !!(atomic64_read(&hist_slot_at(store, at)->state) & SLOT_UNREAD);
+		if (!(at % 4096))
+			cond_resched();
+	}
+	return unread;
+}

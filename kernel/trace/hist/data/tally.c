@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sizes a tally, makes it, and reads its totals. */
+#include <linux/cpumask.h>
+#include <linux/log2.h>
+#include <linux/sched.h>
+#include <linux/sizes.h>
+
+#include "../base/memory.h"
+#include "tally.h"
+
+/* The parts of one CPU are its share of those of all, within these bounds. */
+#define ALL_PARTS_BYTES	SZ_2M
+#define MIN_PARTS_BYTES	SZ_32K
+#define MAX_PARTS_BYTES	SZ_256K
+
+/* The powers of two that a sketch may have in all its rows together */
+#define BASE_OCTAVES	16384
+#define OCTAVES_PER_ROW	4
+#define OCTAVE_WORDS	(1 + HIST_STEPS)
+
+static u32 nr_parts(const struct hist_layout *layout)
+{
+	u32 bytes = clamp_t(u32, ALL_PARTS_BYTES / nr_cpu_ids, MIN_PARTS_BYTES, MAX_PARTS_BYTES);
+	u32 fit = bytes / ((1 + layout->nr_cells) * sizeof(u64));
+
+	return min_t(u32, layout->rows, rounddown_pow_of_two(fit));
+}
+
+static u32 cpu_bytes(const struct hist_layout *layout)
+{
+	u32 parts = nr_parts(layout) * (1 + layout->nr_cells) * sizeof(u64);
+
+	return ALIGN(sizeof(struct hist_cpu) + parts, SMP_CACHE_BYTES);
+}
+
+static u32 nr_octaves(const struct hist_layout *layout)
+{
+	return layout->nr_sketches * (BASE_OCTAVES + OCTAVES_PER_ROW * layout->rows);
+}
+
+static u64 records_bytes(const struct hist_layout *layout)
+{
+	u64 records = 1 + layout->rows + nr_cpu_ids * HIST_CONTEXTS;
+
+	return layout->saved_words ? records * (1 + layout->saved_words) * sizeof(u64) : 0;
+}
+
+/**
+ * hist_tally_bytes - the memory of a tally
+ * @layout: of its histogram
+ *
+ * Return: a number of bytes.
+ */
+u64 hist_tally_bytes(const struct hist_layout *layout)
+{
+	return hist_table_bytes(layout->rows, layout->cells_at + layout->nr_cells) +
+	       (u64)nr_cpu_ids * cpu_bytes(layout) + records_bytes(layout) +
+	       (layout->nr_sketches ? hist_table_bytes(nr_octaves(layout), OCTAVE_WORDS) : 0);
+}
+
+static bool allocate(struct hist_tally *tally, const struct hist_layout *layout)
+{
+	if (hist_table_init(&tally->table, layout->rows, layout->cells_at + layout->nr_cells))
+		return false;
+	if (layout->nr_sketches &&
+	    hist_table_init(&tally->sketches, nr_octaves(layout), OCTAVE_WORDS))
+		return false;
+	if (layout->saved_words) {
+		tally->records = hist_alloc(records_bytes(layout));
+		if (!tally->records)
+			return false;
+	}
+	tally->cpus = hist_alloc((u64)nr_cpu_ids * tally->cpu_bytes);
+	return tally->cpus;
+}
+
+/**
+ * hist_tally_create - make an empty tally
+ * @layout: of its histogram
+ *
+ * Return: the tally, or NULL.
+ */
+struct hist_tally *hist_tally_create(const struct hist_layout *layout)
+{
+	struct hist_tally *tally;
+
+	if (!hist_memory_has(hist_tally_bytes(layout)))
+		return NULL;
+	tally = kzalloc(sizeof(*tally), GFP_KERNEL);
+	if (!tally)
+		return NULL;
+	tally->cpu_bytes = cpu_bytes(layout);
+	tally->part_mask = nr_parts(layout) - 1;
+	tally->part_words = 1 + layout->nr_cells;
+	tally->record_words = 1 + layout->saved_words;
+	if (allocate(tally, layout))
+		return tally;
+	hist_tally_destroy(tally);
+	return NULL;
+}
+
+/**
+ * hist_tally_destroy - free a tally
+ * @tally: no event can reach it; or NULL
+ */
+void hist_tally_destroy(struct hist_tally *tally)
+{
+	if (!tally)
+		return;
+	hist_table_destroy(&tally->table);
+	hist_table_destroy(&tally->sketches);
+	hist_free(tally->records);
+	hist_free(tally->cpus);
+	kfree(tally);
+}
+
+/**
+ * hist_tally_lost - read a loss counter
+ * @tally: the tally
+ * @loss: which
+ *
+ * Return: the sum over all CPUs.
+ */
+u64 hist_tally_lost(const struct hist_tally *tally, enum hist_loss loss)
+{
+	unsigned int cpu;
+	u64 lost = 0;
+
+	for_each_possible_cpu(cpu)
+		lost += local64_read(&hist_cpu_of(tally, cpu)->lost[loss]);
+	return lost;
+}
+
+/**
+ * hist_tally_hits - count the events in all rows
+ * @tally: the tally
+ * @layout: of its histogram
+ *
+ * Return: their number.
+ */
+u64 hist_tally_hits(const struct hist_tally *tally, const struct hist_layout *layout)
+{
+	u32 used = atomic_read(&tally->table.used);
+	unsigned int cpu;
+	u64 hits = 0;
+
+	for (u32 row = 1; row <= used; row++)
+		hits += atomic64_read(hist_shared_cells(tally, layout, row));
+	for_each_possible_cpu(cpu) {
+		for (u32 part = 0; part <= min(used, tally->part_mask); part++)
+			hits += local64_read(hist_part_of(tally, cpu, part) + 1);
+		cond_resched();
+	}
+	return hits;
+}

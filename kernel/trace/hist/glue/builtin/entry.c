@@ -1,0 +1,358 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The ways by which an event reaches its histograms: straight from scratch space,
+ * from the ring buffer, or as a synthetic event from the action that emits it.
+ */
+#include "../../../synth/emit.h"
+#include "../../../synth/synth.h"
+#include "../common/scratch.h"
+#include "glue.h"
+
+/* As many frames as stock leaves out of a stack, from the caller of the hook on */
+#define SKIP_FROM_COMMIT	2
+#define SKIP_FROM_TRIGGERS	3
+
+/**
+ * struct emitter - an action while the synthetic event that it emits goes the long way
+ * @event: the newest event of its chain, which has the count of emissions
+ * @context: in which. An interrupt's events have nothing to do with it.
+ * @cramped: its chain has only half of a stack
+ */
+struct emitter {
+	struct hist_event *event;
+	unsigned int context;
+	bool cramped;
+};
+
+static DEFINE_PER_CPU(struct emitter *, last_emitter);
+static DEFINE_PER_CPU(struct hist_scope *, last_scope);
+
+static __always_inline unsigned int this_context(void)
+{
+	return preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
+}
+
+/* Starts an event. One that an action emits shares the time and the stack of its cause. */
+static __always_inline struct hist_event *open_event(struct hist_event *event, const void *record,
+						     unsigned long anchor, unsigned int skip)
+{
+	struct emitter *emitter = raw_cpu_read(last_emitter);
+	struct hist_event *cause;
+
+	if (!emitter || emitter->context != this_context()) {
+		*event = (struct hist_event){ record, .skip = skip, .anchor = anchor };
+		return NULL;
+	}
+	cause = emitter->event;
+	*event = *cause;
+	event->record = record;
+	event->stamp = 0;
+	emitter->event = event;
+	return cause;
+}
+
+static __always_inline void close_event(const struct hist_event *event, struct hist_event *cause)
+{
+	if (!cause)
+		return;
+	cause->emissions = event->emissions;
+	raw_cpu_read(last_emitter)->event = cause;
+}
+
+static noinline void lose_event(const struct hist_trigger *trigger)
+{
+	hist_lose(READ_ONCE(trigger->program.hist->tally), HIST_TOO_DEEP, 1);
+}
+
+/* @frame and all above it is free. The caller gives it back. */
+static __always_inline void run_trigger(const struct hist_trigger *trigger,
+					struct hist_event *event, void *frame)
+{
+	if (hist_scratch_take(frame, trigger->program.frame_bytes))
+		trigger->program.run(&trigger->program, event, frame);
+	else
+		lose_event(trigger);
+}
+
+/* A trigger that is not direct was added after the event began, and so may miss it. */
+static __always_inline bool runs_direct(const struct event_trigger_data *data)
+{
+	return !READ_ONCE(data->paused) && (data->flags & HIST_TRIGGER_DIRECT);
+}
+
+static __always_inline void run_direct(struct trace_event_file *file, struct hist_event *event)
+{
+	void *frame = hist_scratch_top();
+	struct event_trigger_data *data;
+
+	list_for_each_entry_rcu(data, &file->triggers, list) {
+		struct event_filter *filter = rcu_dereference_sched(data->filter);
+
+		if (likely(runs_direct(data)) &&
+		    (!filter || filter_match_preds(filter, (void *)event->record)))
+			run_trigger(data->private_data, event, frame);
+	}
+}
+
+static __always_inline bool filters_tasks(struct trace_event_file *file)
+{
+	return unlikely(file->flags & EVENT_FILE_FL_PID_FILTER);
+}
+
+/* No direct trigger reads the flags or the preempt count. */
+static __always_inline void *start_record(struct trace_entry *entry, struct trace_event_file *file)
+{
+	*entry = (struct trace_entry){ .type = file->event_call->event.type, .pid = current->pid };
+	return entry;
+}
+
+/**
+ * hist_no_record - count an event as lost, for which there was no room
+ * @file: the event. Without a record no filter can be asked, so each histogram counts it.
+ *
+ * Return: NULL.
+ */
+noinline void *hist_no_record(struct trace_event_file *file)
+{
+	struct event_trigger_data *data;
+
+	guard(preempt_notrace)();
+	list_for_each_entry_rcu(data, &file->triggers, list) {
+		if (hist_is_trigger(data) && !READ_ONCE(data->paused))
+			lose_event(data->private_data);
+	}
+	return NULL;
+}
+
+static noinline void *refuse_record(struct trace_event_file *file)
+{
+	preempt_enable_notrace();
+	return hist_no_record(file);
+}
+
+static __always_inline void *reserve(struct trace_event_buffer *reservation,
+				     struct trace_event_file *file, unsigned long size)
+{
+	u64 *header;
+
+	preempt_disable_notrace();
+	header = hist_scratch_top();
+	/* The size of a user event is the user's to choose. */
+	if (unlikely(size > HIST_SCRATCH_BYTES) ||
+	    !hist_scratch_take(header, sizeof(*header) + ALIGN(size, sizeof(*header))))
+		return refuse_record(file);
+	/* Some callers ask ring_buffer_event_data(), which finds the record after this. */
+	*header = 0;
+	reservation->buffer = NULL;
+	reservation->event = (struct ring_buffer_event *)header;
+	reservation->trace_file = file;
+	reservation->entry = header + 1;
+	return start_record(reservation->entry, file);
+}
+
+static noinline void *reserve_for_some_tasks(struct trace_event_buffer *reservation,
+					     struct trace_event_file *file, unsigned long size)
+{
+	return trace_event_ignore_this_pid(file) ? NULL : reserve(reservation, file, size);
+}
+
+/**
+ * hist_reserve - get space for an event that only feeds histograms
+ * @reservation: is filled in, with no buffer
+ * @file: the event
+ * @size: of its record
+ *
+ * Preemption stays off until hist_commit() or hist_discard().
+ *
+ * Return: the record, or NULL.
+ */
+void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_file *file,
+		   unsigned long size)
+{
+	if (filters_tasks(file))
+		return reserve_for_some_tasks(reservation, file, size);
+	return reserve(reservation, file, size);
+}
+
+/**
+ * hist_discard - give back the space from hist_reserve()
+ * @event: that of the reservation
+ */
+void hist_discard(struct ring_buffer_event *event)
+{
+	hist_scratch_return(event);
+	preempt_enable_notrace();
+}
+
+static noinline void run_in_chain(struct trace_event_file *file, const void *record,
+				  unsigned long anchor, unsigned int skip)
+{
+	struct hist_event event, *cause = open_event(&event, record, anchor, skip);
+
+	run_direct(file, &event);
+	close_event(&event, cause);
+}
+
+/**
+ * hist_commit - run the histograms of an event from hist_reserve()
+ * @reservation: has its record
+ * @caller: the return address of trace_event_buffer_commit()
+ */
+void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
+{
+	struct hist_event event = {
+		.record = reservation->entry,
+		.anchor = caller,
+		.skip = SKIP_FROM_COMMIT,
+	};
+
+	/* An event probe on a synthetic event comes this way. */
+	if (unlikely(raw_cpu_read(last_emitter)))
+		run_in_chain(reservation->trace_file, event.record, caller, SKIP_FROM_COMMIT);
+	else
+		run_direct(reservation->trace_file, &event);
+	hist_scratch_return(reservation->event);
+	preempt_enable_notrace();
+}
+
+/**
+ * hist_direct_begin - get space for a synthetic event that only feeds histograms
+ * @file: the event
+ * @size: of its record, a multiple of eight
+ *
+ * Context: preemption is off.
+ * Return: the record; or NULL, and the event must take the usual way.
+ */
+void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
+{
+	void *record = hist_scratch_top();
+
+	if (!hist_takes_event(file) || !hist_scratch_take(record, size))
+		return NULL;
+	return start_record(record, file);
+}
+
+/**
+ * hist_direct_end - run the histograms of a synthetic event
+ * @file: the event
+ * @record: from hist_direct_begin(), and filled in
+ */
+void hist_direct_end(struct trace_event_file *file, void *record)
+{
+	if (!filters_tasks(file) || !trace_event_ignore_this_pid(file))
+		run_in_chain(file, record, _RET_IP_, 0);
+	hist_scratch_return(record);
+}
+
+/* An NMI's stack is half the size. A softirq shares its own with the interrupts. */
+static bool is_cramped(const struct emitter *outer, unsigned int context)
+{
+	if (outer && outer->context == context)
+		return outer->cramped;
+	return in_nmi() || (outer && outer->context == SOFTIRQ_OFFSET);
+}
+
+static noinline bool emit_to_all(struct hist_event *event, struct synth_def *synth, const u64 *args)
+{
+	struct emitter *outer = raw_cpu_read(last_emitter);
+	struct emitter emitter = { event, this_context(), is_cramped(outer, this_context()) };
+	/* This way takes twice the stack of the short one. */
+	u8 links = emitter.cramped ? 2 : 1;
+	bool delivered;
+
+	/* An interrupt must find it complete. */
+	barrier();
+	raw_cpu_write(last_emitter, &emitter);
+	event->links += links;
+	delivered = synth_emit(synth, args);
+	event->links -= links;
+	raw_cpu_write(last_emitter, outer);
+	return delivered;
+}
+
+/**
+ * hist_emit - emit a synthetic event for an action
+ * @event: whose time the synthetic event shares
+ * @synth: the synthetic event
+ * @args: its fields
+ *
+ * The short way is for numbers that go to histograms in one instance and nowhere
+ * else. The synthetic event then borrows @event.
+ *
+ * Return: false if it is lost, past a limit.
+ */
+bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args)
+{
+	struct trace_event_file *file = synth_sole_listener(synth);
+	void *record = hist_scratch_top();
+	const void *own_record;
+	u32 own_stamp;
+
+	if (unlikely(event->links >= HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
+		return false;
+	event->emissions++;
+	if (unlikely(!file || !synth->only_numbers || !hist_takes_event(file) ||
+		     filters_tasks(file) ||
+		     !hist_scratch_take(record, synth->fixed_size)))
+		return emit_to_all(event, synth, args);
+
+	synth_fill_numbers(start_record(record, file), synth, args);
+	own_record = event->record;
+	own_stamp = event->stamp;
+	event->record = record;
+	event->stamp = 0;
+	event->links++;
+	run_direct(file, event);
+	event->links--;
+	event->stamp = own_stamp;
+	event->record = own_record;
+	hist_scratch_return(record);
+	return true;
+}
+
+/**
+ * hist_scope_open - note that the triggers of an event in a ring buffer begin
+ * @scope: on the caller's stack
+ * @record: the event's, and then preemption is off; or NULL
+ * @caller: the return address of event_triggers_call()
+ */
+void hist_scope_open(struct hist_scope *scope, const void *record, unsigned long caller)
+{
+	scope->event.record = record;
+	if (!record)
+		return;
+	scope->cause = open_event(&scope->event, record, caller, SKIP_FROM_TRIGGERS);
+	scope->outer = raw_cpu_read(last_scope);
+	raw_cpu_write(last_scope, scope);
+}
+
+/**
+ * hist_scope_close - note that those triggers have ended
+ * @scope: as for hist_scope_open()
+ */
+void hist_scope_close(struct hist_scope *scope)
+{
+	if (!scope->event.record)
+		return;
+	close_event(&scope->event, scope->cause);
+	raw_cpu_write(last_scope, scope->outer);
+}
+
+/**
+ * hist_trigger_fire - run one histogram for an event in a ring buffer
+ * @data: its trigger
+ * @buffer: not used
+ * @record: the event's; NULL while the trigger is being added or removed
+ * @unused: not used
+ */
+void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buffer, void *record,
+		       struct ring_buffer_event *unused)
+{
+	void *frame;
+
+	if (!record)
+		return;
+	frame = hist_scratch_top();
+	run_trigger(data->private_data, &raw_cpu_read(last_scope)->event, frame);
+	hist_scratch_return(frame);
+}

@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The files hist, hist_json and hist_drain. A read at offset 0 takes snapshots,
+ * and the rest of the file comes from those, one row at a time.
+ */
+#include <linux/mount.h>
+#include <linux/namei.h>
+#include <linux/poll.h>
+#include <linux/slab.h>
+
+#include "../../read/snapshot.h"
+#include "glue.h"
+
+/* The open files that have been polled. Changes under event_mutex. */
+int hist_pollers __read_mostly;
+
+/**
+ * struct reader - an open file
+ * @lock: covers a whole read, and so all up to @item
+ * @format: how it prints
+ * @drains: it is hist_drain
+ * @surveyed: @snapshots has been filled
+ * @printed: the last of them has been printed
+ * @delivered: and the user has all of it, so the next drain may replace them
+ * @snapshots: one for each trigger
+ * @error: the last-error lines, or NULL
+ * @snapshot: where the iterator is; NULL for @error
+ * @item: 0 for its head, then its rows, then its foot
+ * @polls: it counts in hist_pollers. This and the next two are under event_mutex.
+ * @hits_read: the hits that it has shown, or that were gone before
+ * @hits_polled: the hits that poll() has told of
+ */
+struct reader {
+	struct mutex lock; /* Comes before event_mutex. */
+	const struct hist_format *format;
+	bool drains, surveyed, printed, delivered;
+	struct list_head snapshots;
+	char *error;
+	const struct hist_snapshot *snapshot;
+	u32 item;
+	bool polls;
+	u64 hits_read, hits_polled;
+};
+
+static struct reader *reader_of(struct file *file)
+{
+	return ((struct seq_file *)file->private_data)->private;
+}
+
+void hist_wake_readers(void)
+{
+	hist_poll_wakeup();
+}
+
+static void *seek_item(struct seq_file *m, loff_t *position)
+{
+	struct reader *reader = m->private;
+	loff_t left = *position;
+
+	list_for_each_entry(reader->snapshot, &reader->snapshots, node) {
+		reader->item = left;
+		if (left <= reader->snapshot->entries + 1)
+			return reader;
+		left -= reader->snapshot->entries + 2;
+	}
+	reader->snapshot = NULL;
+	reader->printed = left || !reader->error;
+	return reader->printed ? NULL : reader;
+}
+
+static void *next_item(struct seq_file *m, void *item, loff_t *position)
+{
+	++*position;
+	return seek_item(m, position);
+}
+
+static void stop_items(struct seq_file *m, void *item)
+{
+	cond_resched();
+}
+
+static int show_item(struct seq_file *m, void *item)
+{
+	const struct reader *reader = item;
+	const struct hist_snapshot *snapshot = reader->snapshot;
+
+	if (!snapshot) {
+		seq_printf(m, "%s%s", list_empty(&reader->snapshots) ? "" : "\n", reader->error);
+	} else if (!reader->item) {
+		if (!list_is_first(&snapshot->node, &reader->snapshots))
+			seq_puts(m, reader->format->between);
+		reader->format->head(m, snapshot);
+	} else if (reader->item <= snapshot->entries) {
+		reader->format->row(m, snapshot, reader->item - 1);
+	} else {
+		reader->format->foot(m, snapshot);
+	}
+	return 0;
+}
+
+static const struct seq_operations items = {
+	.start = seek_item,
+	.next = next_item,
+	.stop = stop_items,
+	.show = show_item,
+};
+
+static void forget_survey(struct reader *reader)
+{
+	hist_survey_free(&reader->snapshots);
+	kfree(reader->error);
+	reader->error = NULL;
+	reader->surveyed = false;
+	reader->printed = false;
+	reader->delivered = false;
+}
+
+static int take_snapshots(struct reader *reader, struct file *file)
+{
+	const struct hist_snapshot *snapshot;
+	struct trace_event_file *site;
+	int err;
+
+	guard(mutex)(&event_mutex);
+	site = event_file_file(file);
+	if (!site)
+		return -ENODEV;
+	if (reader->format == &hist_text && hist_last_error(site)) {
+		reader->error = kstrdup(hist_last_error(site), GFP_KERNEL);
+		if (!reader->error)
+			return -ENOMEM;
+	}
+	err = hist_survey(site, &reader->snapshots, reader->drains);
+	if (err)
+		return err;
+	reader->hits_read = hist_survey_hits(site, false);
+	list_for_each_entry(snapshot, &reader->snapshots, node)
+		reader->hits_read += reader->drains ? 0 : snapshot->hits;
+	reader->hits_polled = reader->hits_read;
+	return 0;
+}
+
+/*
+ * seq_read() would get its buffer only after the drain, and a reader that then
+ * gives up has lost the rows. This much holds all but the widest of them.
+ */
+static int provide_buffer(struct seq_file *m)
+{
+	if (m->buf)
+		return 0;
+	m->buf = kvmalloc(SZ_16K, GFP_KERNEL_ACCOUNT);
+	m->size = m->buf ? SZ_16K : 0;
+	return m->buf ? 0 : -ENOMEM;
+}
+
+static int survey(struct reader *reader, struct file *file)
+{
+	struct hist_snapshot *snapshot;
+	int err;
+
+	forget_survey(reader);
+	err = take_snapshots(reader, file);
+	if (err)
+		return err;
+	list_for_each_entry(snapshot, &reader->snapshots, node)
+		hist_snapshot_sort(snapshot);
+	reader->surveyed = true;
+	return 0;
+}
+
+/* A reader that goes back before it has all of a drain gets that drain again. */
+static ssize_t read_items(struct file *file, char __user *buffer, size_t size, loff_t *offset)
+{
+	struct seq_file *m = file->private_data;
+	struct reader *reader = m->private;
+	ssize_t result = 0;
+
+	if (!size)
+		return 0;
+	guard(mutex)(&reader->lock);
+	if (!reader->surveyed || (!*offset && (!reader->drains || reader->delivered)))
+		result = provide_buffer(m) ?: survey(reader, file);
+	if (result)
+		return result;
+	if (*offset != m->read_pos || !*offset)
+		reader->printed = false;
+	result = seq_read(file, buffer, size, offset);
+	reader->delivered |= result >= 0 && reader->printed && !m->count;
+	return result;
+}
+
+static __poll_t poll_hits(struct file *file, struct poll_table_struct *table)
+{
+	struct reader *reader = reader_of(file);
+	struct trace_event_file *site;
+	__poll_t events;
+	u64 hits;
+
+	guard(mutex)(&event_mutex);
+	site = event_file_file(file);
+	if (!site)
+		return EPOLLERR;
+	if (!reader->polls) {
+		reader->polls = true;
+		WRITE_ONCE(hist_pollers, hist_pollers + 1);
+		/* Events have no barrier between their count and their look at this. */
+		if (hist_pollers == 1)
+			hist_sync();
+	}
+	hist_poll_wait(file, table);
+	/* Pairs with wq_has_sleeper() in hist_poll_wakeup(). */
+	smp_mb();
+	hits = hist_survey_hits(site, true);
+	events = (hits != reader->hits_read ? EPOLLIN | EPOLLRDNORM : 0) |
+		 (hits != reader->hits_polled ? EPOLLPRI : 0);
+	reader->hits_polled = hits;
+	return events;
+}
+
+static int open_reader(struct inode *inode, struct file *file, const struct hist_format *format,
+		       bool drains)
+{
+	struct trace_event_file *site;
+	struct reader *reader;
+	int err = tracing_open_file_tr(inode, file);
+
+	if (err)
+		return err;
+	file->private_data = NULL;
+	reader = __seq_open_private(file, &items, sizeof(*reader));
+	if (!reader) {
+		tracing_release_file_tr(inode, file);
+		return -ENOMEM;
+	}
+	mutex_init(&reader->lock);
+	INIT_LIST_HEAD(&reader->snapshots);
+	reader->format = format;
+	reader->drains = drains;
+
+	guard(mutex)(&event_mutex);
+	site = event_file_file(file);
+	if (site) {
+		reader->hits_read = hist_survey_hits(site, false);
+		reader->hits_polled = hist_survey_hits(site, true);
+	}
+	return 0;
+}
+
+static int release_reader(struct inode *inode, struct file *file)
+{
+	struct reader *reader = reader_of(file);
+
+	if (reader->polls) {
+		guard(mutex)(&event_mutex);
+		WRITE_ONCE(hist_pollers, hist_pollers - 1);
+	}
+	forget_survey(reader);
+	seq_release_private(inode, file);
+	return tracing_release_file_tr(inode, file);
+}
+
+static int open_text(struct inode *inode, struct file *file)
+{
+	return open_reader(inode, file, &hist_text, false);
+}
+
+static int open_json(struct inode *inode, struct file *file)
+{
+	return open_reader(inode, file, &hist_json, false);
+}
+
+/* A drain does what "clear" does, so it needs the right to write the trigger file. */
+static int may_write_triggers(struct file *file)
+{
+	struct dentry *trigger;
+	int err;
+
+	if (__mnt_is_readonly(file->f_path.mnt))
+		return -EROFS;
+	trigger = lookup_positive_unlocked("trigger", file_dentry(file)->d_parent,
+					   strlen("trigger"));
+	if (IS_ERR(trigger))
+		return PTR_ERR(trigger);
+	err = inode_permission(file_mnt_idmap(file), d_inode(trigger), MAY_WRITE);
+	dput(trigger);
+	return err;
+}
+
+static int open_drain(struct inode *inode, struct file *file)
+{
+	return may_write_triggers(file) ?: open_reader(inode, file, &hist_json, true);
+}
+
+/* seq_lseek() would print without the reader's lock. seq_read() finds the offset itself. */
+#define READER_OPERATIONS(open_function) {	\
+	.open = open_function,			\
+	.read = read_items,			\
+	.llseek = no_seek_end_llseek,		\
+	.poll = poll_hits,			\
+	.release = release_reader,		\
+}
+
+const struct file_operations event_hist_fops = READER_OPERATIONS(open_text);
+const struct file_operations event_hist_json_fops = READER_OPERATIONS(open_json);
+const struct file_operations event_hist_drain_fops = READER_OPERATIONS(open_drain);

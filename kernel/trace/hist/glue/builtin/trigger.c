@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The "hist" command of the trigger file. With enable.c this is all that uses the
+ * core's trigger API, which has changed within 6.12.y. event_mutex is the lock of
+ * commands.
+ */
+#include <linux/slab.h>
+
+#include "../../read/snapshot.h"
+#include "glue.h"
+
+static struct event_command hist_cmd;
+
+static int set_filter(struct event_trigger_data *data, struct hist_trigger *trigger,
+		      struct hist_error *error)
+{
+	char *text __free(kfree) = kasprintf(GFP_KERNEL, "if %s", trigger->filter);
+	int err = text ? set_trigger_filter(text, data, trigger->site) : -ENOMEM;
+
+	if (!err || err == -ENOMEM)
+		return err;
+	error->logged = true;
+	return hist_fail(error, err, NULL, "The filter is not valid; error_log tells why");
+}
+
+int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error)
+{
+	struct event_trigger_data *data = trigger_data_alloc(&hist_cmd, NULL, NULL, trigger);
+	int err;
+
+	if (!data)
+		return -ENOMEM;
+	data->paused = true;
+	data->flags = HIST_TRIGGER_UNREADY;
+	trigger->hook = data;
+	err = trigger->filter ? set_filter(data, trigger, error) : 0;
+	if (err)
+		hist_hook_release(trigger);
+	return err;
+}
+
+/* To work these out is much of the cost of a record, so a direct one has them zero. */
+static bool mentions_context(const char *text)
+{
+	return text && (strstr(text, "common_flags") || strstr(text, "common_preempt_count"));
+}
+
+int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error)
+{
+	struct trace_event_file *file = trigger->site;
+	struct event_trigger_data *data = trigger->hook;
+	int err = hist_scratch_allocate();
+
+	if (err)
+		return err;
+	if (!mentions_context(hist_spec_of(trigger)->text) && !mentions_context(trigger->filter))
+		data->flags |= HIST_TRIGGER_DIRECT;
+	data->ref = 1;
+	list_add_tail_rcu(&data->list, &file->triggers);
+	update_cond_flag(file);
+	err = trace_event_trigger_enable_disable(file, 1);
+	if (err >= 0)
+		return 0;
+	hist_hook_detach(trigger);
+	return hist_fail(error, err, NULL, "The event could not be enabled");
+}
+
+void hist_hook_detach(struct hist_trigger *trigger)
+{
+	struct event_trigger_data *data = trigger->hook;
+
+	list_del_rcu(&data->list);
+	trace_event_trigger_enable_disable(trigger->site, 0);
+	update_cond_flag(trigger->site);
+}
+
+/* trigger_data_free() would wait twice, and even for data that no event has seen. */
+void hist_hook_release(struct hist_trigger *trigger)
+{
+	struct event_trigger_data *data = trigger->hook;
+
+	if (data->ref)
+		hist_sync();
+	free_event_filter(rcu_dereference_protected(data->filter, true));
+	kfree(data->filter_str);
+	kfree(data);
+}
+
+void hist_hook_pause(struct hist_trigger *trigger, bool paused)
+{
+	struct event_trigger_data *data = trigger->hook;
+
+	WRITE_ONCE(data->paused, paused);
+	WRITE_ONCE(data->flags, data->flags & ~HIST_TRIGGER_UNREADY);
+}
+
+bool hist_hook_paused(const struct hist_trigger *trigger)
+{
+	return READ_ONCE(((struct event_trigger_data *)trigger->hook)->paused);
+}
+
+/**
+ * hist_triggers_changed - settle whether an event can do without the ring buffer
+ * @file: its list of triggers has changed
+ */
+void hist_triggers_changed(struct trace_event_file *file)
+{
+	bool direct = !list_empty(&file->triggers);
+	struct event_trigger_data *data;
+
+	list_for_each_entry(data, &file->triggers, list)
+		direct &= !!(data->flags & HIST_TRIGGER_DIRECT);
+	assign_bit(EVENT_FILE_FL_HIST_ONLY_BIT, &file->flags, direct);
+}
+
+/**
+ * hist_file_removed - forget an event that goes away, as with its module
+ * @file: the event
+ */
+void hist_file_removed(struct trace_event_file *file)
+{
+	struct hist_trigger *trigger, *next;
+
+	list_for_each_entry_safe(trigger, next, &hist_triggers, node) {
+		if (trigger->site == file)
+			hist_trigger_remove(trigger);
+	}
+	hist_collect();
+	hist_switches_remove(file);
+	hist_last_error_forget(file);
+}
+
+static void report(struct trace_event_file *file, const struct hist_error *error)
+{
+	char place[MAX_FILTER_STR_VAL];
+
+	hist_last_error_set(file, *error->why, error->command);
+	if (error->logged)
+		return;
+	snprintf(place, sizeof(place), HIST_PREFIX "%s:%s", file->event_call->class->system,
+		 trace_event_name(file->event_call));
+	tracing_log_err(file->tr, place, error->command, error->why, 0, error->column);
+}
+
+static int parse(struct event_command *command, struct trace_event_file *file, char *written,
+		 char *name, char *rest)
+{
+	char *text __free(kfree) = kasprintf(GFP_KERNEL, HIST_PREFIX "%s", rest ?: "");
+	struct hist_error error = { text };
+	int err;
+
+	lockdep_assert_held(&event_mutex);
+	if (!text)
+		return -ENOMEM;
+	hist_last_error_forget(file);
+	err = hist_command(file, *written == '!', &error);
+	if (err && error.why)
+		report(file, &error);
+	return err;
+}
+
+static int print(struct seq_file *m, struct event_trigger_data *data)
+{
+	const struct hist_trigger *trigger = data->private_data;
+
+	hist_print_trigger(m, hist_spec_of(trigger), trigger->filter, hist_hook_paused(trigger));
+	return 0;
+}
+
+/* The core has taken the trigger off its list, because the instance goes away. */
+static void drop(struct event_trigger_data *data)
+{
+	hist_trigger_destroy(data->private_data);
+	hist_collect();
+}
+
+static struct event_command hist_cmd = {
+	.name		= "hist",
+	.trigger_type	= ETT_EVENT_HIST,
+	.flags		= EVENT_CMD_FL_NEEDS_REC,
+	.parse		= parse,
+	.unreg_all	= hist_remove_all,
+	.trigger	= hist_trigger_fire,
+	.print		= print,
+	.free		= drop,
+};
+
+__init int register_trigger_hist_cmd(void)
+{
+	return register_event_command(&hist_cmd);
+}
+
+/* A trigger does not hold the synthetic event that it is on: that is busy while it is enabled. */
+void hist_put_synth_event(struct trace_event_file *file)
+{
+}

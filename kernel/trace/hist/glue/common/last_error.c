@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The last refused command of each event, for the end of its hist file. */
+#include <linux/slab.h>
+
+#include "../builtin/glue.h"
+
+struct last_error {
+	struct list_head node;
+	struct trace_event_file *file;
+	char *text;
+};
+
+static LIST_HEAD(last_errors);
+
+static struct last_error *find(struct trace_event_file *file)
+{
+	struct last_error *error;
+
+	lockdep_assert_held(&event_mutex);
+	list_for_each_entry(error, &last_errors, node) {
+		if (error->file == file)
+			return error;
+	}
+	return NULL;
+}
+
+void hist_last_error_forget(struct trace_event_file *file)
+{
+	struct last_error *error = find(file);
+
+	if (!error)
+		return;
+	list_del(&error->node);
+	kfree(error->text);
+	kfree(error);
+}
+
+/* The event has none yet. Without memory it gets none, and the errno must do. */
+void hist_last_error_set(struct trace_event_file *file, const char *why, const char *command)
+{
+	struct last_error *error = kmalloc(sizeof(*error), GFP_KERNEL);
+
+	if (!error)
+		return;
+	error->file = file;
+	error->text = kasprintf(GFP_KERNEL, "ERROR: %s\n  Last command: %s\n", why, command);
+	list_add(&error->node, &last_errors);
+}
+
+/* Gives the two lines, or NULL. */
+const char *hist_last_error(struct trace_event_file *file)
+{
+	struct last_error *error = find(file);
+
+	return error ? error->text : NULL;
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The stack that led to an event, without the frames of the tracer. */
+#include <linux/stacktrace.h>
+
+#include "../builtin/glue.h"
+#include "scratch.h"
+
+/* The frames that the tracer puts on the stack: as a rule, and at most */
+#define USUAL_OWN_FRAMES	5
+#define MAX_OWN_FRAMES		(8 * (HIST_MAX_LINKS + 2))
+
+/* A bit for each context that is in the unwinder */
+static DEFINE_PER_CPU(u32, unwinding);
+
+/* Each frame is costly. Gives false, and no stack, if more than @own were the tracer's. */
+static __always_inline bool unwind(const struct hist_event *event, unsigned long *stack,
+				   unsigned int own)
+{
+	unsigned int room = own + event->skip + HIST_MAX_FRAMES, count, first = 0;
+	unsigned long *frames = hist_scratch_top();
+	bool whole;
+
+	/* Without room to find the event on it, the stack starts in the tracer. */
+	if (!hist_scratch_take(frames, ALIGN(room * sizeof(*frames), sizeof(u64)))) {
+		stack[0] = stack_trace_save(stack + 1, HIST_MAX_FRAMES, 0);
+		return true;
+	}
+	count = stack_trace_save(frames, room, 0);
+	while (first < count && frames[first] != event->anchor)
+		first++;
+	whole = first <= own || count < room || own == MAX_OWN_FRAMES;
+	if (whole) {
+		first = first < count ? min(first + event->skip, count) : 0;
+		stack[0] = min(count - first, HIST_MAX_FRAMES);
+		memcpy(stack + 1, frames + first, stack[0] * sizeof(*frames));
+	}
+	hist_scratch_return(frames);
+	return whole;
+}
+
+/**
+ * hist_unwind - record the stack that led to an event
+ * @event: the event
+ * @stack: zeroes; gets the number of frames, and the frames
+ *
+ * The unwinder can cause events, such as lock_acquire. Their stacks stay empty.
+ */
+void hist_unwind(const struct hist_event *event, unsigned long *stack)
+{
+	u32 context = BIT(interrupt_context_level());
+
+	if (raw_cpu_read(unwinding) & context)
+		return;
+	this_cpu_or(unwinding, context);
+	if (event->links || !unwind(event, stack, USUAL_OWN_FRAMES))
+		unwind(event, stack, MAX_OWN_FRAMES);
+	this_cpu_and(unwinding, ~context);
+}

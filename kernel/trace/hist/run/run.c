@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Runs a trigger's program for one event. Nothing here or below allocates,
+ * sleeps, or waits for another context.
+ *
+ * run() is compiled once for each size of key that is worth it, with and without
+ * pairing. What is seldom needed is out of line, to leave it the CPU's registers.
+ */
+#include <linux/math64.h>
+#include <linux/string.h>
+#include <linux/time64.h>
+
+#include "../data/pairing.h"
+#include "act.h"
+
+static __always_inline u64 read_time(const struct hist_program *program, struct hist_event *event)
+{
+	hist_clock_t clock = READ_ONCE(program->hist->clock);
+	u64 now;
+
+	if (likely(!event->clock)) {
+		event->clock = clock;
+		now = clock();
+		event->now = now;
+	} else {
+		now = event->clock == clock ? event->now : clock();
+	}
+	return program->usecs ? div_u64(now + NSEC_PER_USEC / 2, NSEC_PER_USEC) : now;
+}
+
+static __always_inline struct hist_key key_in(const struct hist_shape *shape, const u64 *words)
+{
+	unsigned int length = shape->tail_words ? hist_key_length(shape, words) : shape->words;
+
+	return (struct hist_key){ words, length, hist_hash(words, length) };
+}
+
+/* Compatibility: the bytes of the reader's key, cut or padded to the owner's size */
+static struct hist_key convert_key(const struct hist_program *program,
+				   const struct hist_fetch *fetch, u64 *frame)
+{
+	u64 *packed = frame + fetch->work, *flat = packed + fetch->shape.words;
+
+	memset(flat, 0, fetch->shape.words * sizeof(*flat));
+	hist_key_flatten(&program->shape, flat, frame);
+	hist_key_pack(&fetch->shape, packed, flat);
+	return key_in(&fetch->shape, packed);
+}
+
+static noinline bool fetch_all(const struct hist_program *program, u64 *frame, u32 length, u32 hash)
+{
+	const struct hist_key key = { frame, length, hash };
+	const struct hist_fetch *fetch;
+	struct hist_claim claim = {};
+
+	for (fetch = program->fetches; fetch < program->fetches_end; fetch++) {
+		claim.needs = fetch->claim.needs;
+		claim.consumes = fetch->claim.consumes;
+		claim.follows = fetch->claim.follows;
+		claim.spend &= claim.follows;
+		if (!hist_store_take(fetch->store,
+				     fetch->same_key ? key : convert_key(program, fetch, frame),
+				     frame + fetch->to, &claim)) {
+			hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
+			return false;
+		}
+	}
+	return true;
+}
+
+static __always_inline bool fetch(const struct hist_program *program, struct hist_key key,
+				  u64 *frame)
+{
+	const struct hist_fetch *first = program->fetches;
+
+	if (first == program->fetches_end)
+		return true;
+	if (likely(program->one_fetch &&
+		   hist_store_take_quickly(first->store, key, frame + first->to, &first->claim)))
+		return true;
+	return fetch_all(program, frame, key.length, key.hash);
+}
+
+/* Gives the row, in which the event is counted; or 0, and it is counted as dropped. */
+static noinline u32 count_in_new_row(const struct hist_program *program, struct hist_tally *tally,
+				     u64 *frame, u32 length, u32 hash)
+{
+	const struct hist_layout *layout = program->meters.layout;
+	u32 row;
+
+	if (layout->labelled)
+		hist_copy_string(frame + layout->shape.words, hist_task_comm(), HIST_COMM_SIZE - 1,
+				 HIST_LABEL_WORDS);
+	row = hist_table_add(&tally->table, (struct hist_key){ frame, length, hash },
+			     layout->trackers_at);
+	if (row)
+		hist_count_slowly(tally, &program->meters, row, frame);
+	else
+		hist_lose(tally, HIST_DROPPED, 1);
+	return row;
+}
+
+static noinline void keep_start(const struct hist_program *program, struct hist_event *event,
+				struct hist_key key, bool has_row)
+{
+	struct hist_tally *tally = READ_ONCE(program->hist->tally);
+	struct hist_casualties lost;
+
+	if (!event->stamp)
+		event->stamp = hist_next_stamp();
+	lost = hist_store_put(program->store, key, key.words + program->payload, event->stamp,
+			      has_row);
+	if (lost.overwritten)
+		hist_lose(tally, HIST_OVERWRITTEN, lost.overwritten);
+	if (lost.evicted)
+		hist_lose(tally, HIST_EVICTED, 1);
+	if (lost.displaced)
+		hist_lose(tally, HIST_DISPLACED, 1);
+}
+
+/* @length is the number of words in the key, or 0 for any. */
+static __always_inline void run(const struct hist_program *program, struct hist_event *event,
+				u64 *frame, unsigned int length, bool pairs)
+{
+	const struct hist_step *load = program->loads, *end = program->loads_end;
+	const void *record = event->record;
+	struct hist_tally *tally;
+	struct hist_key key;
+	u32 row;
+
+	for (; load != end; load++)
+		frame[load->to] = hist_load(load, record, true);
+	if (program->time != HIST_NO_REGISTER) {
+		u64 now = read_time(program, event);
+
+		frame[program->time] = now;
+	}
+	if (program->key_steps)
+		hist_steps(program->key_steps, event, frame);
+	key = length ? (struct hist_key){ frame, length, hist_hash(frame, length) } :
+		       key_in(&program->shape, frame);
+	if (pairs && !fetch(program, key, frame))
+		return;
+	if (program->value_steps)
+		hist_steps(program->value_steps, event, frame);
+
+	/* Its content depends on this. Pairs with the release in hist_replace_tally(). */
+	tally = READ_ONCE(program->hist->tally);
+	row = hist_table_find(&tally->table, key);
+	if (likely(row))
+		hist_count(tally, &program->meters, row, frame);
+	else if (hist_table_is_full(&tally->table))
+		hist_lose(tally, HIST_DROPPED, 1);
+	else
+		row = count_in_new_row(program, tally, frame, key.length, key.hash);
+
+	if (pairs && program->store &&
+	    unlikely(!row ||
+		     !hist_store_put_quickly(program->store, key, frame + program->payload)))
+		keep_start(program, event, key, row);
+	if (pairs)
+		hist_act_all(program, event, tally, row, frame);
+	if (unlikely(READ_ONCE(hist_pollers)))
+		hist_wake_readers();
+}
+
+#define DEFINE_RUN(name, length, pairs)								\
+static void name(const struct hist_program *program, struct hist_event *event, u64 *frame)	\
+{												\
+	run(program, event, frame, length, pairs);						\
+}
+
+DEFINE_RUN(hist_run_any, 0, false)
+DEFINE_RUN(hist_run_1, 1, false)
+DEFINE_RUN(hist_run_2, 2, false)
+DEFINE_RUN(hist_run_3, 3, false)
+DEFINE_RUN(hist_run_pair_any, 0, true)
+DEFINE_RUN(hist_run_pair_1, 1, true)
+DEFINE_RUN(hist_run_pair_2, 2, true)
+
+/**
+ * hist_choose_run - give a program the function that runs it
+ * @program: is otherwise complete
+ */
+void hist_choose_run(struct hist_program *program)
+{
+	static typeof(program->run) const runs[][2] = {
+		{ hist_run_any, hist_run_pair_any },
+		{ hist_run_1, hist_run_pair_1 },
+		{ hist_run_2, hist_run_pair_2 },
+		{ hist_run_3, hist_run_pair_any },
+	};
+	bool fetches = program->fetches != program->fetches_end;
+	bool pairs = fetches || program->store || program->acts != program->acts_end;
+	unsigned int length = program->shape.words;
+
+	program->one_fetch = program->fetches + 1 == program->fetches_end &&
+			     program->fetches->same_key;
+	program->run = runs[length < ARRAY_SIZE(runs) ? length : 0][pairs];
+}

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The steps that are not inline. */
+#include <linux/math64.h>
+#include <linux/string.h>
+
+#include "../base/divide.h"
+#include "../core/env.h"
+#include "steps.h"
+
+/* Rounds down, and stops at the least number that there is. */
+static u64 bucket(u64 value, u64 width, bool is_signed)
+{
+	u64 rest, size;
+
+	if (!is_signed || (s64)value >= 0) {
+		div64_u64_rem(value, width, &rest);
+		return value - rest;
+	}
+	size = -value;
+	div64_u64_rem(size, width, &rest);
+	if (!rest)
+		return value;
+	return width - rest > (u64)S64_MIN - size ? S64_MIN : value - (width - rest);
+}
+
+/* The low half of a locator is an offset, and the high half a length. */
+static const void *locate(const struct hist_step *step, const void *record, size_t *length)
+{
+	u32 locator = get_unaligned((const u32 *)(record + step->a));
+
+	*length = locator >> 16;
+	return record + step->base + (locator & U16_MAX);
+}
+
+/* The record may come from the inject file, so its count of frames is not trusted. */
+static void copy_stack(unsigned long *to, const void *stack, size_t length)
+{
+	size_t longs = min_t(size_t, length / sizeof(*to), HIST_MAX_FRAMES + 1);
+
+	if (!longs)
+		return;
+	memcpy(to, stack, longs * sizeof(*to));
+	to[0] = min_t(unsigned long, to[0], longs - 1);
+	memset(to + 1 + to[0], 0, (longs - 1 - to[0]) * sizeof(*to));
+}
+
+static void copy_comm(u64 *to)
+{
+	/* The name may change meanwhile, but the copy still ends in a NUL. */
+	hist_copy_string(to, hist_task_comm(), HIST_COMM_SIZE - 1, HIST_COMM_SIZE / sizeof(*to));
+}
+
+static void fill_words(const struct hist_step *step, const struct hist_event *event, u64 *frame)
+{
+	u64 *to = frame + step->to;
+	const void *from;
+	size_t length;
+
+	switch (step->op) {
+	case HIST_OP_LOCATED_STRING:
+		from = locate(step, event->record, &length);
+		hist_copy_string(to, from, min_t(size_t, length, step->b), step->number);
+		return;
+	case HIST_OP_COMM:
+		copy_comm(to);
+		return;
+	case HIST_OP_COPY_WORDS:
+		for (size_t i = 0; i < step->b; i++)
+			to[i] = READ_ONCE(frame[step->a + i]);
+		return;
+	}
+
+	memset(to, 0, step->number * sizeof(*to));
+	if (step->op == HIST_OP_UNWIND) {
+		hist_unwind(event, (unsigned long *)to);
+	} else {
+		from = locate(step, event->record, &length);
+		copy_stack((unsigned long *)to, from, length);
+	}
+}
+
+/**
+ * hist_step_string - copy a string that has a fixed place in the record
+ * @step: a %HIST_OP_STRING
+ * @event: the event
+ * @frame: its registers
+ */
+void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *frame)
+{
+	hist_copy_string(frame + step->to, event->record + step->a, step->b, step->number);
+}
+
+/**
+ * hist_step_rare - carry out one step
+ * @step: one that hist_steps() has no other way for
+ * @event: the event
+ * @frame: its registers
+ */
+void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *frame)
+{
+	u64 *to = frame + step->to;
+
+	switch (step->op) {
+	case HIST_OP_ADD:
+		*to = frame[step->a] + frame[step->b];
+		break;
+	case HIST_OP_MULTIPLY:
+		*to = frame[step->a] * frame[step->b];
+		break;
+	case HIST_OP_DIVIDE:
+		*to = hist_divide(frame[step->a], frame[step->b], step->is_signed, step->number);
+		break;
+	case HIST_OP_NEGATE:
+		*to = -frame[step->a];
+		break;
+	case HIST_OP_LOGLIN:
+		*to = hist_loglin_range(hist_loglin_step(frame[step->a], step->is_signed)).low;
+		break;
+	case HIST_OP_BUCKET:
+		*to = bucket(frame[step->a], step->number, step->is_signed);
+		break;
+	case HIST_OP_SET:
+		*to = step->number;
+		break;
+	case HIST_OP_POINT:
+		*to = (unsigned long)(frame + step->a);
+		break;
+	case HIST_OP_LOAD:
+		*to = hist_load(step, event->record, false);
+		break;
+	case HIST_OP_CPU:
+		*to = smp_processor_id();
+		break;
+	case HIST_OP_TGID:
+		*to = hist_task_tgid();
+		break;
+	case HIST_OP_CGROUP:
+		*to = hist_task_cgroup();
+		break;
+	default:
+		fill_words(step, event, frame);
+	}
+}

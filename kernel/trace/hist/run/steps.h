@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Carries out a list of steps. The commonest are inline, and the rest in steps.c. */
+#ifndef _HIST_STEPS_H
+#define _HIST_STEPS_H
+
+#include <linux/unaligned.h>
+
+#include "../core/program.h"
+
+void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *frame);
+void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *frame);
+
+static __always_inline u64 hist_load(const struct hist_step *step, const void *record, bool quickly)
+{
+	u64 window = get_unaligned((const u64 *)(record + step->a));
+
+	if (!quickly || IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
+		window <<= step->left;
+	return (s64)window >> step->right & step->number;
+}
+
+/* The exponent of the next power of two. All below 2 give 0. */
+static __always_inline u64 hist_log2(u64 value, bool is_signed)
+{
+	if (!value || (is_signed && (s64)value < 0))
+		return 0;
+	return fls64(value - 1);
+}
+
+/*
+ * Copies up to @length bytes or a NUL, a word at a time, and pads to @words words
+ * or at least to the next one. Reads nothing past @length; the seven bytes before
+ * that may be read even if @from is later.
+ */
+static __always_inline void hist_copy_string(u64 *to, const char *from, size_t length,
+					     size_t words)
+{
+	const u64 ones = ~0ULL / 0xff;
+	u64 *end = to + words, word, nul;
+
+	for (;; from += sizeof(word), length -= sizeof(word)) {
+		if (length >= sizeof(word))
+			word = get_unaligned_le64(from);
+		else
+			word = get_unaligned_le64(from + length - sizeof(word)) >> 8 >>
+			       8 * (sizeof(word) - 1 - length);
+		/* Its lowest bit is the top one of the first byte that is zero. */
+		nul = (word - ones) & ~word & ones << 7;
+		if (nul)
+			break;
+		put_unaligned_le64(word, to++);
+	}
+	put_unaligned_le64(word & (nul ^ (nul - 1)), to++);
+	while (to < end)
+		WRITE_ONCE(*to++, 0);
+}
+
+static __always_inline void hist_steps(const struct hist_step *step,
+				       const struct hist_event *event, u64 *frame)
+{
+	do {
+		if (step->op == HIST_OP_SUBTRACT)
+			frame[step->to] = frame[step->a] - frame[step->b];
+		else if (step->op == HIST_OP_COPY)
+			frame[step->to] = frame[step->a];
+		else if (step->op == HIST_OP_LOG2)
+			frame[step->to] = hist_log2(frame[step->a], step->is_signed);
+		else if (step->op == HIST_OP_STRING)
+			hist_step_string(step, event, frame);
+		else
+			hist_step_rare(step, event, frame);
+	} while ((++step)->op != HIST_OP_END);
+}
+
+#endif /* _HIST_STEPS_H */

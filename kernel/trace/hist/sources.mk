@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0
+# The objects of the hist engine, relative to this folder. Every build of the engine
+# takes them from here, and adds the glue that answers core/env.h for it.
+
+hist-engine := $(addprefix base/,error.o pool.o)
+hist-engine += $(addprefix parse/,action.o expr.o parse.o)
+hist-engine += $(addprefix data/,count.o key.o pairing.o store.o table.o tally.o track.o)
+hist-engine += $(addprefix spec/,compare.o layout.o modifier.o readback.o spec.o)
+hist-engine += $(addprefix bind/,action.o bind.o extra.o field.o term.o var.o)
+hist-engine += $(addprefix run/,act.o run.o steps.o)
+hist-engine += $(addprefix compile/,compile.o term.o)
+hist-engine += $(addprefix read/,json.o json_string.o order.o snapshot.o statistic.o text.o)
+hist-engine += $(addprefix control/,clock.o command.o hist.o survey.o trigger.o)
+
+# Only the file hist_debug needs this.
+hist-engine-debug := read/debug.o
+
+# The part of the glue that needs only the kernel's public headers and exported symbols.
+hist-glue-common := $(addprefix glue/common/,last_error.o scratch.o task.o unwind.o)
