@@ -6,6 +6,7 @@ hist-engine := $(addprefix base/,error.o pool.o)
 hist-engine += $(addprefix parse/,action.o expr.o parse.o)
 hist-engine += $(addprefix data/,count.o key.o pairing.o store.o table.o tally.o track.o)
 hist-engine += $(addprefix spec/,compare.o layout.o modifier.o readback.o spec.o)
+hist-engine += core/registry.o
 hist-engine += $(addprefix bind/,action.o bind.o extra.o field.o term.o var.o)
 hist-engine += $(addprefix run/,act.o run.o steps.o)
 hist-engine += $(addprefix compile/,compile.o term.o)

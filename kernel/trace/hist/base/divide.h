@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Division, for the binder's constants and for events alike. */
+/* Arithmetic on 64-bit words that may hold signed or unsigned numbers. */
 #ifndef _HIST_DIVIDE_H
 #define _HIST_DIVIDE_H
 
@@ -17,6 +17,14 @@ static inline u64 hist_divide(u64 dividend, u64 divisor, bool signed_dividend, b
 		return U64_MAX;
 	quotient = div64_u64(below ? -dividend : dividend, by_below ? -divisor : divisor);
 	return below != by_below ? -quotient : quotient;
+}
+
+/* Returns -1, 0 or 1, as @a is less than, equal to or greater than @b. */
+static inline int hist_compare(u64 a, u64 b, bool is_signed)
+{
+	if (a == b)
+		return 0;
+	return (is_signed ? (s64)a < (s64)b : a < b) ? -1 : 1;
 }
 
 #endif /* _HIST_DIVIDE_H */

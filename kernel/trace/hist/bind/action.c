@@ -2,7 +2,7 @@
 /* Binds handlers, and the parameters of their actions. */
 #include <linux/string.h>
 
-#include "../../synth/synth.h"
+#include "../../synth/def.h"
 #include "../core/env.h"
 #include "bind.h"
 
@@ -124,7 +124,7 @@ static int bind_emit(struct hist_binder *binder, struct hist_action *action)
 {
 	const struct hist_action_syntax *syntax = action->syntax;
 
-	action->synth = syntax->target ? synth_get(syntax->target) : NULL;
+	action->synth = syntax->target ? hist_synth_get(syntax->target) : NULL;
 	if (!action->synth)
 		return hist_refuse(binder->error, syntax->target,
 				   "No such synthetic event; define it in synthetic_events first");

@@ -3,7 +3,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "../../synth/synth.h"
+#include "../core/env.h"
 #include "bind.h"
 
 /* Whether @node mentions a variable of this trigger that is not bound yet */
@@ -243,7 +243,7 @@ void hist_unbind(struct hist_spec *spec)
 {
 	for (unsigned int i = 0; i < spec->syntax.nr_actions; i++) {
 		if (spec->actions[i].synth)
-			synth_put(spec->actions[i].synth);
+			hist_synth_put(spec->actions[i].synth);
 		spec->actions[i].synth = NULL;
 	}
 }

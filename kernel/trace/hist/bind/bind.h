@@ -35,7 +35,17 @@ void hist_unbind(struct hist_spec *spec);
 /* The parts of the binder. Those that give a term give an ERR_PTR() for a refusal. */
 #define hist_refuse_term(binder, word, message) ERR_PTR(hist_refuse((binder)->error, word, message))
 
-struct hist_term *hist_new_term(struct hist_binder *binder, enum hist_term_kind kind);
+/* Returns an empty term that the spec owns, or an ERR_PTR(). */
+static inline struct hist_term *hist_new_term(struct hist_binder *binder, enum hist_term_kind kind)
+{
+	struct hist_term *term = hist_pool_alloc(&binder->spec->pool, sizeof(*term));
+
+	if (!term)
+		return ERR_PTR(-ENOMEM);
+	term->kind = kind;
+	return term;
+}
+
 struct hist_term *hist_bind_term(struct hist_binder *binder, const struct hist_node *node,
 				 enum hist_place place);
 

@@ -4,23 +4,6 @@
 #include "../core/hist.h"
 #include "bind.h"
 
-/**
- * hist_new_term - make an empty term
- * @binder: its spec owns the term
- * @kind: of the term
- *
- * Return: the term, or an ERR_PTR().
- */
-struct hist_term *hist_new_term(struct hist_binder *binder, enum hist_term_kind kind)
-{
-	struct hist_term *term = hist_pool_alloc(&binder->spec->pool, sizeof(*term));
-
-	if (!term)
-		return ERR_PTR(-ENOMEM);
-	term->kind = kind;
-	return term;
-}
-
 static struct hist_term *bind_number(struct hist_binder *binder, const struct hist_node *node)
 {
 	struct hist_term *term;

@@ -4,6 +4,8 @@
 #include <linux/string.h>
 
 #include "../core/hist.h"
+#include "../run/run.h"
+#include "compile.h"
 #include "compiler.h"
 
 /* Gives the list that was being written, or NULL if it is empty; and starts another. */

@@ -3,7 +3,7 @@
 #include <linux/preempt.h>
 
 #include "../core/env.h"
-#include "../core/hist.h"
+#include "control.h"
 
 /* Marks @hist with its sources if any of them is marked. Gives whether that is news. */
 static bool spread(struct hist *hist)

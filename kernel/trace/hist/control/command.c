@@ -7,7 +7,7 @@
 
 #include "../bind/bind.h"
 #include "../core/env.h"
-#include "../core/hist.h"
+#include "control.h"
 
 /**
  * struct request - a command that has been understood

@@ -8,9 +8,7 @@
 #include "../base/memory.h"
 #include "../bind/bind.h"
 #include "../core/env.h"
-#include "../core/hist.h"
-
-LIST_HEAD(hist_all);
+#include "control.h"
 
 static void count_readers(struct hist *owner)
 {

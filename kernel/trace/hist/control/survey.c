@@ -2,6 +2,7 @@
 /* Takes snapshots of all histograms of an event, and drains them if that is asked. */
 #include "../core/env.h"
 #include "../read/snapshot.h"
+#include "control.h"
 
 /* A drain that fails later leaves these tallies for the next one, so it loses nothing. */
 static int retire_tallies(struct trace_event_file *site)

@@ -3,10 +3,9 @@
 #include <linux/err.h>
 #include <linux/slab.h>
 
+#include "../compile/compile.h"
 #include "../core/env.h"
-#include "../core/hist.h"
-
-LIST_HEAD(hist_triggers);
+#include "control.h"
 
 /**
  * hist_trigger_create - make a trigger that feeds nothing yet

@@ -20,6 +20,10 @@ struct trace_event_file *hist_site_find(struct trace_event_file *near, const cha
 bool hist_site_is(struct trace_event_file *site, const char *system, const char *event);
 struct trace_array *hist_site_home(struct trace_event_file *site);
 
+/* Finds a synthetic event, or returns NULL. It cannot be removed until it is put. */
+struct synth_def *hist_synth_get(const char *name);
+void hist_synth_put(struct synth_def *def);
+
 /* A trigger's hook on its site. It is prepared, attached, detached and released. */
 int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error);
 int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error);

@@ -163,8 +163,4 @@ static inline enum hist_rule hist_rule_of(const struct hist_action *action)
 	return action->subject->type.is_signed ? HIST_GREATER_SIGNED : HIST_GREATER;
 }
 
-int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
-		 struct hist_pool *pool, struct hist_error *error);
-void hist_choose_run(struct hist_program *program);
-
 #endif /* _HIST_PROGRAM_H */

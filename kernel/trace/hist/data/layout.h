@@ -5,9 +5,6 @@
 
 #include "key.h"
 
-struct hist_spec;
-struct hist_term;
-
 /* The name of the task that made a row */
 #define HIST_LABEL_WORDS 2
 
@@ -79,8 +76,5 @@ struct hist_layout {
 	u16 var_at[HIST_MAX_VARS];
 	u16 payload_words, saved_words;
 };
-
-unsigned int hist_term_words(const struct hist_term *term);
-void hist_lay_out(struct hist_spec *spec);
 
 #endif /* _HIST_LAYOUT_H */

@@ -9,6 +9,7 @@
 #include <linux/sort.h>
 #include <linux/string.h>
 
+#include "../base/divide.h"
 #include "snapshot.h"
 
 /* One level of the order, as a place in a row */

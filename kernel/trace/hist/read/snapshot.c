@@ -7,9 +7,11 @@
 #include <linux/sched.h>
 #include <linux/string.h>
 
+#include "../base/divide.h"
 #include "../base/memory.h"
 #include "../core/env.h"
 #include "snapshot.h"
+#include "statistic.h"
 
 /* A copy in the making. Row number n of @tally goes to place n - 1. */
 struct copy {

@@ -59,30 +59,13 @@ static inline const u64 *hist_row_saved(const struct hist_snapshot *snapshot, co
 	return snapshot->spec->saver && *saved ? saved + 2 : NULL;
 }
 
-static inline int hist_compare(u64 a, u64 b, bool is_signed)
-{
-	if (a == b)
-		return 0;
-	return (is_signed ? (s64)a < (s64)b : a < b) ? -1 : 1;
-}
-
 /* snapshot.c */
 struct hist_snapshot *hist_snapshot_take(const struct hist_trigger *trigger,
 					 const struct hist_tally *tally);
 void hist_snapshot_free(struct hist_snapshot *snapshot);
 
-/* statistic.c */
-void hist_merge_cells(const struct hist_layout *layout, u64 *sum, const u64 *cells);
-u64 hist_statistic(const struct hist_spec *spec, const struct hist_tally *tally, u32 row,
-		   const u64 *cells, unsigned int value);
-
 /* order.c */
 void hist_snapshot_sort(struct hist_snapshot *snapshot);
-
-/* survey.c */
-int hist_survey(struct trace_event_file *site, struct list_head *snapshots, bool drain);
-void hist_survey_free(struct list_head *snapshots);
-u64 hist_survey_hits(struct trace_event_file *site, bool present);
 
 /**
  * struct hist_format - a way to print snapshots

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Works out what a row shows from its cells and its sketches. */
-#include "snapshot.h"
+#include "../base/divide.h"
+#include "statistic.h"
 
 /* A number of 128 bits is its low word and then its high one. */
 static void add_wide(u64 *sum, const u64 *more)

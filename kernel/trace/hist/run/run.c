@@ -12,6 +12,7 @@
 
 #include "../data/pairing.h"
 #include "act.h"
+#include "run.h"
 
 static __always_inline u64 read_time(const struct hist_program *program, struct hist_event *event)
 {

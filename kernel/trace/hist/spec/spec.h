@@ -219,6 +219,9 @@ struct hist_spec *hist_spec_create(void);
 void hist_spec_put(struct hist_spec *spec);
 int hist_spec_find_var(const struct hist_spec *spec, const char *name);
 
+unsigned int hist_term_words(const struct hist_term *term);
+void hist_lay_out(struct hist_spec *spec);
+
 void hist_describe_term(struct hist_pool *pool, struct hist_term *term,
 			const struct hist_node *node, enum hist_place place);
 const char *hist_describe_keys(struct hist_pool *pool, const struct hist_spec *spec);

@@ -8,7 +8,9 @@
 #include <linux/poll.h>
 #include <linux/slab.h>
 
+#include "../../control/control.h"
 #include "../../read/snapshot.h"
+#include "../common/last_error.h"
 #include "glue.h"
 
 /* The open files that have been polled. Changes under event_mutex. */

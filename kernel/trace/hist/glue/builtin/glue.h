@@ -18,19 +18,11 @@ static inline bool hist_is_trigger(const struct event_trigger_data *data)
 	return data->cmd_ops->trigger_type == ETT_EVENT_HIST;
 }
 
-/* scratch.c */
-int hist_scratch_allocate(void);
-
 /* entry.c */
 void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buffer, void *record,
 		       struct ring_buffer_event *unused);
 
 /* enable.c */
 void hist_switches_remove(struct trace_event_file *file);
-
-/* last_error.c; these need event_mutex */
-void hist_last_error_set(struct trace_event_file *file, const char *why, const char *command);
-void hist_last_error_forget(struct trace_event_file *file);
-const char *hist_last_error(struct trace_event_file *file);
 
 #endif /* _HIST_GLUE_H */

@@ -2,6 +2,7 @@
 /* Events, their fields and their instances, as env.h asks for them. */
 #include <linux/log2.h>
 
+#include "../../../synth/synth.h"
 #include "glue.h"
 
 static void describe_array(struct hist_field *field, enum hist_class class,
@@ -101,7 +102,23 @@ void hist_home_release(struct hist *hist)
 	list_del(&hist->hold);
 }
 
+struct synth_def *hist_synth_get(const char *name)
+{
+	return synth_get(name);
+}
+
+void hist_synth_put(struct synth_def *def)
+{
+	synth_put(def);
+}
+
 void hist_sync(void)
 {
 	tracepoint_synchronize_unregister();
+}
+
+/* Like the kernel's entry code, this takes only the low 32 bits for the number. */
+const char *hist_syscall_name(u64 number)
+{
+	return get_syscall_name((int)number) ?: "unknown_syscall";
 }

@@ -6,7 +6,10 @@
  */
 #include <linux/slab.h>
 
+#include "../../control/control.h"
 #include "../../read/snapshot.h"
+#include "../common/last_error.h"
+#include "../common/scratch.h"
 #include "glue.h"
 
 static struct event_command hist_cmd;
@@ -121,6 +124,7 @@ void hist_file_removed(struct trace_event_file *file)
 {
 	struct hist_trigger *trigger, *next;
 
+	lockdep_assert_held(&event_mutex);
 	list_for_each_entry_safe(trigger, next, &hist_triggers, node) {
 		if (trigger->site == file)
 			hist_trigger_remove(trigger);

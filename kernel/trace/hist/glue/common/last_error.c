@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The last refused command of each event, for the end of its hist file. */
+#include <linux/list.h>
 #include <linux/slab.h>
+#include <linux/sprintf.h>
 
-#include "../builtin/glue.h"
+#include "last_error.h"
 
 struct last_error {
 	struct list_head node;
@@ -16,7 +18,6 @@ static struct last_error *find(struct trace_event_file *file)
 {
 	struct last_error *error;
 
-	lockdep_assert_held(&event_mutex);
 	list_for_each_entry(error, &last_errors, node) {
 		if (error->file == file)
 			return error;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocates the scratch space. */
 #include <linux/slab.h>
+#include <linux/topology.h>
 
-#include "../builtin/glue.h"
+#include "../../core/env.h"
 #include "scratch.h"
 
 DEFINE_PER_CPU(struct hist_scratch, hist_scratch);
@@ -12,7 +13,7 @@ DEFINE_PER_CPU(struct hist_scratch, hist_scratch);
  *
  * The space comes with the first histogram, and stays.
  *
- * Context: holds event_mutex.
+ * Context: holds the lock of commands.
  * Return: 0 or -ENOMEM.
  */
 int hist_scratch_allocate(void)

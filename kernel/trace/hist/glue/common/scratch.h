@@ -18,6 +18,8 @@ struct hist_scratch {
 
 DECLARE_PER_CPU(struct hist_scratch, hist_scratch);
 
+int hist_scratch_allocate(void);
+
 static __always_inline void *hist_scratch_top(void)
 {
 	return raw_cpu_read(hist_scratch.top);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the running task and CPU add to an event. */
 #include <linux/cgroup.h>
+#include <linux/percpu.h>
+#include <linux/sched.h>
 
-#include "../builtin/glue.h"
+#include "../../core/env.h"
 
 static_assert(HIST_COMM_SIZE == TASK_COMM_LEN);
 
@@ -41,10 +43,4 @@ u64 hist_task_cgroup(void)
 #else
 	return 0;
 #endif
-}
-
-/* Like the kernel's entry code, this takes only the low 32 bits for the number. */
-const char *hist_syscall_name(u64 number)
-{
-	return get_syscall_name((int)number) ?: "unknown_syscall";
 }

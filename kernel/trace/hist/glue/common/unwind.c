@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stack that led to an event, without the frames of the tracer. */
+#include <linux/minmax.h>
+#include <linux/preempt.h>
 #include <linux/stacktrace.h>
+#include <linux/string.h>
 
-#include "../builtin/glue.h"
+#include "../../core/env.h"
 #include "scratch.h"
 
 /* The frames that the tracer puts on the stack: as a rule, and at most */

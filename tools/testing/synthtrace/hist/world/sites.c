@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "synth/parse.h"
-#include "synth/synth.h"
 #include "world.h"
 
 #define MADE_UP 3
@@ -82,7 +81,7 @@ struct trace_array *hist_site_home(struct trace_event_file *site)
 	return (struct trace_array *)sites;
 }
 
-struct synth_def *synth_get(const char *name)
+struct synth_def *hist_synth_get(const char *name)
 {
 	struct trace_event_file *site = hist_site_find(NULL, SYNTH_SYSTEM, name);
 
@@ -92,7 +91,7 @@ struct synth_def *synth_get(const char *name)
 	return site->synth;
 }
 
-void synth_put(struct synth_def *def)
+void hist_synth_put(struct synth_def *def)
 {
 	struct trace_event_file *site = hist_site_find(NULL, SYNTH_SYSTEM, def->name);
 

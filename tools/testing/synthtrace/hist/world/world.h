@@ -7,8 +7,8 @@
 #ifndef WORLD_H
 #define WORLD_H
 
+#include "hist/control/control.h"
 #include "hist/core/env.h"
-#include "hist/core/hist.h"
 
 /* The record of the made-up events. Each member from @common_pid to @stack is a field. */
 struct sample {
@@ -34,7 +34,7 @@ struct sample {
  * @system: its system
  * @name: its name
  * @synth: its definition, if it is synthetic
- * @holders: calls of synth_get() that are not undone
+ * @holders: calls of hist_synth_get() that are not undone
  */
 struct trace_event_file {
 	const char *system, *name;

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns the spec of a histogram into the program that one event runs. */
+#ifndef _HIST_COMPILE_H
+#define _HIST_COMPILE_H
+
+#include "../core/program.h"
+
+int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
+		 struct hist_pool *pool, struct hist_error *error);
+
+#endif /* _HIST_COMPILE_H */
