@@ -10,5 +10,5 @@ endif
 include $(src)/sources.mk
 
 obj-y += $(hist-engine) $(hist-glue-common)
-obj-y += $(addprefix glue/builtin/,capture.o clocks.o enable.o entry.o files.o site.o trigger.o)
+obj-y += $(addprefix glue/builtin/,clocks.o enable.o entry.o files.o site.o snapshot.o trigger.o)
 obj-$(CONFIG_HIST_TRIGGERS_DEBUG) += $(hist-engine-debug) glue/builtin/debug_file.o

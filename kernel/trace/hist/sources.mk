@@ -10,7 +10,7 @@ hist-engine += core/registry.o
 hist-engine += $(addprefix bind/,action.o bind.o extra.o field.o term.o var.o)
 hist-engine += $(addprefix run/,act.o run.o steps.o)
 hist-engine += $(addprefix compile/,compile.o term.o)
-hist-engine += $(addprefix read/,json.o json_string.o order.o snapshot.o statistic.o text.o)
+hist-engine += $(addprefix read/,copy.o json.o json_string.o order.o statistic.o text.o)
 hist-engine += $(addprefix control/,clock.o command.o hist.o survey.o trigger.o)
 
 # Only the file hist_debug needs this.

@@ -23,10 +23,10 @@
 
 /* A string with its NUL, and a stack */
 #define HIST_MAX_STRING		256
-#define HIST_MAX_FRAMES		16
+#define HIST_MAX_STACK_DEPTH		16
 
 /* What one histogram needs of the scratch space while it runs */
-#define HIST_MAX_FRAME_BYTES	12288
+#define HIST_MAX_REGS_BYTES	12288
 
 /* The synthetic events that one event may cause: in a row, and in all */
 #define HIST_MAX_LINKS		8

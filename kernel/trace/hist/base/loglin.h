@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The log-linear scale of .loglin keys and of quantiles. Each power of two has
- * sixteen equal steps, so the middle of a step is within 1/32 of all its values.
- * Numbers below 32 have a step each, and negative ones mirror the positive.
+ * sixteen equal buckets, so the middle of a bucket is within 1/32 of all its values.
+ * Numbers below 32 have a bucket each, and negative ones mirror the positive.
  */
 #ifndef _HIST_LOGLIN_H
 #define _HIST_LOGLIN_H
@@ -12,33 +12,33 @@
 #include <linux/minmax.h>
 #include <linux/types.h>
 
-#define HIST_STEP_BITS	4
-#define HIST_STEPS	16
+#define HIST_SUBBUCKET_BITS	4
+#define HIST_SUBBUCKETS	16
 
-/* Steps are numbered in ascending order of their values. This one holds zero. */
-#define HIST_STEP_ZERO	(64 * HIST_STEPS)
+/* Buckets are numbered in ascending order of their values. This one holds zero. */
+#define HIST_BUCKET_ZERO	(64 * HIST_SUBBUCKETS)
 
 struct hist_range {
 	u64 low, high;
 };
 
-static inline unsigned int hist_loglin_step(u64 value, bool is_signed)
+static inline unsigned int hist_loglin_bucket(u64 value, bool is_signed)
 {
 	bool negative = is_signed && (s64)value < 0;
 	u64 size = negative ? -value : value;
-	unsigned int shift = fls64(size | HIST_STEPS) - HIST_STEP_BITS - 1;
-	unsigned int distance = shift * HIST_STEPS + (size >> shift);
+	unsigned int shift = fls64(size | HIST_SUBBUCKETS) - HIST_SUBBUCKET_BITS - 1;
+	unsigned int distance = shift * HIST_SUBBUCKETS + (size >> shift);
 
-	return negative ? HIST_STEP_ZERO - distance : HIST_STEP_ZERO + distance;
+	return negative ? HIST_BUCKET_ZERO - distance : HIST_BUCKET_ZERO + distance;
 }
 
-/* Both ends belong to the step. */
-static inline struct hist_range hist_loglin_range(unsigned int step)
+/* Both ends belong to the bucket. */
+static inline struct hist_range hist_loglin_range(unsigned int bucket)
 {
-	bool negative = step < HIST_STEP_ZERO;
-	unsigned int distance = negative ? HIST_STEP_ZERO - step : step - HIST_STEP_ZERO;
-	unsigned int shift = max(distance / HIST_STEPS, 1U) - 1;
-	u64 near = (u64)(distance - shift * HIST_STEPS) << shift;
+	bool negative = bucket < HIST_BUCKET_ZERO;
+	unsigned int distance = negative ? HIST_BUCKET_ZERO - bucket : bucket - HIST_BUCKET_ZERO;
+	unsigned int shift = max(distance / HIST_SUBBUCKETS, 1U) - 1;
+	u64 near = (u64)(distance - shift * HIST_SUBBUCKETS) << shift;
 	u64 far = near + (1ULL << shift) - 1;
 
 	if (negative)

@@ -151,10 +151,10 @@ static int bind_emit(struct hist_binder *binder, struct hist_action *action)
 
 static int bind_save(struct hist_binder *binder, struct hist_action *action)
 {
-	if (binder->spec->saver)
+	if (binder->spec->save_action)
 		return hist_fail(binder->error, -EEXIST, NULL,
 				 "A trigger has one save(); give it all the fields");
-	binder->spec->saver = action;
+	binder->spec->save_action = action;
 	for (unsigned int i = 0; i < action->syntax->nr_params; i++) {
 		action->params[i] = bind_passed(binder, action->syntax->params[i]);
 		if (IS_ERR(action->params[i]))
@@ -165,13 +165,13 @@ static int bind_save(struct hist_binder *binder, struct hist_action *action)
 
 static int bind_snapshot(struct hist_binder *binder, struct hist_action *action)
 {
-	if (binder->spec->capturer)
+	if (binder->spec->snapshot_action)
 		return hist_fail(binder->error, -EBUSY, NULL, "An instance has one snapshot()");
-	binder->spec->capturer = action;
+	binder->spec->snapshot_action = action;
 	return 0;
 }
 
-static int (*const bind_deed[])(struct hist_binder *binder, struct hist_action *action) = {
+static int (*const bind_kind[])(struct hist_binder *binder, struct hist_action *action) = {
 	[HIST_EMIT] = bind_emit,
 	[HIST_SAVE] = bind_save,
 	[HIST_SNAPSHOT] = bind_snapshot,
@@ -195,7 +195,7 @@ int hist_bind_actions(struct hist_binder *binder)
 			return err;
 		action->params = hist_pool_alloc(&spec->pool,
 						 action->syntax->nr_params * sizeof(void *));
-		err = action->params ? bind_deed[action->syntax->deed](binder, action) : -ENOMEM;
+		err = action->params ? bind_kind[action->syntax->kind](binder, action) : -ENOMEM;
 		if (err)
 			return err;
 	}

@@ -111,7 +111,7 @@ static int bind_keys(struct hist_binder *binder)
 			return hist_refuse(binder->error, node->text,
 					   "A key can use no variable but a plain one of its own trigger");
 		}
-		bytes += term->type.class == HIST_STACK ? HIST_MAX_FRAMES * sizeof(long) :
+		bytes += term->type.class == HIST_STACK ? HIST_MAX_STACK_DEPTH * sizeof(long) :
 							  ALIGN(term->type.size, sizeof(u64));
 		if (bytes > HIST_MAX_KEY_BYTES)
 			return hist_refuse(binder->error, node->text,

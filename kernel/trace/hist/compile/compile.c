@@ -133,27 +133,27 @@ static int compile_actions(struct hist_compiler *compiler)
 {
 	const struct hist_spec *spec = compiler->spec;
 	unsigned int count = spec->syntax.nr_actions;
-	struct hist_act *act = hist_pool_alloc(compiler->pool, count * sizeof(*act));
+	struct hist_action_code *code = hist_pool_alloc(compiler->pool, count * sizeof(*code));
 
-	if (!act)
+	if (!code)
 		return -ENOMEM;
-	compiler->program->acts = act;
-	compiler->program->acts_end = act + count;
-	for (unsigned int i = 0; i < count; i++, act++) {
+	compiler->program->actions = code;
+	compiler->program->actions_end = code + count;
+	for (unsigned int i = 0; i < count; i++, code++) {
 		const struct hist_action *action = &spec->actions[i];
 
-		act->tracks = action->subject;
-		act->deed = action->syntax->deed;
-		act->synth = action->synth;
-		if (act->tracks) {
-			act->rule = hist_rule_of(action);
-			act->subject = hist_compile_value(compiler, action->subject);
-			act->word = spec->layout.trackers_at + i;
+		code->tracks = action->subject;
+		code->kind = action->syntax->kind;
+		code->synth = action->synth;
+		if (code->tracks) {
+			code->rule = hist_rule_of(action);
+			code->subject = hist_compile_value(compiler, action->subject);
+			code->word = spec->layout.trackers_at + i;
 		}
-		compiler->lazy = act->tracks;
-		act->args = act->deed == HIST_SAVE ? compile_saved(compiler, action) :
-						     compile_arguments(compiler, action);
-		act->steps = end_steps(compiler);
+		compiler->lazy = code->tracks;
+		code->args = code->kind == HIST_SAVE ? compile_saved(compiler, action) :
+						       compile_arguments(compiler, action);
+		code->steps = end_steps(compiler);
 	}
 	return 0;
 }
@@ -185,15 +185,15 @@ int hist_compile(struct hist_program *program, struct hist *hist, struct trace_e
 		return -ENOMEM;
 	program->loads = compiler.loads.steps;
 	program->loads_end = program->loads ? program->loads + compiler.loads.count : NULL;
-	program->frame_bytes = compiler.registers * sizeof(u64);
+	program->regs_bytes = compiler.registers * sizeof(u64);
 	hist_choose_run(program);
 
 	if (compiler.missing)
 		return hist_refuse(error, compiler.missing,
 				   "The histogram of this name uses a field that differs on this event");
-	if (program->frame_bytes > HIST_MAX_FRAME_BYTES)
+	if (program->regs_bytes > HIST_MAX_REGS_BYTES)
 		return hist_refuse(error, NULL,
 				   "The variables that a trigger sets and reads have at most "
-				   HIST_LIMIT(MAX_FRAME_BYTES) " bytes");
+				   HIST_LIMIT(MAX_REGS_BYTES) " bytes");
 	return 0;
 }

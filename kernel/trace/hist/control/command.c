@@ -156,7 +156,7 @@ static struct hist *make_extra(struct request *request, struct trace_event_file 
 	if (IS_ERR(trigger))
 		return ERR_CAST(trigger);
 	trigger->program.hist->is_extra = true;
-	hist_hook_pause(trigger, false);
+	hist_site_pause(trigger, false);
 	return trigger->program.hist;
 }
 
@@ -216,7 +216,7 @@ static int add(struct request *request)
 	if (spec->timed)
 		hist_home_set_clock(hist_site_home(trigger->site),
 				    hist_spec_of(trigger)->syntax.clock);
-	hist_hook_pause(trigger, spec->syntax.request == HIST_PAUSE);
+	hist_site_pause(trigger, spec->syntax.request == HIST_PAUSE);
 	return 0;
 }
 
@@ -230,7 +230,7 @@ static int apply(struct request *request)
 	if (trigger && wish == HIST_CLEAR)
 		return hist_clear(trigger->program.hist, request->error);
 	if (trigger && wish != HIST_ADD) {
-		hist_hook_pause(trigger, wish == HIST_PAUSE);
+		hist_site_pause(trigger, wish == HIST_PAUSE);
 		return 0;
 	}
 	err = complete_request(request);

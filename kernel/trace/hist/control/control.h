@@ -32,8 +32,8 @@ int hist_command(struct trace_event_file *site, bool remove, struct hist_error *
 void hist_remove_all(struct trace_event_file *site);
 
 /* survey.c */
-int hist_survey(struct trace_event_file *site, struct list_head *snapshots, bool drain);
-void hist_survey_free(struct list_head *snapshots);
+int hist_survey(struct trace_event_file *site, struct list_head *copies, bool drain);
+void hist_survey_free(struct list_head *copies);
 u64 hist_survey_hits(struct trace_event_file *site, bool present);
 
 #endif /* _HIST_CONTROL_H */

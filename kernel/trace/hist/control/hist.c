@@ -109,8 +109,8 @@ struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
 	hist->spec = spec;
 	hist->home = hist_site_home(site);
 	err = hist_clock_check(hist, error) ?: allocate(hist, error);
-	if (!err && spec->capturer)
-		err = hist_capture_start(hist, error);
+	if (!err && spec->snapshot_action)
+		err = hist_snapshot_start(hist, error);
 	if (err) {
 		release(hist);
 		return ERR_PTR(err);
@@ -132,8 +132,8 @@ static void destroy(struct hist *hist)
 
 	list_del(&hist->node);
 	tell_sources(spec);
-	if (spec->capturer)
-		hist_capture_stop(hist);
+	if (spec->snapshot_action)
+		hist_snapshot_stop(hist);
 	if (holds_home(spec))
 		hist_home_release(hist);
 	release(hist);

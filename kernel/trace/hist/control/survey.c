@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Takes snapshots of all histograms of an event, and drains them if that is asked. */
+/* Takes copies of all histograms of an event, and drains them if that is asked. */
 #include "../core/env.h"
-#include "../read/snapshot.h"
+#include "../read/copy.h"
 #include "control.h"
 
 /* A drain that fails later leaves these tallies for the next one, so it loses nothing. */
@@ -44,24 +44,24 @@ static void free_retired(struct trace_event_file *site)
 /* A named histogram may be on one event twice, and its events are drained once. */
 static const struct hist_tally *drained_tally(const struct hist *hist, struct list_head *earlier)
 {
-	struct hist_snapshot *snapshot;
+	struct hist_copy *copy;
 
-	list_for_each_entry(snapshot, earlier, node) {
-		if (snapshot->spec == hist->spec)
+	list_for_each_entry(copy, earlier, node) {
+		if (copy->spec == hist->spec)
 			return NULL;
 	}
 	return hist->retired;
 }
 
 /**
- * hist_survey - take a snapshot for each trigger of an event
+ * hist_survey - take a copy for each trigger of an event
  * @site: the event
- * @snapshots: an empty list for them
+ * @copies: an empty list for them
  * @drain: the histograms start again from zero, and each event is in one survey only
  *
  * Return: 0; or -ENOMEM, and the list is empty.
  */
-int hist_survey(struct trace_event_file *site, struct list_head *snapshots, bool drain)
+int hist_survey(struct trace_event_file *site, struct list_head *copies, bool drain)
 {
 	struct hist_trigger *trigger;
 
@@ -69,15 +69,15 @@ int hist_survey(struct trace_event_file *site, struct list_head *snapshots, bool
 		return -ENOMEM;
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 		const struct hist *hist = trigger->program.hist;
-		const struct hist_tally *tally = drain ? drained_tally(hist, snapshots) :
+		const struct hist_tally *tally = drain ? drained_tally(hist, copies) :
 							 hist->tally;
-		struct hist_snapshot *snapshot = hist_snapshot_take(trigger, tally);
+		struct hist_copy *copy = hist_copy_take(trigger, tally);
 
-		if (!snapshot) {
-			hist_survey_free(snapshots);
+		if (!copy) {
+			hist_survey_free(copies);
 			return -ENOMEM;
 		}
-		list_add_tail(&snapshot->node, snapshots);
+		list_add_tail(&copy->node, copies);
 	}
 	if (drain)
 		free_retired(site);
@@ -85,16 +85,16 @@ int hist_survey(struct trace_event_file *site, struct list_head *snapshots, bool
 }
 
 /**
- * hist_survey_free - free the snapshots of a survey
- * @snapshots: is empty afterwards; needs no lock
+ * hist_survey_free - free the copies of a survey
+ * @copies: is empty afterwards; needs no lock
  */
-void hist_survey_free(struct list_head *snapshots)
+void hist_survey_free(struct list_head *copies)
 {
-	struct hist_snapshot *snapshot, *next;
+	struct hist_copy *copy, *next;
 
-	list_for_each_entry_safe(snapshot, next, snapshots, node)
-		hist_snapshot_free(snapshot);
-	INIT_LIST_HEAD(snapshots);
+	list_for_each_entry_safe(copy, next, copies, node)
+		hist_copy_free(copy);
+	INIT_LIST_HEAD(copies);
 }
 
 /**

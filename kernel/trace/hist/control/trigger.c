@@ -27,7 +27,7 @@ struct hist_trigger *hist_trigger_create(struct trace_event_file *site, const ch
 	trigger->site = site;
 	if (filter)
 		trigger->filter = hist_pool_printf(&trigger->pool, "%s", filter);
-	err = trigger->pool.failed ? -ENOMEM : hist_hook_prepare(trigger, error);
+	err = trigger->pool.failed ? -ENOMEM : hist_site_prepare(trigger, error);
 	if (!err)
 		return trigger;
 	hist_pool_free(&trigger->pool);
@@ -46,7 +46,7 @@ struct hist_trigger *hist_trigger_create(struct trace_event_file *site, const ch
 int hist_trigger_attach(struct hist_trigger *trigger, struct hist *hist, struct hist_error *error)
 {
 	int err = hist_compile(&trigger->program, hist, trigger->site, &trigger->pool, error) ?:
-		  hist_hook_attach(trigger, error);
+		  hist_site_attach(trigger, error);
 
 	if (err)
 		return err;
@@ -65,7 +65,7 @@ void hist_trigger_destroy(struct hist_trigger *trigger)
 		list_del(&trigger->node);
 		trigger->program.hist->triggers--;
 	}
-	hist_hook_release(trigger);
+	hist_site_release(trigger);
 	hist_pool_free(&trigger->pool);
 	kfree(trigger);
 }
@@ -76,6 +76,6 @@ void hist_trigger_destroy(struct hist_trigger *trigger)
  */
 void hist_trigger_remove(struct hist_trigger *trigger)
 {
-	hist_hook_detach(trigger);
+	hist_site_detach(trigger);
 	hist_trigger_destroy(trigger);
 }

@@ -25,12 +25,12 @@ struct synth_def *hist_synth_get(const char *name);
 void hist_synth_put(struct synth_def *def);
 
 /* A trigger's hook on its site. It is prepared, attached, detached and released. */
-int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error);
-int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error);
-void hist_hook_detach(struct hist_trigger *trigger);
-void hist_hook_release(struct hist_trigger *trigger);
-void hist_hook_pause(struct hist_trigger *trigger, bool paused);
-bool hist_hook_paused(const struct hist_trigger *trigger);
+int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error);
+int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error);
+void hist_site_detach(struct hist_trigger *trigger);
+void hist_site_release(struct hist_trigger *trigger);
+void hist_site_pause(struct hist_trigger *trigger, bool paused);
+bool hist_site_paused(const struct hist_trigger *trigger);
 
 /* Returns when each event that is running has ended. */
 void hist_sync(void);
@@ -43,9 +43,9 @@ void hist_home_hold(struct hist *hist);
 void hist_home_release(struct hist *hist);
 
 /* snapshot(). A peak is the value and then the packed key with its label. */
-int hist_capture_start(struct hist *hist, struct hist_error *error);
-void hist_capture_stop(struct hist *hist);
-bool hist_capture_read(struct hist *hist, u64 *peak);
+int hist_snapshot_start(struct hist *hist, struct hist_error *error);
+void hist_snapshot_stop(struct hist *hist);
+bool hist_snapshot_read(struct hist *hist, u64 *peak);
 
 /* Gives a name for any number. */
 const char *hist_syscall_name(u64 number);
@@ -54,7 +54,7 @@ const char *hist_syscall_name(u64 number);
 extern int hist_pollers;
 u32 hist_next_stamp(void);
 bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args);
-void hist_capture(struct hist *hist, u64 value, const u64 *key);
+void hist_snapshot_offer(struct hist *hist, u64 value, const u64 *key);
 void hist_unwind(const struct hist_event *event, unsigned long *stack);
 const char *hist_task_comm(void);
 u64 hist_task_tgid(void);

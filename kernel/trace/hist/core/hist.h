@@ -26,7 +26,7 @@ struct trace_array;
  * @linked: a mark for the search of the histograms that share a clock
  * @home: the instance of its first trigger
  * @hold: for hist_home_hold()
- * @peak: for snapshot(); belongs to the hist_capture_*() functions
+ * @peak: for snapshot(); belongs to the hist_snapshot_*() functions
  * @retired: a tally that a drain took out, and has not reported yet
  * @past_hits: those that were drained or cleared
  */
@@ -50,7 +50,7 @@ struct hist {
  * @program: what it does there, and for which histogram
  * @site: that event
  * @filter: as it was written, or NULL
- * @hook: belongs to the hist_hook_*() functions
+ * @glue: belongs to the hist_site_*() functions
  * @node: in hist_triggers
  * @pool: owns what @program and @filter point to
  */
@@ -58,7 +58,7 @@ struct hist_trigger {
 	struct hist_program program;
 	struct trace_event_file *site;
 	const char *filter;
-	void *hook;
+	void *glue;
 	struct list_head node;
 	struct hist_pool pool;
 };

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * What one trigger does for an event, with every width, sign and place settled.
- * It works on a frame of 64-bit registers, which starts with the packed key and
+ * It works on an array of 64-bit registers, which starts with the packed key and
  * its label.
  */
 #ifndef _HIST_PROGRAM_H
@@ -89,9 +89,9 @@ struct hist_fetch {
 };
 
 /**
- * struct hist_act - a handler and its action
+ * struct hist_action_code - a handler and its action
  * @tracks: the handler is onmax() or onchange()
- * @deed: the action
+ * @kind: the action
  * @rule: of that handler
  * @subject: the register of its variable
  * @word: its word in a row
@@ -99,9 +99,9 @@ struct hist_fetch {
  * @steps: fill those, if the action is to run
  * @synth: the event to emit
  */
-struct hist_act {
+struct hist_action_code {
 	bool tracks;
-	enum hist_deed deed;
+	enum hist_action_kind kind;
 	enum hist_rule rule;
 	u16 subject, word, args;
 	const struct hist_step *steps;
@@ -110,10 +110,10 @@ struct hist_act {
 
 /**
  * struct hist_program - a compiled trigger. Its stages are in the order of this list.
- * @run: counts an event that has passed the filter, in @frame_bytes of scratch
+ * @run: counts an event that has passed the filter, in @regs_bytes of scratch
  *	space. It works in any context, with preemption off.
  * @hist: what it counts in
- * @frame_bytes: the size of its frame
+ * @regs_bytes: the size of its registers
  * @shape: of its key
  * @loads: the number fields
  * @loads_end: past the last
@@ -127,13 +127,13 @@ struct hist_act {
  * @meters: what to count
  * @store: that of @hist, or NULL
  * @payload: the first register of the variables
- * @acts: the actions
- * @acts_end: past the last
+ * @actions: the actions
+ * @actions_end: past the last
  */
 struct hist_program {
-	void (*run)(const struct hist_program *program, struct hist_event *event, u64 *frame);
+	void (*run)(const struct hist_program *program, struct hist_event *event, u64 *regs);
 	struct hist *hist;
-	size_t frame_bytes;
+	size_t regs_bytes;
 	struct hist_shape shape;
 	const struct hist_step *loads, *loads_end;
 	u16 time;
@@ -145,7 +145,7 @@ struct hist_program {
 	struct hist_meters meters;
 	struct hist_store *store;
 	u16 payload;
-	const struct hist_act *acts, *acts_end;
+	const struct hist_action_code *actions, *actions_end;
 };
 
 #define HIST_NO_REGISTER U16_MAX

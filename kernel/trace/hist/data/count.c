@@ -38,13 +38,13 @@ static __always_inline void add_wide(union cell *cell, u64 value, bool is_signed
 }
 
 static __always_inline void update(union cell *cells, const struct hist_meters *meters,
-				   const u64 *frame, bool shared)
+				   const u64 *regs, bool shared)
 {
 	const struct hist_layout *layout = meters->layout;
 
 	for (size_t i = layout->nr_sketches; i < meters->count; i++) {
 		const struct hist_gauge *gauge = &layout->gauges[i];
-		u64 value = frame[meters->from[i]];
+		u64 value = regs[meters->from[i]];
 
 		if (gauge->kind == HIST_EXTREME)
 			lift(cells + gauge->cell, value ^ gauge->flip, shared);
@@ -53,36 +53,36 @@ static __always_inline void update(union cell *cells, const struct hist_meters *
 		else
 			add_wide(cells + gauge->cell, value, gauge->is_signed, shared);
 	}
-	/* A reader that sees the count sees an extreme. Pairs with snapshot.c:merge(). */
+	/* A reader that sees the count sees an extreme. Pairs with copy.c:merge(). */
 	smp_wmb();
 	add(cells, 1, shared);
 }
 
 static __always_inline atomic64_t *find_counter(struct hist_table *sketches, u32 row,
-						unsigned int sketch, unsigned int step)
+						unsigned int sketch, unsigned int bucket)
 {
-	u64 word = hist_octave_key(row, sketch, step);
+	u64 word = hist_octave_key(row, sketch, bucket);
 	struct hist_key key = { &word, 1, hist_hash(&word, 1) };
 	u32 octave = hist_table_find(sketches, key) ?: hist_table_add(sketches, key, 1);
 
 	if (unlikely(!octave))
 		return NULL;
-	return (atomic64_t *)hist_table_row(sketches, octave) + 1 + step % HIST_STEPS;
+	return (atomic64_t *)hist_table_row(sketches, octave) + 1 + bucket % HIST_SUBBUCKETS;
 }
 
 /* Counts in all of the sketches, or in none. */
 static noinline bool count_in_sketches(struct hist_tally *tally, const struct hist_meters *meters,
-				       u32 row, const u64 *frame)
+				       u32 row, const u64 *regs)
 {
 	atomic64_t *counters[HIST_MAX_VALUES] __uninitialized;
 	const struct hist_layout *layout = meters->layout;
 	size_t i;
 
 	for (i = 0; i < layout->nr_sketches; i++) {
-		unsigned int step = hist_loglin_step(frame[meters->from[i]],
-						     layout->gauges[i].is_signed);
+		unsigned int bucket = hist_loglin_bucket(regs[meters->from[i]],
+							 layout->gauges[i].is_signed);
 
-		counters[i] = find_counter(&tally->sketches, row, i, step);
+		counters[i] = find_counter(&tally->sketches, row, i, bucket);
 		if (unlikely(!counters[i]))
 			return false;
 	}
@@ -92,7 +92,7 @@ static noinline bool count_in_sketches(struct hist_tally *tally, const struct hi
 }
 
 static noinline void count_in_cells(struct hist_tally *tally, const struct hist_meters *meters,
-				    u32 row, const u64 *frame)
+				    u32 row, const u64 *regs)
 {
 	local64_t *part = hist_part_of(tally, smp_processor_id(), row);
 	s64 owner = local64_read(part);
@@ -100,9 +100,9 @@ static noinline void count_in_cells(struct hist_tally *tally, const struct hist_
 	if (unlikely(!owner))
 		owner = local64_cmpxchg(part, 0, row) ?: row;
 	if (owner == row)
-		update((union cell *)part + 1, meters, frame, false);
+		update((union cell *)part + 1, meters, regs, false);
 	else
-		update((union cell *)hist_shared_cells(tally, meters->layout, row), meters, frame,
+		update((union cell *)hist_shared_cells(tally, meters->layout, row), meters, regs,
 		       true);
 }
 
@@ -111,17 +111,17 @@ static noinline void count_in_cells(struct hist_tally *tally, const struct hist_
  * @tally: has the row
  * @meters: what to add
  * @row: its number
- * @frame: the event's registers
+ * @regs: the event's registers
  *
  * An event for which a sketch has no room is dropped.
  *
  * Context: any, with preemption off.
  */
 void hist_count_slowly(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
-		       const u64 *frame)
+		       const u64 *regs)
 {
-	if (!meters->layout->nr_sketches || count_in_sketches(tally, meters, row, frame))
-		count_in_cells(tally, meters, row, frame);
+	if (!meters->layout->nr_sketches || count_in_sketches(tally, meters, row, regs))
+		count_in_cells(tally, meters, row, regs);
 	else
 		hist_lose(tally, HIST_DROPPED, 1);
 }

@@ -20,27 +20,27 @@ struct hist_meters {
 };
 
 void hist_count_slowly(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
-		       const u64 *frame);
+		       const u64 *regs);
 
 /* The short ways are for sums, in a part that has its owner already. */
 static __always_inline void hist_count(struct hist_tally *tally, const struct hist_meters *meters,
-				       u32 row, const u64 *frame)
+				       u32 row, const u64 *regs)
 {
 	local64_t *part = hist_part_of(tally, smp_processor_id(), row);
 	s64 owner = local64_read(part);
 	size_t i = meters->count;
 
 	if (unlikely(!owner || (i && !meters->only_sums))) {
-		hist_count_slowly(tally, meters, row, frame);
+		hist_count_slowly(tally, meters, row, regs);
 	} else if (likely(owner == row)) {
 		for (; i; i--)
-			local64_add(frame[meters->from[i - 1]], part + 1 + i);
+			local64_add(regs[meters->from[i - 1]], part + 1 + i);
 		local64_inc(part + 1);
 	} else {
 		atomic64_t *shared = hist_shared_cells(tally, meters->layout, row);
 
 		for (; i; i--)
-			atomic64_add(frame[meters->from[i - 1]], shared + i);
+			atomic64_add(regs[meters->from[i - 1]], shared + i);
 		atomic64_inc(shared);
 	}
 }

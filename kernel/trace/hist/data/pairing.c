@@ -139,7 +139,7 @@ static struct hist_casualties insert(struct hist_store *store, struct hist_key k
 
 	extend_reach(store, key.hash, probe + 1);
 	WRITE_ONCE(slot->stamp, stamp);
-	hist_copy_words(slot->words, key.words, key.length);
+	hist_slot_copy(slot->words, key.words, key.length);
 	hist_slot_fill(store, slot, taken, payload, fresh);
 	return (struct hist_casualties){
 		.overwritten = drop_twins(store, key),
@@ -213,7 +213,7 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 
 		if (claim->follows && claim->stamp != stamp)
 			break;
-		hist_copy_words(payload, slot->words + store->key_words, store->payload_words);
+		hist_slot_copy(payload, slot->words + store->key_words, store->payload_words);
 		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
 		spent = (claim->spend && !READ_ONCE(store->several_models)) ||
 			!(next & READ_ONCE(store->keep));

@@ -9,7 +9,7 @@
 #include "slot.h"
 
 /* Readers race with writers by design. */
-static __always_inline void hist_copy_words(u64 *to, const u64 *from, size_t words)
+static __always_inline void hist_slot_copy(u64 *to, const u64 *from, size_t words)
 {
 	WRITE_ONCE(*to, READ_ONCE(*from));
 	while (unlikely(--words))
@@ -27,7 +27,7 @@ static __always_inline void hist_slot_fill(const struct hist_store *store, struc
 					   s64 taken, const u64 *payload, u32 fresh)
 {
 	WRITE_ONCE(slot->born, atomic_read(&store->inserts));
-	hist_copy_words(slot->words + store->key_words, payload, store->payload_words);
+	hist_slot_copy(slot->words + store->key_words, payload, store->payload_words);
 	/* Pairs with the acquire of whoever looks at the slot. */
 	atomic64_set_release(&slot->state, (taken & SLOT_TURN) | fresh);
 }
@@ -64,7 +64,7 @@ static __always_inline bool hist_store_take_quickly(struct hist_store *store, st
 	if (unlikely(((u32)state & (SLOT_PIN | needs)) != (READ_ONCE(store->pin) | needs) ||
 		     !hist_key_equals(key, slot->words)))
 		return false;
-	hist_copy_words(payload, slot->words + store->key_words, store->payload_words);
+	hist_slot_copy(payload, slot->words + store->key_words, store->payload_words);
 	return atomic64_try_cmpxchg(&slot->state, &state,
 				    state & ~(s64)(SLOT_UNREAD | claim->consumes));
 }

@@ -16,7 +16,7 @@
 /* The powers of two that a sketch may have in all its rows together */
 #define BASE_OCTAVES	16384
 #define OCTAVES_PER_ROW	4
-#define OCTAVE_WORDS	(1 + HIST_STEPS)
+#define OCTAVE_WORDS	(1 + HIST_SUBBUCKETS)
 
 static u32 nr_parts(const struct hist_layout *layout)
 {
@@ -38,11 +38,11 @@ static u32 nr_octaves(const struct hist_layout *layout)
 	return layout->nr_sketches * (BASE_OCTAVES + OCTAVES_PER_ROW * layout->rows);
 }
 
-static u64 records_bytes(const struct hist_layout *layout)
+static u64 saved_bytes(const struct hist_layout *layout)
 {
-	u64 records = 1 + layout->rows + nr_cpu_ids * HIST_CONTEXTS;
+	u64 saved = 1 + layout->rows + nr_cpu_ids * HIST_CONTEXTS;
 
-	return layout->saved_words ? records * (1 + layout->saved_words) * sizeof(u64) : 0;
+	return layout->saved_words ? saved * (1 + layout->saved_words) * sizeof(u64) : 0;
 }
 
 /**
@@ -54,7 +54,7 @@ static u64 records_bytes(const struct hist_layout *layout)
 u64 hist_tally_bytes(const struct hist_layout *layout)
 {
 	return hist_table_bytes(layout->rows, layout->cells_at + layout->nr_cells) +
-	       (u64)nr_cpu_ids * cpu_bytes(layout) + records_bytes(layout) +
+	       (u64)nr_cpu_ids * cpu_bytes(layout) + saved_bytes(layout) +
 	       (layout->nr_sketches ? hist_table_bytes(nr_octaves(layout), OCTAVE_WORDS) : 0);
 }
 
@@ -66,8 +66,8 @@ static bool allocate(struct hist_tally *tally, const struct hist_layout *layout)
 	    hist_table_init(&tally->sketches, nr_octaves(layout), OCTAVE_WORDS))
 		return false;
 	if (layout->saved_words) {
-		tally->records = hist_alloc(records_bytes(layout));
-		if (!tally->records)
+		tally->saved = hist_alloc(saved_bytes(layout));
+		if (!tally->saved)
 			return false;
 	}
 	tally->cpus = hist_alloc((u64)nr_cpu_ids * tally->cpu_bytes);
@@ -92,7 +92,7 @@ struct hist_tally *hist_tally_create(const struct hist_layout *layout)
 	tally->cpu_bytes = cpu_bytes(layout);
 	tally->part_mask = nr_parts(layout) - 1;
 	tally->part_words = 1 + layout->nr_cells;
-	tally->record_words = 1 + layout->saved_words;
+	tally->saved_stride = 1 + layout->saved_words;
 	if (allocate(tally, layout))
 		return tally;
 	hist_tally_destroy(tally);
@@ -109,7 +109,7 @@ void hist_tally_destroy(struct hist_tally *tally)
 		return;
 	hist_table_destroy(&tally->table);
 	hist_table_destroy(&tally->sketches);
-	hist_free(tally->records);
+	hist_free(tally->saved);
 	hist_free(tally->cpus);
 	kfree(tally);
 }

@@ -36,7 +36,7 @@ enum hist_loss {
  * struct hist_cpu - one CPU's share of a tally. Only that CPU writes to it.
  * @lost: by enum hist_loss
  * @savers: how many contexts are in hist_track_save()
- * @spares: the record that each of those fills, or 0 for its first
+ * @spares: the saved set that each of those fills, or 0 for its first
  * @parts: each is the number of its row, or 0; and then that row's cells
  */
 struct hist_cpu {
@@ -53,15 +53,15 @@ struct hist_cpu {
  * @cpu_bytes: the distance between them
  * @part_mask: the number of parts of each, less one
  * @part_words: the size of a part
- * @record_words: the size of a record
- * @records: for save(): each is the tracked value and the fields that go with it
- * @sketches: for quantiles: rows of a hist_octave_key() and %HIST_STEPS counters
+ * @saved_stride: the size of a saved set
+ * @saved: for save(): each is the tracked value and the fields that go with it
+ * @sketches: for quantiles: rows of a hist_octave_key() and %HIST_SUBBUCKETS counters
  */
 struct hist_tally {
 	struct hist_table table;
 	void *cpus;
-	u32 cpu_bytes, part_mask, part_words, record_words;
-	u64 *records;
+	u32 cpu_bytes, part_mask, part_words, saved_stride;
+	u64 *saved;
 	struct hist_table sketches;
 };
 
@@ -89,9 +89,9 @@ static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss
 	local64_add(count, &hist_cpu_of(tally, smp_processor_id())->lost[loss]);
 }
 
-static inline u64 hist_octave_key(u32 row, unsigned int sketch, unsigned int step)
+static inline u64 hist_octave_key(u32 row, unsigned int sketch, unsigned int bucket)
 {
-	return (u64)row << 32 | sketch << 16 | step / HIST_STEPS;
+	return (u64)row << 32 | sketch << 16 | bucket / HIST_SUBBUCKETS;
 }
 
 u64 hist_tally_bytes(const struct hist_layout *layout);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writes and reads the records of save(). */
+/* Writes and reads the saved sets of save(). */
 #include <linux/bits.h>
 
 #include "track.h"
@@ -24,7 +24,7 @@ void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum h
 	unsigned int id = smp_processor_id();
 	struct hist_cpu *cpu = hist_cpu_of(tally, id);
 	u64 level = local64_inc_return(&cpu->savers) - 1;
-	u64 *record;
+	u64 *saved;
 	u32 spare;
 	s64 seen;
 
@@ -33,13 +33,13 @@ void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum h
 		goto out;
 	}
 	spare = cpu->spares[level] ?: 1 + tally->table.limit + id * HIST_CONTEXTS + level;
-	record = hist_record_of(tally, row, spare);
-	WRITE_ONCE(record[0], value);
-	for (u32 i = 1; i < tally->record_words; i++)
-		WRITE_ONCE(record[i], fields[i - 1]);
+	saved = hist_saved_of(tally, row, spare);
+	WRITE_ONCE(saved[0], value);
+	for (u32 i = 1; i < tally->saved_stride; i++)
+		WRITE_ONCE(saved[i], fields[i - 1]);
 
 	while (hist_track_worth_saving(tally, row, word, rule, value, &seen)) {
-		/* Orders the new record before the swap, and that before the old one's reuse. */
+		/* Orders the new set before the swap, and that before the old one's reuse. */
 		if (atomic64_cmpxchg(word, seen, ((seen & CHANGES) + ONE_CHANGE) | spare) == seen) {
 			cpu->spares[level] = (u32)seen ?: row;
 			break;
@@ -52,15 +52,15 @@ out:
 }
 
 /**
- * hist_track_read - copy a row's record
+ * hist_track_read - copy a row's saved set
  * @tally: has the row, and events may be using it
  * @row: its number
  * @word: the action's word in it
- * @record: gets the value and the fields of one event
+ * @saved: gets the value and the fields of one event
  *
- * Return: false if nothing has been saved, and the record is all zeroes.
+ * Return: false if nothing has been saved, and @saved is all zeroes.
  */
-bool hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *record)
+bool hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *saved)
 {
 	s64 seen;
 
@@ -69,10 +69,10 @@ bool hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *
 
 		/* Pairs with the cmpxchg in hist_track_save(). */
 		seen = atomic64_read_acquire(word);
-		from = hist_record_of(tally, row, seen);
-		for (u32 i = 0; i < tally->record_words; i++)
-			record[i] = READ_ONCE(from[i]);
-		/* A record is filled again only after the word has changed. */
+		from = hist_saved_of(tally, row, seen);
+		for (u32 i = 0; i < tally->saved_stride; i++)
+			saved[i] = READ_ONCE(from[i]);
+		/* A set is filled again only after the word has changed. */
 		smp_rmb();
 	} while (atomic64_read(word) != seen);
 	return seen;

@@ -58,7 +58,7 @@ static int parse_params(const struct hist_parser *parser, struct hist_action_syn
 					   " parameters");
 		if (!*text)
 			return hist_refuse(parser->error, NULL, "A parameter is missing");
-		if (action->deed == HIST_EMIT && !action->target) {
+		if (action->kind == HIST_EMIT && !action->target) {
 			action->target = text;
 			continue;
 		}
@@ -70,7 +70,7 @@ static int parse_params(const struct hist_parser *parser, struct hist_action_syn
 	return 0;
 }
 
-static int parse_deed(const struct hist_parser *parser, struct hist_action_syntax *action,
+static int parse_kind(const struct hist_parser *parser, struct hist_action_syntax *action,
 		      char *text)
 {
 	char *params;
@@ -82,16 +82,16 @@ static int parse_deed(const struct hist_parser *parser, struct hist_action_synta
 	params = strsep(&text, ")");
 
 	if (strstarts(action->verb, "save"))
-		action->deed = HIST_SAVE;
+		action->kind = HIST_SAVE;
 	else if (strstarts(action->verb, "snapshot"))
-		action->deed = HIST_SNAPSHOT;
+		action->kind = HIST_SNAPSHOT;
 	else if (!strstarts(action->verb, "trace"))
 		action->target = action->verb;
 
-	if (action->deed != HIST_EMIT && action->handler == HIST_ONMATCH)
+	if (action->kind != HIST_EMIT && action->handler == HIST_ONMATCH)
 		return hist_refuse(parser->error, action->verb,
 				   "save() and snapshot() need onmax() or onchange()");
-	if (action->deed != HIST_SNAPSHOT)
+	if (action->kind != HIST_SNAPSHOT)
 		return parse_params(parser, action, params);
 	return text ? 0 : hist_refuse(parser->error, params, "snapshot() needs its ')'");
 }
@@ -110,6 +110,6 @@ struct hist_action_syntax *hist_parse_action(const struct hist_parser *parser, c
 
 	if (!action)
 		return ERR_PTR(-ENOMEM);
-	err = parse_handler(parser, action, &clause) ?: parse_deed(parser, action, clause);
+	err = parse_handler(parser, action, &clause) ?: parse_kind(parser, action, clause);
 	return err ? ERR_PTR(err) : action;
 }

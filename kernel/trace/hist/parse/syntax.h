@@ -49,7 +49,7 @@ enum hist_handler {
 	HIST_ONCHANGE,
 };
 
-enum hist_deed {
+enum hist_action_kind {
 	HIST_EMIT,
 	HIST_SAVE,
 	HIST_SNAPSHOT,
@@ -58,7 +58,7 @@ enum hist_deed {
 /**
  * struct hist_action_syntax - HANDLER(SUBJECT).VERB(PARAMETERS)
  * @handler: when it runs
- * @deed: what it does
+ * @kind: what it does
  * @subject: a variable with its '$', or SYSTEM.EVENT
  * @system: the first half of the subject of onmatch()
  * @event: the second half
@@ -70,7 +70,7 @@ enum hist_deed {
  */
 struct hist_action_syntax {
 	enum hist_handler handler;
-	enum hist_deed deed;
+	enum hist_action_kind kind;
 	const char *subject, *system, *event, *verb, *target;
 	unsigned int nr_params;
 	struct hist_node *params[HIST_MAX_PARAMS];

@@ -3,7 +3,7 @@
 #include <linux/seq_file.h>
 
 #include "../core/env.h"
-#include "snapshot.h"
+#include "copy.h"
 
 static const char *const op_names[] = {
 	[HIST_OP_SUBTRACT] = "subtract",
@@ -63,11 +63,11 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 	const struct hist_fetch *fetch;
 
 	seq_puts(m, "# event histogram\n#\n# trigger info: ");
-	hist_print_trigger(m, hist_spec_of(trigger), trigger->filter, hist_hook_paused(trigger));
+	hist_print_trigger(m, hist_spec_of(trigger), trigger->filter, hist_site_paused(trigger));
 	seq_puts(m, "#\n\n");
 	print_memory(m, program->hist);
 
-	seq_printf(m, "program: %zu bytes of registers\n", program->frame_bytes);
+	seq_printf(m, "program: %zu bytes of registers\n", program->regs_bytes);
 	print_steps(m, program->loads);
 	if (program->time != HIST_NO_REGISTER)
 		seq_printf(m, "  r%u = time\n", program->time);
@@ -79,10 +79,10 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 	seq_printf(m, "  count by the %u words at r0\n", program->shape.words);
 	if (program->hist->store)
 		seq_printf(m, "  store r%u\n", program->payload);
-	for (u32 i = 0; program->acts + i < program->acts_end; i++) {
-		print_steps(m, program->acts[i].steps);
+	for (u32 i = 0; program->actions + i < program->actions_end; i++) {
+		print_steps(m, program->actions[i].steps);
 		seq_printf(m, "  %s r%u\n", hist_spec_of(trigger)->actions[i].syntax->verb,
-			   program->acts[i].args);
+			   program->actions[i].args);
 	}
 	seq_putc(m, '\n');
 }

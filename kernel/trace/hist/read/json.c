@@ -7,7 +7,7 @@
 
 #include "../core/env.h"
 #include "json_string.h"
-#include "snapshot.h"
+#include "copy.h"
 
 #define FORMAT_VERSION 1
 
@@ -219,9 +219,9 @@ static bool tracks(const struct hist_spec *spec)
 	return spec->layout.cells_at > spec->layout.trackers_at;
 }
 
-static void put_tracked(struct seq_file *m, const struct hist_snapshot *snapshot, const u64 *row)
+static void put_tracked(struct seq_file *m, const struct hist_copy *copy, const u64 *row)
 {
-	const struct hist_spec *spec = snapshot->spec;
+	const struct hist_spec *spec = copy->spec;
 	const char *before = ", \"tracked\": [";
 
 	for (unsigned int i = 0; i < spec->syntax.nr_actions; i++) {
@@ -232,59 +232,60 @@ static void put_tracked(struct seq_file *m, const struct hist_snapshot *snapshot
 		seq_puts(m, before);
 		before = ", ";
 		put_tracker(m, action, row + spec->layout.trackers_at + i);
-		put_saved(m, action, action == spec->saver ? hist_row_saved(snapshot, row) : NULL);
+		put_saved(m, action,
+			  action == spec->save_action ? hist_row_saved(copy, row) : NULL);
 		seq_putc(m, '}');
 	}
 	seq_putc(m, ']');
 }
 
-static void put_row(struct seq_file *m, const struct hist_snapshot *snapshot, u32 index)
+static void put_row(struct seq_file *m, const struct hist_copy *copy, u32 index)
 {
-	const struct hist_spec *spec = snapshot->spec;
-	const u64 *row = snapshot->rows[index];
+	const struct hist_spec *spec = copy->spec;
+	const u64 *row = copy->rows[index];
 
 	seq_puts(m, index ? ", {" : "{");
 	put_key(m, spec, row);
-	seq_printf(m, ", \"count\": %llu, \"values\": {", hist_row_count(snapshot, row));
+	seq_printf(m, ", \"count\": %llu, \"values\": {", hist_row_count(copy, row));
 	for (unsigned int i = 0; i < spec->syntax.nr_values; i++) {
 		if (repeats_value(spec, i))
 			continue;
 		put_name(m, !i, value_name(spec, i), statistic_name(spec->values[i]));
-		put_data(m, spec->values[i], row + snapshot->values_at + i);
+		put_data(m, spec->values[i], row + copy->values_at + i);
 	}
 	seq_putc(m, '}');
 	if (tracks(spec))
-		put_tracked(m, snapshot, row);
+		put_tracked(m, copy, row);
 	seq_putc(m, '}');
 }
 
-static void put_head(struct seq_file *m, const struct hist_snapshot *snapshot)
+static void put_head(struct seq_file *m, const struct hist_copy *copy)
 {
 	seq_printf(m, "{\"format\": %d, \"trigger\": \"", FORMAT_VERSION);
-	hist_json_escape(m, snapshot->spec->text);
-	if (snapshot->filter) {
+	hist_json_escape(m, copy->spec->text);
+	if (copy->filter) {
 		seq_puts(m, " if ");
-		hist_json_escape(m, snapshot->filter);
+		hist_json_escape(m, copy->filter);
 	}
 	seq_printf(m, "\", \"paused\": %s, \"hits\": %llu, \"entries\": %u, \"waiting\": %llu",
-		   str_true_false(snapshot->paused), snapshot->hits, snapshot->entries,
-		   snapshot->waiting);
-	if (snapshot->lost[HIST_DISPLACED])
-		seq_printf(m, ", \"displaced\": %llu", snapshot->lost[HIST_DISPLACED]);
+		   str_true_false(copy->paused), copy->hits, copy->entries,
+		   copy->waiting);
+	if (copy->lost[HIST_DISPLACED])
+		seq_printf(m, ", \"displaced\": %llu", copy->lost[HIST_DISPLACED]);
 	for (enum hist_loss loss = 0; loss < ARRAY_SIZE(loss_names); loss++)
 		seq_printf(m, "%s\"%s\": %llu", loss ? ", " : ", \"lost\": {", loss_names[loss],
-			   snapshot->lost[loss]);
+			   copy->lost[loss]);
 	seq_puts(m, "}, \"rows\": [");
 }
 
-static void put_foot(struct seq_file *m, const struct hist_snapshot *snapshot)
+static void put_foot(struct seq_file *m, const struct hist_copy *copy)
 {
-	if (tracks(snapshot->spec))
+	if (tracks(copy->spec))
 		seq_puts(m, "], \"snapshots\": [");
-	if (snapshot->peak) {
-		put_tracker(m, snapshot->spec->capturer, snapshot->peak);
+	if (copy->peak) {
+		put_tracker(m, copy->spec->snapshot_action, copy->peak);
 		seq_puts(m, ", ");
-		put_key(m, snapshot->spec, snapshot->peak + 1);
+		put_key(m, copy->spec, copy->peak + 1);
 		seq_putc(m, '}');
 	}
 	seq_puts(m, "]}\n");

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Puts the rows of a snapshot in order.
+ * Puts the rows of a copy in order.
  *
  * Compatibility: rows that tie come out as they do on stock. That is by the bytes
  * of their keys, as the kernel's unstable sort() then shuffles them for each field.
@@ -10,7 +10,7 @@
 #include <linux/string.h>
 
 #include "../base/divide.h"
-#include "snapshot.h"
+#include "copy.h"
 
 /* One level of the order, as a place in a row */
 struct criterion {
@@ -65,37 +65,37 @@ static int by_criterion(const void *a, const void *b, const void *state)
 	return criterion->descending ? -result : result;
 }
 
-static struct criterion criterion_of(const struct hist_snapshot *snapshot, unsigned int level)
+static struct criterion criterion_of(const struct hist_copy *copy, unsigned int level)
 {
-	const struct hist_layout *layout = &snapshot->spec->layout;
-	const struct hist_sort *sort = &snapshot->spec->sorts[level];
+	const struct hist_layout *layout = &copy->spec->layout;
+	const struct hist_sort *sort = &copy->spec->sorts[level];
 	struct criterion criterion = { HIST_NUMBER, layout->cells_at, false, sort->descending };
 
 	if (sort->term) {
 		criterion.class = sort->term->type.class;
 		criterion.is_signed = sort->term->type.is_signed;
 		criterion.at = sort->by_key ? layout->key_at[sort->index] :
-					      snapshot->values_at + sort->index;
+					      copy->values_at + sort->index;
 	}
 	return criterion;
 }
 
 /**
- * hist_snapshot_sort - put the rows in the order that sort= asks for
- * @snapshot: needs no lock
+ * hist_copy_sort - put the rows in the order that sort= asks for
+ * @copy: needs no lock
  */
-void hist_snapshot_sort(struct hist_snapshot *snapshot)
+void hist_copy_sort(struct hist_copy *copy)
 {
-	struct criterion first = criterion_of(snapshot, 0), second = criterion_of(snapshot, 1);
-	struct key_order order = { snapshot->spec };
-	u64 **rows = snapshot->rows;
+	struct criterion first = criterion_of(copy, 0), second = criterion_of(copy, 1);
+	struct key_order order = { copy->spec };
+	u64 **rows = copy->rows;
 
-	sort_r(rows, snapshot->entries, sizeof(*rows), by_key_bytes, NULL, &order);
-	sort_r(rows, snapshot->entries, sizeof(*rows), by_criterion, NULL, &first);
-	if (snapshot->spec->nr_sorts < 2)
+	sort_r(rows, copy->entries, sizeof(*rows), by_key_bytes, NULL, &order);
+	sort_r(rows, copy->entries, sizeof(*rows), by_criterion, NULL, &first);
+	if (copy->spec->nr_sorts < 2)
 		return;
-	for (u32 start = 0, end = 1; start < snapshot->entries; end++) {
-		if (end < snapshot->entries && !by_criterion(rows + start, rows + end, &first))
+	for (u32 start = 0, end = 1; start < copy->entries; end++) {
+		if (end < copy->entries && !by_criterion(rows + start, rows + end, &first))
 			continue;
 		sort_r(rows + start, end - start, sizeof(*rows), by_criterion, NULL, &second);
 		start = end;

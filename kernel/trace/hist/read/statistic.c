@@ -67,28 +67,28 @@ static u64 mean(const struct hist_gauge *gauge, const u64 *cells)
 	return negative ? -size : size;
 }
 
-/* Gives the step that holds the event of @rank, which counts from 1. */
-static unsigned int find_step(const struct hist_table *sketches, u32 row,
-			      const struct hist_gauge *gauge, u64 rank)
+/* Gives the bucket that holds the event of @rank, which counts from 1. */
+static unsigned int find_bucket(const struct hist_table *sketches, u32 row,
+				const struct hist_gauge *gauge, u64 rank)
 {
-	unsigned int first = gauge->is_signed ? 0 : HIST_STEP_ZERO, step = HIST_STEP_ZERO;
+	unsigned int first = gauge->is_signed ? 0 : HIST_BUCKET_ZERO, bucket = HIST_BUCKET_ZERO;
 	u64 passed = 0;
 
-	for (; first < 2 * HIST_STEP_ZERO && passed < rank; first += HIST_STEPS) {
+	for (; first < 2 * HIST_BUCKET_ZERO && passed < rank; first += HIST_SUBBUCKETS) {
 		u64 word = hist_octave_key(row, gauge->cell, first);
 		struct hist_key key = { &word, 1, hist_hash(&word, 1) };
 		u32 octave = hist_table_find(sketches, key);
 		atomic64_t *counters = (atomic64_t *)hist_table_row(sketches, octave) + 1;
 
-		for (unsigned int i = 0; octave && i < HIST_STEPS && passed < rank; i++) {
+		for (unsigned int i = 0; octave && i < HIST_SUBBUCKETS && passed < rank; i++) {
 			u64 count = atomic64_read(&counters[i]);
 
 			passed += count;
 			if (count)
-				step = first + i;
+				bucket = first + i;
 		}
 	}
-	return step;
+	return bucket;
 }
 
 static u64 extreme(const struct hist_gauge *gauge, const u64 *cells)
@@ -96,22 +96,22 @@ static u64 extreme(const struct hist_gauge *gauge, const u64 *cells)
 	return cells[gauge->cell] ^ gauge->flip;
 }
 
-/* The middle of the step that holds the event of the nearest rank */
+/* The middle of the bucket that holds the event of the nearest rank */
 static u64 quantile(const struct hist_tally *tally, u32 row, const u64 *cells,
 		    const struct hist_column *column, unsigned int permille)
 {
 	bool is_signed = column->main->is_signed;
 	struct hist_range range;
-	unsigned int step;
+	unsigned int bucket;
 	u64 thousands, middle;
 	u32 rest;
 
 	thousands = div_u64_rem(cells[0], 1000, &rest);
-	step = find_step(&tally->sketches, row, column->main,
-			 thousands * permille + DIV_ROUND_UP(rest * permille, 1000));
-	range = hist_loglin_range(step);
+	bucket = find_bucket(&tally->sketches, row, column->main,
+			     thousands * permille + DIV_ROUND_UP(rest * permille, 1000));
+	range = hist_loglin_range(bucket);
 	middle = (range.high - range.low) / 2;
-	middle = step < HIST_STEP_ZERO ? range.high - middle : range.low + middle;
+	middle = bucket < HIST_BUCKET_ZERO ? range.high - middle : range.low + middle;
 	if (column->most && hist_compare(middle, extreme(column->most, cells), is_signed) > 0)
 		return extreme(column->most, cells);
 	if (column->least && hist_compare(middle, extreme(column->least, cells), is_signed) < 0)

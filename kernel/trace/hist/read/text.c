@@ -4,7 +4,7 @@
 #include <linux/string.h>
 
 #include "../core/env.h"
-#include "snapshot.h"
+#include "copy.h"
 
 #define WHOLE		10000
 #define BAR_WIDTH	20
@@ -121,23 +121,23 @@ static int share_of(u64 part, u64 whole, bool is_signed)
 	return mul_u64_u64_div_u64(part, WHOLE, whole);
 }
 
-static void print_value(struct seq_file *m, const struct hist_snapshot *snapshot, const u64 *row,
+static void print_value(struct seq_file *m, const struct hist_copy *copy, const u64 *row,
 			unsigned int index)
 {
-	const struct hist_term *term = snapshot->spec->values[index];
+	const struct hist_term *term = copy->spec->values[index];
 	const struct hist_modifier *modifier = &hist_modifiers[term->mod];
-	u64 value = row[snapshot->values_at + index];
+	u64 value = row[copy->values_at + index];
 	int share;
 
 	seq_printf(m, "  %s", term->name);
 	if (term->mod == HIST_PERCENT) {
-		share = share_of(value, snapshot->totals[index], term->type.is_signed);
+		share = share_of(value, copy->totals[index], term->type.is_signed);
 		if (share < 0)
 			seq_puts(m, " (%):[ERROR]");
 		else
 			seq_printf(m, " (%%): %3d.%02d", share / 100, share % 100);
 	} else if (term->mod == HIST_GRAPH) {
-		share = max(share_of(value, snapshot->maxima[index], term->type.is_signed), 0);
+		share = max(share_of(value, copy->maxima[index], term->type.is_signed), 0);
 		seq_printf(m, ": %-*.*s", BAR_WIDTH, share * BAR_WIDTH / WHOLE,
 			   "####################");
 	} else if (term->mod == HIST_HEX) {
@@ -151,12 +151,12 @@ static void print_value(struct seq_file *m, const struct hist_snapshot *snapshot
 }
 
 /* @words is NULL while nothing has been saved. */
-static void print_saved(struct seq_file *m, const struct hist_action *saver, const u64 *words)
+static void print_saved(struct seq_file *m, const struct hist_action *save_action, const u64 *words)
 {
-	for (unsigned int i = 0; i < saver->syntax->nr_params; i++) {
-		const struct hist_term *term = saver->params[i];
+	for (unsigned int i = 0; i < save_action->syntax->nr_params; i++) {
+		const struct hist_term *term = save_action->params[i];
 
-		seq_printf(m, "  %s: ", saver->syntax->params[i]->text);
+		seq_printf(m, "  %s: ", save_action->syntax->params[i]->text);
 		if (term->type.class == HIST_STRING)
 			seq_printf(m, "%-32s", words ? (const char *)words : "(null)");
 		else if (term->type.class == HIST_STACK && words)
@@ -168,54 +168,54 @@ static void print_saved(struct seq_file *m, const struct hist_action *saver, con
 	}
 }
 
-static void print_row(struct seq_file *m, const struct hist_snapshot *snapshot, u32 index)
+static void print_row(struct seq_file *m, const struct hist_copy *copy, u32 index)
 {
-	const struct hist_spec *spec = snapshot->spec;
-	const u64 *row = snapshot->rows[index];
+	const struct hist_spec *spec = copy->spec;
+	const u64 *row = copy->rows[index];
 
 	print_key(m, spec, row);
 	if (!spec->syntax.no_hitcount)
-		seq_printf(m, " hitcount: %10llu", hist_row_count(snapshot, row));
+		seq_printf(m, " hitcount: %10llu", hist_row_count(copy, row));
 	for (unsigned int i = 0; i < spec->syntax.nr_values; i++) {
 		if (spec->syntax.values[i]->kind != HIST_NODE_OPERATOR)
-			print_value(m, snapshot, row, i);
+			print_value(m, copy, row, i);
 	}
 	for (unsigned int i = 0; i < spec->syntax.nr_actions; i++) {
 		const struct hist_action *action = &spec->actions[i];
 
-		if (!action->subject || action == spec->capturer)
+		if (!action->subject || action == spec->snapshot_action)
 			continue;
 		seq_puts(m, action->syntax->handler == HIST_ONMAX ? "\n\tmax: " : "\n\tchanged: ");
 		print_number(m, 10, row[spec->layout.trackers_at + i], action->subject);
-		if (spec->saver)
-			print_saved(m, spec->saver, hist_row_saved(snapshot, row));
+		if (spec->save_action)
+			print_saved(m, spec->save_action, hist_row_saved(copy, row));
 	}
 	seq_putc(m, '\n');
 }
 
-static void print_head(struct seq_file *m, const struct hist_snapshot *snapshot)
+static void print_head(struct seq_file *m, const struct hist_copy *copy)
 {
 	seq_puts(m, "# event histogram\n#\n# trigger info: ");
-	hist_print_trigger(m, snapshot->spec, snapshot->filter, snapshot->paused);
+	hist_print_trigger(m, copy->spec, copy->filter, copy->paused);
 	seq_puts(m, "#\n\n");
 }
 
-static void print_foot(struct seq_file *m, const struct hist_snapshot *snapshot)
+static void print_foot(struct seq_file *m, const struct hist_copy *copy)
 {
-	const struct hist_action *capturer = snapshot->spec->capturer;
+	const struct hist_action *snapshot_action = copy->spec->snapshot_action;
 
-	if (snapshot->peak) {
+	if (copy->peak) {
 		seq_printf(m, "\nSnapshot taken (see tracing/snapshot).  Details:\n\ttriggering value { %s(%s) }: ",
-			   hist_handler_names[capturer->syntax->handler],
-			   capturer->syntax->subject);
-		print_number(m, 10, snapshot->peak[0], capturer->subject);
+			   hist_handler_names[snapshot_action->syntax->handler],
+			   snapshot_action->syntax->subject);
+		print_number(m, 10, copy->peak[0], snapshot_action->subject);
 		seq_puts(m, "\ttriggered by event with key: ");
-		print_key(m, snapshot->spec, snapshot->peak + 1);
+		print_key(m, copy->spec, copy->peak + 1);
 		seq_putc(m, '\n');
 	}
-	seq_printf(m, "\nTotals:\n    Hits: %llu\n", snapshot->hits);
-	seq_printf(m, "    Entries: %u\n", snapshot->entries);
-	seq_printf(m, "    Dropped: %llu\n", snapshot->lost[HIST_DROPPED]);
+	seq_printf(m, "\nTotals:\n    Hits: %llu\n", copy->hits);
+	seq_printf(m, "    Entries: %u\n", copy->entries);
+	seq_printf(m, "    Dropped: %llu\n", copy->lost[HIST_DROPPED]);
 }
 
 const struct hist_format hist_text = { "\n\n", print_head, print_row, print_foot };

@@ -7,29 +7,31 @@
 #include "../core/hist.h"
 #include "steps.h"
 
-void hist_act_tracked(const struct hist_program *program, const struct hist_act *act,
-		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *frame);
+void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
+		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs);
 
 static __always_inline void hist_act_emit(const struct hist_program *program,
-					  const struct hist_act *act, struct hist_event *event,
-					  u64 *frame)
+					  const struct hist_action_code *code,
+					  struct hist_event *event, u64 *regs)
 {
-	if (act->steps)
-		hist_steps(act->steps, event, frame);
-	if (unlikely(!hist_emit(event, act->synth, frame + act->args)))
+	if (code->steps)
+		hist_steps(code->steps, event, regs);
+	if (unlikely(!hist_emit(event, code->synth, regs + code->args)))
 		hist_lose(READ_ONCE(program->hist->tally), HIST_TOO_DEEP, 1);
 }
 
 /* @row is 0 if the event was dropped. There is nothing to track then, but onmatch() runs. */
 static __always_inline void hist_act_all(const struct hist_program *program,
 					 struct hist_event *event, struct hist_tally *tally,
-					 u32 row, u64 *frame)
+					 u32 row, u64 *regs)
 {
-	for (const struct hist_act *act = program->acts; act != program->acts_end; act++) {
-		if (!act->tracks)
-			hist_act_emit(program, act, event, frame);
+	const struct hist_action_code *code;
+
+	for (code = program->actions; code != program->actions_end; code++) {
+		if (!code->tracks)
+			hist_act_emit(program, code, event, regs);
 		else if (row)
-			hist_act_tracked(program, act, event, tally, row, frame);
+			hist_act_tracked(program, code, event, tally, row, regs);
 	}
 }
 

@@ -38,19 +38,19 @@ static __always_inline struct hist_key key_in(const struct hist_shape *shape, co
 
 /* Compatibility: the bytes of the reader's key, cut or padded to the owner's size */
 static struct hist_key convert_key(const struct hist_program *program,
-				   const struct hist_fetch *fetch, u64 *frame)
+				   const struct hist_fetch *fetch, u64 *regs)
 {
-	u64 *packed = frame + fetch->work, *flat = packed + fetch->shape.words;
+	u64 *packed = regs + fetch->work, *flat = packed + fetch->shape.words;
 
 	memset(flat, 0, fetch->shape.words * sizeof(*flat));
-	hist_key_flatten(&program->shape, flat, frame);
+	hist_key_flatten(&program->shape, flat, regs);
 	hist_key_pack(&fetch->shape, packed, flat);
 	return key_in(&fetch->shape, packed);
 }
 
-static noinline bool fetch_all(const struct hist_program *program, u64 *frame, u32 length, u32 hash)
+static noinline bool fetch_all(const struct hist_program *program, u64 *regs, u32 length, u32 hash)
 {
-	const struct hist_key key = { frame, length, hash };
+	const struct hist_key key = { regs, length, hash };
 	const struct hist_fetch *fetch;
 	struct hist_claim claim = {};
 
@@ -60,8 +60,8 @@ static noinline bool fetch_all(const struct hist_program *program, u64 *frame, u
 		claim.follows = fetch->claim.follows;
 		claim.spend &= claim.follows;
 		if (!hist_store_take(fetch->store,
-				     fetch->same_key ? key : convert_key(program, fetch, frame),
-				     frame + fetch->to, &claim)) {
+				     fetch->same_key ? key : convert_key(program, fetch, regs),
+				     regs + fetch->to, &claim)) {
 			hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
 			return false;
 		}
@@ -70,32 +70,32 @@ static noinline bool fetch_all(const struct hist_program *program, u64 *frame, u
 }
 
 static __always_inline bool fetch(const struct hist_program *program, struct hist_key key,
-				  u64 *frame)
+				  u64 *regs)
 {
 	const struct hist_fetch *first = program->fetches;
 
 	if (first == program->fetches_end)
 		return true;
 	if (likely(program->one_fetch &&
-		   hist_store_take_quickly(first->store, key, frame + first->to, &first->claim)))
+		   hist_store_take_quickly(first->store, key, regs + first->to, &first->claim)))
 		return true;
-	return fetch_all(program, frame, key.length, key.hash);
+	return fetch_all(program, regs, key.length, key.hash);
 }
 
 /* Gives the row, in which the event is counted; or 0, and it is counted as dropped. */
 static noinline u32 count_in_new_row(const struct hist_program *program, struct hist_tally *tally,
-				     u64 *frame, u32 length, u32 hash)
+				     u64 *regs, u32 length, u32 hash)
 {
 	const struct hist_layout *layout = program->meters.layout;
 	u32 row;
 
 	if (layout->labelled)
-		hist_copy_string(frame + layout->shape.words, hist_task_comm(), HIST_COMM_SIZE - 1,
+		hist_load_string(regs + layout->shape.words, hist_task_comm(), HIST_COMM_SIZE - 1,
 				 HIST_LABEL_WORDS);
-	row = hist_table_add(&tally->table, (struct hist_key){ frame, length, hash },
+	row = hist_table_add(&tally->table, (struct hist_key){ regs, length, hash },
 			     layout->trackers_at);
 	if (row)
-		hist_count_slowly(tally, &program->meters, row, frame);
+		hist_count_slowly(tally, &program->meters, row, regs);
 	else
 		hist_lose(tally, HIST_DROPPED, 1);
 	return row;
@@ -121,7 +121,7 @@ static noinline void keep_start(const struct hist_program *program, struct hist_
 
 /* @length is the number of words in the key, or 0 for any. */
 static __always_inline void run(const struct hist_program *program, struct hist_event *event,
-				u64 *frame, unsigned int length, bool pairs)
+				u64 *regs, unsigned int length, bool pairs)
 {
 	const struct hist_step *load = program->loads, *end = program->loads_end;
 	const void *record = event->record;
@@ -130,45 +130,45 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 	u32 row;
 
 	for (; load != end; load++)
-		frame[load->to] = hist_load(load, record, true);
+		regs[load->to] = hist_load(load, record, true);
 	if (program->time != HIST_NO_REGISTER) {
 		u64 now = read_time(program, event);
 
-		frame[program->time] = now;
+		regs[program->time] = now;
 	}
 	if (program->key_steps)
-		hist_steps(program->key_steps, event, frame);
-	key = length ? (struct hist_key){ frame, length, hist_hash(frame, length) } :
-		       key_in(&program->shape, frame);
-	if (pairs && !fetch(program, key, frame))
+		hist_steps(program->key_steps, event, regs);
+	key = length ? (struct hist_key){ regs, length, hist_hash(regs, length) } :
+		       key_in(&program->shape, regs);
+	if (pairs && !fetch(program, key, regs))
 		return;
 	if (program->value_steps)
-		hist_steps(program->value_steps, event, frame);
+		hist_steps(program->value_steps, event, regs);
 
 	/* Its content depends on this. Pairs with the release in hist_replace_tally(). */
 	tally = READ_ONCE(program->hist->tally);
 	row = hist_table_find(&tally->table, key);
 	if (likely(row))
-		hist_count(tally, &program->meters, row, frame);
+		hist_count(tally, &program->meters, row, regs);
 	else if (hist_table_is_full(&tally->table))
 		hist_lose(tally, HIST_DROPPED, 1);
 	else
-		row = count_in_new_row(program, tally, frame, key.length, key.hash);
+		row = count_in_new_row(program, tally, regs, key.length, key.hash);
 
 	if (pairs && program->store &&
 	    unlikely(!row ||
-		     !hist_store_put_quickly(program->store, key, frame + program->payload)))
+		     !hist_store_put_quickly(program->store, key, regs + program->payload)))
 		keep_start(program, event, key, row);
 	if (pairs)
-		hist_act_all(program, event, tally, row, frame);
+		hist_act_all(program, event, tally, row, regs);
 	if (unlikely(READ_ONCE(hist_pollers)))
 		hist_wake_readers();
 }
 
 #define DEFINE_RUN(name, length, pairs)								\
-static void name(const struct hist_program *program, struct hist_event *event, u64 *frame)	\
+static void name(const struct hist_program *program, struct hist_event *event, u64 *regs)	\
 {												\
-	run(program, event, frame, length, pairs);						\
+	run(program, event, regs, length, pairs);						\
 }
 
 DEFINE_RUN(hist_run_any, 0, false)
@@ -192,7 +192,7 @@ void hist_choose_run(struct hist_program *program)
 		{ hist_run_3, hist_run_pair_any },
 	};
 	bool fetches = program->fetches != program->fetches_end;
-	bool pairs = fetches || program->store || program->acts != program->acts_end;
+	bool pairs = fetches || program->store || program->actions != program->actions_end;
 	unsigned int length = program->shape.words;
 
 	program->one_fetch = program->fetches + 1 == program->fetches_end &&

@@ -35,7 +35,7 @@ static const void *locate(const struct hist_step *step, const void *record, size
 /* The record may come from the inject file, so its count of frames is not trusted. */
 static void copy_stack(unsigned long *to, const void *stack, size_t length)
 {
-	size_t longs = min_t(size_t, length / sizeof(*to), HIST_MAX_FRAMES + 1);
+	size_t longs = min_t(size_t, length / sizeof(*to), HIST_MAX_STACK_DEPTH + 1);
 
 	if (!longs)
 		return;
@@ -47,26 +47,26 @@ static void copy_stack(unsigned long *to, const void *stack, size_t length)
 static void copy_comm(u64 *to)
 {
 	/* The name may change meanwhile, but the copy still ends in a NUL. */
-	hist_copy_string(to, hist_task_comm(), HIST_COMM_SIZE - 1, HIST_COMM_SIZE / sizeof(*to));
+	hist_load_string(to, hist_task_comm(), HIST_COMM_SIZE - 1, HIST_COMM_SIZE / sizeof(*to));
 }
 
-static void fill_words(const struct hist_step *step, const struct hist_event *event, u64 *frame)
+static void fill_words(const struct hist_step *step, const struct hist_event *event, u64 *regs)
 {
-	u64 *to = frame + step->to;
+	u64 *to = regs + step->to;
 	const void *from;
 	size_t length;
 
 	switch (step->op) {
 	case HIST_OP_LOCATED_STRING:
 		from = locate(step, event->record, &length);
-		hist_copy_string(to, from, min_t(size_t, length, step->b), step->number);
+		hist_load_string(to, from, min_t(size_t, length, step->b), step->number);
 		return;
 	case HIST_OP_COMM:
 		copy_comm(to);
 		return;
 	case HIST_OP_COPY_WORDS:
 		for (size_t i = 0; i < step->b; i++)
-			to[i] = READ_ONCE(frame[step->a + i]);
+			to[i] = READ_ONCE(regs[step->a + i]);
 		return;
 	}
 
@@ -83,47 +83,47 @@ static void fill_words(const struct hist_step *step, const struct hist_event *ev
  * hist_step_string - copy a string that has a fixed place in the record
  * @step: a %HIST_OP_STRING
  * @event: the event
- * @frame: its registers
+ * @regs: its registers
  */
-void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *frame)
+void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *regs)
 {
-	hist_copy_string(frame + step->to, event->record + step->a, step->b, step->number);
+	hist_load_string(regs + step->to, event->record + step->a, step->b, step->number);
 }
 
 /**
  * hist_step_rare - carry out one step
  * @step: one that hist_steps() has no other way for
  * @event: the event
- * @frame: its registers
+ * @regs: its registers
  */
-void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *frame)
+void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *regs)
 {
-	u64 *to = frame + step->to;
+	u64 *to = regs + step->to;
 
 	switch (step->op) {
 	case HIST_OP_ADD:
-		*to = frame[step->a] + frame[step->b];
+		*to = regs[step->a] + regs[step->b];
 		break;
 	case HIST_OP_MULTIPLY:
-		*to = frame[step->a] * frame[step->b];
+		*to = regs[step->a] * regs[step->b];
 		break;
 	case HIST_OP_DIVIDE:
-		*to = hist_divide(frame[step->a], frame[step->b], step->is_signed, step->number);
+		*to = hist_divide(regs[step->a], regs[step->b], step->is_signed, step->number);
 		break;
 	case HIST_OP_NEGATE:
-		*to = -frame[step->a];
+		*to = -regs[step->a];
 		break;
 	case HIST_OP_LOGLIN:
-		*to = hist_loglin_range(hist_loglin_step(frame[step->a], step->is_signed)).low;
+		*to = hist_loglin_range(hist_loglin_bucket(regs[step->a], step->is_signed)).low;
 		break;
 	case HIST_OP_BUCKET:
-		*to = bucket(frame[step->a], step->number, step->is_signed);
+		*to = bucket(regs[step->a], step->number, step->is_signed);
 		break;
 	case HIST_OP_SET:
 		*to = step->number;
 		break;
 	case HIST_OP_POINT:
-		*to = (unsigned long)(frame + step->a);
+		*to = (unsigned long)(regs + step->a);
 		break;
 	case HIST_OP_LOAD:
 		*to = hist_load(step, event->record, false);
@@ -138,6 +138,6 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 		*to = hist_task_cgroup();
 		break;
 	default:
-		fill_words(step, event, frame);
+		fill_words(step, event, regs);
 	}
 }

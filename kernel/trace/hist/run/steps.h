@@ -7,8 +7,8 @@
 
 #include "../core/program.h"
 
-void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *frame);
-void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *frame);
+void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *regs);
+void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *regs);
 
 static __always_inline u64 hist_load(const struct hist_step *step, const void *record, bool quickly)
 {
@@ -32,7 +32,7 @@ static __always_inline u64 hist_log2(u64 value, bool is_signed)
  * or at least to the next one. Reads nothing past @length; the seven bytes before
  * that may be read even if @from is later.
  */
-static __always_inline void hist_copy_string(u64 *to, const char *from, size_t length,
+static __always_inline void hist_load_string(u64 *to, const char *from, size_t length,
 					     size_t words)
 {
 	const u64 ones = ~0ULL / 0xff;
@@ -56,19 +56,19 @@ static __always_inline void hist_copy_string(u64 *to, const char *from, size_t l
 }
 
 static __always_inline void hist_steps(const struct hist_step *step,
-				       const struct hist_event *event, u64 *frame)
+				       const struct hist_event *event, u64 *regs)
 {
 	do {
 		if (step->op == HIST_OP_SUBTRACT)
-			frame[step->to] = frame[step->a] - frame[step->b];
+			regs[step->to] = regs[step->a] - regs[step->b];
 		else if (step->op == HIST_OP_COPY)
-			frame[step->to] = frame[step->a];
+			regs[step->to] = regs[step->a];
 		else if (step->op == HIST_OP_LOG2)
-			frame[step->to] = hist_log2(frame[step->a], step->is_signed);
+			regs[step->to] = hist_log2(regs[step->a], step->is_signed);
 		else if (step->op == HIST_OP_STRING)
-			hist_step_string(step, event, frame);
+			hist_step_string(step, event, regs);
 		else
-			hist_step_rare(step, event, frame);
+			hist_step_rare(step, event, regs);
 	} while ((++step)->op != HIST_OP_END);
 }
 

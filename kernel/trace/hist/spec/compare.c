@@ -68,7 +68,7 @@ static bool same_sort(const struct hist_sort *a, const struct hist_sort *b)
 
 static bool same_action(const struct hist_action_syntax *a, const struct hist_action_syntax *b)
 {
-	if (a->handler != b->handler || a->deed != b->deed || a->nr_params != b->nr_params ||
+	if (a->handler != b->handler || a->kind != b->kind || a->nr_params != b->nr_params ||
 	    strcmp(a->subject, b->subject) || strcmp(a->target ?: a->verb, b->target ?: b->verb))
 		return false;
 	for (unsigned int i = 0; i < a->nr_params; i++) {

@@ -16,7 +16,7 @@
 unsigned int hist_term_words(const struct hist_term *term)
 {
 	if (term->type.class == HIST_STACK)
-		return DIV_ROUND_UP((HIST_MAX_FRAMES + 1) * sizeof(long), sizeof(u64));
+		return DIV_ROUND_UP((HIST_MAX_STACK_DEPTH + 1) * sizeof(long), sizeof(u64));
 	return DIV_ROUND_UP(term->type.size, sizeof(u64));
 }
 
@@ -130,6 +130,6 @@ void hist_lay_out(struct hist_spec *spec)
 		layout->var_at[i] = layout->payload_words;
 		layout->payload_words += hist_term_words(spec->vars[i].term);
 	}
-	for (unsigned int i = 0; spec->saver && i < spec->saver->syntax->nr_params; i++)
-		layout->saved_words += hist_term_words(spec->saver->params[i]);
+	for (unsigned int i = 0; spec->save_action && i < spec->save_action->syntax->nr_params; i++)
+		layout->saved_words += hist_term_words(spec->save_action->params[i]);
 }

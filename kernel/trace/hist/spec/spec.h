@@ -178,8 +178,8 @@ struct hist_sort {
  * @nr_sources: the size of @sources
  * @sources: in the order in which they are read; valid while the histogram exists
  * @actions: in the order written
- * @saver: the one of @actions that saves fields, or NULL
- * @capturer: the one of @actions that takes a snapshot, or NULL
+ * @save_action: the one of @actions that saves fields, or NULL
+ * @snapshot_action: the one of @actions that takes a snapshot, or NULL
  * @nr_sorts: at least one
  * @sorts: the order of rows
  * @timed: a term reads the clock
@@ -198,7 +198,7 @@ struct hist_spec {
 	unsigned int nr_sources;
 	struct hist_source sources[HIST_MAX_REFS];
 	struct hist_action actions[HIST_MAX_ACTIONS];
-	const struct hist_action *saver, *capturer;
+	const struct hist_action *save_action, *snapshot_action;
 	unsigned int nr_sorts;
 	struct hist_sort sorts[HIST_MAX_SORTS];
 	bool timed, usecs;

@@ -53,7 +53,7 @@ static void buckets_round_down_and_stop_at_the_ends(void **state)
 	}
 }
 
-/* Walks the whole scale, from each step to the number after it. */
+/* Walks the whole scale, from each bucket to the number after it. */
 static void check_loglin(const char *field, __int128 low, __int128 most)
 {
 	command(start, "hist:keys=%s.loglin:size=128", field);
@@ -75,7 +75,7 @@ static void check_loglin(const char *field, __int128 low, __int128 most)
 	world_reset();
 }
 
-static void loglin_has_sixteen_steps_per_power_of_two(void **state)
+static void loglin_has_sixteen_buckets_per_power_of_two(void **state)
 {
 	check_loglin("u", 0, U64_MAX);
 	check_loglin("s", S64_MIN, S64_MAX);
@@ -183,12 +183,12 @@ static void strings_of_every_length_pair_and_pass_on(void **state)
 static void a_stack_is_cut_to_what_its_record_holds(void **state)
 {
 	command(start, "hist:keys=stack.stacktrace");
-	for (size_t held = 0; held < HIST_MAX_FRAMES + 4; held++) {
+	for (size_t held = 0; held < HIST_MAX_STACK_DEPTH + 4; held++) {
 		fire(start, .frames = { ULONG_MAX },
 		     .stack = SAMPLE_LOCATOR(frames, (held + 1) * sizeof(long)));
 		drain(start);
 		assert_int_equal(json_object_array_length(member("/rows/0/key/stack")),
-				 min_t(size_t, held, HIST_MAX_FRAMES));
+				 min_t(size_t, held, HIST_MAX_STACK_DEPTH));
 	}
 }
 
@@ -271,7 +271,7 @@ static void no_two_members_have_one_name(void **state)
 }
 
 RUN_TESTS(TEST(buckets_round_down_and_stop_at_the_ends),
-	  TEST(loglin_has_sixteen_steps_per_power_of_two),
+	  TEST(loglin_has_sixteen_buckets_per_power_of_two),
 	  TEST(log2_rounds_up),
 	  TEST(narrow_fields_keep_their_sign_and_no_neighbour),
 	  TEST(strings_of_every_length_have_one_row_each),

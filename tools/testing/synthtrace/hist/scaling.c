@@ -10,7 +10,7 @@
 #include <sched.h>
 #include <time.h>
 
-#include "hist/read/snapshot.h"
+#include "hist/read/copy.h"
 #include "world/world.h"
 
 #define EVENTS		50000ULL
@@ -40,26 +40,26 @@ static void hit_engine(const u32 *keys)
 {
 	const struct hist_program *program =
 		&list_first_entry(&hist_triggers, struct hist_trigger, node)->program;
-	u64 frame[HIST_MAX_FRAME_BYTES / sizeof(u64)];
+	u64 regs[HIST_MAX_REGS_BYTES / sizeof(u64)];
 	struct sample record = { .u = 1 };
 
 	for (size_t i = 0; i < EVENTS; i++) {
 		struct hist_event event = { &record };
 
 		record.key = keys[i];
-		program->run(program, &event, frame);
+		program->run(program, &event, regs);
 	}
 }
 
 static u64 finish_engine(void)
 {
-	LIST_HEAD(snapshots);
+	LIST_HEAD(copies);
 	u64 sum;
 
-	if (hist_survey(start, &snapshots, false))
+	if (hist_survey(start, &copies, false))
 		abort();
-	sum = list_first_entry(&snapshots, struct hist_snapshot, node)->totals[0];
-	hist_survey_free(&snapshots);
+	sum = list_first_entry(&copies, struct hist_copy, node)->totals[0];
+	hist_survey_free(&copies);
 	world_reset();
 	return sum;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The file hist_debug. */
-#include "../../read/snapshot.h"
+#include "../../read/copy.h"
 #include "glue.h"
 
 static int show_programs(struct seq_file *m, void *unused)

@@ -64,12 +64,12 @@ static noinline void lose_event(const struct hist_trigger *trigger)
 	hist_lose(READ_ONCE(trigger->program.hist->tally), HIST_TOO_DEEP, 1);
 }
 
-/* @frame and all above it is free. The caller gives it back. */
+/* @regs and all above it is free. The caller gives it back. */
 static __always_inline void run_trigger(const struct hist_trigger *trigger,
-					struct hist_event *event, void *frame)
+					struct hist_event *event, void *regs)
 {
-	if (hist_scratch_take(frame, trigger->program.frame_bytes))
-		trigger->program.run(&trigger->program, event, frame);
+	if (hist_scratch_take(regs, trigger->program.regs_bytes))
+		trigger->program.run(&trigger->program, event, regs);
 	else
 		lose_event(trigger);
 }
@@ -82,7 +82,7 @@ static __always_inline bool runs_direct(const struct event_trigger_data *data)
 
 static __always_inline void run_direct(struct trace_event_file *file, struct hist_event *event)
 {
-	void *frame = hist_scratch_top();
+	void *regs = hist_scratch_top();
 	struct event_trigger_data *data;
 
 	list_for_each_entry_rcu(data, &file->triggers, list) {
@@ -90,7 +90,7 @@ static __always_inline void run_direct(struct trace_event_file *file, struct his
 
 		if (likely(runs_direct(data)) &&
 		    (!filter || filter_match_preds(filter, (void *)event->record)))
-			run_trigger(data->private_data, event, frame);
+			run_trigger(data->private_data, event, regs);
 	}
 }
 
@@ -348,11 +348,11 @@ void hist_scope_close(struct hist_scope *scope)
 void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buffer, void *record,
 		       struct ring_buffer_event *unused)
 {
-	void *frame;
+	void *regs;
 
 	if (!record)
 		return;
-	frame = hist_scratch_top();
-	run_trigger(data->private_data, &raw_cpu_read(last_scope)->event, frame);
-	hist_scratch_return(frame);
+	regs = hist_scratch_top();
+	run_trigger(data->private_data, &raw_cpu_read(last_scope)->event, regs);
+	hist_scratch_return(regs);
 }

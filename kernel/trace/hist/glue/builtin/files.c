@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The files hist, hist_json and hist_drain. A read at offset 0 takes snapshots,
+ * The files hist, hist_json and hist_drain. A read at offset 0 takes copies,
  * and the rest of the file comes from those, one row at a time.
  */
 #include <linux/mount.h>
@@ -9,7 +9,7 @@
 #include <linux/slab.h>
 
 #include "../../control/control.h"
-#include "../../read/snapshot.h"
+#include "../../read/copy.h"
 #include "../common/last_error.h"
 #include "glue.h"
 
@@ -21,12 +21,12 @@ int hist_pollers __read_mostly;
  * @lock: covers a whole read, and so all up to @item
  * @format: how it prints
  * @drains: it is hist_drain
- * @surveyed: @snapshots has been filled
+ * @surveyed: @copies has been filled
  * @printed: the last of them has been printed
  * @delivered: and the user has all of it, so the next drain may replace them
- * @snapshots: one for each trigger
+ * @copies: one for each trigger
  * @error: the last-error lines, or NULL
- * @snapshot: where the iterator is; NULL for @error
+ * @copy: where the iterator is; NULL for @error
  * @item: 0 for its head, then its rows, then its foot
  * @polls: it counts in hist_pollers. This and the next two are under event_mutex.
  * @hits_read: the hits that it has shown, or that were gone before
@@ -36,9 +36,9 @@ struct reader {
 	struct mutex lock; /* Comes before event_mutex. */
 	const struct hist_format *format;
 	bool drains, surveyed, printed, delivered;
-	struct list_head snapshots;
+	struct list_head copies;
 	char *error;
-	const struct hist_snapshot *snapshot;
+	const struct hist_copy *copy;
 	u32 item;
 	bool polls;
 	u64 hits_read, hits_polled;
@@ -59,13 +59,13 @@ static void *seek_item(struct seq_file *m, loff_t *position)
 	struct reader *reader = m->private;
 	loff_t left = *position;
 
-	list_for_each_entry(reader->snapshot, &reader->snapshots, node) {
+	list_for_each_entry(reader->copy, &reader->copies, node) {
 		reader->item = left;
-		if (left <= reader->snapshot->entries + 1)
+		if (left <= reader->copy->entries + 1)
 			return reader;
-		left -= reader->snapshot->entries + 2;
+		left -= reader->copy->entries + 2;
 	}
-	reader->snapshot = NULL;
+	reader->copy = NULL;
 	reader->printed = left || !reader->error;
 	return reader->printed ? NULL : reader;
 }
@@ -84,18 +84,18 @@ static void stop_items(struct seq_file *m, void *item)
 static int show_item(struct seq_file *m, void *item)
 {
 	const struct reader *reader = item;
-	const struct hist_snapshot *snapshot = reader->snapshot;
+	const struct hist_copy *copy = reader->copy;
 
-	if (!snapshot) {
-		seq_printf(m, "%s%s", list_empty(&reader->snapshots) ? "" : "\n", reader->error);
+	if (!copy) {
+		seq_printf(m, "%s%s", list_empty(&reader->copies) ? "" : "\n", reader->error);
 	} else if (!reader->item) {
-		if (!list_is_first(&snapshot->node, &reader->snapshots))
+		if (!list_is_first(&copy->node, &reader->copies))
 			seq_puts(m, reader->format->between);
-		reader->format->head(m, snapshot);
-	} else if (reader->item <= snapshot->entries) {
-		reader->format->row(m, snapshot, reader->item - 1);
+		reader->format->head(m, copy);
+	} else if (reader->item <= copy->entries) {
+		reader->format->row(m, copy, reader->item - 1);
 	} else {
-		reader->format->foot(m, snapshot);
+		reader->format->foot(m, copy);
 	}
 	return 0;
 }
@@ -109,7 +109,7 @@ static const struct seq_operations items = {
 
 static void forget_survey(struct reader *reader)
 {
-	hist_survey_free(&reader->snapshots);
+	hist_survey_free(&reader->copies);
 	kfree(reader->error);
 	reader->error = NULL;
 	reader->surveyed = false;
@@ -117,9 +117,9 @@ static void forget_survey(struct reader *reader)
 	reader->delivered = false;
 }
 
-static int take_snapshots(struct reader *reader, struct file *file)
+static int take_copies(struct reader *reader, struct file *file)
 {
-	const struct hist_snapshot *snapshot;
+	const struct hist_copy *copy;
 	struct trace_event_file *site;
 	int err;
 
@@ -132,12 +132,12 @@ static int take_snapshots(struct reader *reader, struct file *file)
 		if (!reader->error)
 			return -ENOMEM;
 	}
-	err = hist_survey(site, &reader->snapshots, reader->drains);
+	err = hist_survey(site, &reader->copies, reader->drains);
 	if (err)
 		return err;
 	reader->hits_read = hist_survey_hits(site, false);
-	list_for_each_entry(snapshot, &reader->snapshots, node)
-		reader->hits_read += reader->drains ? 0 : snapshot->hits;
+	list_for_each_entry(copy, &reader->copies, node)
+		reader->hits_read += reader->drains ? 0 : copy->hits;
 	reader->hits_polled = reader->hits_read;
 	return 0;
 }
@@ -157,15 +157,15 @@ static int provide_buffer(struct seq_file *m)
 
 static int survey(struct reader *reader, struct file *file)
 {
-	struct hist_snapshot *snapshot;
+	struct hist_copy *copy;
 	int err;
 
 	forget_survey(reader);
-	err = take_snapshots(reader, file);
+	err = take_copies(reader, file);
 	if (err)
 		return err;
-	list_for_each_entry(snapshot, &reader->snapshots, node)
-		hist_snapshot_sort(snapshot);
+	list_for_each_entry(copy, &reader->copies, node)
+		hist_copy_sort(copy);
 	reader->surveyed = true;
 	return 0;
 }
@@ -235,7 +235,7 @@ static int open_reader(struct inode *inode, struct file *file, const struct hist
 		return -ENOMEM;
 	}
 	mutex_init(&reader->lock);
-	INIT_LIST_HEAD(&reader->snapshots);
+	INIT_LIST_HEAD(&reader->copies);
 	reader->format = format;
 	reader->drains = drains;
 

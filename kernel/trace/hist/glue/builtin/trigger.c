@@ -7,7 +7,7 @@
 #include <linux/slab.h>
 
 #include "../../control/control.h"
-#include "../../read/snapshot.h"
+#include "../../read/copy.h"
 #include "../common/last_error.h"
 #include "../common/scratch.h"
 #include "glue.h"
@@ -26,7 +26,7 @@ static int set_filter(struct event_trigger_data *data, struct hist_trigger *trig
 	return hist_fail(error, err, NULL, "The filter is not valid; error_log tells why");
 }
 
-int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error)
+int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error)
 {
 	struct event_trigger_data *data = trigger_data_alloc(&hist_cmd, NULL, NULL, trigger);
 	int err;
@@ -35,10 +35,10 @@ int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error)
 		return -ENOMEM;
 	data->paused = true;
 	data->flags = HIST_TRIGGER_UNREADY;
-	trigger->hook = data;
+	trigger->glue = data;
 	err = trigger->filter ? set_filter(data, trigger, error) : 0;
 	if (err)
-		hist_hook_release(trigger);
+		hist_site_release(trigger);
 	return err;
 }
 
@@ -48,10 +48,10 @@ static bool mentions_context(const char *text)
 	return text && (strstr(text, "common_flags") || strstr(text, "common_preempt_count"));
 }
 
-int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error)
+int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error)
 {
 	struct trace_event_file *file = trigger->site;
-	struct event_trigger_data *data = trigger->hook;
+	struct event_trigger_data *data = trigger->glue;
 	int err = hist_scratch_allocate();
 
 	if (err)
@@ -64,13 +64,13 @@ int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error)
 	err = trace_event_trigger_enable_disable(file, 1);
 	if (err >= 0)
 		return 0;
-	hist_hook_detach(trigger);
+	hist_site_detach(trigger);
 	return hist_fail(error, err, NULL, "The event could not be enabled");
 }
 
-void hist_hook_detach(struct hist_trigger *trigger)
+void hist_site_detach(struct hist_trigger *trigger)
 {
-	struct event_trigger_data *data = trigger->hook;
+	struct event_trigger_data *data = trigger->glue;
 
 	list_del_rcu(&data->list);
 	trace_event_trigger_enable_disable(trigger->site, 0);
@@ -78,9 +78,9 @@ void hist_hook_detach(struct hist_trigger *trigger)
 }
 
 /* trigger_data_free() would wait twice, and even for data that no event has seen. */
-void hist_hook_release(struct hist_trigger *trigger)
+void hist_site_release(struct hist_trigger *trigger)
 {
-	struct event_trigger_data *data = trigger->hook;
+	struct event_trigger_data *data = trigger->glue;
 
 	if (data->ref)
 		hist_sync();
@@ -89,17 +89,17 @@ void hist_hook_release(struct hist_trigger *trigger)
 	kfree(data);
 }
 
-void hist_hook_pause(struct hist_trigger *trigger, bool paused)
+void hist_site_pause(struct hist_trigger *trigger, bool paused)
 {
-	struct event_trigger_data *data = trigger->hook;
+	struct event_trigger_data *data = trigger->glue;
 
 	WRITE_ONCE(data->paused, paused);
 	WRITE_ONCE(data->flags, data->flags & ~HIST_TRIGGER_UNREADY);
 }
 
-bool hist_hook_paused(const struct hist_trigger *trigger)
+bool hist_site_paused(const struct hist_trigger *trigger)
 {
-	return READ_ONCE(((struct event_trigger_data *)trigger->hook)->paused);
+	return READ_ONCE(((struct event_trigger_data *)trigger->glue)->paused);
 }
 
 /**
@@ -167,7 +167,7 @@ static int print(struct seq_file *m, struct event_trigger_data *data)
 {
 	const struct hist_trigger *trigger = data->private_data;
 
-	hist_print_trigger(m, hist_spec_of(trigger), trigger->filter, hist_hook_paused(trigger));
+	hist_print_trigger(m, hist_spec_of(trigger), trigger->filter, hist_site_paused(trigger));
 	return 0;
 }
 

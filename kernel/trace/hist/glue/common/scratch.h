@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Each CPU has a stack of scratch space, for records and frames. It needs
+ * Each CPU has a stack of scratch space, for records and registers. It needs
  * preemption off and no more: an interrupt gives back all that it takes before
  * the code below it goes on.
  */

@@ -19,13 +19,13 @@ static DEFINE_PER_CPU(u32, unwinding);
 static __always_inline bool unwind(const struct hist_event *event, unsigned long *stack,
 				   unsigned int own)
 {
-	unsigned int room = own + event->skip + HIST_MAX_FRAMES, count, first = 0;
+	unsigned int room = own + event->skip + HIST_MAX_STACK_DEPTH, count, first = 0;
 	unsigned long *frames = hist_scratch_top();
 	bool whole;
 
 	/* Without room to find the event on it, the stack starts in the tracer. */
 	if (!hist_scratch_take(frames, ALIGN(room * sizeof(*frames), sizeof(u64)))) {
-		stack[0] = stack_trace_save(stack + 1, HIST_MAX_FRAMES, 0);
+		stack[0] = stack_trace_save(stack + 1, HIST_MAX_STACK_DEPTH, 0);
 		return true;
 	}
 	count = stack_trace_save(frames, room, 0);
@@ -34,7 +34,7 @@ static __always_inline bool unwind(const struct hist_event *event, unsigned long
 	whole = first <= own || count < room || own == MAX_OWN_FRAMES;
 	if (whole) {
 		first = first < count ? min(first + event->skip, count) : 0;
-		stack[0] = min(count - first, HIST_MAX_FRAMES);
+		stack[0] = min(count - first, HIST_MAX_STACK_DEPTH);
 		memcpy(stack + 1, frames + first, stack[0] * sizeof(*frames));
 	}
 	hist_scratch_return(frames);

@@ -5,7 +5,7 @@
 #include "synth/def.h"
 #include "world.h"
 
-struct hook {
+struct glue {
 	bool paused;
 };
 
@@ -14,19 +14,19 @@ static struct {
 	unsigned long turns ____cacheline_aligned;
 } cpus[nr_cpu_ids];
 
-int hist_hook_prepare(struct hist_trigger *trigger, struct hist_error *error)
+int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error)
 {
-	struct hook *hook = kzalloc(sizeof(*hook), GFP_KERNEL);
+	struct glue *glue = kzalloc(sizeof(*glue), GFP_KERNEL);
 
-	if (!hook)
+	if (!glue)
 		return -ENOMEM;
-	hook->paused = true;
-	trigger->hook = hook;
+	glue->paused = true;
+	trigger->glue = glue;
 	return 0;
 }
 
 /* The kernel allocates to enable an event, so this can fail too. */
-int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error)
+int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error)
 {
 	void *block = kzalloc(1, GFP_KERNEL);
 	int err = block ? 0 : -ENOMEM;
@@ -35,24 +35,24 @@ int hist_hook_attach(struct hist_trigger *trigger, struct hist_error *error)
 	return err;
 }
 
-void hist_hook_detach(struct hist_trigger *trigger)
+void hist_site_detach(struct hist_trigger *trigger)
 {
-	hist_hook_pause(trigger, true);
+	hist_site_pause(trigger, true);
 }
 
-void hist_hook_release(struct hist_trigger *trigger)
+void hist_site_release(struct hist_trigger *trigger)
 {
-	kfree(trigger->hook);
+	kfree(trigger->glue);
 }
 
-void hist_hook_pause(struct hist_trigger *trigger, bool paused)
+void hist_site_pause(struct hist_trigger *trigger, bool paused)
 {
-	WRITE_ONCE(((struct hook *)trigger->hook)->paused, paused);
+	WRITE_ONCE(((struct glue *)trigger->glue)->paused, paused);
 }
 
-bool hist_hook_paused(const struct hist_trigger *trigger)
+bool hist_site_paused(const struct hist_trigger *trigger)
 {
-	return READ_ONCE(((struct hook *)trigger->hook)->paused);
+	return READ_ONCE(((struct glue *)trigger->glue)->paused);
 }
 
 void hist_sync(void)
@@ -66,13 +66,13 @@ void hist_sync(void)
 	}
 }
 
-/* The frame has its exact size, for ASan to guard, and is as dirty as scratch space. */
+/* The registers have their exact size, for ASan to guard, and are as dirty as scratch space. */
 static void run_trigger(const struct hist_program *program, struct hist_event *event)
 {
-	u64 frame[program->frame_bytes / sizeof(u64)];
+	u64 regs[program->regs_bytes / sizeof(u64)];
 
-	memset(frame, 0xa5, sizeof(frame));
-	program->run(program, event, frame);
+	memset(regs, 0xa5, sizeof(regs));
+	program->run(program, event, regs);
 }
 
 static void run_site(struct trace_event_file *site, struct hist_event *event)
@@ -80,7 +80,7 @@ static void run_site(struct trace_event_file *site, struct hist_event *event)
 	struct hist_trigger *trigger;
 
 	list_for_each_entry(trigger, &hist_triggers, node) {
-		if (trigger->site == site && !hist_hook_paused(trigger))
+		if (trigger->site == site && !hist_site_paused(trigger))
 			run_trigger(&trigger->program, event);
 	}
 }

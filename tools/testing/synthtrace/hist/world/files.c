@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the files trigger, hist, hist_json and hist_drain do */
-#include "hist/read/snapshot.h"
+#include "hist/read/copy.h"
 #include "world.h"
 
 /* Carries out "hist:..." or "!hist:...". Gives 0 or a negative errno. */
@@ -16,25 +16,25 @@ int world_write(struct trace_event_file *site, const char *line, struct hist_err
 char *world_read(struct trace_event_file *site, bool json, bool drain)
 {
 	const struct hist_format *format = json ? &hist_json : &hist_text;
-	struct hist_snapshot *snapshot;
-	LIST_HEAD(snapshots);
+	struct hist_copy *copy;
+	LIST_HEAD(copies);
 	struct seq_file m;
 	size_t size;
 	char *text;
 
-	if (hist_survey(site, &snapshots, drain))
+	if (hist_survey(site, &copies, drain))
 		return NULL;
 	m.stream = open_memstream(&text, &size);
-	list_for_each_entry(snapshot, &snapshots, node) {
-		hist_snapshot_sort(snapshot);
-		seq_puts(&m, snapshot->node.prev == &snapshots ? "" : format->between);
-		format->head(&m, snapshot);
-		for (u32 i = 0; i < snapshot->entries; i++)
-			format->row(&m, snapshot, i);
-		format->foot(&m, snapshot);
+	list_for_each_entry(copy, &copies, node) {
+		hist_copy_sort(copy);
+		seq_puts(&m, copy->node.prev == &copies ? "" : format->between);
+		format->head(&m, copy);
+		for (u32 i = 0; i < copy->entries; i++)
+			format->row(&m, copy, i);
+		format->foot(&m, copy);
 	}
 	fclose(m.stream);
-	hist_survey_free(&snapshots);
+	hist_survey_free(&copies);
 	return text;
 }
 
@@ -49,7 +49,7 @@ char *world_triggers(void)
 	list_for_each_entry(trigger, &hist_triggers, node) {
 		seq_printf(&m, "%s ", trigger->site->name);
 		hist_print_trigger(&m, hist_spec_of(trigger), trigger->filter,
-				   hist_hook_paused(trigger));
+				   hist_site_paused(trigger));
 	}
 	fclose(m.stream);
 	return text;

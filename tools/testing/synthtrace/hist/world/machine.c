@@ -31,8 +31,8 @@ u32 hist_next_stamp(void)
 
 void hist_unwind(const struct hist_event *event, unsigned long *stack)
 {
-	stack[0] = HIST_MAX_FRAMES;
-	for (unsigned long i = 1; i <= HIST_MAX_FRAMES; i++)
+	stack[0] = HIST_MAX_STACK_DEPTH;
+	for (unsigned long i = 1; i <= HIST_MAX_STACK_DEPTH; i++)
 		stack[i] = i << 12;
 }
 
@@ -57,24 +57,24 @@ const char *hist_syscall_name(u64 number)
 }
 
 /* The peak is the last row's maximum, where the kernel keeps that of all rows. */
-int hist_capture_start(struct hist *hist, struct hist_error *error)
+int hist_snapshot_start(struct hist *hist, struct hist_error *error)
 {
 	hist->peak = kzalloc((1 + hist->spec->layout.trackers_at) * sizeof(u64), GFP_KERNEL);
 	return hist->peak ? 0 : -ENOMEM;
 }
 
-void hist_capture_stop(struct hist *hist)
+void hist_snapshot_stop(struct hist *hist)
 {
 	kfree(hist->peak);
 }
 
-void hist_capture(struct hist *hist, u64 value, const u64 *key)
+void hist_snapshot_offer(struct hist *hist, u64 value, const u64 *key)
 {
 	hist->peak[0] = value;
 	memcpy(hist->peak + 1, key, hist->spec->layout.trackers_at * sizeof(u64));
 }
 
-bool hist_capture_read(struct hist *hist, u64 *peak)
+bool hist_snapshot_read(struct hist *hist, u64 *peak)
 {
 	memcpy(peak, hist->peak, (1 + hist->spec->layout.trackers_at) * sizeof(u64));
 	return peak[0];

@@ -23,7 +23,7 @@ struct sample {
 	char comm[16], odd[13], wide[256];
 	/* Locators: a string, a string from the locator's end, and a stack */
 	u32 path, near, stack;
-	unsigned long frames[HIST_MAX_FRAMES + 4];
+	unsigned long frames[HIST_MAX_STACK_DEPTH + 4];
 	char text[320];
 };
 

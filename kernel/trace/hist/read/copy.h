@@ -3,8 +3,8 @@
  * A copy of a histogram, with the parts of all CPUs merged. It is taken under the
  * lock of commands, and is sorted and printed without.
  */
-#ifndef _HIST_SNAPSHOT_H
-#define _HIST_SNAPSHOT_H
+#ifndef _HIST_COPY_H
+#define _HIST_COPY_H
 
 #include <linux/math64.h>
 
@@ -13,8 +13,8 @@
 struct seq_file;
 
 /**
- * struct hist_snapshot - what one trigger shows
- * @node: in the list of a site's snapshots
+ * struct hist_copy - what one trigger shows
+ * @node: in the list of a site's copies
  * @spec: the histogram
  * @filter: of the trigger, or NULL
  * @paused: the trigger is
@@ -31,7 +31,7 @@ struct seq_file;
  * @memory: holds the rows
  * @pool: owns the small parts
  */
-struct hist_snapshot {
+struct hist_copy {
 	struct list_head node;
 	struct hist_spec *spec;
 	const char *filter;
@@ -46,29 +46,29 @@ struct hist_snapshot {
 	struct hist_pool pool;
 };
 
-static inline u64 hist_row_count(const struct hist_snapshot *snapshot, const u64 *row)
+static inline u64 hist_row_count(const struct hist_copy *copy, const u64 *row)
 {
-	return row[snapshot->spec->layout.cells_at];
+	return row[copy->spec->layout.cells_at];
 }
 
 /* Gives the saved fields, or NULL if there are none yet. */
-static inline const u64 *hist_row_saved(const struct hist_snapshot *snapshot, const u64 *row)
+static inline const u64 *hist_row_saved(const struct hist_copy *copy, const u64 *row)
 {
-	const u64 *saved = row + snapshot->saved_at;
+	const u64 *saved = row + copy->saved_at;
 
-	return snapshot->spec->saver && *saved ? saved + 2 : NULL;
+	return copy->spec->save_action && *saved ? saved + 2 : NULL;
 }
 
-/* snapshot.c */
-struct hist_snapshot *hist_snapshot_take(const struct hist_trigger *trigger,
-					 const struct hist_tally *tally);
-void hist_snapshot_free(struct hist_snapshot *snapshot);
+/* copy.c */
+struct hist_copy *hist_copy_take(const struct hist_trigger *trigger,
+				 const struct hist_tally *tally);
+void hist_copy_free(struct hist_copy *copy);
 
 /* order.c */
-void hist_snapshot_sort(struct hist_snapshot *snapshot);
+void hist_copy_sort(struct hist_copy *copy);
 
 /**
- * struct hist_format - a way to print snapshots
+ * struct hist_format - a way to print copies
  * @between: goes between two
  * @head: prints what comes before the rows
  * @row: prints the row at an index
@@ -76,9 +76,9 @@ void hist_snapshot_sort(struct hist_snapshot *snapshot);
  */
 struct hist_format {
 	const char *between;
-	void (*head)(struct seq_file *m, const struct hist_snapshot *snapshot);
-	void (*row)(struct seq_file *m, const struct hist_snapshot *snapshot, u32 index);
-	void (*foot)(struct seq_file *m, const struct hist_snapshot *snapshot);
+	void (*head)(struct seq_file *m, const struct hist_copy *copy);
+	void (*row)(struct seq_file *m, const struct hist_copy *copy, u32 index);
+	void (*foot)(struct seq_file *m, const struct hist_copy *copy);
 };
 
 extern const struct hist_format hist_text, hist_json;
@@ -94,7 +94,7 @@ static inline u64 hist_range_top(const struct hist_term *key, u64 low)
 	u64 room = (is_signed ? S64_MAX : U64_MAX) - low, rest;
 
 	if (key->mod == HIST_LOGLIN)
-		return hist_loglin_range(hist_loglin_step(low, is_signed)).high;
+		return hist_loglin_range(hist_loglin_bucket(low, is_signed)).high;
 	if (!is_signed || low != S64_MIN)
 		return low + min(key->width - 1, room);
 	/* The lowest bucket may be cut short. */
@@ -107,4 +107,4 @@ static inline const char *hist_row_label(const struct hist_spec *spec, const u64
 	return pid ? (const char *)(row + spec->layout.shape.words) : "<idle>";
 }
 
-#endif /* _HIST_SNAPSHOT_H */
+#endif /* _HIST_COPY_H */

@@ -29,7 +29,7 @@ static bool is_new_peak(struct trace_array *tr, void *data)
 	if (!candidate)
 		return false;
 	peak = candidate->hist->peak;
-	if (!hist_beats(hist_rule_of(candidate->hist->spec->capturer), candidate->value,
+	if (!hist_beats(hist_rule_of(candidate->hist->spec->snapshot_action), candidate->value,
 			peak[PEAK_VALUE]))
 		return false;
 	peak[PEAK_IS_SET] = true;
@@ -39,19 +39,19 @@ static bool is_new_peak(struct trace_array *tr, void *data)
 }
 
 /**
- * hist_capture - swap the trace buffer, if a value is the peak of all rows
+ * hist_snapshot_offer - swap the trace buffer, if a value is the peak of all rows
  * @hist: has snapshot()
  * @value: has just become the tracked value of its row
  * @key: the start of that row
  */
-void hist_capture(struct hist *hist, u64 value, const u64 *key)
+void hist_snapshot_offer(struct hist *hist, u64 value, const u64 *key)
 {
 	struct candidate candidate = { hist, value, key };
 
 	tracing_snapshot_cond(hist->home, &candidate);
 }
 
-int hist_capture_start(struct hist *hist, struct hist_error *error)
+int hist_snapshot_start(struct hist *hist, struct hist_error *error)
 {
 	int err;
 
@@ -68,13 +68,13 @@ int hist_capture_start(struct hist *hist, struct hist_error *error)
 	return hist_fail(error, err, "snapshot", "There is no snapshot buffer to be had");
 }
 
-void hist_capture_stop(struct hist *hist)
+void hist_snapshot_stop(struct hist *hist)
 {
 	tracing_snapshot_cond_disable(hist->home);
 	kfree(hist->peak);
 }
 
-bool hist_capture_read(struct hist *hist, u64 *peak)
+bool hist_snapshot_read(struct hist *hist, u64 *peak)
 {
 	bool is_set;
 

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Copies a tally, which events may still be adding to. A row's sums may then
+ * include an event that its count does not. A retired tally is copied exactly.
+ */
+#include <linux/cpumask.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+
+#include "../base/divide.h"
+#include "../base/memory.h"
+#include "../core/env.h"
+#include "copy.h"
+#include "statistic.h"
+
+/* A copy in the making. Row number n of @tally goes to place n - 1. */
+struct copier {
+	struct hist_copy *copy;
+	const struct hist_layout *layout;
+	const struct hist_tally *tally;
+	u32 used, row_words;
+};
+
+static u64 *row_at(const struct copier *copier, u32 row)
+{
+	return copier->copy->memory + (size_t)(row - 1) * copier->row_words;
+}
+
+/* Either @own or @shared has the cells. */
+static void merge(const struct copier *copier, u32 row, local64_t *own, atomic64_t *shared)
+{
+	u64 cells[HIST_MAX_CELLS];
+
+	cells[0] = own ? local64_read(own) : atomic64_read(shared);
+	if (!cells[0])
+		return;
+	/* Pairs with count.c:update(), and with the cmpxchg that published the row's key. */
+	smp_rmb();
+	for (unsigned int i = 1; i < copier->layout->nr_cells; i++)
+		cells[i] = own ? local64_read(own + i) : atomic64_read(shared + i);
+	hist_merge_cells(copier->layout, row_at(copier, row) + copier->layout->cells_at, cells);
+}
+
+static void merge_cpu(const struct copier *copier, unsigned int cpu)
+{
+	for (u32 at = 0; at <= min(copier->used, copier->tally->part_mask); at++) {
+		local64_t *part = hist_part_of(copier->tally, cpu, at);
+		u32 row = local64_read(part);
+
+		if (row && row <= copier->used)
+			merge(copier, row, part + 1, NULL);
+	}
+	cond_resched();
+}
+
+static void copy_key(const struct hist_layout *layout, u64 *to, const u64 *from)
+{
+	hist_key_flatten(&layout->shape, to, from);
+	if (layout->labelled)
+		memcpy(to + layout->shape.words, from + layout->shape.words,
+		       HIST_LABEL_WORDS * sizeof(u64));
+}
+
+static void copy_trackers(const struct copier *copier, u32 row, u64 *to, const u64 *from)
+{
+	const struct hist_spec *spec = copier->copy->spec;
+	u64 *saved = to + copier->copy->saved_at;
+
+	for (unsigned int at = copier->layout->trackers_at; at < copier->layout->cells_at; at++) {
+		const atomic64_t *word = (const atomic64_t *)from + at;
+
+		if (&spec->actions[at - copier->layout->trackers_at] == spec->save_action) {
+			saved[0] = hist_track_read(copier->tally, row, word, saved + 1);
+			to[at] = saved[1];
+		} else {
+			to[at] = atomic64_read(word);
+		}
+	}
+}
+
+static void finish_row(const struct copier *copier, u32 row)
+{
+	const u64 *from = hist_table_row(&copier->tally->table, row);
+	struct hist_copy *copy = copier->copy;
+	const struct hist_spec *spec = copy->spec;
+	u64 *to = row_at(copier, row), *cells = to + copier->layout->cells_at;
+
+	merge(copier, row, NULL, hist_shared_cells(copier->tally, copier->layout, row));
+	/* Such a row is still being made, or lost the race for its key. */
+	if (!cells[0])
+		return;
+	copy_key(copier->layout, to, from);
+	copy_trackers(copier, row, to, from);
+	for (unsigned int i = 0; i < spec->syntax.nr_values; i++) {
+		u64 value = hist_statistic(spec, copier->tally, row, cells, i);
+
+		to[copy->values_at + i] = value;
+		copy->totals[i] += value;
+		if (hist_compare(value, copy->maxima[i], spec->values[i]->type.is_signed) > 0)
+			copy->maxima[i] = value;
+	}
+	copy->hits += cells[0];
+	copy->rows[copy->entries++] = to;
+}
+
+static int copy_tally(struct hist_copy *copy, const struct hist_tally *tally)
+{
+	const struct hist_layout *layout = &copy->spec->layout;
+	struct copier copier = { copy, layout, tally, atomic_read(&tally->table.used) };
+	unsigned int cpu;
+
+	for (enum hist_loss loss = 0; loss < HIST_NR_LOSSES; loss++)
+		copy->lost[loss] = hist_tally_lost(tally, loss);
+	if (!copier.used)
+		return 0;
+
+	copy->values_at = layout->cells_at + layout->nr_cells;
+	copy->saved_at = copy->values_at + copy->spec->syntax.nr_values;
+	copier.row_words = copy->saved_at + (copy->spec->save_action ? 1 + tally->saved_stride : 0);
+	copy->memory = hist_alloc((u64)copier.used * copier.row_words * sizeof(u64));
+	copy->rows = hist_alloc((u64)copier.used * sizeof(*copy->rows));
+	if (!copy->memory || !copy->rows)
+		return -ENOMEM;
+
+	for_each_possible_cpu(cpu)
+		merge_cpu(&copier, cpu);
+	for (u32 row = 1; row <= copier.used; row++) {
+		finish_row(&copier, row);
+		cond_resched();
+	}
+	return 0;
+}
+
+static void copy_peak(struct hist_copy *copy, struct hist *hist)
+{
+	const struct hist_layout *layout = &hist->spec->layout;
+	size_t size = (1 + layout->trackers_at) * sizeof(u64);
+	u64 *packed = hist_pool_alloc(&copy->pool, size);
+
+	if (!packed || !hist_snapshot_read(hist, packed))
+		return;
+	copy->peak = hist_pool_alloc(&copy->pool, size);
+	if (!copy->peak)
+		return;
+	copy->peak[0] = packed[0];
+	copy_key(layout, copy->peak + 1, packed + 1);
+}
+
+/**
+ * hist_copy_take - copy what a trigger shows
+ * @trigger: the trigger
+ * @tally: one of its histogram, or NULL to show nothing counted
+ *
+ * Return: the copy, whose rows are in no order yet; or NULL.
+ */
+struct hist_copy *hist_copy_take(const struct hist_trigger *trigger,
+				 const struct hist_tally *tally)
+{
+	struct hist_copy *copy = kzalloc(sizeof(*copy), GFP_KERNEL);
+	struct hist *hist = trigger->program.hist;
+
+	if (!copy)
+		return NULL;
+	copy->spec = hist->spec;
+	refcount_inc(&hist->spec->refs);
+	copy->paused = hist_site_paused(trigger);
+	if (trigger->filter)
+		copy->filter = hist_pool_printf(&copy->pool, "%s", trigger->filter);
+	if (hist->readers)
+		copy->waiting = hist_store_waiting(hist->store);
+	if (hist->spec->snapshot_action)
+		copy_peak(copy, hist);
+	if (!copy->pool.failed && !(tally && copy_tally(copy, tally)))
+		return copy;
+	hist_copy_free(copy);
+	return NULL;
+}
+
+/**
+ * hist_copy_free - free a copy
+ * @copy: needs no lock
+ */
+void hist_copy_free(struct hist_copy *copy)
+{
+	hist_free(copy->memory);
+	hist_free(copy->rows);
+	hist_pool_free(&copy->pool);
+	hist_spec_put(copy->spec);
+	kfree(copy);
+}
