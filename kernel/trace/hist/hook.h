@@ -32,14 +32,14 @@ void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_fi
 		   unsigned long size);
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller);
 
-static inline bool hist_takes_event(struct trace_event_file *file)
+static inline bool hist_is_direct(struct trace_event_file *file)
 {
 	const unsigned long both = EVENT_FILE_FL_HIST_ONLY | EVENT_FILE_FL_SOFT_DISABLED;
 
 	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !(~READ_ONCE(file->flags) & both);
 }
 
-static inline bool hist_took_event(const struct trace_event_buffer *reservation)
+static inline bool hist_reserved_direct(const struct trace_event_buffer *reservation)
 {
 	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !reservation->buffer;
 }
@@ -77,7 +77,7 @@ void hist_scope_close(struct hist_scope *scope);
 
 void *hist_direct_begin(struct trace_event_file *file, unsigned int size);
 void hist_direct_end(struct trace_event_file *file, void *record);
-void *hist_no_record(struct trace_event_file *file);
+void *hist_count_lost_record(struct trace_event_file *file);
 bool hist_may_inject(struct trace_event_call *call, const void *record, int size);
 void hist_triggers_changed(struct trace_event_file *file);
 void hist_file_removed(struct trace_event_file *file);
@@ -93,7 +93,7 @@ static inline void *hist_direct_begin(struct trace_event_file *file, unsigned in
 }
 
 static inline void hist_direct_end(struct trace_event_file *file, void *record) { }
-static inline void *hist_no_record(struct trace_event_file *file) { return NULL; }
+static inline void *hist_count_lost_record(struct trace_event_file *file) { return NULL; }
 
 static inline bool hist_may_inject(struct trace_event_call *call, const void *record, int size)
 {

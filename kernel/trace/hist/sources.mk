@@ -7,11 +7,11 @@ hist-engine += $(addprefix parse/,action.o expr.o parse.o)
 hist-engine += $(addprefix data/,count.o key.o pairing.o store.o table.o tally.o track.o)
 hist-engine += $(addprefix spec/,compare.o layout.o modifier.o readback.o spec.o)
 hist-engine += core/registry.o
-hist-engine += $(addprefix bind/,action.o bind.o extra.o field.o term.o var.o)
+hist-engine += $(addprefix bind/,action.o bind.o field.o field_hist.o term.o var.o)
 hist-engine += $(addprefix run/,act.o run.o steps.o)
 hist-engine += $(addprefix compile/,compile.o term.o)
 hist-engine += $(addprefix read/,copy.o json.o json_string.o order.o statistic.o text.o)
-hist-engine += $(addprefix control/,clock.o command.o hist.o survey.o trigger.o)
+hist-engine += $(addprefix control/,clock.o command.o hist.o read_site.o trigger.o)
 
 # Only the file hist_debug needs this.
 hist-engine-debug := read/debug.o

@@ -17,27 +17,27 @@ static inline unsigned long hist_memory_reserve(void)
 }
 
 /* vmalloc() knows no way to give up early, so ask before each allocation. */
-static inline bool hist_memory_leaves(u64 bytes, unsigned long pages)
+static inline bool hist_memory_fits(u64 bytes, unsigned long pages)
 {
 	return bytes <= INT_MAX && (bytes >> PAGE_SHIFT) + pages < si_mem_available();
 }
 
 /* A new histogram leaves the whole reserve. */
-static inline bool hist_memory_admits(u64 bytes)
+static inline bool hist_memory_fits_table(u64 bytes)
 {
-	return hist_memory_leaves(bytes, hist_memory_reserve());
+	return hist_memory_fits(bytes, hist_memory_reserve());
 }
 
 /* Reading, draining or clearing one may borrow half of it. */
-static inline bool hist_memory_has(u64 bytes)
+static inline bool hist_memory_fits_copy(u64 bytes)
 {
-	return bytes <= PAGE_SIZE || hist_memory_leaves(bytes, hist_memory_reserve() / 2);
+	return bytes <= PAGE_SIZE || hist_memory_fits(bytes, hist_memory_reserve() / 2);
 }
 
 /* Gives zeroed memory, or NULL. */
 static inline void *hist_alloc(u64 bytes)
 {
-	if (!hist_memory_has(bytes))
+	if (!hist_memory_fits_copy(bytes))
 		return NULL;
 	return kvzalloc(bytes, GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
 }

@@ -95,10 +95,9 @@ static struct hist_term *bind_argument(struct hist_binder *binder, const struct 
 		return hist_bind_var(binder, node, action->matched, node->name);
 	if (node->kind == HIST_NODE_NUMBER || is_own_field(binder, action, node))
 		return bind_passed(binder, node);
-	return hist_borrow(binder,
-			   node->system ? hist_site_find(binder->site, node->system, node->event) :
-					  action->matched,
-			   node->name);
+	return hist_bind_matched_field(binder, node->system ?
+				       hist_site_find(binder->site, node->system, node->event) :
+				       action->matched, node->name);
 }
 
 static bool fits(const struct synth_def_field *field, const struct hist_term *term)

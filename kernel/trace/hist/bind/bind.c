@@ -39,7 +39,7 @@ static int check_var_name(struct hist_binder *binder, int var)
 {
 	const char *name = binder->spec->syntax.vars[var].name;
 
-	if (binder->lends ||
+	if (binder->is_field_hist ||
 	    (hist_spec_find_var(binder->spec, name) == var && !hist_find_owner(binder->site, name)))
 		return 0;
 	return hist_refuse(binder->error, name, "This event has a variable of that name already");
@@ -215,19 +215,19 @@ int hist_bind_identity(struct hist_binder *binder)
 }
 
 /**
- * hist_bind_rest - resolve what only a new histogram needs, and lay it out
+ * hist_bind_new - resolve what only a new histogram needs, and lay it out
  * @binder: the state after hist_bind_identity()
  *
  * Return: 0 or a negative errno.
  */
-int hist_bind_rest(struct hist_binder *binder)
+int hist_bind_new(struct hist_binder *binder)
 {
 	struct hist_spec *spec = binder->spec;
 	int err = 0;
 
 	for (unsigned int i = 0; !err && i < spec->syntax.nr_vars; i++)
 		err = check_var_name(binder, i);
-	err = err ?: hist_bind_actions(binder) ?: hist_link_extras(binder);
+	err = err ?: hist_bind_actions(binder) ?: hist_link_field_hists(binder);
 	if (err)
 		return err;
 	hist_lay_out(spec);

@@ -16,7 +16,7 @@
  * @site: the event that the command is for
  * @error: for a refusal
  * @adds: the command can only mean a new histogram
- * @lends: it is an extra histogram, of which an event may have one for each pairing
+ * @is_field_hist: it is a field histogram, of which an event may have one for each pairing
  * @nr_reads: the variables of other histograms that it reads
  * @nr_made: the variables that stock would make for its actions
  */
@@ -24,12 +24,12 @@ struct hist_binder {
 	struct hist_spec *spec;
 	struct trace_event_file *site;
 	struct hist_error *error;
-	bool adds, lends;
+	bool adds, is_field_hist;
 	unsigned int nr_reads, nr_made;
 };
 
 int hist_bind_identity(struct hist_binder *binder);
-int hist_bind_rest(struct hist_binder *binder);
+int hist_bind_new(struct hist_binder *binder);
 void hist_unbind(struct hist_spec *spec);
 
 /* The parts of the binder. Those that give a term give an ERR_PTR() for a refusal. */
@@ -60,9 +60,9 @@ struct hist *hist_find_owner(struct trace_event_file *site, const char *name);
 int hist_own_var(const struct hist_binder *binder, const struct hist_node *node);
 struct hist_term *hist_bind_var(struct hist_binder *binder, const struct hist_node *node,
 				struct trace_event_file *preferred, const char *blamed);
-struct hist_term *hist_borrow(struct hist_binder *binder, struct trace_event_file *site,
-			      const char *name);
-int hist_link_extras(struct hist_binder *binder);
+struct hist_term *hist_bind_matched_field(struct hist_binder *binder, struct trace_event_file *site,
+					  const char *name);
+int hist_link_field_hists(struct hist_binder *binder);
 
 int hist_bind_matches(struct hist_binder *binder);
 int hist_bind_actions(struct hist_binder *binder);

@@ -65,7 +65,7 @@ static bool search_instance(const struct hist_binder *binder, const char *name, 
 	struct hist_trigger *trigger;
 
 	list_for_each_entry(trigger, &hist_triggers, node) {
-		if (hist_site_home(trigger->site) != hist_site_home(binder->site) ||
+		if (hist_site_instance(trigger->site) != hist_site_instance(binder->site) ||
 		    (skip_own && trigger->site == binder->site) ||
 		    hist_spec_find_var(hist_spec_of(trigger), name) < 0)
 			continue;
@@ -154,17 +154,17 @@ struct hist_term *hist_bind_var(struct hist_binder *binder, const struct hist_no
 }
 
 /**
- * hist_borrow - bind a field of the event that a trigger pairs with
+ * hist_bind_matched_field - bind a field of the event that a trigger pairs with
  * @binder: the state
  * @site: that event, or NULL if there is none
  * @name: the field
  *
- * It comes as the only variable of an extra histogram on @site.
+ * It comes as the only variable of a field histogram on @site.
  *
  * Return: its term, or an ERR_PTR().
  */
-struct hist_term *hist_borrow(struct hist_binder *binder, struct trace_event_file *site,
-			      const char *name)
+struct hist_term *hist_bind_matched_field(struct hist_binder *binder, struct trace_event_file *site,
+					  const char *name)
 {
 	struct hist_term *term = hist_new_term(binder, HIST_READ_VAR);
 	int err;

@@ -45,7 +45,7 @@ static void compile_fetch(struct hist_compiler *compiler, struct hist_fetch *fet
 	const struct hist_shape *mine = &compiler->program->shape;
 
 	fetch->store = source->hist->store;
-	fetch->claim = (struct hist_claim){ source->needs, source->consumes, source->model };
+	fetch->claim = (struct hist_claim){ source->needs, source->consumes, source->paired_with };
 	fetch->shape = layout->shape;
 	fetch->same_key = !memcmp(mine, &layout->shape, sizeof(*mine));
 	fetch->to = hist_take_registers(compiler, layout->payload_words);
@@ -55,10 +55,10 @@ static void compile_fetch(struct hist_compiler *compiler, struct hist_fetch *fet
 	compiler->source_at[source - compiler->spec->sources] = fetch->to;
 }
 
-/* Each extra histogram comes right after its model. */
+/* Each field histogram comes right after the source that it is paired with. */
 static int compile_fetches(struct hist_compiler *compiler)
 {
-	const struct hist_source *first = compiler->spec->sources, *source, *extra;
+	const struct hist_source *first = compiler->spec->sources, *source, *field_hist;
 	const struct hist_source *end = first + compiler->spec->nr_sources;
 	struct hist_fetch *fetch = hist_pool_alloc(compiler->pool, (end - first) * sizeof(*fetch));
 
@@ -67,11 +67,11 @@ static int compile_fetches(struct hist_compiler *compiler)
 	compiler->program->fetches = fetch;
 	compiler->program->fetches_end = fetch + (end - first);
 	for (source = first; source < end; source++) {
-		if (!source->model)
+		if (!source->paired_with)
 			compile_fetch(compiler, fetch++, source);
-		for (extra = first; extra < end; extra++) {
-			if (extra->model == source)
-				compile_fetch(compiler, fetch++, extra);
+		for (field_hist = first; field_hist < end; field_hist++) {
+			if (field_hist->paired_with == source)
+				compile_fetch(compiler, fetch++, field_hist);
 		}
 	}
 	return 0;
@@ -90,11 +90,11 @@ static void compile_values(struct hist_compiler *compiler)
 		hist_compile_into(compiler, spec->vars[var].term,
 				  program->payload + layout->var_at[var]);
 	}
-	program->meters = (struct hist_meters){ layout, true, layout->nr_gauges };
-	for (unsigned int i = 0; i < layout->nr_gauges; i++) {
-		program->meters.from[i] = hist_compile_value(compiler,
-							     spec->values[layout->gauges[i].value]);
-		program->meters.only_sums &= layout->gauges[i].kind == HIST_SUM;
+	program->inputs = (struct hist_aggregate_inputs){ layout, true, layout->nr_aggregates };
+	for (unsigned int i = 0; i < layout->nr_aggregates; i++) {
+		program->inputs.from[i] =
+			hist_compile_value(compiler, spec->values[layout->aggregates[i].value]);
+		program->inputs.only_sums &= layout->aggregates[i].kind == HIST_SUM;
 	}
 	program->value_steps = end_steps(compiler);
 }

@@ -34,7 +34,7 @@ static int unless_starved(struct request *request, int err)
 	return -ENOMEM;
 }
 
-enum purpose { AS_WRITTEN, TO_REMOVE, TO_LEND };
+enum purpose { AS_WRITTEN, TO_REMOVE, AS_FIELD_HIST };
 
 static int open_request(struct request *request, struct trace_event_file *site,
 			enum purpose purpose, struct hist_error *error)
@@ -49,7 +49,7 @@ static int open_request(struct request *request, struct trace_event_file *site,
 	err = hist_parse(&spec->syntax, &spec->pool, error);
 	request->binder = (struct hist_binder){ spec, site, error };
 	request->binder.adds = purpose != TO_REMOVE && spec->syntax.request == HIST_ADD;
-	request->binder.lends = purpose == TO_LEND;
+	request->binder.is_field_hist = purpose == AS_FIELD_HIST;
 	err = unless_starved(request, err ?: hist_bind_identity(&request->binder));
 	if (err)
 		return err;
@@ -62,7 +62,7 @@ static int open_request(struct request *request, struct trace_event_file *site,
 
 static int complete_request(struct request *request)
 {
-	return unless_starved(request, hist_bind_rest(&request->binder));
+	return unless_starved(request, hist_bind_new(&request->binder));
 }
 
 static void close_request(struct request *request)
@@ -142,12 +142,12 @@ static struct hist_trigger *attach(struct request *request, struct hist *hist)
 	return trigger;
 }
 
-static struct hist *make_extra(struct request *request, struct trace_event_file *site)
+static struct hist *make_field_hist(struct request *request, struct trace_event_file *site)
 {
 	struct hist_trigger *trigger;
 
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		if (trigger->program.hist->is_extra &&
+		if (trigger->program.hist->is_field_hist &&
 		    !strcmp(hist_spec_of(trigger)->text, request->spec->text) &&
 		    same_text(trigger->filter, request->spec->syntax.filter))
 			return trigger->program.hist;
@@ -155,35 +155,36 @@ static struct hist *make_extra(struct request *request, struct trace_event_file 
 	trigger = attach(request, create(request));
 	if (IS_ERR(trigger))
 		return ERR_CAST(trigger);
-	trigger->program.hist->is_extra = true;
+	trigger->program.hist->is_field_hist = true;
 	hist_site_pause(trigger, false);
 	return trigger->program.hist;
 }
 
-/* Finds or makes the extra histogram that lends a field. */
+/* Finds or makes the field histogram that @source stands for. */
 static int provide(struct request *reader, struct hist_source *source)
 {
-	const struct hist_spec *pattern = hist_spec_of(source->pattern);
-	const char *filter = source->pattern->filter;
+	const struct hist_spec *keys_from = hist_spec_of(source->keys_from);
+	const char *filter = source->keys_from->filter;
 	struct hist_pool *pool = &reader->spec->pool;
 	struct hist_error error = {};
 	struct request request;
-	struct hist *extra;
+	struct hist *field_hist;
 	int err;
 
 	error.command = hist_pool_printf(pool, HIST_PREFIX "%s:synthetic_%s=%s:size=%u%s%s",
-					 hist_describe_keys(pool, pattern), source->field,
-					 source->field, pattern->syntax.rows, filter ? " if " : "",
-					 filter ?: "");
+					 hist_describe_keys(pool, keys_from), source->field,
+					 source->field, keys_from->syntax.rows,
+					 filter ? " if " : "", filter ?: "");
 	if (pool->failed)
 		return -ENOMEM;
-	err = open_request(&request, source->site, TO_LEND, &error) ?: complete_request(&request);
-	extra = err ? ERR_PTR(err) : make_extra(&request, source->site);
+	err = open_request(&request, source->site, AS_FIELD_HIST, &error) ?:
+	      complete_request(&request);
+	field_hist = err ? ERR_PTR(err) : make_field_hist(&request, source->site);
 	close_request(&request);
-	if (IS_ERR(extra))
-		return hist_fail(reader->error, PTR_ERR(extra), source->field,
+	if (IS_ERR(field_hist))
+		return hist_fail(reader->error, PTR_ERR(field_hist), source->field,
 				 "The extra histogram that lends this field could not be made");
-	source->hist = extra;
+	source->hist = field_hist;
 	return 0;
 }
 
@@ -214,8 +215,8 @@ static int add(struct request *request)
 	if (request->adopted)
 		hist_clock_share(trigger->program.hist);
 	if (spec->timed)
-		hist_home_set_clock(hist_site_home(trigger->site),
-				    hist_spec_of(trigger)->syntax.clock);
+		hist_instance_set_clock(hist_site_instance(trigger->site),
+					hist_spec_of(trigger)->syntax.clock);
 	hist_site_pause(trigger, spec->syntax.request == HIST_PAUSE);
 	return 0;
 }
@@ -289,7 +290,7 @@ int hist_command(struct trace_event_file *site, bool remove, struct hist_error *
 			err = remove ? remove_meant(&request) : apply(&request);
 		close_request(&request);
 	}
-	hist_collect();
+	hist_free_unused();
 	if (err == -ENOMEM && !error->why && !error->logged)
 		return hist_fail(error, err, NULL, "There is not enough memory");
 	return err;
@@ -311,5 +312,5 @@ void hist_remove_all(struct trace_event_file *site)
 		if (trigger->site == site)
 			hist_trigger_remove(trigger);
 	}
-	hist_collect();
+	hist_free_unused();
 }

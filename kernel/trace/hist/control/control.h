@@ -11,7 +11,7 @@
 /* hist.c */
 struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
 			 struct hist_error *error);
-void hist_collect(void);
+void hist_free_unused(void);
 int hist_clear(struct hist *hist, struct hist_error *error);
 void hist_forget_tally(struct hist *hist, struct hist_tally *tally);
 struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fresh);
@@ -31,9 +31,9 @@ void hist_clock_share(struct hist *newest);
 int hist_command(struct trace_event_file *site, bool remove, struct hist_error *error);
 void hist_remove_all(struct trace_event_file *site);
 
-/* survey.c */
-int hist_survey(struct trace_event_file *site, struct list_head *copies, bool drain);
-void hist_survey_free(struct list_head *copies);
-u64 hist_survey_hits(struct trace_event_file *site, bool present);
+/* read_site.c */
+int hist_read_site(struct trace_event_file *site, struct list_head *copies, bool drain);
+void hist_free_copies(struct list_head *copies);
+u64 hist_read_hits(struct trace_event_file *site, bool present);
 
 #endif /* _HIST_CONTROL_H */

@@ -14,8 +14,8 @@ static void count_readers(struct hist *owner)
 {
 	const struct hist_source *source;
 	struct hist *reader;
-	bool stamped = false, several_models = false;
-	const struct hist *model = NULL;
+	bool stamped = false, several_pairings = false;
+	const struct hist *paired_with = NULL;
 	u16 consumed = 0;
 
 	owner->readers = 0;
@@ -23,20 +23,22 @@ static void count_readers(struct hist *owner)
 		const struct hist_spec *spec = reader->spec;
 
 		for (source = spec->sources; source < hist_sources_end(spec); source++) {
-			if (source->model)
-				stamped |= source->hist == owner || source->model->hist == owner;
+			if (source->paired_with)
+				stamped |= source->hist == owner ||
+					   source->paired_with->hist == owner;
 			if (source->hist != owner)
 				continue;
-			if (source->model) {
-				several_models |= model && model != source->model->hist;
-				model = source->model->hist;
+			if (source->paired_with) {
+				several_pairings |= paired_with &&
+						    paired_with != source->paired_with->hist;
+				paired_with = source->paired_with->hist;
 			}
 			owner->readers++;
 			consumed |= source->consumes;
 		}
 	}
 	hist_store_set_readers(owner->store, owner->readers, consumed, stamped);
-	WRITE_ONCE(owner->store->several_models, several_models);
+	WRITE_ONCE(owner->store->several_pairings, several_pairings);
 }
 
 static void tell_sources(const struct hist_spec *spec)
@@ -48,7 +50,7 @@ static void tell_sources(const struct hist_spec *spec)
 }
 
 /* An instance with such a histogram cannot be removed, as on stock. */
-static bool holds_home(const struct hist_spec *spec)
+static bool holds_instance(const struct hist_spec *spec)
 {
 	return spec->syntax.nr_vars || spec->nr_sources || spec->syntax.nr_actions;
 }
@@ -71,7 +73,7 @@ static int allocate(struct hist *hist, struct hist_error *error)
 		return hist_fail(error, -ENOMEM, "size=",
 				 "A histogram takes less than " HIST_LIMIT(MAX_MIB)
 				 " MiB; use a smaller size=");
-	if (!hist_memory_admits(bytes))
+	if (!hist_memory_fits_table(bytes))
 		return refuse_memory(error);
 	hist->tally = hist_tally_create(layout);
 	if (hist->tally && nr_vars)
@@ -94,7 +96,7 @@ static void release(struct hist *hist)
  * @site: the event of its first trigger
  * @error: gets the cause of a refusal
  *
- * If it gets no trigger, hist_collect() frees it.
+ * If it gets no trigger, hist_free_unused() frees it.
  *
  * Return: the histogram, or an ERR_PTR().
  */
@@ -107,7 +109,7 @@ struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
 	if (!hist)
 		return ERR_PTR(-ENOMEM);
 	hist->spec = spec;
-	hist->home = hist_site_home(site);
+	hist->instance = hist_site_instance(site);
 	err = hist_clock_check(hist, error) ?: allocate(hist, error);
 	if (!err && spec->snapshot_action)
 		err = hist_snapshot_start(hist, error);
@@ -120,8 +122,8 @@ struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
 		hist_key_seed();
 	refcount_inc(&spec->refs);
 	list_add_tail(&hist->node, &hist_all);
-	if (holds_home(spec))
-		hist_home_hold(hist);
+	if (holds_instance(spec))
+		hist_instance_hold(hist);
 	tell_sources(spec);
 	return hist;
 }
@@ -134,19 +136,19 @@ static void destroy(struct hist *hist)
 	tell_sources(spec);
 	if (spec->snapshot_action)
 		hist_snapshot_stop(hist);
-	if (holds_home(spec))
-		hist_home_release(hist);
+	if (holds_instance(spec))
+		hist_instance_release(hist);
 	release(hist);
 	hist_unbind(spec);
 	hist_spec_put(spec);
 }
 
 /**
- * hist_collect - free the histograms that nothing needs, and the extra ones unread
+ * hist_free_unused - free the histograms that nothing needs, and unread field histograms
  *
  * A reader is younger than what it reads, so one pass from the youngest will do.
  */
-void hist_collect(void)
+void hist_free_unused(void)
 {
 	struct hist_trigger *trigger, *later;
 	struct hist *hist, *older;
@@ -154,7 +156,7 @@ void hist_collect(void)
 	list_for_each_entry_safe_reverse(hist, older, &hist_all, node) {
 		if (hist->readers)
 			continue;
-		if (hist->is_extra) {
+		if (hist->is_field_hist) {
 			list_for_each_entry_safe(trigger, later, &hist_triggers, node) {
 				if (trigger->program.hist == hist)
 					hist_trigger_remove(trigger);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Puts a histogram on an event, and takes it off. hist_collect() then tidies up. */
+/* Puts a histogram on an event, and takes it off. hist_free_unused() then tidies up. */
 #include <linux/err.h>
 #include <linux/slab.h>
 

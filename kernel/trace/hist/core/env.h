@@ -18,7 +18,7 @@ int hist_site_field(struct trace_event_file *site, const char *name, struct hist
 struct trace_event_file *hist_site_find(struct trace_event_file *near, const char *system,
 					const char *event);
 bool hist_site_is(struct trace_event_file *site, const char *system, const char *event);
-struct trace_array *hist_site_home(struct trace_event_file *site);
+struct trace_array *hist_site_instance(struct trace_event_file *site);
 
 /* Finds a synthetic event, or returns NULL. It cannot be removed until it is put. */
 struct synth_def *hist_synth_get(const char *name);
@@ -37,10 +37,10 @@ void hist_sync(void);
 void hist_wake_readers(void);
 
 hist_clock_t hist_clock_find(const char *name, bool *in_ns);
-void hist_home_set_clock(struct trace_array *home, const char *name);
+void hist_instance_set_clock(struct trace_array *instance, const char *name);
 /* An instance cannot be removed while it is held. */
-void hist_home_hold(struct hist *hist);
-void hist_home_release(struct hist *hist);
+void hist_instance_hold(struct hist *hist);
+void hist_instance_release(struct hist *hist);
 
 /* snapshot(). A peak is the value and then the packed key with its label. */
 int hist_snapshot_start(struct hist *hist, struct hist_error *error);

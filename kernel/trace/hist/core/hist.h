@@ -22,10 +22,10 @@ struct trace_array;
  * @node: in hist_all
  * @triggers: how many feed it
  * @readers: how many other histograms read its variables
- * @is_extra: it was made to lend a field, and goes with its last reader
+ * @is_field_hist: it was made to keep a field, and goes with its last reader
  * @linked: a mark for the search of the histograms that share a clock
- * @home: the instance of its first trigger
- * @hold: for hist_home_hold()
+ * @instance: the instance of its first trigger
+ * @hold: for hist_instance_hold()
  * @peak: for snapshot(); belongs to the hist_snapshot_*() functions
  * @retired: a tally that a drain took out, and has not reported yet
  * @past_hits: those that were drained or cleared
@@ -37,8 +37,8 @@ struct hist {
 	struct hist_spec *spec;
 	struct list_head node;
 	unsigned int triggers, readers;
-	bool is_extra, linked;
-	struct trace_array *home;
+	bool is_field_hist, linked;
+	struct trace_array *instance;
 	struct list_head hold;
 	u64 *peak;
 	struct hist_tally *retired;

@@ -124,7 +124,7 @@ struct hist_action_code {
  * @fetches_end: past the last
  * @one_fetch: there is just one, and with the same key
  * @value_steps: work out variables and values; or NULL
- * @meters: what to count
+ * @inputs: what to count
  * @store: that of @hist, or NULL
  * @payload: the first register of the variables
  * @actions: the actions
@@ -142,7 +142,7 @@ struct hist_program {
 	const struct hist_fetch *fetches, *fetches_end;
 	bool one_fetch;
 	const struct hist_step *value_steps;
-	struct hist_meters meters;
+	struct hist_aggregate_inputs inputs;
 	struct hist_store *store;
 	u16 payload;
 	const struct hist_action_code *actions, *actions_end;

@@ -37,21 +37,21 @@ static __always_inline void add_wide(union cell *cell, u64 value, bool is_signed
 		add(cell + 1, 1, shared);
 }
 
-static __always_inline void update(union cell *cells, const struct hist_meters *meters,
+static __always_inline void update(union cell *cells, const struct hist_aggregate_inputs *inputs,
 				   const u64 *regs, bool shared)
 {
-	const struct hist_layout *layout = meters->layout;
+	const struct hist_layout *layout = inputs->layout;
 
-	for (size_t i = layout->nr_sketches; i < meters->count; i++) {
-		const struct hist_gauge *gauge = &layout->gauges[i];
-		u64 value = regs[meters->from[i]];
+	for (size_t i = layout->nr_sketches; i < inputs->count; i++) {
+		const struct hist_aggregate *aggregate = &layout->aggregates[i];
+		u64 value = regs[inputs->from[i]];
 
-		if (gauge->kind == HIST_EXTREME)
-			lift(cells + gauge->cell, value ^ gauge->flip, shared);
-		else if (gauge->kind == HIST_SUM)
-			add(cells + gauge->cell, value, shared);
+		if (aggregate->kind == HIST_EXTREME)
+			lift(cells + aggregate->cell, value ^ aggregate->flip, shared);
+		else if (aggregate->kind == HIST_SUM)
+			add(cells + aggregate->cell, value, shared);
 		else
-			add_wide(cells + gauge->cell, value, gauge->is_signed, shared);
+			add_wide(cells + aggregate->cell, value, aggregate->is_signed, shared);
 	}
 	/* A reader that sees the count sees an extreme. Pairs with copy.c:merge(). */
 	smp_wmb();
@@ -71,16 +71,17 @@ static __always_inline atomic64_t *find_counter(struct hist_table *sketches, u32
 }
 
 /* Counts in all of the sketches, or in none. */
-static noinline bool count_in_sketches(struct hist_tally *tally, const struct hist_meters *meters,
-				       u32 row, const u64 *regs)
+static noinline bool count_in_sketches(struct hist_tally *tally,
+				       const struct hist_aggregate_inputs *inputs, u32 row,
+				       const u64 *regs)
 {
 	atomic64_t *counters[HIST_MAX_VALUES] __uninitialized;
-	const struct hist_layout *layout = meters->layout;
+	const struct hist_layout *layout = inputs->layout;
 	size_t i;
 
 	for (i = 0; i < layout->nr_sketches; i++) {
-		unsigned int bucket = hist_loglin_bucket(regs[meters->from[i]],
-							 layout->gauges[i].is_signed);
+		unsigned int bucket = hist_loglin_bucket(regs[inputs->from[i]],
+							 layout->aggregates[i].is_signed);
 
 		counters[i] = find_counter(&tally->sketches, row, i, bucket);
 		if (unlikely(!counters[i]))
@@ -91,25 +92,26 @@ static noinline bool count_in_sketches(struct hist_tally *tally, const struct hi
 	return true;
 }
 
-static noinline void count_in_cells(struct hist_tally *tally, const struct hist_meters *meters,
-				    u32 row, const u64 *regs)
+static noinline void count_in_cells(struct hist_tally *tally,
+				    const struct hist_aggregate_inputs *inputs, u32 row,
+				    const u64 *regs)
 {
-	local64_t *part = hist_part_of(tally, smp_processor_id(), row);
-	s64 owner = local64_read(part);
+	local64_t *shard = hist_shard_of(tally, smp_processor_id(), row);
+	s64 owner = local64_read(shard);
 
 	if (unlikely(!owner))
-		owner = local64_cmpxchg(part, 0, row) ?: row;
+		owner = local64_cmpxchg(shard, 0, row) ?: row;
 	if (owner == row)
-		update((union cell *)part + 1, meters, regs, false);
+		update((union cell *)shard + 1, inputs, regs, false);
 	else
-		update((union cell *)hist_shared_cells(tally, meters->layout, row), meters, regs,
+		update((union cell *)hist_shared_cells(tally, inputs->layout, row), inputs, regs,
 		       true);
 }
 
 /**
  * hist_count_slowly - count an event in a row
  * @tally: has the row
- * @meters: what to add
+ * @inputs: what to add
  * @row: its number
  * @regs: the event's registers
  *
@@ -117,11 +119,11 @@ static noinline void count_in_cells(struct hist_tally *tally, const struct hist_
  *
  * Context: any, with preemption off.
  */
-void hist_count_slowly(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
-		       const u64 *regs)
+void hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+		       u32 row, const u64 *regs)
 {
-	if (!meters->layout->nr_sketches || count_in_sketches(tally, meters, row, regs))
-		count_in_cells(tally, meters, row, regs);
+	if (!inputs->layout->nr_sketches || count_in_sketches(tally, inputs, row, regs))
+		count_in_cells(tally, inputs, row, regs);
 	else
 		hist_lose(tally, HIST_DROPPED, 1);
 }

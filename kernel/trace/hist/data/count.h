@@ -6,41 +6,42 @@
 #include "tally.h"
 
 /**
- * struct hist_meters - what an event adds to a row, beside one to its count
- * @layout: has the gauges
- * @only_sums: they are all of kind %HIST_SUM, and so gauge i has cell i + 1
+ * struct hist_aggregate_inputs - what an event adds to a row, beside one to its count
+ * @layout: has the aggregates
+ * @only_sums: they are all of kind %HIST_SUM, and so aggregate i has cell i + 1
  * @count: their number
  * @from: for each, the register of its value
  */
-struct hist_meters {
+struct hist_aggregate_inputs {
 	const struct hist_layout *layout;
 	bool only_sums;
 	u32 count;
 	u16 from[HIST_MAX_VALUES];
 };
 
-void hist_count_slowly(struct hist_tally *tally, const struct hist_meters *meters, u32 row,
-		       const u64 *regs);
+void hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+		       u32 row, const u64 *regs);
 
-/* The short ways are for sums, in a part that has its owner already. */
-static __always_inline void hist_count(struct hist_tally *tally, const struct hist_meters *meters,
-				       u32 row, const u64 *regs)
+/* The short ways are for sums, in a shard that has its owner already. */
+static __always_inline void hist_count(struct hist_tally *tally,
+				       const struct hist_aggregate_inputs *inputs, u32 row,
+				       const u64 *regs)
 {
-	local64_t *part = hist_part_of(tally, smp_processor_id(), row);
-	s64 owner = local64_read(part);
-	size_t i = meters->count;
+	local64_t *shard = hist_shard_of(tally, smp_processor_id(), row);
+	s64 owner = local64_read(shard);
+	size_t i = inputs->count;
 
-	if (unlikely(!owner || (i && !meters->only_sums))) {
-		hist_count_slowly(tally, meters, row, regs);
+	if (unlikely(!owner || (i && !inputs->only_sums))) {
+		hist_count_slowly(tally, inputs, row, regs);
 	} else if (likely(owner == row)) {
 		for (; i; i--)
-			local64_add(regs[meters->from[i - 1]], part + 1 + i);
-		local64_inc(part + 1);
+			local64_add(regs[inputs->from[i - 1]], shard + 1 + i);
+		local64_inc(shard + 1);
 	} else {
-		atomic64_t *shared = hist_shared_cells(tally, meters->layout, row);
+		atomic64_t *shared = hist_shared_cells(tally, inputs->layout, row);
 
 		for (; i; i--)
-			atomic64_add(regs[meters->from[i - 1]], shared + i);
+			atomic64_add(regs[inputs->from[i - 1]], shared + i);
 		atomic64_inc(shared);
 	}
 }

@@ -9,7 +9,7 @@
 #define HIST_LABEL_WORDS 2
 
 /* A row's statistics are cells of 64 bits. The first is its count. */
-enum hist_gauge_kind {
+enum hist_aggregate_kind {
 	/* One cell, which wraps */
 	HIST_SUM,
 	/* One cell with the greatest of value ^ flip, so that it can start at 0 */
@@ -23,28 +23,28 @@ enum hist_gauge_kind {
 #define HIST_MAX_CELLS	(1 + 4 * HIST_MAX_VALUES)
 
 /**
- * struct hist_gauge - one statistic that each event updates
+ * struct hist_aggregate - one statistic that each event updates
  * @kind: which
  * @value: the index of the value that it measures
  * @cell: its first cell; or the number of its sketch
  * @is_signed: the value is
  * @flip: of a %HIST_EXTREME
  */
-struct hist_gauge {
-	enum hist_gauge_kind kind;
+struct hist_aggregate {
+	enum hist_aggregate_kind kind;
 	u8 value, cell;
 	bool is_signed;
 	u64 flip;
 };
 
 /**
- * struct hist_column - the gauges that one value is worked out from
+ * struct hist_column - the aggregates that one value is worked out from
  * @main: its sum, extreme or sketch
  * @least: for a quantile, the minimum, if the histogram keeps that anyway; or NULL
  * @most: likewise the maximum
  */
 struct hist_column {
-	const struct hist_gauge *main, *least, *most;
+	const struct hist_aggregate *main, *least, *most;
 };
 
 /**
@@ -57,8 +57,8 @@ struct hist_column {
  * @cells_at: where a row has the cells that all CPUs share
  * @nr_cells: how many
  * @nr_sketches: values with quantiles
- * @nr_gauges: the size of @gauges
- * @gauges: sketches first
+ * @nr_aggregates: the size of @aggregates
+ * @aggregates: sketches first
  * @columns: one for each value
  * @var_at: where each variable lies in a start's payload
  * @payload_words: the size of that payload
@@ -70,8 +70,8 @@ struct hist_layout {
 	u16 key_at[HIST_MAX_KEYS];
 	bool labelled;
 	u16 trackers_at, cells_at, nr_cells;
-	u16 nr_sketches, nr_gauges;
-	struct hist_gauge gauges[HIST_MAX_VALUES];
+	u16 nr_sketches, nr_aggregates;
+	struct hist_aggregate aggregates[HIST_MAX_VALUES];
 	struct hist_column columns[HIST_MAX_VALUES];
 	u16 var_at[HIST_MAX_VARS];
 	u16 payload_words, saved_words;

@@ -45,7 +45,7 @@ static __always_inline bool unchanged(const struct hist_slot *slot, s64 state)
 
 static enum victim judge(const struct hist_store *store, s64 state)
 {
-	bool spent = !(state & READ_ONCE(store->keep));
+	bool spent = !(state & READ_ONCE(store->needed_mask));
 
 	if (state & SLOT_BUSY)
 		return IN_USE;
@@ -121,8 +121,8 @@ static u32 drop_twins(struct hist_store *store, struct hist_key key)
 	return unread;
 }
 
-static struct hist_casualties insert(struct hist_store *store, struct hist_key key,
-				     const u64 *payload, u32 stamp, u32 fresh)
+static struct hist_put_losses insert(struct hist_store *store, struct hist_key key,
+				     const u64 *payload, u32 stamp, u32 new_state)
 {
 	u32 now = atomic_inc_return_relaxed(&store->inserts);
 	struct hist_slot *slot;
@@ -132,7 +132,7 @@ static struct hist_casualties insert(struct hist_store *store, struct hist_key k
 	do {
 		probe = choose(store, key.hash, now, &state);
 		if (probe == SLOT_WINDOW)
-			return (struct hist_casualties){ .evicted = !!(fresh & SLOT_UNREAD) };
+			return (struct hist_put_losses){ .evicted = !!(new_state & SLOT_UNREAD) };
 		slot = hist_slot_at(store, key.hash + probe * (probe + 1) / 2);
 		taken = hist_slot_taken(state, 0);
 	} while (!atomic64_try_cmpxchg(&slot->state, &state, taken));
@@ -140,11 +140,11 @@ static struct hist_casualties insert(struct hist_store *store, struct hist_key k
 	extend_reach(store, key.hash, probe + 1);
 	WRITE_ONCE(slot->stamp, stamp);
 	hist_slot_copy(slot->words, key.words, key.length);
-	hist_slot_fill(store, slot, taken, payload, fresh);
-	return (struct hist_casualties){
+	hist_slot_fill(store, slot, taken, payload, new_state);
+	return (struct hist_put_losses){
 		.overwritten = drop_twins(store, key),
 		.evicted = !!(state & SLOT_UNREAD),
-		.displaced = !(state & SLOT_UNREAD) && (state & READ_ONCE(store->keep)),
+		.displaced = !(state & SLOT_UNREAD) && (state & READ_ONCE(store->needed_mask)),
 	};
 }
 
@@ -159,35 +159,35 @@ static struct hist_casualties insert(struct hist_store *store, struct hist_key k
  * Context: any.
  * Return: the starts that were lost on the way.
  */
-struct hist_casualties hist_store_put(struct hist_store *store, struct hist_key key,
+struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key key,
 				      const u64 *payload, u32 stamp, bool has_row)
 {
-	u32 fresh = READ_ONCE(store->fresh);
+	u32 new_state = READ_ONCE(store->new_state);
 	struct hist_slot *slot;
 	s64 state, taken;
 
-	if (unlikely(READ_ONCE(store->detours) & HIST_STORE_CLOSED))
-		return (struct hist_casualties){ .evicted = !!(fresh & SLOT_UNREAD) };
+	if (unlikely(READ_ONCE(store->slow_path) & HIST_STORE_CLOSED))
+		return (struct hist_put_losses){ .evicted = !!(new_state & SLOT_UNREAD) };
 	if (has_row)
-		fresh |= READ_ONCE(store->pin);
-	else if (!(fresh & SLOT_UNREAD))
-		return (struct hist_casualties){};
+		new_state |= READ_ONCE(store->pin);
+	else if (!(new_state & SLOT_UNREAD))
+		return (struct hist_put_losses){};
 
 	while ((slot = find(store, key, NULL, &state))) {
 		/* The start that is being written counts as the later one. */
 		if (unlikely(state & SLOT_BUSY)) {
 			if (unchanged(slot, state))
-				return (struct hist_casualties){ !!(fresh & SLOT_UNREAD) };
+				return (struct hist_put_losses){ !!(new_state & SLOT_UNREAD) };
 			continue;
 		}
 		taken = hist_slot_taken(state, SLOT_LIVE);
 		if (likely(atomic64_try_cmpxchg(&slot->state, &state, taken))) {
 			WRITE_ONCE(slot->stamp, stamp);
-			hist_slot_fill(store, slot, taken, payload, fresh);
-			return (struct hist_casualties){ !!(state & SLOT_UNREAD) };
+			hist_slot_fill(store, slot, taken, payload, new_state);
+			return (struct hist_put_losses){ !!(state & SLOT_UNREAD) };
 		}
 	}
-	return insert(store, key, payload, stamp, fresh);
+	return insert(store, key, payload, stamp, new_state);
 }
 
 /**
@@ -215,8 +215,8 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 			break;
 		hist_slot_copy(payload, slot->words + store->key_words, store->payload_words);
 		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
-		spent = (claim->spend && !READ_ONCE(store->several_models)) ||
-			!(next & READ_ONCE(store->keep));
+		spent = (claim->spend && !READ_ONCE(store->several_pairings)) ||
+			!(next & READ_ONCE(store->needed_mask));
 		if (spent && (next & SLOT_PIN) != READ_ONCE(store->pin))
 			next &= SLOT_TURN;
 		if (atomic64_try_cmpxchg(&slot->state, &state, next)) {

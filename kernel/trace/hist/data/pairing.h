@@ -24,12 +24,12 @@ static __always_inline s64 hist_slot_taken(s64 state, u32 flags)
 
 /* Ends the write that began when the slot's state became @taken. */
 static __always_inline void hist_slot_fill(const struct hist_store *store, struct hist_slot *slot,
-					   s64 taken, const u64 *payload, u32 fresh)
+					   s64 taken, const u64 *payload, u32 new_state)
 {
 	WRITE_ONCE(slot->born, atomic_read(&store->inserts));
 	hist_slot_copy(slot->words + store->key_words, payload, store->payload_words);
 	/* Pairs with the acquire of whoever looks at the slot. */
-	atomic64_set_release(&slot->state, (taken & SLOT_TURN) | fresh);
+	atomic64_set_release(&slot->state, (taken & SLOT_TURN) | new_state);
 }
 
 /* As hist_store_put(), where no unread start is lost */
@@ -41,13 +41,13 @@ static __always_inline bool hist_store_put_quickly(struct hist_store *store, str
 	s64 state = atomic64_read_acquire(&slot->state), taken;
 
 	if (unlikely((state & (SLOT_LIVE | SLOT_BUSY | SLOT_UNREAD)) != SLOT_LIVE ||
-		     !hist_key_equals(key, slot->words) || READ_ONCE(store->detours)))
+		     !hist_key_equals(key, slot->words) || READ_ONCE(store->slow_path)))
 		return false;
 	taken = hist_slot_taken(state, SLOT_LIVE);
 	if (unlikely(!atomic64_try_cmpxchg(&slot->state, &state, taken)))
 		return false;
 	hist_slot_fill(store, slot, taken, payload,
-		       READ_ONCE(store->fresh) | READ_ONCE(store->pin));
+		       READ_ONCE(store->new_state) | READ_ONCE(store->pin));
 	return true;
 }
 

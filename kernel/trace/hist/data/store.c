@@ -79,9 +79,9 @@ void hist_store_destroy(struct hist_store *store)
  */
 void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped)
 {
-	WRITE_ONCE(store->detours, stamped ? HIST_STORE_STAMPED : 0);
-	WRITE_ONCE(store->fresh, SLOT_LIVE | store->vars | (any ? SLOT_UNREAD : 0));
-	WRITE_ONCE(store->keep, consumed ? SLOT_UNREAD | consumed : SLOT_LIVE);
+	WRITE_ONCE(store->slow_path, stamped ? HIST_STORE_STAMPED : 0);
+	WRITE_ONCE(store->new_state, SLOT_LIVE | store->vars | (any ? SLOT_UNREAD : 0));
+	WRITE_ONCE(store->needed_mask, consumed ? SLOT_UNREAD | consumed : SLOT_LIVE);
 }
 
 /**
@@ -91,8 +91,8 @@ void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bo
  */
 void hist_store_close(struct hist_store *store, bool closed)
 {
-	WRITE_ONCE(store->detours,
-		   (store->detours & ~HIST_STORE_CLOSED) | (closed ? HIST_STORE_CLOSED : 0));
+	WRITE_ONCE(store->slow_path,
+		   (store->slow_path & ~HIST_STORE_CLOSED) | (closed ? HIST_STORE_CLOSED : 0));
 }
 
 /**

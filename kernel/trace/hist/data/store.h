@@ -31,25 +31,25 @@
  * @key_words: the room for a key
  * @payload_words: the size of one start's variables
  * @vars: a bit for each variable
- * @fresh: the state of a new start
- * @keep: a start is spent when its state has none of these bits
+ * @new_state: the state of a new start
+ * @needed_mask: a start is spent when its state has none of these bits
  * @pin: marks the starts whose key has a row in the present table
- * @detours: reasons why a start cannot take the short way
- * @several_models: it lends a field to the starts of several stores, so none of them spends it
+ * @slow_path: reasons why a start cannot take the short way
+ * @several_pairings: it keeps a field for the starts of several stores, so none of them spends it
  * @inserts: the clock by which the oldest start is found
  */
 struct hist_store {
 	void *slots;
 	u32 *reach;
 	size_t mask, slot_bytes, key_words, payload_words;
-	u32 vars, fresh, keep, pin;
-	u8 detours;
-	bool several_models;
+	u32 vars, new_state, needed_mask, pin;
+	u8 slow_path;
+	bool several_pairings;
 	atomic_t inserts ____cacheline_aligned;
 };
 
 /* What one start cost: how many were lost in each way, that one included */
-struct hist_casualties {
+struct hist_put_losses {
 	u32 overwritten;
 	bool evicted, displaced;
 };
@@ -79,7 +79,7 @@ void hist_store_unpin(struct hist_store *store);
 u64 hist_store_forget(struct hist_store *store);
 u64 hist_store_waiting(const struct hist_store *store);
 
-struct hist_casualties hist_store_put(struct hist_store *store, struct hist_key key,
+struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key key,
 				      const u64 *payload, u32 stamp, bool has_row);
 bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload,
 		     struct hist_claim *claim);

@@ -8,19 +8,19 @@
 #include "../base/memory.h"
 #include "tally.h"
 
-/* The parts of one CPU are its share of those of all, within these bounds. */
-#define ALL_PARTS_BYTES	SZ_2M
-#define MIN_PARTS_BYTES	SZ_32K
-#define MAX_PARTS_BYTES	SZ_256K
+/* The shards of one CPU are its share of those of all, within these bounds. */
+#define ALL_SHARDS_BYTES	SZ_2M
+#define MIN_SHARDS_BYTES	SZ_32K
+#define MAX_SHARDS_BYTES	SZ_256K
 
 /* The powers of two that a sketch may have in all its rows together */
 #define BASE_OCTAVES	16384
 #define OCTAVES_PER_ROW	4
 #define OCTAVE_WORDS	(1 + HIST_SUBBUCKETS)
 
-static u32 nr_parts(const struct hist_layout *layout)
+static u32 nr_shards(const struct hist_layout *layout)
 {
-	u32 bytes = clamp_t(u32, ALL_PARTS_BYTES / nr_cpu_ids, MIN_PARTS_BYTES, MAX_PARTS_BYTES);
+	u32 bytes = clamp_t(u32, ALL_SHARDS_BYTES / nr_cpu_ids, MIN_SHARDS_BYTES, MAX_SHARDS_BYTES);
 	u32 fit = bytes / ((1 + layout->nr_cells) * sizeof(u64));
 
 	return min_t(u32, layout->rows, rounddown_pow_of_two(fit));
@@ -28,9 +28,9 @@ static u32 nr_parts(const struct hist_layout *layout)
 
 static u32 cpu_bytes(const struct hist_layout *layout)
 {
-	u32 parts = nr_parts(layout) * (1 + layout->nr_cells) * sizeof(u64);
+	u32 shards = nr_shards(layout) * (1 + layout->nr_cells) * sizeof(u64);
 
-	return ALIGN(sizeof(struct hist_cpu) + parts, SMP_CACHE_BYTES);
+	return ALIGN(sizeof(struct hist_cpu) + shards, SMP_CACHE_BYTES);
 }
 
 static u32 nr_octaves(const struct hist_layout *layout)
@@ -84,14 +84,14 @@ struct hist_tally *hist_tally_create(const struct hist_layout *layout)
 {
 	struct hist_tally *tally;
 
-	if (!hist_memory_has(hist_tally_bytes(layout)))
+	if (!hist_memory_fits_copy(hist_tally_bytes(layout)))
 		return NULL;
 	tally = kzalloc(sizeof(*tally), GFP_KERNEL);
 	if (!tally)
 		return NULL;
 	tally->cpu_bytes = cpu_bytes(layout);
-	tally->part_mask = nr_parts(layout) - 1;
-	tally->part_words = 1 + layout->nr_cells;
+	tally->shard_mask = nr_shards(layout) - 1;
+	tally->shard_words = 1 + layout->nr_cells;
 	tally->saved_stride = 1 + layout->saved_words;
 	if (allocate(tally, layout))
 		return tally;
@@ -147,8 +147,8 @@ u64 hist_tally_hits(const struct hist_tally *tally, const struct hist_layout *la
 	for (u32 row = 1; row <= used; row++)
 		hits += atomic64_read(hist_shared_cells(tally, layout, row));
 	for_each_possible_cpu(cpu) {
-		for (u32 part = 0; part <= min(used, tally->part_mask); part++)
-			hits += local64_read(hist_part_of(tally, cpu, part) + 1);
+		for (u32 shard = 0; shard <= min(used, tally->shard_mask); shard++)
+			hits += local64_read(hist_shard_of(tally, cpu, shard) + 1);
 		cond_resched();
 	}
 	return hits;

@@ -3,8 +3,8 @@
  * All that a histogram has counted. To clear or drain it is to put a new tally
  * in its place.
  *
- * Each CPU has a bounded array of parts, and a row's number picks one of them. A
- * part belongs to the first row that uses it there, and takes that CPU's events
+ * Each CPU has a bounded array of shards, and a row's number picks one of them. A
+ * shard belongs to the first row that uses it there, and takes that CPU's events
  * with no atomic operation. Any other row falls back on the cells in the row
  * itself, which all CPUs share. A reader adds them all up.
  */
@@ -37,13 +37,13 @@ enum hist_loss {
  * @lost: by enum hist_loss
  * @savers: how many contexts are in hist_track_save()
  * @spares: the saved set that each of those fills, or 0 for its first
- * @parts: each is the number of its row, or 0; and then that row's cells
+ * @shards: each is the number of its row, or 0; and then that row's cells
  */
 struct hist_cpu {
 	local64_t lost[HIST_NR_LOSSES];
 	local64_t savers;
 	u32 spares[HIST_CONTEXTS];
-	local64_t parts[];
+	local64_t shards[];
 };
 
 /**
@@ -51,8 +51,8 @@ struct hist_cpu {
  * @table: the rows
  * @cpus: a struct hist_cpu for each CPU
  * @cpu_bytes: the distance between them
- * @part_mask: the number of parts of each, less one
- * @part_words: the size of a part
+ * @shard_mask: the number of shards of each, less one
+ * @shard_words: the size of a shard
  * @saved_stride: the size of a saved set
  * @saved: for save(): each is the tracked value and the fields that go with it
  * @sketches: for quantiles: rows of a hist_octave_key() and %HIST_SUBBUCKETS counters
@@ -60,7 +60,7 @@ struct hist_cpu {
 struct hist_tally {
 	struct hist_table table;
 	void *cpus;
-	u32 cpu_bytes, part_mask, part_words, saved_stride;
+	u32 cpu_bytes, shard_mask, shard_words, saved_stride;
 	u64 *saved;
 	struct hist_table sketches;
 };
@@ -71,10 +71,10 @@ static __always_inline struct hist_cpu *hist_cpu_of(const struct hist_tally *tal
 	return tally->cpus + cpu * tally->cpu_bytes;
 }
 
-static __always_inline local64_t *hist_part_of(const struct hist_tally *tally, unsigned int cpu,
-					       u32 row)
+static __always_inline local64_t *hist_shard_of(const struct hist_tally *tally, unsigned int cpu,
+						u32 row)
 {
-	return hist_cpu_of(tally, cpu)->parts + (row & tally->part_mask) * tally->part_words;
+	return hist_cpu_of(tally, cpu)->shards + (row & tally->shard_mask) * tally->shard_words;
 }
 
 static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *tally,

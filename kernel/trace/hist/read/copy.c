@@ -43,12 +43,12 @@ static void merge(const struct copier *copier, u32 row, local64_t *own, atomic64
 
 static void merge_cpu(const struct copier *copier, unsigned int cpu)
 {
-	for (u32 at = 0; at <= min(copier->used, copier->tally->part_mask); at++) {
-		local64_t *part = hist_part_of(copier->tally, cpu, at);
-		u32 row = local64_read(part);
+	for (u32 at = 0; at <= min(copier->used, copier->tally->shard_mask); at++) {
+		local64_t *shard = hist_shard_of(copier->tally, cpu, at);
+		u32 row = local64_read(shard);
 
 		if (row && row <= copier->used)
-			merge(copier, row, part + 1, NULL);
+			merge(copier, row, shard + 1, NULL);
 	}
 	cond_resched();
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A copy of a histogram, with the parts of all CPUs merged. It is taken under the
+ * A copy of a histogram, with the shards of all CPUs merged. It is taken under the
  * lock of commands, and is sorted and printed without.
  */
 #ifndef _HIST_COPY_H

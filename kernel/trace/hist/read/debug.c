@@ -41,7 +41,7 @@ static void print_memory(struct seq_file *m, const struct hist *hist)
 	const struct hist_layout *layout = &hist->spec->layout;
 
 	seq_printf(m, "tally: %llu bytes, %u parts for each CPU\n", hist_tally_bytes(layout),
-		   hist->tally->part_mask + 1);
+		   hist->tally->shard_mask + 1);
 	if (hist->store)
 		seq_printf(m, "store: %llu bytes, %u readers\n",
 			   hist_store_bytes(layout->rows, layout->shape.words,

@@ -11,25 +11,25 @@ static void add_wide(u64 *sum, const u64 *more)
 }
 
 /**
- * hist_merge_cells - add one part of a row to the others
+ * hist_merge_cells - add one shard of a row to the others
  * @layout: of the histogram
  * @sum: the cells so far
- * @cells: those of the part
+ * @cells: those of the shard
  */
 void hist_merge_cells(const struct hist_layout *layout, u64 *sum, const u64 *cells)
 {
 	sum[0] += cells[0];
-	for (unsigned int i = layout->nr_sketches; i < layout->nr_gauges; i++) {
-		const struct hist_gauge *gauge = &layout->gauges[i];
-		unsigned int at = gauge->cell;
+	for (unsigned int i = layout->nr_sketches; i < layout->nr_aggregates; i++) {
+		const struct hist_aggregate *aggregate = &layout->aggregates[i];
+		unsigned int at = aggregate->cell;
 
-		if (gauge->kind == HIST_SUM) {
+		if (aggregate->kind == HIST_SUM) {
 			sum[at] += cells[at];
-		} else if (gauge->kind == HIST_EXTREME) {
+		} else if (aggregate->kind == HIST_EXTREME) {
 			sum[at] = max(sum[at], cells[at]);
 		} else {
 			add_wide(sum + at, cells + at);
-			if (gauge->is_signed)
+			if (aggregate->is_signed)
 				add_wide(sum + at + 2, cells + at + 2);
 		}
 	}
@@ -54,10 +54,11 @@ static u64 divide_wide(u64 high, u64 low, u64 divisor)
 }
 
 /* Rounds towards zero. */
-static u64 mean(const struct hist_gauge *gauge, const u64 *cells)
+static u64 mean(const struct hist_aggregate *aggregate, const u64 *cells)
 {
 	static const u64 nothing[2];
-	const u64 *more = cells + gauge->cell, *less = gauge->is_signed ? more + 2 : nothing;
+	const u64 *more = cells + aggregate->cell;
+	const u64 *less = aggregate->is_signed ? more + 2 : nothing;
 	bool negative = less[1] > more[1] || (less[1] == more[1] && less[0] > more[0]);
 	u64 size;
 
@@ -69,13 +70,13 @@ static u64 mean(const struct hist_gauge *gauge, const u64 *cells)
 
 /* Gives the bucket that holds the event of @rank, which counts from 1. */
 static unsigned int find_bucket(const struct hist_table *sketches, u32 row,
-				const struct hist_gauge *gauge, u64 rank)
+				const struct hist_aggregate *aggregate, u64 rank)
 {
-	unsigned int first = gauge->is_signed ? 0 : HIST_BUCKET_ZERO, bucket = HIST_BUCKET_ZERO;
+	unsigned int first = aggregate->is_signed ? 0 : HIST_BUCKET_ZERO, bucket = HIST_BUCKET_ZERO;
 	u64 passed = 0;
 
 	for (; first < 2 * HIST_BUCKET_ZERO && passed < rank; first += HIST_SUBBUCKETS) {
-		u64 word = hist_octave_key(row, gauge->cell, first);
+		u64 word = hist_octave_key(row, aggregate->cell, first);
 		struct hist_key key = { &word, 1, hist_hash(&word, 1) };
 		u32 octave = hist_table_find(sketches, key);
 		atomic64_t *counters = (atomic64_t *)hist_table_row(sketches, octave) + 1;
@@ -91,9 +92,9 @@ static unsigned int find_bucket(const struct hist_table *sketches, u32 row,
 	return bucket;
 }
 
-static u64 extreme(const struct hist_gauge *gauge, const u64 *cells)
+static u64 extreme(const struct hist_aggregate *aggregate, const u64 *cells)
 {
-	return cells[gauge->cell] ^ gauge->flip;
+	return cells[aggregate->cell] ^ aggregate->flip;
 }
 
 /* The middle of the bucket that holds the event of the nearest rank */
@@ -124,7 +125,7 @@ static u64 quantile(const struct hist_tally *tally, u32 row, const u64 *cells,
  * @spec: the histogram
  * @tally: has the sketches
  * @row: the number of the row
- * @cells: those of all its parts, merged; the count is not 0
+ * @cells: those of all its shards, merged; the count is not 0
  * @value: the index of the value
  *
  * Return: the number to show.

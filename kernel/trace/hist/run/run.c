@@ -86,7 +86,7 @@ static __always_inline bool fetch(const struct hist_program *program, struct his
 static noinline u32 count_in_new_row(const struct hist_program *program, struct hist_tally *tally,
 				     u64 *regs, u32 length, u32 hash)
 {
-	const struct hist_layout *layout = program->meters.layout;
+	const struct hist_layout *layout = program->inputs.layout;
 	u32 row;
 
 	if (layout->labelled)
@@ -95,7 +95,7 @@ static noinline u32 count_in_new_row(const struct hist_program *program, struct 
 	row = hist_table_add(&tally->table, (struct hist_key){ regs, length, hash },
 			     layout->trackers_at);
 	if (row)
-		hist_count_slowly(tally, &program->meters, row, regs);
+		hist_count_slowly(tally, &program->inputs, row, regs);
 	else
 		hist_lose(tally, HIST_DROPPED, 1);
 	return row;
@@ -105,7 +105,7 @@ static noinline void keep_start(const struct hist_program *program, struct hist_
 				struct hist_key key, bool has_row)
 {
 	struct hist_tally *tally = READ_ONCE(program->hist->tally);
-	struct hist_casualties lost;
+	struct hist_put_losses lost;
 
 	if (!event->stamp)
 		event->stamp = hist_next_stamp();
@@ -149,7 +149,7 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 	tally = READ_ONCE(program->hist->tally);
 	row = hist_table_find(&tally->table, key);
 	if (likely(row))
-		hist_count(tally, &program->meters, row, regs);
+		hist_count(tally, &program->inputs, row, regs);
 	else if (hist_table_is_full(&tally->table))
 		hist_lose(tally, HIST_DROPPED, 1);
 	else

@@ -40,50 +40,51 @@ static void lay_out_keys(struct hist_spec *spec)
 	}
 }
 
-static struct hist_gauge gauge_for(const struct hist_spec *spec, unsigned int value,
-				   enum hist_mod mod)
+static struct hist_aggregate aggregate_for(const struct hist_spec *spec, unsigned int value,
+					   enum hist_mod mod)
 {
-	struct hist_gauge gauge = { HIST_SUM, value };
+	struct hist_aggregate aggregate = { HIST_SUM, value };
 	u64 sign;
 
-	gauge.is_signed = spec->values[value]->type.is_signed;
-	sign = gauge.is_signed ? BIT_ULL(63) : 0;
+	aggregate.is_signed = spec->values[value]->type.is_signed;
+	sign = aggregate.is_signed ? BIT_ULL(63) : 0;
 	if (mod == HIST_MIN || mod == HIST_MAX) {
-		gauge.kind = HIST_EXTREME;
-		gauge.flip = mod == HIST_MIN ? ~sign : sign;
+		aggregate.kind = HIST_EXTREME;
+		aggregate.flip = mod == HIST_MIN ? ~sign : sign;
 	} else if (mod == HIST_AVG) {
-		gauge.kind = HIST_WIDE_SUM;
+		aggregate.kind = HIST_WIDE_SUM;
 	} else if (hist_modifiers[mod].permille) {
-		gauge.kind = HIST_SKETCH;
+		aggregate.kind = HIST_SKETCH;
 	}
-	return gauge;
+	return aggregate;
 }
 
-static const struct hist_gauge *find_gauge(const struct hist_spec *spec, struct hist_gauge wanted)
+static const struct hist_aggregate *find_aggregate(const struct hist_spec *spec,
+						   struct hist_aggregate wanted)
 {
-	for (unsigned int i = 0; i < spec->layout.nr_gauges; i++) {
-		const struct hist_gauge *gauge = &spec->layout.gauges[i];
+	for (unsigned int i = 0; i < spec->layout.nr_aggregates; i++) {
+		const struct hist_aggregate *aggregate = &spec->layout.aggregates[i];
 
-		if (gauge->kind == wanted.kind && gauge->flip == wanted.flip &&
-		    hist_same_value(spec->values[gauge->value], spec->values[wanted.value]))
-			return gauge;
+		if (aggregate->kind == wanted.kind && aggregate->flip == wanted.flip &&
+		    hist_same_value(spec->values[aggregate->value], spec->values[wanted.value]))
+			return aggregate;
 	}
 	return NULL;
 }
 
-static void add_gauge(struct hist_spec *spec, struct hist_gauge gauge)
+static void add_aggregate(struct hist_spec *spec, struct hist_aggregate aggregate)
 {
 	struct hist_layout *layout = &spec->layout;
 
-	if (find_gauge(spec, gauge))
+	if (find_aggregate(spec, aggregate))
 		return;
-	if (gauge.kind == HIST_SKETCH) {
-		gauge.cell = layout->nr_sketches++;
+	if (aggregate.kind == HIST_SKETCH) {
+		aggregate.cell = layout->nr_sketches++;
 	} else {
-		gauge.cell = layout->nr_cells;
-		layout->nr_cells += gauge.kind == HIST_WIDE_SUM ? 2 << gauge.is_signed : 1;
+		aggregate.cell = layout->nr_cells;
+		layout->nr_cells += aggregate.kind == HIST_WIDE_SUM ? 2 << aggregate.is_signed : 1;
 	}
-	layout->gauges[layout->nr_gauges++] = gauge;
+	layout->aggregates[layout->nr_aggregates++] = aggregate;
 }
 
 static void lay_out_values(struct hist_spec *spec)
@@ -93,17 +94,19 @@ static void lay_out_values(struct hist_spec *spec)
 	spec->layout.nr_cells = 1;
 	for (int sketches = 1; sketches >= 0; sketches--) {
 		for (unsigned int i = 0; i < nr_values; i++) {
-			struct hist_gauge gauge = gauge_for(spec, i, spec->values[i]->mod);
+			struct hist_aggregate aggregate =
+				aggregate_for(spec, i, spec->values[i]->mod);
 
-			if (sketches ? gauge.kind == HIST_SKETCH : gauge.kind != HIST_SKETCH)
-				add_gauge(spec, gauge);
+			if (sketches ? aggregate.kind == HIST_SKETCH :
+				       aggregate.kind != HIST_SKETCH)
+				add_aggregate(spec, aggregate);
 		}
 	}
 	for (unsigned int i = 0; i < nr_values; i++) {
 		spec->layout.columns[i] = (struct hist_column){
-			.main = find_gauge(spec, gauge_for(spec, i, spec->values[i]->mod)),
-			.least = find_gauge(spec, gauge_for(spec, i, HIST_MIN)),
-			.most = find_gauge(spec, gauge_for(spec, i, HIST_MAX)),
+			.main = find_aggregate(spec, aggregate_for(spec, i, spec->values[i]->mod)),
+			.least = find_aggregate(spec, aggregate_for(spec, i, HIST_MIN)),
+			.most = find_aggregate(spec, aggregate_for(spec, i, HIST_MAX)),
 		};
 	}
 }

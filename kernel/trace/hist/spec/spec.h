@@ -117,23 +117,23 @@ struct hist_var {
 
 /**
  * struct hist_source - another histogram, whose variables this one reads
- * @hist: that histogram; NULL for an extra one that is still to be made
+ * @hist: that histogram; NULL for a field histogram that is still to be made
  * @needs: a bit for each variable that is read
  * @consumes: those of them that are consumed
- * @model: for an extra histogram, the source whose starts it follows, or NULL
- * @site: for an extra histogram, the event that lends a field
+ * @paired_with: for a field histogram, the source whose starts it follows, or NULL
+ * @site: for a field histogram, the event that has the field
  * @field: the name of that field
- * @pattern: the trigger on @site whose keys, size and filter it takes
+ * @keys_from: the trigger on @site whose keys, size and filter it takes
  *
- * @site and @pattern are valid only while the command runs.
+ * @site and @keys_from are valid only while the command runs.
  */
 struct hist_source {
 	struct hist *hist;
 	u16 needs, consumes;
-	const struct hist_source *model;
+	const struct hist_source *paired_with;
 	struct trace_event_file *site;
 	const char *field;
-	const struct hist_trigger *pattern;
+	const struct hist_trigger *keys_from;
 };
 
 /**

@@ -69,7 +69,7 @@ static void sharing_a_name(void **state)
 #define EMIT		":onmatch(test.start).trace(pair,$lat,test.start.comm,test.start.v,word)"
 #define TRACK		":onmax($lat).save(path,s):onchange($b).snapshot()"
 
-static void pairing_with_actions_and_lent_fields(void **state)
+static void pairing_with_actions_and_field_histograms(void **state)
 {
 	world_define("pair u64 lat; char comm[16]; u64 v; u32 word");
 	fail_in_turn(start, "hist:keys=key:t0=common_timestamp.usecs,a=-(u*(2+3)) if u");
@@ -175,7 +175,7 @@ static void a_drain_that_fails_loses_nothing(void **state)
 
 RUN_TESTS(TEST(adding_pausing_clearing_and_removing),
 	  TEST(sharing_a_name),
-	  TEST(pairing_with_actions_and_lent_fields),
+	  TEST(pairing_with_actions_and_field_histograms),
 	  TEST(a_table_larger_than_free_memory_is_not_tried),
 	  TEST(tables_leave_a_reserve_of_which_a_drain_may_borrow_half),
 	  TEST(a_read_that_fails_changes_nothing),

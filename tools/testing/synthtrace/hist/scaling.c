@@ -56,10 +56,10 @@ static u64 finish_engine(void)
 	LIST_HEAD(copies);
 	u64 sum;
 
-	if (hist_survey(start, &copies, false))
+	if (hist_read_site(start, &copies, false))
 		abort();
 	sum = list_first_entry(&copies, struct hist_copy, node)->totals[0];
-	hist_survey_free(&copies);
+	hist_free_copies(&copies);
 	world_reset();
 	return sum;
 }

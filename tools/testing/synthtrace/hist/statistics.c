@@ -136,7 +136,7 @@ static void values_at_the_ends_of_the_range(void **state)
 	check_distribution(near_the_signed_ends);
 }
 
-/* There are more rows than a CPU has parts, so some count in the shared cells. */
+/* There are more rows than a CPU has shards, so some count in the shared cells. */
 static void each_of_many_rows_is_exact(void **state)
 {
 	enum { ROWS = 20000 };

@@ -107,12 +107,12 @@ static __always_inline void *start_record(struct trace_entry *entry, struct trac
 }
 
 /**
- * hist_no_record - count an event as lost, for which there was no room
+ * hist_count_lost_record - count an event as lost, for which there was no room
  * @file: the event. Without a record no filter can be asked, so each histogram counts it.
  *
  * Return: NULL.
  */
-noinline void *hist_no_record(struct trace_event_file *file)
+noinline void *hist_count_lost_record(struct trace_event_file *file)
 {
 	struct event_trigger_data *data;
 
@@ -127,7 +127,7 @@ noinline void *hist_no_record(struct trace_event_file *file)
 static noinline void *refuse_record(struct trace_event_file *file)
 {
 	preempt_enable_notrace();
-	return hist_no_record(file);
+	return hist_count_lost_record(file);
 }
 
 static __always_inline void *reserve(struct trace_event_buffer *reservation,
@@ -227,7 +227,7 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
 {
 	void *record = hist_scratch_top();
 
-	if (!hist_takes_event(file) || !hist_scratch_take(record, size))
+	if (!hist_is_direct(file) || !hist_scratch_take(record, size))
 		return NULL;
 	return start_record(record, file);
 }
@@ -291,7 +291,7 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *arg
 	if (unlikely(event->links >= HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
 		return false;
 	event->emissions++;
-	if (unlikely(!file || !synth->only_numbers || !hist_takes_event(file) ||
+	if (unlikely(!file || !synth->only_numbers || !hist_is_direct(file) ||
 		     filters_tasks(file) ||
 		     !hist_scratch_take(record, synth->fixed_size)))
 		return emit_to_all(event, synth, args);

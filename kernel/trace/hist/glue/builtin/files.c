@@ -21,7 +21,7 @@ int hist_pollers __read_mostly;
  * @lock: covers a whole read, and so all up to @item
  * @format: how it prints
  * @drains: it is hist_drain
- * @surveyed: @copies has been filled
+ * @copied: @copies has been filled
  * @printed: the last of them has been printed
  * @delivered: and the user has all of it, so the next drain may replace them
  * @copies: one for each trigger
@@ -35,7 +35,7 @@ int hist_pollers __read_mostly;
 struct reader {
 	struct mutex lock; /* Comes before event_mutex. */
 	const struct hist_format *format;
-	bool drains, surveyed, printed, delivered;
+	bool drains, copied, printed, delivered;
 	struct list_head copies;
 	char *error;
 	const struct hist_copy *copy;
@@ -107,12 +107,12 @@ static const struct seq_operations items = {
 	.show = show_item,
 };
 
-static void forget_survey(struct reader *reader)
+static void forget_copies(struct reader *reader)
 {
-	hist_survey_free(&reader->copies);
+	hist_free_copies(&reader->copies);
 	kfree(reader->error);
 	reader->error = NULL;
-	reader->surveyed = false;
+	reader->copied = false;
 	reader->printed = false;
 	reader->delivered = false;
 }
@@ -132,10 +132,10 @@ static int take_copies(struct reader *reader, struct file *file)
 		if (!reader->error)
 			return -ENOMEM;
 	}
-	err = hist_survey(site, &reader->copies, reader->drains);
+	err = hist_read_site(site, &reader->copies, reader->drains);
 	if (err)
 		return err;
-	reader->hits_read = hist_survey_hits(site, false);
+	reader->hits_read = hist_read_hits(site, false);
 	list_for_each_entry(copy, &reader->copies, node)
 		reader->hits_read += reader->drains ? 0 : copy->hits;
 	reader->hits_polled = reader->hits_read;
@@ -155,18 +155,18 @@ static int provide_buffer(struct seq_file *m)
 	return m->buf ? 0 : -ENOMEM;
 }
 
-static int survey(struct reader *reader, struct file *file)
+static int refresh_copies(struct reader *reader, struct file *file)
 {
 	struct hist_copy *copy;
 	int err;
 
-	forget_survey(reader);
+	forget_copies(reader);
 	err = take_copies(reader, file);
 	if (err)
 		return err;
 	list_for_each_entry(copy, &reader->copies, node)
 		hist_copy_sort(copy);
-	reader->surveyed = true;
+	reader->copied = true;
 	return 0;
 }
 
@@ -180,8 +180,8 @@ static ssize_t read_items(struct file *file, char __user *buffer, size_t size, l
 	if (!size)
 		return 0;
 	guard(mutex)(&reader->lock);
-	if (!reader->surveyed || (!*offset && (!reader->drains || reader->delivered)))
-		result = provide_buffer(m) ?: survey(reader, file);
+	if (!reader->copied || (!*offset && (!reader->drains || reader->delivered)))
+		result = provide_buffer(m) ?: refresh_copies(reader, file);
 	if (result)
 		return result;
 	if (*offset != m->read_pos || !*offset)
@@ -212,7 +212,7 @@ static __poll_t poll_hits(struct file *file, struct poll_table_struct *table)
 	hist_poll_wait(file, table);
 	/* Pairs with wq_has_sleeper() in hist_poll_wakeup(). */
 	smp_mb();
-	hits = hist_survey_hits(site, true);
+	hits = hist_read_hits(site, true);
 	events = (hits != reader->hits_read ? EPOLLIN | EPOLLRDNORM : 0) |
 		 (hits != reader->hits_polled ? EPOLLPRI : 0);
 	reader->hits_polled = hits;
@@ -242,8 +242,8 @@ static int open_reader(struct inode *inode, struct file *file, const struct hist
 	guard(mutex)(&event_mutex);
 	site = event_file_file(file);
 	if (site) {
-		reader->hits_read = hist_survey_hits(site, false);
-		reader->hits_polled = hist_survey_hits(site, true);
+		reader->hits_read = hist_read_hits(site, false);
+		reader->hits_polled = hist_read_hits(site, true);
 	}
 	return 0;
 }
@@ -256,7 +256,7 @@ static int release_reader(struct inode *inode, struct file *file)
 		guard(mutex)(&event_mutex);
 		WRITE_ONCE(hist_pollers, hist_pollers - 1);
 	}
-	forget_survey(reader);
+	forget_copies(reader);
 	seq_release_private(inode, file);
 	return tracing_release_file_tr(inode, file);
 }

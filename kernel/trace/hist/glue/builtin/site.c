@@ -87,17 +87,17 @@ bool hist_site_is(struct trace_event_file *site, const char *system, const char 
 	       !strcmp(trace_event_name(site->event_call), event);
 }
 
-struct trace_array *hist_site_home(struct trace_event_file *site)
+struct trace_array *hist_site_instance(struct trace_event_file *site)
 {
 	return site->tr;
 }
 
-void hist_home_hold(struct hist *hist)
+void hist_instance_hold(struct hist *hist)
 {
-	list_add(&hist->hold, &hist->home->hist_vars);
+	list_add(&hist->hold, &hist->instance->hist_vars);
 }
 
-void hist_home_release(struct hist *hist)
+void hist_instance_release(struct hist *hist)
 {
 	list_del(&hist->hold);
 }

@@ -129,7 +129,7 @@ void hist_file_removed(struct trace_event_file *file)
 		if (trigger->site == file)
 			hist_trigger_remove(trigger);
 	}
-	hist_collect();
+	hist_free_unused();
 	hist_switches_remove(file);
 	hist_last_error_forget(file);
 }
@@ -175,7 +175,7 @@ static int print(struct seq_file *m, struct event_trigger_data *data)
 static void drop(struct event_trigger_data *data)
 {
 	hist_trigger_destroy(data->private_data);
-	hist_collect();
+	hist_free_unused();
 }
 
 static struct event_command hist_cmd = {

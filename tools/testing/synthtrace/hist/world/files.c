@@ -22,7 +22,7 @@ char *world_read(struct trace_event_file *site, bool json, bool drain)
 	size_t size;
 	char *text;
 
-	if (hist_survey(site, &copies, drain))
+	if (hist_read_site(site, &copies, drain))
 		return NULL;
 	m.stream = open_memstream(&text, &size);
 	list_for_each_entry(copy, &copies, node) {
@@ -34,7 +34,7 @@ char *world_read(struct trace_event_file *site, bool json, bool drain)
 		format->foot(&m, copy);
 	}
 	fclose(m.stream);
-	hist_survey_free(&copies);
+	hist_free_copies(&copies);
 	return text;
 }
 

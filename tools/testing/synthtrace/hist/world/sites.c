@@ -76,7 +76,7 @@ struct trace_event_file *hist_site_find(struct trace_event_file *near, const cha
 	return NULL;
 }
 
-struct trace_array *hist_site_home(struct trace_event_file *site)
+struct trace_array *hist_site_instance(struct trace_event_file *site)
 {
 	return (struct trace_array *)sites;
 }
@@ -117,7 +117,7 @@ void world_reset(void)
 {
 	while (!list_empty(&hist_triggers)) {
 		hist_trigger_remove(list_first_entry(&hist_triggers, struct hist_trigger, node));
-		hist_collect();
+		hist_free_unused();
 	}
 	assert(list_empty(&hist_all));
 	while (nr_sites > MADE_UP) {

@@ -54,14 +54,14 @@ static const struct hist_tally *drained_tally(const struct hist *hist, struct li
 }
 
 /**
- * hist_survey - take a copy for each trigger of an event
+ * hist_read_site - take a copy for each trigger of an event
  * @site: the event
  * @copies: an empty list for them
- * @drain: the histograms start again from zero, and each event is in one survey only
+ * @drain: the histograms start again from zero, and each event is in one drain only
  *
  * Return: 0; or -ENOMEM, and the list is empty.
  */
-int hist_survey(struct trace_event_file *site, struct list_head *copies, bool drain)
+int hist_read_site(struct trace_event_file *site, struct list_head *copies, bool drain)
 {
 	struct hist_trigger *trigger;
 
@@ -74,7 +74,7 @@ int hist_survey(struct trace_event_file *site, struct list_head *copies, bool dr
 		struct hist_copy *copy = hist_copy_take(trigger, tally);
 
 		if (!copy) {
-			hist_survey_free(copies);
+			hist_free_copies(copies);
 			return -ENOMEM;
 		}
 		list_add_tail(&copy->node, copies);
@@ -85,10 +85,10 @@ int hist_survey(struct trace_event_file *site, struct list_head *copies, bool dr
 }
 
 /**
- * hist_survey_free - free the copies of a survey
+ * hist_free_copies - free the copies from hist_read_site()
  * @copies: is empty afterwards; needs no lock
  */
-void hist_survey_free(struct list_head *copies)
+void hist_free_copies(struct list_head *copies)
 {
 	struct hist_copy *copy, *next;
 
@@ -98,13 +98,13 @@ void hist_survey_free(struct list_head *copies)
 }
 
 /**
- * hist_survey_hits - add up all hits that an event's histograms have ever had
+ * hist_read_hits - add up all hits that an event's histograms have ever had
  * @site: the event
  * @present: include those that they still show
  *
  * Return: the sum.
  */
-u64 hist_survey_hits(struct trace_event_file *site, bool present)
+u64 hist_read_hits(struct trace_event_file *site, bool present)
 {
 	struct hist_trigger *trigger;
 	u64 hits = 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the trigger that each extra histogram is modelled on. */
+/* Finds the trigger that each field histogram takes its keys from. */
 #include "../core/hist.h"
 #include "bind.h"
 
@@ -18,9 +18,9 @@ static bool have_like_keys(const struct hist_spec *a, const struct hist_spec *b)
 }
 
 /* The start that is really paired with; failing that, any with the reader's kind of key */
-static void find_pattern(const struct hist_spec *spec, struct hist_source *extra)
+static void find_keys_from(const struct hist_spec *spec, struct hist_source *field_hist)
 {
-	struct trace_event_file *site = extra->site;
+	struct trace_event_file *site = field_hist->site;
 	const struct hist_source *source;
 	struct hist_trigger *trigger;
 
@@ -28,25 +28,26 @@ static void find_pattern(const struct hist_spec *spec, struct hist_source *extra
 		for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
 			if (source->site || trigger->program.hist != source->hist)
 				continue;
-			if (!extra->model || (source->consumes && !extra->model->consumes)) {
-				extra->model = source;
-				extra->pattern = trigger;
+			if (!field_hist->paired_with ||
+			    (source->consumes && !field_hist->paired_with->consumes)) {
+				field_hist->paired_with = source;
+				field_hist->keys_from = trigger;
 			}
 		}
 	}
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		if (!extra->pattern && have_like_keys(spec, hist_spec_of(trigger)))
-			extra->pattern = trigger;
+		if (!field_hist->keys_from && have_like_keys(spec, hist_spec_of(trigger)))
+			field_hist->keys_from = trigger;
 	}
 }
 
 /**
- * hist_link_extras - settle which starts each borrowed field comes with
+ * hist_link_field_hists - settle which starts each field of a matched event comes with
  * @binder: the state, once all else is bound
  *
  * Return: 0 or -EINVAL.
  */
-int hist_link_extras(struct hist_binder *binder)
+int hist_link_field_hists(struct hist_binder *binder)
 {
 	struct hist_spec *spec = binder->spec;
 
@@ -55,8 +56,8 @@ int hist_link_extras(struct hist_binder *binder)
 
 		if (!source->site)
 			continue;
-		find_pattern(spec, source);
-		if (!source->pattern)
+		find_keys_from(spec, source);
+		if (!source->keys_from)
 			return hist_refuse(binder->error, source->field,
 					   "To lend this field, its event needs a histogram with keys like these");
 	}
