@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 source=$TOP/tools/tracing/synthctl
 pages=$work/usr/share/man/man1
-mapfile -t subcommands < <(sed -n 's/^\t{ "\([a-z]*\)", .*\(_plan\|_main\).*/\1/p' "$source/main.c")
+mapfile -t subcommands < <(sed -n 's/^\t{ "\([a-z]*\)", .*\(_plan\|_main\).*/\1/p' "$source/cmd/main.c")
 
 # misused PATTERN ARGUMENT...
 misused() {

@@ -5,12 +5,15 @@ source := $(TOP)/tools/tracing/synthctl
 libraries := libtracefs libtraceevent json-c ncursesw cmocka
 
 CC := clang
-CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -I$(source) \
+CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -iquote $(source) \
 	    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(libraries)))
 CFLAGS := -g -Wall -Werror -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 LDLIBS := $(shell pkg-config --libs $(libraries)) -lm
 
-report := $(patsubst $(source)/%.c,$(O)/%.o,$(wildcard $(source)/report/*.c))
+sources := $(wildcard $(patsubst %,$(source)/%/*.c,util result read view format top)) \
+	   $(patsubst %,$(source)/cmd/%.c,show diff input request report_options) \
+	   $(source)/tracefs/flags.c
+report := $(sources:$(source)/%.c=$(O)/synthctl/%.o)
 
 all: $(O)/rig $(O)/model $(O)/round_trip $(O)/fuzz
 
@@ -23,10 +26,10 @@ $(O)/fuzz: $(O)/fuzz.o $(report)
 $(O)/%.o: %.c Makefile
 	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(O)/report/%.o: $(source)/report/%.c Makefile
+$(O)/synthctl/%.o: $(source)/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(O)/report/html.o: $(wildcard $(source)/report/page.*)
+$(O)/synthctl/format/html.o: $(wildcard $(source)/format/page.*)
 
--include $(wildcard $(O)/*.d $(O)/report/*.d)
+-include $(wildcard $(O)/*.d $(O)/synthctl/*/*.d)

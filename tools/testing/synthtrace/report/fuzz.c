@@ -3,9 +3,9 @@
  * libFuzzer on hist text and saved JSON. What is accepted goes through a
  * comparison and every format, and the JSON written for it must be accepted too.
  */
-#include "report/compare.h"
-#include "report/format.h"
-#include "report/util.h"
+#include "format/format.h"
+#include "result/compare.h"
+#include "util/util.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,9 +4,9 @@
 #include <stdarg.h>
 
 #include "random.h"
-#include "report/timeline.h"
-#include "report/util.h"
 #include "sample.h"
+#include "util/util.h"
+#include "view/timeline.h"
 
 /* cmocka has a fail() of its own. */
 #undef fail

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "report/cell.h"
+#include "result/cell.h"
 
 static inline uint64_t random_bits(void)
 {

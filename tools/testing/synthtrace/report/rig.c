@@ -10,10 +10,10 @@
  */
 #include <locale.h>
 
+#include "cmd/report_options.h"
 #include "random.h"
-#include "report/report.h"
-#include "report/util.h"
 #include "sample.h"
+#include "util/util.h"
 
 #define INTERVAL_MS 100
 

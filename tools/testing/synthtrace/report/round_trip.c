@@ -4,9 +4,9 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "format/format.h"
 #include "random.h"
-#include "report/format.h"
-#include "report/util.h"
+#include "util/util.h"
 
 /* cmocka has a fail() of its own. */
 #undef fail

@@ -3,7 +3,7 @@
 #ifndef TEST_SAMPLE_H
 #define TEST_SAMPLE_H
 
-#include "report/result.h"
+#include "result/result.h"
 
 /* As in the kernel's .loglin, a power of two has 1 << LOGLIN_BITS buckets. */
 #define LOGLIN_BITS 4

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From an operand of show or diff to its results. Only an event's name leads to tracefs. */
+#include <errno.h>
+#include <glob.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "cmd/input.h"
+#include "util/util.h"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
+static bool may_be_event(const char *operand)
+{
+	const char *end = operand + strspn(operand, NAME_CHARACTERS);
+
+	if (end != operand && (*end == ':' || *end == '/') && end[1])
+		end += 1 + strspn(end + 1, NAME_CHARACTERS);
+	return end != operand && !*end;
+}
+
+static void name_flags(struct document *doc, const char *folder)
+{
+	for (size_t i = 0; i < doc->nr; i++)
+		result_name_flags_in(doc->results[i], folder);
+}
+
+/* hist_json has the losses, and quotes its strings. Only hist has the last error. */
+static int read_folder(struct document *doc, const char *folder)
+{
+	autofree char *json = must_format("%s/hist_json", folder);
+	autofree char *text = must_format("%s/hist", folder);
+
+	if (!access(json, F_OK)) {
+		if (document_read(doc, json))
+			return -1;
+		if (!doc->nr)
+			document_clear(doc);
+	}
+	if (!doc->nr && document_read(doc, text))
+		return -1;
+	name_flags(doc, folder);
+	return 0;
+}
+
+static int read_file(struct document *doc, const char *path)
+{
+	autofree char *copy = must_copy(path);
+	const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+
+	if (document_read(doc, path))
+		return -1;
+	/* A format file is only known to be this event's under the kernel's own names. */
+	if (!strcmp(name, "hist") || !strcmp(name, "hist_json") || !strcmp(name, "hist_drain"))
+		name_flags(doc, dirname(copy));
+	return 0;
+}
+
+static int read_match(struct document *doc, const char *events, char *folder)
+{
+	char *name = folder + strlen(events) + 1;
+
+	if (read_folder(doc, folder))
+		return -1;
+	*strchrnul(name, '/') = ':';
+	for (size_t i = 0; i < doc->nr; i++)
+		doc->results[i]->event = must_copy(name);
+	return 0;
+}
+
+static int read_event(struct document *doc, const char *instance, const char *event)
+{
+	autofree char *events = NULL, *pattern = NULL;
+	size_t system = strcspn(event, ":/");
+	const char *root;
+	glob_t found;
+	int status;
+
+	if (tracefs_tracing_dir_is_mounted(false, &root) <= 0)
+		return fail("%s: no such file; and to show an event, tracefs must be mounted",
+			    event);
+	events = must_format("%s%s%s/events", root, instance ? "/instances/" : "", instance ?: "");
+	if (access(events, R_OK))
+		return fail("%s: no such file; and to show an event: %s: %m", event, events);
+	pattern = event[system] ?
+		  must_format("%s/%.*s/%s", events, (int)system, event, event + system + 1) :
+		  must_format("%s/*/%s", events, event);
+	if (glob(pattern, GLOB_ONLYDIR, NULL, &found))
+		return fail("%s: no such file or event", event);
+	if (found.gl_pathc > 1)
+		status = fail("%s: several systems have this event; write SYSTEM:%s", event, event);
+	else
+		status = read_match(doc, events, found.gl_pathv[0]);
+	globfree(&found);
+	return status;
+}
+
+static int regroup(struct result **result, const char *by)
+{
+	autofree char *names = must_copy(by);
+	size_t keys[RESULT_MAX_KEYS], nr = 0;
+	unsigned int seen = 0;
+	struct result *groups;
+
+	for (char *rest = names; rest;) {
+		char *name = skip_blanks(strsep(&rest, ","));
+		int key;
+
+		trim_end(name);
+		key = result_find_key(*result, name);
+		if (key < 0)
+			return fail("--by: there is no key '%s'", name);
+		if (seen & 1U << key)
+			return fail("--by: '%s' is named twice", name);
+		seen |= 1U << key;
+		keys[nr++] = key;
+	}
+	groups = result_regroup(*result, keys, nr);
+	result_free(*result);
+	*result = groups;
+	return 0;
+}
+
+/**
+ * input_read() - read what an operand names
+ * @doc: filled in, with at least one result or a last error; empty after a failure
+ * @request: for --by and --instance
+ * @operand: a file, "-", an event's folder, or failing these an event
+ *
+ * Return: 0 or -1.
+ */
+int input_read(struct document *doc, const struct request *request, const char *operand)
+{
+	struct stat st;
+	bool exists = !stat(operand, &st);
+	int status;
+
+	*doc = (struct document){};
+	if (exists && S_ISDIR(st.st_mode))
+		status = read_folder(doc, operand);
+	else if (!exists && errno == ENOENT && strcmp(operand, "-") && may_be_event(operand))
+		status = read_event(doc, request->instance, operand);
+	else
+		status = read_file(doc, operand);
+	if (!status && !doc->nr && !doc->error)
+		status = fail("%s: there is no histogram: it is empty", operand);
+	for (size_t i = 0; !status && request->by && i < doc->nr; i++)
+		status = regroup(&doc->results[i], request->by);
+	if (status)
+		document_clear(doc);
+	return status;
+}

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Results on their way through a format to the output. */
+#include <locale.h>
+
+#include "format/format.h"
+#include "format/output.h"
+#include "util/text.h"
+#include "util/util.h"
+
+struct writer {
+	struct report_options options;
+	const struct format *format;
+	struct output output;
+	struct result *total;		/* for a cumulative format */
+	struct timeline timeline;
+	bool continued;
+};
+
+struct writer *writer_open(const struct report_options *options)
+{
+	struct writer *writer = must_zalloc(1, sizeof(*writer));
+
+	writer->options = *options;
+	writer->format = format_of(options);
+	if (!output_open(&writer->output, options->output))
+		return writer;
+	free(writer);
+	return NULL;
+}
+
+static void warn_of_gaps(const struct writer *writer, const struct result *result)
+{
+	autofree char *losses = spell_losses(result);
+
+	if (!writer->format->rows_only)
+		return;
+	if (losses)
+		warnx("lost: %s", losses);
+	for (size_t i = 0; !writer->continued && i < result->nr_notes; i++) {
+		autofree char *note = text_printable(result->notes[i]);
+
+		warnx("%s", note);
+	}
+}
+
+static int write_page(struct writer *writer, struct page *page)
+{
+	locale_t plain;
+
+	if (output_begin(&writer->output, writer->format->cumulative))
+		return -1;
+	page->out = writer->output.stream;
+	page->timeline = &writer->timeline;
+	page->continued = writer->continued;
+	plain = must(newlocale(LC_ALL_MASK, "C", NULL));
+	uselocale(writer->format->localised ? LC_GLOBAL_LOCALE : plain);
+	writer->format->write(page);
+	uselocale(LC_GLOBAL_LOCALE);
+	freelocale(plain);
+	return output_commit(&writer->output);
+}
+
+static int write_result(struct writer *writer, const struct result *result)
+{
+	struct view view;
+	struct page page = { .views = &view, .nr_views = 1 };
+	int status;
+
+	if (view_build(&view, result, &writer->options))
+		return -1;
+	status = write_page(writer, &page);
+	view_clear(&view);
+	return status;
+}
+
+static int accumulate(struct writer *writer, const struct result *result)
+{
+	struct view view;
+
+	if (view_build(&view, result, &writer->options))
+		return -1;
+	timeline_add(&writer->timeline, &view);
+	view_clear(&view);
+	if (writer->total)
+		result_merge(writer->total, result);
+	else
+		writer->total = result_copy(result);
+	writer->total->interval = 0;
+	return 0;
+}
+
+static bool waits_for_close(const struct writer *writer)
+{
+	return writer->format->once && !writer->output.path;
+}
+
+int writer_add(struct writer *writer, const struct result *result)
+{
+	int status;
+
+	warn_of_gaps(writer, result);
+	if (!writer->format->cumulative)
+		status = write_result(writer, result);
+	else if (accumulate(writer, result))
+		status = -1;
+	else
+		status = waits_for_close(writer) ? 0 : write_result(writer, writer->total);
+	writer->continued = true;
+	return status;
+}
+
+/* A saved run is over, so a cumulative format gets its total only once. */
+static int add_series(struct writer *writer, const struct document *doc)
+{
+	for (size_t i = 0; i < doc->nr; i++) {
+		if (!writer->format->cumulative ? writer_add(writer, doc->results[i]) :
+						  accumulate(writer, doc->results[i]))
+			return -1;
+	}
+	if (!writer->total)
+		return 0;
+	warn_of_gaps(writer, writer->total);
+	return waits_for_close(writer) ? 0 : write_result(writer, writer->total);
+}
+
+/* Of several histograms, those that the options do not suit are left out, with a warning. */
+static size_t build_views(struct writer *writer, const struct document *doc, struct view *views)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < doc->nr; i++) {
+		if (!view_build(&views[nr], doc->results[i], &writer->options))
+			warn_of_gaps(writer, views[nr++].result);
+		else if (doc->nr > 1)
+			warnx("histogram %zu is left out: %s", i + 1, report_error());
+	}
+	return nr;
+}
+
+/* Writes all that a file holds, instead of any writer_add(). */
+int writer_add_document(struct writer *writer, const struct document *doc)
+{
+	autofree struct view *views = NULL;
+	struct page page = { .doc = doc };
+	int status;
+
+	if (document_is_series(doc))
+		return add_series(writer, doc);
+	views = must_zalloc(doc->nr, sizeof(*views));
+	page.views = views;
+	page.nr_views = build_views(writer, doc, views);
+	if (doc->nr && !page.nr_views)
+		return -1;
+	status = write_page(writer, &page);
+	for (size_t i = 0; i < page.nr_views; i++)
+		view_clear(&views[i]);
+	return status;
+}
+
+int writer_close(struct writer *writer)
+{
+	int status = 0;
+
+	if (writer->total && waits_for_close(writer))
+		status = write_result(writer, writer->total);
+	if (output_close(&writer->output))
+		status = -1;
+	timeline_clear(&writer->timeline);
+	result_free(writer->total);
+	free(writer);
+	return status;
+}

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The command line of a measurement. Wrong usage ends the program. */
+#ifndef PLAN_OPTIONS_H
+#define PLAN_OPTIONS_H
+
+#include "cmd/report_options.h"
+#include "util/words.h"
+
+#define NS_PER_MS	1000000ULL
+#define NS_PER_SECOND	1000000000ULL
+
+/**
+ * struct options - what was asked for; a member that is 0 or NULL was not given
+ * @operands: what is neither an option nor COMMAND
+ * @command: what follows "--"
+ * @all: -a
+ * @pids: -p
+ * @tids: -t
+ * @cpu_filter: -C, as an event filter
+ * @user: -u
+ * @cgroup: -G
+ * @interval_ns: -I
+ * @duration_ns: -d
+ * @filter: --filter, all of them joined
+ * @by: --by
+ * @key: --key
+ * @sum: --sum
+ * @time: --time
+ * @switch_on: --switch-on
+ * @switch_off: --switch-off
+ * @has_threshold: --threshold was given
+ * @threshold_ns: its argument
+ * @capture: --capture
+ * @size: --size
+ * @dry_run: --dry-run
+ * @help: --help
+ * @report: how to write the result
+ */
+struct options {
+	struct words operands;
+	char **command;
+	bool all;
+	const char *pids;
+	const char *tids;
+	const char *cpu_filter;
+	const char *user;
+	const char *cgroup;
+	uint64_t interval_ns;
+	uint64_t duration_ns;
+	const char *filter;
+	const char *by;
+	const char *key;
+	const char *sum;
+	const char *time;
+	const char *switch_on;
+	const char *switch_off;
+	bool has_threshold;
+	uint64_t threshold_ns;
+	const char *capture;
+	unsigned int size;
+	bool dry_run;
+	bool help;
+	struct report_options report;
+};
+
+void options_parse(struct options *options, int argc, char **argv);
+void options_reject(bool given, const char *option, const char *subcommand);
+void options_unknown(int result, char **argv, const struct option *known)
+	__attribute__((noreturn));
+
+#endif /* PLAN_OPTIONS_H */

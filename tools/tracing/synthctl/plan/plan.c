@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Putting a plan together, and carrying out or printing its steps. */
+#include <sys/stat.h>
+#include <sys/sysinfo.h>
+
+#include "plan/plan.h"
+#include "tracefs/files.h"
+
+/* The kernel reads a command into a page. */
+#define MAX_COMMAND 4000
+
+void plan_init(struct plan *plan, const char *name)
+{
+	*plan = (struct plan){ .name = name, .folder = instance_folder(name) };
+}
+
+/* A name that nothing else in the plan has. */
+const char *plan_unique(struct plan *plan, const char *stem)
+{
+	return textf("%s%u", stem, ++plan->nr_names);
+}
+
+void plan_add(struct plan *plan, struct step step)
+{
+	if (step.text && strlen(step.text) > MAX_COMMAND)
+		misuse("this needs a command of %zu bytes, and the limit is %d", strlen(step.text),
+		       MAX_COMMAND);
+	plan->steps = must_grow(plan->steps, plan->nr_steps, sizeof(step));
+	plan->steps[plan->nr_steps++] = step;
+}
+
+/* @type is the letter that dynamic_events knows the kind of @event by. */
+void plan_define(struct plan *plan, const struct event *event, char type, const char *definition)
+{
+	plan_add(plan, (struct step){
+		.folder = "",
+		.file = "dynamic_events",
+		.text = textf("%c:%s/%s %s", type, event->system, event->name, definition),
+		.undo = textf("-:%s/%s", event->system, event->name),
+	});
+}
+
+/* Give it its fields, then call plan_synthetic(). */
+struct event *plan_new_synthetic(struct plan *plan, const char *stem)
+{
+	return event_new("synthetic", textf("%s_%s", plan->name, stem));
+}
+
+void plan_synthetic(struct plan *plan, const struct event *event)
+{
+	struct words fields = {};
+
+	for (size_t i = 0; i < event->nr_fields; i++)
+		words_add(&fields, field_declaration(&event->fields[i]));
+	plan_define(plan, event, 's', words_join(&fields, "; "));
+}
+
+void plan_trigger(struct plan *plan, const char *folder, const struct event *event,
+		  const char *trigger)
+{
+	plan_add(plan, (struct step){
+		.folder = folder,
+		.file = event_file(event, "trigger"),
+		.text = trigger,
+		.undo = textf("!%s", trigger),
+	});
+}
+
+/* Has the event written to the instance's buffer. */
+void plan_record(struct plan *plan, const char *folder, const char *title)
+{
+	plan_add(plan, (struct step){ folder, "set_event", title, textf("!%s", title) });
+}
+
+const char *table_command(const struct table *table)
+{
+	return textf("hist:keys=%s%s%s:size=%u%s%s%s", table->keys, table->clauses.nr ? ":" : "",
+		     words_join(&table->clauses, ":"), table->size ?: MIN_ROWS,
+		     table->paused ? ":pause" : "", table->filter ? " if " : "",
+		     table->filter ?: "");
+}
+
+/* Returns the step that removes the table. */
+struct step plan_table(struct plan *plan, struct table table)
+{
+	struct step *added;
+
+	plan->tables = must_grow(plan->tables, plan->nr_tables, sizeof(table));
+	plan->tables[plan->nr_tables++] = table;
+	plan_trigger(plan, plan->folder, table.event, table_command(&table));
+	added = &plan->steps[plan->nr_steps - 1];
+	added->then_pid = table.then_pid;
+	return (struct step){ added->folder, added->file, added->undo };
+}
+
+/* Gives @table a variable, and returns the reference to it. */
+const char *table_assign(struct plan *plan, struct table *table, const char *expression)
+{
+	const char *name = plan_unique(plan, "_v");
+
+	words_add(&table->clauses, textf("%s=%s", name, expression));
+	return textf("$%s", name);
+}
+
+/* Pass only variables: stock gives a bare field an unsigned type, or a table of its own. */
+void table_emit(struct table *table, const struct event *match, const struct event *synthetic,
+		const struct words *parameters)
+{
+	words_add(&table->clauses, textf("onmatch(%s.%s).trace(%s,%s)", match->system, match->name,
+					 synthetic->name, words_join(parameters, ",")));
+	table->losses |= LOSS(LOST_TOO_DEEP);
+}
+
+/* Stock gives up on an event that finds no row, so there a trigger that only emits needs many. */
+void table_size_for_emitting(struct table *table, unsigned int rows)
+{
+	if (kernel_is_extended())
+		return;
+	table->size = rows;
+	table->losses |= LOSS(LOST_DROPPED);
+}
+
+/* The size of a table that is keyed by CPU and so never fills. */
+unsigned int rows_per_cpu(void)
+{
+	return get_nprocs_conf() < MIN_ROWS ? MIN_ROWS : get_nprocs_conf();
+}
+
+/* What a full table of variables costs. Only on stock does an event need a row to pair. */
+unsigned int pairing_losses(void)
+{
+	return kernel_is_extended() ? LOSS(LOST_EVICTED) : LOSS(LOST_DROPPED);
+}
+
+int step_run(const struct step *step)
+{
+	if (!step->file)
+		return mkdir(kernel_path(step->folder), 0750) ?
+			fail("cannot make %s: %m", step->folder) : 0;
+	return kernel_append(step->folder, step->file, step->text);
+}
+
+static void print_write(const struct step *step, const char *text, const char *pid)
+{
+	/* Some shells' echo reads backslashes. */
+	printf("%s %s%s >> %s\n", strchr(text, '\\') ? "printf '%s\\n'" : "echo",
+	       shell_quoted(text), step->then_pid ? pid : "",
+	       shell_quoted(kernel_path(textf("%s%s", step->folder, step->file))));
+}
+
+/* @pid is the shell's word for the pid that a step may end with. */
+void step_print(const struct step *step, const char *pid)
+{
+	if (step->file)
+		print_write(step, step->text, pid);
+	else
+		printf("mkdir %s\n", shell_quoted(kernel_path(step->folder)));
+}
+
+void step_print_undo(const struct step *step, const char *pid)
+{
+	if (!step->file)
+		printf("rmdir %s\n", shell_quoted(kernel_path(step->folder)));
+	else if (step->undo)
+		print_write(step, step->undo, pid);
+}

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The standard investigations. */
+#include <sys/syscall.h>
+
+#include "plan/recipe.h"
+
+#define QUOTE(text)	#text
+#define STRING(macro)	QUOTE(macro)
+
+#define BOTH_LOSSES	(LOSS(LOST_UNMATCHED) | LOSS(LOST_OVERWRITTEN))
+
+/* 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
+#define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
+
+static const struct facet waiting_task[] = {
+	{ "pid", "next_pid" },
+	{ "comm", "next_comm" },
+	{ "prio", "next_prio" },
+	{ "cpu", "common_cpu" },
+	{ "blocker", "prev_comm" },
+	{ "blocker_pid", "prev_pid" },
+	{ "blocker_prio", "prev_prio" },
+	{}
+};
+
+static const struct facet sleeping_task[] = {
+	{ "pid", "next_pid" },
+	{ "comm", "next_comm" },
+	{ "prio", "next_prio" },
+	{ "state", "prev_state", AT_START },
+	{}
+};
+
+static const struct facet request[] = {
+	{ "device", "dev", AT_END, NAME_DEVICE },
+	{ "op", "rwbs" },
+	{}
+};
+
+static const struct facet system_call[] = {
+	/* From the entry, because rt_sigreturn leaves with -1. */
+	{ "syscall", "id", AT_START, NAME_SYSCALL },
+	{}
+};
+
+static const struct facet vector[] = {
+	{ "softirq", "vec", AT_END, NAME_SOFTIRQ },
+	{}
+};
+
+static const struct facet timer[] = {
+	{ "function", "function", AT_END, NAME_SYMBOL },
+	{}
+};
+
+const struct recipe recipes[] = {
+	{
+		.name = "wakeup",
+		.summary = "from a task's wakeup until it has a CPU",
+		.starts = {
+			{ "sched:sched_waking", "pid" },
+			{ "sched:sched_wakeup_new", "pid" },
+		},
+		/* Woken before it left the CPU: its next preemption must not look like a wait. */
+		.cancel = { "sched:sched_switch", "prev_pid", STILL_RUNNABLE },
+		.end = { "sched:sched_switch", "next_pid" },
+		.facets = waiting_task,
+		.by = "pid,comm",
+		.context = "pid,comm,cpu,blocker,blocker_pid,blocker_prio",
+	},
+	{
+		.name = "runq",
+		.summary = "a runnable task's wait for a CPU, after a wakeup or a preemption",
+		.starts = {
+			{ "sched:sched_wakeup", "pid" },
+			{ "sched:sched_wakeup_new", "pid" },
+			/* Pid 0 is every CPU's idle task, and always runnable. */
+			{ "sched:sched_switch", "prev_pid", "prev_pid != 0 && " STILL_RUNNABLE },
+		},
+		.end = { "sched:sched_switch", "next_pid" },
+		.facets = waiting_task,
+		.by = "pid,comm",
+		.context = "pid,comm,cpu,blocker,blocker_pid,blocker_prio",
+	},
+	{
+		.name = "block",
+		.summary = "from the issue of a block request to its completion",
+		/* A flush has no sectors, and completes twice under other keys. */
+		.starts = { { "block:block_rq_issue", "dev,sector", "nr_sector > 0" } },
+		.end = { "block:block_rq_complete", "dev,sector", "nr_sector > 0" },
+		.subject = OF_STARTER,
+		.ignores_command = true,
+		.task_at_start = true,
+		.facets = request,
+		.by = "device,op",
+		.context = "device,op,sector,bytes,comm",
+		.losses = BOTH_LOSSES,
+		/* There each new sector takes a row for good. */
+		.stock_rows = 65536,
+	},
+	{
+		.name = "syscall",
+		.summary = "from the entry of a system call to its return",
+		/* These two never return, and the next child with the same pid would. */
+		.starts = { { "raw_syscalls:sys_enter", "common_pid",
+			      "id != " STRING(SYS_exit) " && id != " STRING(SYS_exit_group) } },
+		.end = { "raw_syscalls:sys_exit", "common_pid" },
+		.facets = system_call,
+		.by = "syscall",
+		.context = "syscall,pid,comm,ret",
+	},
+	{
+		.name = "irq",
+		.summary = "the time in a device's interrupt handler",
+		.starts = { { "irq:irq_handler_entry", "common_cpu" } },
+		.end = { "irq:irq_handler_exit", "common_cpu" },
+		.subject = OF_NO_TASK,
+		.ignores_command = true,
+		.by = "irq,name",
+		.context = "irq,name,cpu",
+		.losses = BOTH_LOSSES,
+	},
+	{
+		.name = "softirq",
+		.summary = "the time in a softirq, with the interrupts that land in it",
+		.starts = { { "irq:softirq_entry", "common_cpu" } },
+		.end = { "irq:softirq_exit", "common_cpu" },
+		.subject = OF_NO_TASK,
+		.ignores_command = true,
+		.facets = vector,
+		.by = "softirq",
+		.context = "softirq,cpu",
+		.losses = BOTH_LOSSES,
+	},
+	{
+		.name = "timer",
+		.summary = "how late a high-resolution timer expires",
+		/* A timer with slack may fire before "expires", but not before this. */
+		.starts = { { "timer:hrtimer_start", "hrtimer", .time = "softexpires" } },
+		.end = { "timer:hrtimer_expire_entry", "hrtimer", .time = "now" },
+		.subject = OF_STARTER,
+		.ignores_command = true,
+		.task_at_start = true,
+		.restarts = true,
+		.facets = timer,
+		.by = "function",
+		.context = "function,cpu,pid",
+	},
+	{
+		.name = "offcpu",
+		.summary = "from going to sleep until running again, by kernel stack",
+		/* The states S and D, without idle kernel workers and exits. */
+		.starts = { { "sched:sched_switch", "prev_pid", "prev_state & 3" } },
+		.end = { "sched:sched_switch", "next_pid" },
+		.task_at_start = true,
+		.facets = sleeping_task,
+		.by = "comm,stack",
+		.context = "pid,comm,cpu",
+	},
+	{}
+};
+
+void latency_plan(struct measurement *m)
+{
+	const struct options *options = m->options;
+	const struct words *operands = &options->operands;
+	struct words names = {};
+
+	options_reject(options->key, "--key", "latency; --by chooses the rows");
+	options_reject(options->sum, "--sum", "latency");
+	options_reject(options->time, "--time", "latency");
+	if (operands->nr > 1)
+		misuse("unexpected '%s'; a COMMAND goes after --", operands->at[1]);
+	for (const struct recipe *recipe = recipes; recipe->name; recipe++) {
+		if (operands->nr && !strcmp(recipe->name, operands->at[0])) {
+			pairing_plan(m, recipe);
+			return;
+		}
+		words_add(&names, recipe->name);
+	}
+	if (operands->nr && *words_nearest(&names, operands->at[0]))
+		misuse("there is no recipe '%s'%s", operands->at[0],
+		       words_nearest(&names, operands->at[0]));
+	misuse("latency needs one of %s", words_join(&names, ", "));
+}
+
+/* Splits a list of FIELD[=END_FIELD]. */
+static void split_sides(const char *list, const char **start, const char **end)
+{
+	struct words starts = words_split(list, ","), ends = {};
+
+	for (size_t i = 0; i < starts.nr; i++) {
+		struct words sides = words_split(starts.at[i], "=");
+
+		if (sides.nr != 1 + !!strchr(starts.at[i], '='))
+			misuse("expected FIELD or FIELD=END_FIELD, not '%s'", starts.at[i]);
+		starts.at[i] = sides.at[0];
+		words_add(&ends, sides.at[sides.nr - 1]);
+	}
+	*start = starts.nr ? words_join(&starts, ",") : NULL;
+	*end = ends.nr ? words_join(&ends, ",") : NULL;
+}
+
+/* A pair is a recipe from the command line. */
+void pair_plan(struct measurement *m)
+{
+	const struct options *options = m->options;
+	struct recipe recipe = {
+		.name = "pair", .subject = OF_STARTER, .losses = BOTH_LOSSES,
+	};
+	struct words by;
+
+	options_reject(options->sum, "--sum", "pair");
+	if (options->operands.nr != 2)
+		misuse("pair takes START_EVENT END_EVENT; a COMMAND goes after --");
+	recipe.starts[0].event = options->operands.at[0];
+	recipe.end.event = options->operands.at[1];
+	split_sides(options->key, &recipe.starts[0].key, &recipe.end.key);
+	split_sides(options->time, &recipe.starts[0].time, &recipe.end.time);
+	if (!recipe.end.key)
+		misuse("pair needs --key, the field that tells which start an end belongs to");
+	by = words_split(recipe.starts[0].key, ",");
+	recipe.context = textf("%s,common_pid,cpu", recipe.starts[0].key);
+	if (by.nr > MAX_KEYS - 1)
+		by.nr = MAX_KEYS - 1;
+	recipe.by = words_join(&by, ",");
+	pairing_plan(m, &recipe);
+}

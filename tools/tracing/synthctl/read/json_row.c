@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The rows and the snapshot of a result, from JSON. */
+#include <json.h>
+#include <math.h>
+
+#include "read/parse.h"
+#include "result/schema.h"
+#include "util/text.h"
+#include "util/util.h"
+
+static struct json_object *member(struct json_object *object, const char *name)
+{
+	return json_object_object_get(object, name);
+}
+
+/* The member NAME.SUFFIX */
+static struct json_object *companion(struct json_object *object, const char *name,
+				     const char *suffix)
+{
+	char *full = must_format("%s.%s", name, suffix);
+	struct json_object *value = member(object, full);
+
+	free(full);
+	return value;
+}
+
+static int expect(struct json_object *value, enum json_type type, const char *name)
+{
+	if (json_object_is_type(value, type))
+		return 0;
+	return fail("\"%s\" is missing or is not a JSON %s", name, json_type_to_name(type));
+}
+
+static int get_num(struct json_object *value, const char *name, struct num *n)
+{
+	double real = json_object_get_double(value);
+
+	/* Up to 2^53 a double such as 1e3 is exact. */
+	if (json_object_is_type(value, json_type_double) && fabs(real) <= 0x1p53 &&
+	    real == floor(real))
+		*n = num_int(real);
+	else if (json_object_is_type(value, json_type_int))
+		*n = real < 0 ? num_int(json_object_get_int64(value)) :
+				num_uint(json_object_get_uint64(value));
+	else
+		return fail("\"%s\" is missing or is not an exact integer", name);
+	return 0;
+}
+
+/* These two leave the result alone if the member is absent. */
+int json_get_count(struct json_object *object, const char *name, uint64_t *count)
+{
+	struct num n;
+
+	if (!member(object, name))
+		return 0;
+	if (get_num(member(object, name), name, &n))
+		return -1;
+	*count = n.bits;
+	return n.negative ? fail("\"%s\" is negative", name) : 0;
+}
+
+int json_get_text(struct json_object *object, const char *name, char **text)
+{
+	if (!member(object, name))
+		return 0;
+	if (expect(member(object, name), json_type_string, name))
+		return -1;
+	free(*text);
+	*text = must_copy(json_object_get_string(member(object, name)));
+	return 0;
+}
+
+static int get_stack(struct json_object *list, const char *name, struct cell *cell)
+{
+	int status = 0;
+	char *frames;
+	size_t size;
+	FILE *out = must(open_memstream(&frames, &size));
+
+	for (size_t i = 0; !status && i < json_object_array_length(list); i++) {
+		struct json_object *frame = json_object_array_get_idx(list, i);
+
+		if (json_object_is_type(frame, json_type_string))
+			fprintf(out, "%s%s", i ? "\n" : "", json_object_get_string(frame));
+		else
+			status = fail("a frame of \"%s\" is not a string", name);
+	}
+	fclose(out);
+	*cell = cell_stack(frames);
+	return status;
+}
+
+/* Fills an empty @cell, which owns its text also after a failure. */
+static int get_cell(struct json_object *object, const struct column *column, struct cell *cell)
+{
+	struct json_object *value, *high;
+	const char *name = column->name;
+	struct num n;
+
+	if (!json_object_object_get_ex(object, name, &value))
+		return fail("the key \"%s\" is missing", name);
+	if (json_object_is_type(value, json_type_array))
+		return get_stack(value, name, cell);
+	if (json_object_is_type(value, json_type_string))
+		cell_set(cell, cell_string(json_object_get_string(value)));
+	if (!value || cell->type)
+		return 0;
+	if (get_num(value, name, &n))
+		return -1;
+	if (column->flags & COLUMN_LOG2) {
+		if (n.bits > 64)
+			return fail("the exponent \"%s\" is not between 0 and 64", name);
+		*cell = cell_log2(n.bits);
+		return 0;
+	}
+	high = companion(object, name, "high");
+	if (!high) {
+		value = companion(object, name, label_suffix(column));
+		cell_set(cell, cell_labelled(n, json_object_get_string(value)));
+		return 0;
+	}
+	*cell = cell_range(n, n);
+	if (get_num(high, name, &cell->high))
+		return -1;
+	return num_compare(n, cell->high) > 0 ? fail("\"%s\" is above its high end", name) : 0;
+}
+
+static int get_key(const struct result *result, struct json_object *object, struct cell *key)
+{
+	if (expect(object, json_type_object, "key"))
+		return -1;
+	for (size_t i = 0; i < result->nr_keys; i++)
+		if (get_cell(object, &result->keys[i], &key[i]))
+			return -1;
+	return 0;
+}
+
+static int get_saved(struct tracked *tracked, struct json_object *saved)
+{
+	struct json_object_iter field;
+
+	if (!json_object_is_type(saved, json_type_object))
+		return 0;
+	json_object_object_foreachC(saved, field) {
+		struct column column = { .name = field.key };
+		struct cell cell = {};
+		int status;
+
+		if (json_is_companion(saved, field.key))
+			continue;
+		status = get_cell(saved, &column, &cell);
+		tracked_save(tracked, field.key, cell);
+		cell_clear(&cell);
+		if (status)
+			return -1;
+	}
+	return 0;
+}
+
+static int get_tracked(struct tracked *tracked, struct json_object *object)
+{
+	const char *handler = json_object_get_string(member(object, "handler"));
+
+	tracked->onchange = handler && !strcmp(handler, "onchange");
+	if (json_get_text(object, "variable", &tracked->variable) ||
+	    get_num(member(object, "value"), "value", &tracked->value))
+		return -1;
+	return get_saved(tracked, member(object, "saved"));
+}
+
+static int get_handlers(struct row *row, struct json_object *list)
+{
+	if (expect(list, json_type_array, "tracked"))
+		return -1;
+	if (json_object_array_length(list) > MAX_HANDLERS)
+		return fail("a row has more than %d tracked values", MAX_HANDLERS);
+	for (size_t i = 0; i < json_object_array_length(list); i++)
+		if (get_tracked(row_track(row, "", num_uint(0)),
+				json_object_array_get_idx(list, i)))
+			return -1;
+	return 0;
+}
+
+static int get_dist(struct dist *dist, struct json_object *list)
+{
+	if (expect(list, json_type_array, "buckets"))
+		return -1;
+	for (size_t i = 0; i < json_object_array_length(list); i++) {
+		struct json_object *bucket = json_object_array_get_idx(list, i);
+		bool good = json_object_is_type(bucket, json_type_array);
+		struct num n[3];
+
+		for (size_t k = 0; good && k < countof(n); k++)
+			good = !get_num(json_object_array_get_idx(bucket, k), "buckets", &n[k]);
+		if (!good || num_compare(n[0], n[1]) > 0 || n[2].negative)
+			return fail("a bucket is not [LOW, HIGH, COUNT]");
+		dist_add(dist, n[0], n[1], n[2].bits);
+	}
+	return 0;
+}
+
+static int get_value(const struct column *column, struct json_object *value, struct cell *cell)
+{
+	double percent = json_object_get_double(value);
+
+	*cell = value ? cell_number(num_uint(0)) : (struct cell){};
+	if (!value)
+		return 0;
+	if (column->stat != STAT_PERCENT)
+		return get_num(value, column->name, &cell->num);
+	if (!(percent >= 0 && percent < 1e12))
+		return fail("\"%s\" is not a percentage", column->name);
+	cell->num = num_int(llround(percent * 100));
+	return 0;
+}
+
+int json_read_row(struct result *result, struct json_object *object)
+{
+	bool latency = result->kind == RESULT_LATENCY;
+	struct json_object *values = latency ? object : member(object, "values");
+	struct row *row = result_append(result, NULL);
+
+	if (get_key(result, member(object, "key"), row->keys))
+		return -1;
+	if (!result->no_counts && !member(object, "count"))
+		return fail("the row has no \"count\"");
+	if (json_get_count(object, "count", &row->count))
+		return -1;
+	for (size_t i = 0; i < result->nr_values; i++) {
+		const struct column *column = &result->values[i];
+		struct json_object *value;
+
+		if (!json_object_object_get_ex(values, column->name, &value) && !latency)
+			return fail("the value \"%s\" is missing", column->name);
+		if (get_value(column, value, &row->values[i]))
+			return -1;
+	}
+	if (!latency)
+		return member(object, "tracked") ? get_handlers(row, member(object, "tracked")) : 0;
+	if (member(object, "buckets") && get_dist(&row->dists[0], member(object, "buckets")))
+		return -1;
+	if (!member(object, "worst"))
+		return 0;
+	return get_tracked(row_offer_worst(row, 0), member(object, "worst"));
+}
+
+int json_read_snapshot(struct result *result, struct json_object *object)
+{
+	result->snapshot = must_zalloc(1, sizeof(*result->snapshot));
+	result->snapshot->tracked.variable = must_copy("");
+	if (get_tracked(&result->snapshot->tracked, object))
+		return -1;
+	return get_key(result, member(object, "key"), result->snapshot->key);
+}

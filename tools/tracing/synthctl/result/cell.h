@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The smallest parts of a result: exact integers, and cells that hold one datum. */
+#ifndef RESULT_CELL_H
+#define RESULT_CELL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A 65-bit two's complement integer, so that any u64 and any s64 stay exact. */
+struct num {
+	uint64_t bits;
+	bool negative;
+};
+
+/* Room for any struct num in decimal. */
+#define NUM_TEXT_SIZE 24
+
+static inline struct num num_uint(uint64_t value)
+{
+	return (struct num){ value, false };
+}
+
+static inline struct num num_int(int64_t value)
+{
+	return (struct num){ (uint64_t)value, value < 0 };
+}
+
+struct num num_add(struct num a, struct num b);
+struct num num_sub(struct num a, struct num b);
+struct num num_div(struct num a, uint64_t divisor);
+int num_compare(struct num a, struct num b);
+double num_double(struct num n);
+char *num_text(struct num n, char text[NUM_TEXT_SIZE]);
+const char *num_parse(const char *text, int base, struct num *n);
+
+enum cell_type {
+	CELL_NONE,	/* not known, such as the minimum of no samples */
+	CELL_NUMBER,
+	CELL_RANGE,
+	CELL_STRING,
+	CELL_STACK,
+};
+
+/**
+ * struct cell - one key, value or saved field
+ * @type: which of the members count
+ * @num: a number, or the low end of a range
+ * @high: the high end of a range, included in it
+ * @remainder: of a mean, what the division by its row's count left; row_value() drops it
+ * @text: a string; a stack's frames, innermost first, with '\n' between them;
+ *	or a number's label (a symbol, a task's name), which may be NULL
+ *
+ * The constructors borrow @text. A cell that is part of a result owns a copy.
+ */
+struct cell {
+	enum cell_type type;
+	struct num num;
+	union {
+		struct num high;
+		uint64_t remainder;
+	};
+	const char *text;
+};
+
+static inline struct cell cell_number(struct num n)
+{
+	return (struct cell){ .type = CELL_NUMBER, .num = n };
+}
+
+static inline struct cell cell_labelled(struct num n, const char *label)
+{
+	return (struct cell){ .type = CELL_NUMBER, .num = n, .text = label };
+}
+
+static inline struct cell cell_range(struct num low, struct num high)
+{
+	return (struct cell){ .type = CELL_RANGE, .num = low, .high = high };
+}
+
+static inline struct cell cell_string(const char *text)
+{
+	return (struct cell){ .type = CELL_STRING, .text = text };
+}
+
+static inline struct cell cell_stack(const char *frames)
+{
+	return (struct cell){ .type = CELL_STACK, .text = frames };
+}
+
+struct cell cell_log2(unsigned int exponent);
+unsigned int cell_exponent(const struct cell *range);
+void cell_set(struct cell *owner, struct cell value);
+void cell_clear(struct cell *owner);
+int cell_compare(const struct cell *a, const struct cell *b);
+uint64_t cell_hash(const struct cell *cell, uint64_t seed);
+
+#endif /* RESULT_CELL_H */

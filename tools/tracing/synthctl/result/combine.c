@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Results of the same shape, taken together. */
+#include "result/result.h"
+#include "util/util.h"
+
+static bool same_names(const struct column *a, const struct column *b, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		if (strcmp(a[i].name, b[i].name))
+			return false;
+	return true;
+}
+
+bool result_same_shape(const struct result *a, const struct result *b)
+{
+	return a->kind == b->kind && a->nr_keys == b->nr_keys && a->nr_values == b->nr_values &&
+	       a->nr_dists == b->nr_dists && same_names(a->keys, b->keys, a->nr_keys) &&
+	       same_names(a->values, b->values, a->nr_values);
+}
+
+/* The counters, notes and times. Starts that wait are a level, so the later one holds. */
+static void merge_facts(struct result *total, const struct result *other)
+{
+	for (int i = 0; i < NR_LOSSES; i++)
+		total->lost[i] += other->lost[i];
+	total->lost_known |= other->lost_known;
+	for (size_t i = 0; i < other->nr_notes; i++)
+		result_add_note(total, other->notes[i]);
+	total->hits += other->hits;
+	total->displaced += other->displaced;
+	total->waiting = other->waiting;
+	total->start_ns = total->start_ns ?: other->start_ns;
+	total->duration_ns += other->duration_ns;
+}
+
+static void copy_snapshot(struct result *result, const struct result *other)
+{
+	if (!other->snapshot)
+		return;
+	if (!result->snapshot)
+		result->snapshot = must_zalloc(1, sizeof(*result->snapshot));
+	tracked_copy(&result->snapshot->tracked, &other->snapshot->tracked);
+	for (size_t i = 0; i < result->nr_keys; i++)
+		cell_set(&result->snapshot->key[i], other->snapshot->key[i]);
+}
+
+/* Adds a later interval to @total. */
+void result_merge(struct result *total, const struct result *other)
+{
+	for (size_t i = 0; i < other->nr_rows; i++)
+		row_merge(total, result_row(total, other->rows[i]->keys), other->rows[i]);
+	merge_facts(total, other);
+	copy_snapshot(total, other);
+	total->entries = total->nr_rows;
+}
+
+static struct row *copy_row(struct result *result, const struct row *from)
+{
+	struct row *row = result_append(result, from->keys);
+
+	row_merge(result, row, from);
+	for (size_t i = 0; i < result->nr_values; i++)
+		cell_set(&row->values[i], from->values[i]);
+	return row;
+}
+
+struct result *result_copy(const struct result *result)
+{
+	struct result *copy = result_new_like(result);
+
+	for (size_t i = 0; i < result->nr_rows; i++)
+		copy_row(copy, result->rows[i]);
+	merge_facts(copy, result);
+	copy_snapshot(copy, result);
+	copy->entries = result->entries;
+	copy->interval = result->interval;
+	return copy;
+}
+
+/* An extreme that has not moved lies in the past. */
+static struct cell value_since(const struct column *column, struct cell now, struct cell before)
+{
+	if (column->stat == STAT_SUM && now.type && before.type)
+		return cell_number(num_sub(now.num, before.num));
+	if ((column->stat == STAT_MIN || column->stat == STAT_MAX) && cell_compare(&now, &before))
+		return now;
+	return (struct cell){};
+}
+
+static void row_subtract(const struct result *result, struct row *row, const struct row *before)
+{
+	const struct tracked *old = before->tracked;
+	struct tracked **link = &row->tracked;
+
+	row->count -= before->count;
+	for (size_t i = 0; i < result->nr_values; i++)
+		cell_set(&row->values[i],
+			 value_since(&result->values[i], row->values[i], before->values[i]));
+	for (; old && *link; old = old->next) {
+		struct tracked *tracked = *link;
+
+		if (num_compare(tracked->value, old->value)) {
+			link = &tracked->next;
+			continue;
+		}
+		*link = tracked->next;
+		tracked_clear(tracked);
+		free(tracked);
+	}
+}
+
+static uint64_t count_since(uint64_t now, uint64_t earlier)
+{
+	return now >= earlier ? now - earlier : now;
+}
+
+/**
+ * result_since() - an interval, from two readings of a kernel's table that is not drained
+ * @now: the later reading
+ * @earlier: the one before, of the same shape
+ *
+ * A count that has fallen means that the table was cleared in between.
+ *
+ * Return: a new result, with the rows that had events in between.
+ */
+struct result *result_since(const struct result *now, struct result *earlier)
+{
+	struct result *since = result_new_like(now);
+
+	for (size_t i = 0; i < now->nr_rows; i++) {
+		const struct row *from = now->rows[i];
+		const struct row *before = result_find(earlier, from->keys);
+
+		if (!before || before->count > from->count)
+			copy_row(since, from);
+		else if (before->count < from->count || now->no_counts)
+			row_subtract(since, copy_row(since, from), before);
+	}
+	merge_facts(since, now);
+	since->hits = count_since(now->hits, earlier->hits);
+	since->entries = since->nr_rows;
+	since->displaced = count_since(now->displaced, earlier->displaced);
+	for (int i = 0; i < NR_LOSSES; i++)
+		since->lost[i] = count_since(now->lost[i], earlier->lost[i]);
+	return since;
+}
+
+/**
+ * result_regroup() - the same events under other keys
+ * @result: the source
+ * @keys: indices of the key columns to keep, in their new order
+ * @nr_keys: how many
+ *
+ * Return: a new result, in which no two rows have the same key.
+ */
+struct result *result_regroup(const struct result *result, const size_t *keys, size_t nr_keys)
+{
+	struct result *groups = result_new_like(result);
+	struct cell key[RESULT_MAX_KEYS];
+
+	while (groups->nr_keys) {
+		free(groups->keys[--groups->nr_keys].name);
+		groups->keys[groups->nr_keys].name = NULL;
+	}
+	for (size_t k = 0; k < nr_keys; k++)
+		result_add_key(groups, result->keys[keys[k]].name, result->keys[keys[k]].flags);
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		struct row from = *result->rows[i], *row;
+
+		for (size_t k = 0; k < nr_keys; k++)
+			key[k] = from.keys[keys[k]];
+		from.keys = key;
+		row = result_find(groups, key);
+		if (row)
+			row_merge(groups, row, &from);
+		else
+			copy_row(groups, &from);
+	}
+	merge_facts(groups, result);
+	groups->entries = groups->nr_rows;
+	groups->interval = result->interval;
+	groups->regrouped = true;
+	return groups;
+}

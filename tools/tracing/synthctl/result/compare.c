@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Comparing two results by key. Each figure becomes NAME.before, NAME.after and NAME.change. */
+#include "result/compare.h"
+#include "result/ref.h"
+#include "util/text.h"
+#include "util/util.h"
+
+#define MAX_FIGURES (RESULT_MAX_VALUES / 3)
+
+enum { BEFORE, AFTER, NR_SIDES };
+
+static const char *const side_names[NR_SIDES] = { "before", "after" };
+
+struct comparison {
+	struct result *sides[NR_SIDES];		/* with no key twice */
+	struct ref figures[MAX_FIGURES][NR_SIDES];
+	size_t nr_figures;
+	struct result *diff;
+};
+
+/* Gives both sides the same keys in the same order. */
+static int align(struct comparison *both, const struct result *before, const struct result *after)
+{
+	autofree char *old = result_key_names(before, ","), *new = result_key_names(after, ",");
+	size_t same[RESULT_MAX_KEYS], theirs[RESULT_MAX_KEYS];
+	bool alike = before->nr_keys == after->nr_keys;
+
+	if (before->nr_dists != after->nr_dists)
+		return fail("one is a latency and the other is not");
+	for (size_t i = 0; alike && i < before->nr_keys; i++) {
+		int key = result_find_key(after, before->keys[i].name);
+
+		alike = key >= 0;
+		same[i] = i;
+		theirs[i] = key;
+	}
+	if (!alike)
+		return fail("the keys differ: '%s' and '%s'; choose common ones with --by",
+			    old, new);
+	both->sides[BEFORE] = result_regroup(before, same, before->nr_keys);
+	both->sides[AFTER] = result_regroup(after, theirs, before->nr_keys);
+	return 0;
+}
+
+static void add_figure(struct comparison *both, struct ref before, struct ref after)
+{
+	const struct column *column = ref_column(before, both->sides[BEFORE]);
+	unsigned int unit = column->flags & (COLUMN_NS | COLUMN_US | COLUMN_BYTES);
+	static const char *const endings[] = { "before", "after", "change" };
+
+	if (both->nr_figures == MAX_FIGURES) {
+		result_add_note(both->diff, "There are more values than can be compared at once.");
+		return;
+	}
+	both->figures[both->nr_figures][BEFORE] = before;
+	both->figures[both->nr_figures++][AFTER] = after;
+	for (size_t i = 0; i < countof(endings); i++) {
+		autofree char *name = must_format("%s.%s", column->name, endings[i]);
+
+		result_add_value(both->diff, name, unit | (i == NR_SIDES ? COLUMN_CHANGE : 0));
+	}
+}
+
+static bool is_compared(const struct result *result, size_t value)
+{
+	enum statistic stat = result->values[value].stat;
+
+	if (result->kind == RESULT_LATENCY)
+		return value == LATENCY_P50 || value == LATENCY_P99 || value == LATENCY_MAX;
+	return stat != STAT_PERCENT && stat != STAT_GRAPH;
+}
+
+static void add_columns(struct comparison *both)
+{
+	const struct result *before = both->sides[BEFORE], *after = both->sides[AFTER];
+
+	/* An exponent cannot name the keys of a side that is not in powers of two. */
+	for (size_t i = 0; i < before->nr_keys; i++)
+		result_add_key(both->diff, before->keys[i].name,
+			       before->keys[i].flags & (after->keys[i].flags | ~COLUMN_LOG2));
+	if (!before->no_counts && !after->no_counts)
+		add_figure(both, (struct ref){ REF_COUNT, 0 }, (struct ref){ REF_COUNT, 0 });
+	for (size_t i = 0; i < before->nr_values; i++) {
+		int other = result_find_value(after, before->values[i].name);
+
+		if (other >= 0 && is_compared(before, i))
+			add_figure(both, (struct ref){ REF_VALUE, i },
+				   (struct ref){ REF_VALUE, other });
+	}
+}
+
+/* Unknown if a side is, or if it does not fit an s64 or a u64. */
+static struct cell change(struct cell before, struct cell after)
+{
+	struct num difference = num_sub(after.num, before.num);
+	bool fell = num_compare(after.num, before.num) < 0;
+
+	if (!before.type || !after.type || difference.negative != fell ||
+	    num_compare(difference, num_int(INT64_MIN)) < 0)
+		return (struct cell){};
+	return cell_number(difference);
+}
+
+static void fill(const struct comparison *both, struct cell *values, struct row *const *rows)
+{
+	for (size_t i = 0; i < both->nr_figures; i++, values += 3) {
+		for (int side = BEFORE; side < NR_SIDES; side++)
+			values[side] = ref_cell(both->figures[i][side], both->sides[side],
+						rows[side]);
+		values[NR_SIDES] = change(values[BEFORE], values[AFTER]);
+	}
+}
+
+/* A key that one side lacks is an empty row there: its sums are 0, and the rest unknown. */
+static size_t add_rows(struct comparison *both, int side)
+{
+	struct result *own = both->sides[side], *other = both->sides[!side];
+	struct row *empty = row_new(other, NULL);
+	size_t shared = 0;
+
+	for (size_t i = 0; i < own->nr_rows; i++) {
+		struct row *match = result_find(other, own->rows[i]->keys), *rows[NR_SIDES];
+
+		shared += !!match;
+		if (match && side == BEFORE)
+			continue;
+		rows[side] = own->rows[i];
+		rows[!side] = match ?: empty;
+		fill(both, result_append(both->diff, own->rows[i]->keys)->values, rows);
+	}
+	row_free(other, empty);
+	return shared;
+}
+
+static void note_totals(struct comparison *both)
+{
+	struct cell values[RESULT_MAX_VALUES] = {};
+	struct row *totals[NR_SIDES];
+	autofree char *note = NULL;
+	size_t size;
+	FILE *out = must(open_memstream(&note, &size));
+
+	for (int side = BEFORE; side < NR_SIDES; side++) {
+		totals[side] = row_new(both->sides[side], NULL);
+		for (size_t i = 0; i < both->sides[side]->nr_rows; i++)
+			row_merge(both->sides[side], totals[side], both->sides[side]->rows[i]);
+	}
+	fill(both, values, totals);
+	for (size_t i = 0; i < both->nr_figures; i++) {
+		const struct column *column = ref_column(both->figures[i][BEFORE],
+							 both->sides[BEFORE]);
+		const struct cell *cells = &values[3 * i];
+		autofree char *old = spell_number(cells[BEFORE].num, column->flags);
+		autofree char *new = spell_number(cells[AFTER].num, column->flags);
+
+		if (cells[BEFORE].type && cells[AFTER].type)
+			fprintf(out, "%s %s %s to %s", ftell(out) ? ";" : "Over all keys:",
+				column->name, old, new);
+	}
+	fclose(out);
+	if (size)
+		result_add_note(both->diff, note);
+	for (int side = BEFORE; side < NR_SIDES; side++)
+		row_free(both->sides[side], totals[side]);
+}
+
+/* What limits a side also limits the comparison. */
+static void note_limits(struct comparison *both, int side)
+{
+	const struct result *result = both->sides[side];
+	autofree char *losses = spell_losses(result);
+	autofree char *note = must_format("Lost %s: %s", side_names[side], losses ?: "");
+
+	if (losses)
+		result_add_note(both->diff, note);
+	for (size_t i = 0; i < result->nr_notes; i++)
+		result_add_note(both->diff, result->notes[i]);
+}
+
+static void note_durations(struct comparison *both)
+{
+	uint64_t before = both->sides[BEFORE]->duration_ns, after = both->sides[AFTER]->duration_ns;
+	autofree char *old = spell_number(num_uint(before), COLUMN_NS);
+	autofree char *new = spell_number(num_uint(after), COLUMN_NS);
+	autofree char *note = must_format("The runs differ in length: %s and %s.", old, new);
+
+	if (before && after && (before / 11 > after / 10 || after / 11 > before / 10))
+		result_add_note(both->diff, note);
+}
+
+/**
+ * result_compare() - what changed, by key
+ * @before: a result
+ * @after: one with the same keys, in any order
+ *
+ * Return: a new RESULT_DIFF, or NULL if the two cannot be compared.
+ */
+struct result *result_compare(const struct result *before, const struct result *after)
+{
+	struct comparison both = {};
+
+	if (align(&both, before, after))
+		return NULL;
+	both.diff = result_new(RESULT_DIFF, "diff");
+	both.diff->no_counts = true;
+	add_columns(&both);
+	add_rows(&both, BEFORE);
+	if (!add_rows(&both, AFTER) && before->nr_rows && after->nr_rows)
+		result_add_note(both.diff, "No key is in both. --by compares by fewer keys.");
+	note_totals(&both);
+	note_durations(&both);
+	for (int side = BEFORE; side < NR_SIDES; side++) {
+		note_limits(&both, side);
+		result_free(both.sides[side]);
+	}
+	if (both.nr_figures)
+		return both.diff;
+	result_free(both.diff);
+	report_set_error("they have no count or value in common");
+	return NULL;
+}

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Filling the rows of a latency result. */
+#include "result/result.h"
+#include "util/util.h"
+
+static void add_extremes(struct row *row, struct cell min, struct cell max)
+{
+	struct cell *values = row->values;
+
+	if (!values[LATENCY_MIN].type || cell_compare(&min, &values[LATENCY_MIN]) < 0)
+		values[LATENCY_MIN] = min;
+	if (cell_compare(&max, &values[LATENCY_MAX]) > 0)
+		values[LATENCY_MAX] = max;
+}
+
+static void add_total(struct row *row, struct cell sum)
+{
+	struct cell *total = &row->values[LATENCY_TOTAL];
+
+	if (total->type && sum.type)
+		total->num = num_add(total->num, sum.num);
+	else
+		cell_clear(total);
+}
+
+static struct cell statistic(const struct result *hist, const struct row *from, const char *field,
+			     enum statistic stat)
+{
+	int i = result_find_stat(hist, field, stat);
+
+	return i < 0 ? (struct cell){} : from->values[i];
+}
+
+/**
+ * row_add_latency() - add one row of a kernel histogram to a latency row
+ * @row: of a latency result
+ * @hist: the kernel's histogram
+ * @from: its row
+ * @field: the name, in @hist, of the latency in nanoseconds
+ *
+ * The last key of @hist is the bucket. The values @field and @field.min give the
+ * total and the minimum. An extreme that @hist lacks is the end of the bucket.
+ */
+void row_add_latency(struct row *row, const struct result *hist, const struct row *from,
+		     const char *field)
+{
+	const struct cell *bucket = &from->keys[hist->nr_keys - 1];
+	struct num high = bucket->type == CELL_RANGE ? bucket->high : bucket->num;
+	struct cell min = statistic(hist, from, field, STAT_MIN);
+
+	dist_add(&row->dists[0], bucket->num, high, from->count);
+	add_extremes(row, min.type ? min : cell_number(bucket->num), cell_number(high));
+	add_total(row, statistic(hist, from, field, STAT_SUM));
+	row->count += from->count;
+}
+
+/**
+ * row_offer_worst() - make @ns the row's worst case, unless that is greater
+ * @row: of a latency result
+ * @ns: the latency
+ *
+ * Return: the new worst case, to be described with tracked_save(); or NULL.
+ */
+struct tracked *row_offer_worst(struct row *row, uint64_t ns)
+{
+	struct tracked worst = { .variable = "latency", .value = num_uint(ns) };
+
+	if (!row->tracked)
+		return row_track(row, worst.variable, worst.value);
+	if (num_compare(worst.value, row->tracked->value) < 0)
+		return NULL;
+	tracked_copy(row->tracked, &worst);
+	return row->tracked;
+}

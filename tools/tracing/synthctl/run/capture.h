@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --capture: the events that led up to the worst sample. */
+#ifndef RUN_CAPTURE_H
+#define RUN_CAPTURE_H
+
+#include "plan/measure.h"
+
+struct capture;
+
+const char *capture_folder(const struct measurement *m);
+void capture_plan(struct measurement *m);
+struct capture *capture_open(const struct measurement *m);
+void capture_update(struct capture *capture);
+int capture_close(struct capture *capture);
+
+#endif /* RUN_CAPTURE_H */

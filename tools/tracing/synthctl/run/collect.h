@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reading a plan's tables into results. */
+#ifndef RUN_COLLECT_H
+#define RUN_COLLECT_H
+
+#include "plan/measure.h"
+
+enum {
+	COLLECT_SAMPLES = 1 << 0,
+	COLLECT_HELPERS = 1 << 1,
+};
+
+struct collector;
+
+struct collector *collector_new(const struct measurement *m);
+unsigned int collector_period_ms(const struct collector *collector);
+int collector_read(struct collector *collector, unsigned int which);
+struct result *collector_take(struct collector *collector);
+void collector_free(struct collector *collector);
+
+#endif /* RUN_COLLECT_H */

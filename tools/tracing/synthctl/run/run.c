@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Carrying out a measurement: setting up, waiting, reporting and taking down. */
+#include <errno.h>
+#include <poll.h>
+#include <sys/param.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "run/capture.h"
+#include "run/collect.h"
+#include "run/threshold.h"
+#include "system/process.h"
+#include "tracefs/files.h"
+#include "tracefs/owner.h"
+
+#define NEVER UINT64_MAX
+
+/* A chore rests this many times as long as it took, whatever its period. */
+#define CHORE_REST 10
+
+#define TOP_INTERVAL_MS 1000
+
+struct run;
+
+struct chore {
+	int (*work)(struct run *run);
+	uint64_t period;
+	uint64_t due;
+};
+
+/**
+ * struct run - a measurement in progress; times are of CLOCK_MONOTONIC
+ * @m: what to do
+ * @child: COMMAND
+ * @collector: reads the tables
+ * @writer: NULL in the live view
+ * @threshold: NULL without --threshold
+ * @capture: NULL without --capture
+ * @wake_fd: readable after a signal
+ * @chores: what is done now and then
+ * @nr_chores: how many
+ * @interval: the length of one; 0 for a single result
+ * @nr_intervals: that have been taken
+ * @since: when the pending result began
+ * @deadline: of -d
+ * @untidy: something could not be removed
+ */
+struct run {
+	struct measurement *m;
+	struct child child;
+	struct collector *collector;
+	struct writer *writer;
+	struct threshold *threshold;
+	struct capture *capture;
+	int wake_fd;
+	struct chore chores[5];
+	size_t nr_chores;
+	uint64_t interval;
+	uint64_t nr_intervals;
+	uint64_t since;
+	uint64_t deadline;
+	bool untidy;
+};
+
+static uint64_t clock_ns(clockid_t clock)
+{
+	struct timespec time;
+
+	clock_gettime(clock, &time);
+	return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
+
+static uint64_t now(void)
+{
+	return clock_ns(CLOCK_MONOTONIC);
+}
+
+static int poll_samples(struct run *run)
+{
+	return collector_read(run->collector, COLLECT_SAMPLES);
+}
+
+static int print_slow(struct run *run)
+{
+	return threshold_print(run->threshold);
+}
+
+static int keep_worst(struct run *run)
+{
+	capture_update(run->capture);
+	return 0;
+}
+
+static int scan_tasks(struct run *run)
+{
+	target_scan(&run->m->target);
+	return 0;
+}
+
+static int watch_tasks(struct run *run)
+{
+	if (target_has_ended(&run->m->target))
+		run->deadline = 0;
+	return 0;
+}
+
+static void add_chore(struct run *run, bool needed, int (*work)(struct run *run), unsigned int ms)
+{
+	if (needed)
+		run->chores[run->nr_chores++] =
+			(struct chore){ work, ms * NS_PER_MS, run->since + ms * NS_PER_MS };
+}
+
+static int do_chores(struct run *run)
+{
+	for (struct chore *chore = run->chores; chore < run->chores + run->nr_chores; chore++) {
+		uint64_t start = now();
+
+		if (start < chore->due)
+			continue;
+		if (chore->work(run))
+			return -1;
+		chore->due = start + MAX(chore->period, CHORE_REST * (now() - start));
+	}
+	return 0;
+}
+
+static int carry_out(struct run *run)
+{
+	pid_t pid = run->m->target.is_command ? run->child.pid : getpid();
+	const struct plan *plan = &run->m->plan;
+
+	owner_sweep();
+	if (owner_claim(plan->name))
+		return -1;
+	for (size_t i = 0; i < plan->nr_steps; i++) {
+		struct step step = plan->steps[i];
+
+		if (signals_check())
+			return fail("interrupted before measuring began");
+		if (step.then_pid)
+			step.text = textf("%s%d", step.text, pid);
+		if (step_run(&step))
+			return -1;
+	}
+	if (run->m->options->has_threshold)
+		run->threshold = threshold_open(run->m);
+	return run->m->options->has_threshold && !run->threshold ? -1 : 0;
+}
+
+/* The starts that came while their ends were not yet heard are no loss. */
+static int forget_setup(struct run *run)
+{
+	if (collector_read(run->collector, COLLECT_HELPERS))
+		return -1;
+	result_free(collector_take(run->collector));
+	return 0;
+}
+
+static int start(struct run *run)
+{
+	const struct options *options = run->m->options;
+	const struct target *target = &run->m->target;
+	unsigned int poll_ms = collector_period_ms(run->collector);
+	bool ends_with_tasks = (options->pids || options->tids) && !options->duration_ns &&
+			       !options->command;
+
+	if (carry_out(run))
+		return -1;
+	run->since = now();
+	if (forget_setup(run))
+		return -1;
+	if (target_scan(target) > rows_per_task(options))
+		warnx("the target has more than %u threads, and some may be missed: raise --size",
+		      rows_per_task(options));
+	run->deadline = options->duration_ns ? now() + options->duration_ns : NEVER;
+	add_chore(run, poll_ms, poll_samples, poll_ms);
+	add_chore(run, run->threshold, print_slow, 100);
+	add_chore(run, run->capture, keep_worst, 100);
+	add_chore(run, target_changes(target), scan_tasks, 250);
+	add_chore(run, ends_with_tasks, watch_tasks, 250);
+	if (run->writer && !options->command)
+		warnx(options->duration_ns ? "measuring" : "measuring until Ctrl-C");
+	return child_release(&run->child);
+}
+
+static bool is_over(const struct run *run)
+{
+	return signals_check() || child_has_ended(&run->child) || now() >= run->deadline;
+}
+
+/* Does the chores until @time or the end of the run. */
+static int wait_until(struct run *run, uint64_t time)
+{
+	struct pollfd fds[] = {
+		{ run->wake_fd, POLLIN },
+		{ run->m->options->report.output ? -1 : STDOUT_FILENO },
+	};
+
+	while (!is_over(run) && now() < time) {
+		uint64_t next = MIN(time, run->deadline), start = now();
+		struct timespec timeout;
+
+		for (size_t i = 0; i < run->nr_chores; i++)
+			next = MIN(next, run->chores[i].due);
+		next -= MIN(next, start);
+		timeout = (struct timespec){ next / NS_PER_SECOND, next % NS_PER_SECOND };
+		if (ppoll(fds, countof(fds), &timeout, NULL) > 0 && fds[1].revents) {
+			errno = EPIPE;
+			return fail("the reader has gone");
+		}
+		if (do_chores(run))
+			return -1;
+	}
+	return 0;
+}
+
+/*
+ * What has happened since the last result. Before the last one the counting is
+ * stopped, and before that the helpers are read, since the stop removes one.
+ */
+static struct result *take_result(struct run *run, bool last)
+{
+	struct result *result;
+	uint64_t end;
+
+	if (collector_read(run->collector, COLLECT_HELPERS))
+		return NULL;
+	end = now();
+	if ((last && step_run(&run->m->plan.stop)) ||
+	    collector_read(run->collector, COLLECT_SAMPLES))
+		return NULL;
+	result = collector_take(run->collector);
+	result->interval = run->interval ? ++run->nr_intervals : 0;
+	result->start_ns = clock_ns(CLOCK_REALTIME) - (now() - run->since);
+	result->duration_ns = end - run->since;
+	run->since = end;
+	if (result->kind == RESULT_COUNT)
+		result_name_flags(result, run->m->counted->system, run->m->counted->name);
+	return result;
+}
+
+static int write_result(struct run *run, bool last)
+{
+	struct result *result = take_result(run, last);
+	int status;
+
+	if (!result)
+		return -1;
+	status = run->threshold ? threshold_print(run->threshold) : 0;
+	if (last && run->capture)
+		capture_update(run->capture);
+	if (last) {
+		/* The reader may take its time, as a pager does. */
+		threshold_close(run->threshold);
+		run->threshold = NULL;
+		run->untidy = owner_release();
+	}
+	status = status ?: writer_add(run->writer, result);
+	result_free(result);
+	return status;
+}
+
+static int report(struct run *run)
+{
+	uint64_t next = run->interval ? run->since + run->interval : NEVER;
+
+	for (;;) {
+		if (wait_until(run, next))
+			return -1;
+		if (is_over(run))
+			return write_result(run, true);
+		if (write_result(run, false))
+			return -1;
+		/* An interval that is late is longer; the next ones keep to the beat. */
+		while (next <= now())
+			next += run->interval;
+	}
+}
+
+static int pull(void *data, struct result **interval)
+{
+	struct run *run = data;
+	bool last = is_over(run);
+
+	if (do_chores(run))
+		return -1;
+	*interval = take_result(run, last);
+	/* Any pull can be the last, since the user may have quit. */
+	if (run->capture)
+		capture_update(run->capture);
+	return *interval ? !last : -1;
+}
+
+static int view(struct run *run)
+{
+	struct top_source source = { pull, run, run->interval / NS_PER_MS, run->wake_fd };
+
+	return top_run(&source, &run->m->options->report);
+}
+
+/* Returns whether @status is a failure. A reader that has gone needs no message. */
+static bool complain(int status)
+{
+	if (status && errno != EPIPE)
+		warnx("%s", explain_failure());
+	return status;
+}
+
+static int open_outputs(struct run *run, bool live)
+{
+	const struct options *options = run->m->options;
+
+	if (!live) {
+		run->writer = writer_open(&options->report);
+		if (!run->writer)
+			return -1;
+	}
+	if (options->capture)
+		run->capture = capture_open(run->m);
+	return options->capture && !run->capture ? -1 : 0;
+}
+
+int measurement_run(struct measurement *m, bool live)
+{
+	const struct options *options = m->options;
+	unsigned int usual_ms = live ? TOP_INTERVAL_MS : report_interval_ms(&options->report);
+	struct run run = { .m = m, .interval = options->interval_ns ?: usual_ms * NS_PER_MS };
+	bool failed;
+	int status;
+
+	if (options->command && child_fork(&run.child, options->command))
+		die("%s", report_error());
+	run.wake_fd = signals_catch();
+	run.collector = collector_new(m);
+	status = open_outputs(&run, live) ?: start(&run);
+	failed = complain(status ?: live ? view(&run) : report(&run));
+	threshold_close(run.threshold);
+	failed |= owner_release() || run.untidy;
+	if (run.capture)
+		failed |= complain(capture_close(run.capture));
+	if (run.writer)
+		failed |= complain(writer_close(run.writer));
+	collector_free(run.collector);
+	status = child_finish(&run.child);
+	return failed ? run.child.failure ?: EXIT_FAILURE : status;
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The samples above a threshold are written to the instance's buffer, and printed from there. */
+#include <inttypes.h>
+#include <sys/sysinfo.h>
+#include <time.h>
+#include <tracefs.h>
+#include <kbuffer.h>
+
+#include "run/threshold.h"
+#include "tracefs/event_filter.h"
+#include "tracefs/files.h"
+#include "util/text.h"
+
+/* Per CPU and call, so that a flood cannot keep the run from its signals and its end. */
+#define MAX_PAGES 512
+
+struct threshold {
+	const struct measurement *m;
+	struct tracefs_instance *instance;
+	struct tep_handle *tep;
+	struct tep_event *format;
+	struct kbuffer *page;
+	FILE *out;
+	int nr_cpus;
+	struct tracefs_cpu *cpus[];
+};
+
+void threshold_plan(struct measurement *m)
+{
+	struct plan *plan = &m->plan;
+
+	if (!m->options->has_threshold)
+		return;
+	plan_add(plan, (struct step){
+		plan->folder, event_file(m->sample, "filter"),
+		filter_and(m->filter, textf(LATENCY " > %" PRIu64, m->options->threshold_ns)),
+	});
+	if (!m->options->switch_on)
+		plan_record(plan, plan->folder, event_title(m->sample));
+}
+
+struct threshold *threshold_open(const struct measurement *m)
+{
+	const struct report_options *report = &m->options->report;
+	int nr_cpus = get_nprocs_conf();
+	struct threshold *t = must_zalloc(1, sizeof(*t) + nr_cpus * sizeof(*t->cpus));
+
+	t->m = m;
+	t->instance = must(tracefs_instance_alloc(NULL, m->plan.name));
+	t->tep = must(tep_alloc());
+	tep_set_file_bigendian(t->tep, tep_is_local_bigendian(t->tep));
+	t->format = event_load(t->tep, m->sample->system, m->sample->name);
+	t->page = must(kbuffer_alloc(KBUFFER_LSIZE_SAME_AS_HOST, KBUFFER_ENDIAN_SAME_AS_HOST));
+	/* A program that reads the result must find nothing else there. */
+	t->out = report->format && !report->output ? stderr : stdout;
+	t->nr_cpus = nr_cpus;
+	for (int cpu = 0; cpu < nr_cpus; cpu++)
+		t->cpus[cpu] = tracefs_cpu_open(t->instance, cpu, true);
+	if (t->format && t->cpus[0])
+		return t;
+	report_set_error("cannot read the buffer of %s: %m", m->plan.name);
+	threshold_close(t);
+	return NULL;
+}
+
+/* The instance cannot be removed before this. */
+void threshold_close(struct threshold *t)
+{
+	if (!t)
+		return;
+	for (int cpu = 0; cpu < t->nr_cpus; cpu++)
+		tracefs_cpu_close(t->cpus[cpu]);
+	kbuffer_free(t->page);
+	tep_free(t->tep);
+	tracefs_instance_free(t->instance);
+	free(t);
+}
+
+static struct cell read_field(const struct threshold *t, const struct field *type, const char *slot,
+			      const char *record)
+{
+	const struct tep_format_field *field = tep_find_field(t->format, slot);
+	const char *at = record + field->offset;
+	uint64_t bits;
+	int unused;
+
+	if (type->kind == FIELD_STRING)
+		return cell_string(type->size ? at : record + *(const uint32_t *)at % (1U << 16));
+	unused = 64 - 8 * type->size;
+	bits = tep_read_number(t->tep, at, type->size) << unused;
+	return cell_number(type->is_signed ? num_int((int64_t)bits >> unused) :
+					     num_uint(bits >> unused));
+}
+
+static void print_facets(const struct threshold *t, const struct facets *facets, const char *record)
+{
+	for (size_t i = 0; i < facets->nr; i++) {
+		const struct facet *facet = &facets->at[i];
+		struct column column = { .flags = facet->flags & COLUMN_HEX };
+		struct cell cell = {};
+		char *plain, *safe;
+
+		if (facet->field.kind == FIELD_STACK)
+			continue;
+		facet_cell(facet, read_field(t, &facet->field, facet->slot, record), &cell);
+		plain = plain_cell(&cell, &column);
+		safe = text_printable(plain);
+		fprintf(t->out, "  %s=%s", facet->name, safe);
+		free(safe);
+		free(plain);
+		cell_clear(&cell);
+	}
+}
+
+static void print_sample(const struct threshold *t, const char *record, uint64_t time)
+{
+	struct cell latency = read_field(t, event_own_field(t->m->sample, LATENCY), LATENCY,
+					 record);
+	char *spelled = spell_number(latency.num, COLUMN_NS);
+
+	fprintf(t->out, "[%5llu.%06llu] %s %9s", time / NS_PER_SECOND, time % NS_PER_SECOND / 1000,
+		t->m->shape->name, spelled);
+	free(spelled);
+	print_facets(t, &t->m->keys, record);
+	print_facets(t, &t->m->context, record);
+	fputc('\n', t->out);
+}
+
+static void print_page(const struct threshold *t, int cpu, void *page)
+{
+	unsigned long long time;
+	const char *record;
+
+	kbuffer_load_subbuffer(t->page, page);
+	if (kbuffer_missed_events(t->page))
+		fprintf(t->out, "too many to print: some on CPU %d are only in the result\n", cpu);
+	for (record = kbuffer_read_event(t->page, &time); record;
+	     record = kbuffer_next_event(t->page, &time))
+		if (*(const uint16_t *)record == t->format->id)
+			print_sample(t, record, time);
+}
+
+/* Prints those that have come since the last call. Returns 0, or -1 with errno set. */
+int threshold_print(struct threshold *t)
+{
+	void *page = must_zalloc(1, tracefs_cpu_read_size(t->cpus[0]));
+
+	names_expire();
+	for (int cpu = 0; cpu < t->nr_cpus; cpu++) {
+		for (int n = 0; t->cpus[cpu] && n < MAX_PAGES; n++) {
+			if (tracefs_cpu_read(t->cpus[cpu], page, true) <= 0)
+				break;
+			print_page(t, cpu, page);
+		}
+	}
+	free(page);
+	return fflush(t->out) ? fail("cannot write: %m") : 0;
+}

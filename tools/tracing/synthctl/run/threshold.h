@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --threshold: each slow sample, as it happens. */
+#ifndef RUN_THRESHOLD_H
+#define RUN_THRESHOLD_H
+
+#include "plan/measure.h"
+
+struct threshold;
+
+void threshold_plan(struct measurement *m);
+struct threshold *threshold_open(const struct measurement *m);
+int threshold_print(struct threshold *threshold);
+void threshold_close(struct threshold *threshold);
+
+#endif /* RUN_THRESHOLD_H */

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * All that a run makes is named after it. Its instance is made first and removed
+ * last, and the run holds a lock on that folder. The lock goes with the process
+ * however that ends, and means the same in every container, which a pid does not.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <regex.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tracefs/files.h"
+#include "tracefs/owner.h"
+#include "tracefs/triggers.h"
+
+static const char *claimed;
+
+const char *owner_new_name(void)
+{
+	return textf("synthctl_%d_%06x", getpid(), arc4random_uniform(1 << 24));
+}
+
+/* The run that an instance, an event or a line of dynamic_events belongs to, or NULL. */
+const char *owner_of(const char *name)
+{
+	static const char pattern[] = "^([^ ]*[:/])?(synthctl_[0-9]+_[0-9a-f]{6})([_/:]|$)";
+	regmatch_t match[3];
+	regex_t regex;
+	int missed;
+
+	if (regcomp(&regex, pattern, REG_EXTENDED))
+		errx(EXIT_FAILURE, "out of memory");
+	missed = regexec(&regex, name, countof(match), match, 0);
+	regfree(&regex);
+	return missed ? NULL :
+			keep(strndup(name + match[2].rm_so, match[2].rm_eo - match[2].rm_so));
+}
+
+/* Returns the descriptor that holds the lock, or -1 with errno set. */
+static int lock(const char *run, int operation)
+{
+	int fd = open(kernel_path(instance_folder(run)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd >= 0 && flock(fd, operation)) {
+		close(fd);
+		return -1;
+	}
+	return fd;
+}
+
+bool owner_is_alive(const char *run)
+{
+	int fd = lock(run, LOCK_SH | LOCK_NB);
+
+	if (fd < 0)
+		return errno != ENOENT;
+	close(fd);
+	return false;
+}
+
+static int empty_instance(const char *folder)
+{
+	struct triggers triggers = {};
+	struct words enabled;
+
+	triggers_read(&triggers, folder);
+	for (size_t i = 0; i < triggers.nr; i++)
+		triggers.at[i].doomed = true;
+	if (triggers_remove(&triggers))
+		return -1;
+	enabled = kernel_lines(textf("%sset_event", folder));
+	return enabled.nr ? kernel_append(folder, "events/enable", "0") : 0;
+}
+
+static int remove_instance(const char *folder)
+{
+	if (rmdir(kernel_path(folder)) && errno != ENOENT)
+		return fail("cannot remove %s: %m", kernel_path(folder));
+	return 0;
+}
+
+/* The one kind of trigger that a run sets outside its instances. */
+static int remove_marker_relays(const char *run)
+{
+	struct triggers triggers = {};
+
+	triggers_read_event(&triggers, "", MARKER_EVENT);
+	for (size_t i = 0; i < triggers.nr; i++)
+		triggers.at[i].doomed = strstr(triggers.at[i].text, run);
+	return triggers_remove(&triggers);
+}
+
+static int remove_events(const char *run)
+{
+	struct words lines = kernel_lines("dynamic_events");
+
+	for (size_t i = lines.nr; i--;) {
+		const char *line = lines.at[i], *name = strchr(line, ':');
+
+		if (strcmp(owner_of(line) ?: "", run))
+			continue;
+		if (kernel_append("", "dynamic_events",
+				  textf("-%.*s", (int)strcspn(name, BLANKS), name)) &&
+		    errno != ENOENT)
+			return -1;
+	}
+	return 0;
+}
+
+/* Works from what the kernel lists, so it does not matter how far the run had got. */
+static int remove_run(const char *run)
+{
+	const char *capture = instance_folder(textf("%s" CAPTURE_SUFFIX, run));
+	const char *folder = instance_folder(run);
+
+	return empty_instance(capture) ?: remove_instance(capture) ?: empty_instance(folder) ?:
+	       remove_marker_relays(run) ?: remove_events(run) ?: remove_instance(folder);
+}
+
+/* Removes all that this process has made, if it has not done so yet. */
+int owner_release(void)
+{
+	const char *run = claimed;
+
+	claimed = NULL;
+	if (!run || !remove_run(run))
+		return 0;
+	warnx("%s\n'synthctl clean' will try again", explain_failure());
+	return -1;
+}
+
+static void release_at_exit(void)
+{
+	owner_release();
+}
+
+/* Makes the run's instance, and holds it until the process ends. */
+int owner_claim(const char *run)
+{
+	const char *folder = instance_folder(run);
+
+	claimed = run;
+	atexit(release_at_exit);
+	/* Until it is locked, another run's sweep may take it for a dead one's. */
+	for (;;) {
+		int fd;
+
+		if (mkdir(kernel_path(folder), 0750))
+			return fail("cannot make the instance %s: %m", run);
+		fd = lock(run, LOCK_EX);
+		if (fd < 0 && errno != ENOENT)
+			return fail("cannot lock the instance %s: %m", run);
+		if (fd >= 0 && kernel_has(folder))
+			return 0;
+		if (fd >= 0)
+			close(fd);
+	}
+}
+
+static void add_owners(struct words *runs, struct words names)
+{
+	for (size_t i = 0; i < names.nr; i++) {
+		const char *run = owner_of(names.at[i]);
+
+		if (run && !words_have(runs, run))
+			words_add(runs, run);
+	}
+}
+
+static struct words find_runs(void)
+{
+	struct words runs = {};
+
+	add_owners(&runs, kernel_instances());
+	add_owners(&runs, kernel_lines("dynamic_events"));
+	return runs;
+}
+
+static int sweep_one(const char *run)
+{
+	struct words runs = find_runs();
+
+	/* It may have ended as it should while we looked. */
+	if (!words_have(&runs, run))
+		return 0;
+	if (remove_run(run)) {
+		warnx("%s", explain_failure());
+		return -1;
+	}
+	warnx("removed what the killed run %s left", run);
+	return 0;
+}
+
+/* Removes what dead runs left, and says so. */
+int owner_sweep(void)
+{
+	struct words runs = find_runs();
+	int status = 0;
+
+	for (size_t i = 0; i < runs.nr; i++) {
+		int fd = lock(runs.at[i], LOCK_EX | LOCK_NB);
+
+		if (fd >= 0 || errno == ENOENT)
+			status |= sweep_one(runs.at[i]);
+		if (fd >= 0)
+			close(fd);
+	}
+	return status;
+}

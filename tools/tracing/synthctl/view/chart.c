@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A distribution as bars. */
+#include <inttypes.h>
+
+#include "util/text.h"
+#include "util/util.h"
+#include "view/summary.h"
+
+#define MAX_BAR_WIDTH	40
+#define MIN_BAR_WIDTH	5
+#define LABEL_WIDTH	48
+
+static unsigned int exponent_of(const struct bucket *octave)
+{
+	struct cell range = cell_range(octave->low, octave->high);
+
+	return cell_exponent(&range);
+}
+
+void chart_init(struct chart *chart, const struct dist *dist)
+{
+	struct dist octaves = {};
+
+	*chart = (struct chart){};
+	dist_octaves(&octaves, dist);
+	for (size_t i = 0; i < octaves.nr; i++) {
+		const struct bucket *octave = &octaves.buckets[i];
+		unsigned int end = exponent_of(octave);
+
+		for (unsigned int e = i ? exponent_of(octave - 1) + 1 : end; e < end; e++) {
+			struct cell empty = cell_log2(e);
+
+			chart->bars[chart->nr++] = (struct bucket){ empty.num, empty.high, 0 };
+		}
+		chart->bars[chart->nr++] = *octave;
+		chart->total += octave->count;
+		if (octave->count > chart->tallest)
+			chart->tallest = octave->count;
+	}
+	dist_clear(&octaves);
+}
+
+/* A line for each bar, for a terminal of @width columns or, with 0, for a file. */
+char *chart_text(const struct dist *dist, unsigned int flags, size_t width)
+{
+	size_t size, bar_width = MAX_BAR_WIDTH;
+	struct chart chart;
+	char *text;
+	FILE *out = must(open_memstream(&text, &size));
+
+	while (width && LABEL_WIDTH + bar_width > width && bar_width > MIN_BAR_WIDTH)
+		bar_width--;
+	chart_init(&chart, dist);
+	for (const struct bucket *bar = chart.bars; bar < chart.bars + chart.nr; bar++) {
+		autofree char *low = spell_number(bar->low, flags);
+		autofree char *high = spell_number(bar->high, flags);
+		autofree char *marks = spell_bar(bar->count, chart.tallest, bar_width);
+		autofree char *count = spell_count(bar->count);
+		size_t digits = text_width(count);
+
+		fprintf(out, "%9s .. %-9s %*s%s %7.2f%%%s%s\n", low, high,
+			digits < 11 ? 11 - (int)digits : 0, "", count,
+			100.0 * bar->count / chart.total, *marks ? "  " : "", marks);
+	}
+	fclose(out);
+	return text;
+}

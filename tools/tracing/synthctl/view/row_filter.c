@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * any  := all { "||" all }
+ * all  := term { "&&" term }
+ * term := "!" term | "(" any ")" | COLUMN OPERATOR CONSTANT
+ */
+#include <fnmatch.h>
+#include <math.h>
+
+#include "result/ref.h"
+#include "util/util.h"
+#include "view/row_filter.h"
+
+/* Bounds the recursion, here and in filter_matches(). */
+#define MAX_TERMS 256
+
+enum op { OP_EQ, OP_NE, OP_LE, OP_GE, OP_LT, OP_GT, OP_GLOB, OP_BITS, OP_NOT, OP_AND, OP_OR };
+
+static const char *const comparisons[] = { "==", "!=", "<=", ">=", "<", ">", "~", "&" };
+
+static const struct unit {
+	const char *name;
+	unsigned int flags;
+	double size;
+} units[] = {
+	{ "ns", COLUMN_NS | COLUMN_US, 1 },	{ "us", COLUMN_NS | COLUMN_US, 1e3 },
+	{ "ms", COLUMN_NS | COLUMN_US, 1e6 },	{ "s", COLUMN_NS | COLUMN_US, 1e9 },
+	{ "B", COLUMN_BYTES, 1 },		{ "KiB", COLUMN_BYTES, 0x1p10 },
+	{ "MiB", COLUMN_BYTES, 0x1p20 },	{ "GiB", COLUMN_BYTES, 0x1p30 },
+};
+
+struct filter {
+	enum op op;
+	struct filter *left;
+	struct filter *right;
+	struct ref ref;
+	char *text;		/* the constant as written */
+	bool numeric;
+	struct num number;
+};
+
+struct parser {
+	const struct result *result;
+	const char *at;
+	unsigned int terms;
+};
+
+void filter_free(struct filter *filter)
+{
+	if (!filter)
+		return;
+	filter_free(filter->left);
+	filter_free(filter->right);
+	free(filter->text);
+	free(filter);
+}
+
+static bool take(struct parser *parser, const char *token)
+{
+	const char *rest = after(skip_blanks(parser->at), token);
+
+	parser->at = rest ?: skip_blanks(parser->at);
+	return rest;
+}
+
+static int lacks(const struct parser *parser, const char *what)
+{
+	if (!*parser->at)
+		return fail("expected %s at the end", what);
+	return fail("expected %s at '%.40s'", what, parser->at);
+}
+
+static char *take_word(struct parser *parser)
+{
+	const char *start = skip_blanks(parser->at);
+	size_t length = strcspn(start, "=!<>~&|()\"'" BLANKS);
+
+	parser->at = start + length;
+	return must(strndup(start, length));
+}
+
+/* An integer, or a decimal fraction with a unit that suits the column. */
+static bool read_number(const char *text, const struct column *column, struct num *n)
+{
+	const char *end = num_parse(text, strchr(text, 'x') ? 16 : 10, n);
+	double value, place = *text == '-' ? -1 : 1;
+	double size = column->stat == STAT_PERCENT ? 100 : 0;
+
+	if (!end || (!*end && !size))
+		return end;
+	value = num_double(*n);
+	if (*end == '.')
+		for (end++; *end >= '0' && *end <= '9'; end++)
+			value += (*end - '0') * (place /= 10);
+	if (*end && strcmp(end, "%"))
+		size = 0;
+	for (size_t i = 0; i < countof(units); i++)
+		if (column->flags & units[i].flags && !strcmp(end, units[i].name))
+			size = units[i].size / (column->flags & COLUMN_US ? 1e3 : 1);
+	if (!size || fabs(value * size) >= 0x1p63)
+		return false;
+	*n = num_int(llround(value * size));
+	return true;
+}
+
+static int read_constant(struct parser *parser, struct filter *test)
+{
+	const struct column *column = ref_column(test->ref, parser->result);
+
+	if (take(parser, "\"") || take(parser, "'")) {
+		const char *end = strchr(parser->at, parser->at[-1]);
+
+		if (!end)
+			return fail("a quote is not closed");
+		test->text = must(strndup(parser->at, end - parser->at));
+		parser->at = end + 1;
+	} else {
+		test->text = take_word(parser);
+		if (!*test->text)
+			return lacks(parser, "a number or a string");
+	}
+	test->numeric = read_number(test->text, column, &test->number);
+	if (test->numeric || test->op == OP_GLOB ||
+	    (test->ref.kind == REF_KEY && test->op <= OP_NE))
+		return 0;
+	return fail("'%s' is not a number that suits %s", test->text, column->name);
+}
+
+static int read_test(struct parser *parser, struct filter *test)
+{
+	autofree char *name = take_word(parser);
+
+	if (!*name)
+		return lacks(parser, "a column");
+	if (ref_find(&test->ref, parser->result, name))
+		return -1;
+	for (test->op = OP_EQ; test->op < countof(comparisons); test->op++)
+		if (take(parser, comparisons[test->op]))
+			return read_constant(parser, test);
+	return lacks(parser, "==, !=, <, <=, >, >=, ~ or &");
+}
+
+/* These three leave what they have built in *@tree, also after a failure. */
+static int read_list(struct parser *parser, struct filter **tree, enum op op);
+
+static int read_term(struct parser *parser, struct filter **tree)
+{
+	if (++parser->terms > MAX_TERMS)
+		return fail("more than %d terms", MAX_TERMS);
+	if (take(parser, "(")) {
+		if (read_list(parser, tree, OP_OR))
+			return -1;
+		return take(parser, ")") ? 0 : lacks(parser, "')'");
+	}
+	*tree = must_zalloc(1, sizeof(**tree));
+	if (!take(parser, "!"))
+		return read_test(parser, *tree);
+	(*tree)->op = OP_NOT;
+	return read_term(parser, &(*tree)->left);
+}
+
+static int read_list(struct parser *parser, struct filter **tree, enum op op)
+{
+	struct filter *both;
+
+	if (op == OP_OR ? read_list(parser, tree, OP_AND) : read_term(parser, tree))
+		return -1;
+	if (!take(parser, op == OP_OR ? "||" : "&&"))
+		return 0;
+	both = must_zalloc(1, sizeof(*both));
+	*both = (struct filter){ .op = op, .left = *tree };
+	*tree = both;
+	return read_list(parser, &both->right, op);
+}
+
+/* A filter for the rows of @result, or NULL if @text is wrong. */
+struct filter *filter_new(const struct result *result, const char *text)
+{
+	struct parser parser = { .result = result, .at = text };
+	struct filter *filter = NULL;
+
+	if (!read_list(&parser, &filter, OP_OR) && (!*parser.at || !lacks(&parser, "&& or ||")))
+		return filter;
+	filter_free(filter);
+	return NULL;
+}
+
+/* A range equals each number in it, and is less or greater only as a whole. */
+static bool number_matches(const struct filter *test, const struct cell *cell)
+{
+	int low = num_compare(cell->num, test->number);
+	int high = cell->type == CELL_RANGE ? num_compare(cell->high, test->number) : low;
+
+	switch (test->op) {
+	case OP_LT:
+		return high < 0;
+	case OP_LE:
+		return high <= 0;
+	case OP_GT:
+		return low > 0;
+	case OP_GE:
+		return low >= 0;
+	case OP_BITS:
+		return cell->num.bits & test->number.bits;
+	default:
+		return (low <= 0 && high >= 0) == (test->op == OP_EQ);
+	}
+}
+
+static bool text_matches(const struct filter *test, const char *text)
+{
+	return test->op == OP_GLOB ? !fnmatch(test->text, text, 0) : !strcmp(test->text, text);
+}
+
+static bool frame_matches(const struct filter *test, const char *frames)
+{
+	autofree char *copy = must_copy(frames);
+
+	for (char *rest = copy; rest;) {
+		char *frame = strsep(&rest, "\n");
+
+		if (text_matches(test, frame) || text_matches(test, strsep(&frame, "+")))
+			return true;
+	}
+	return false;
+}
+
+static bool cell_matches(const struct filter *test, struct cell cell)
+{
+	char digits[NUM_TEXT_SIZE];
+
+	if (cell.type == CELL_NONE)
+		return false;
+	if (cell.type <= CELL_RANGE && test->numeric && test->op != OP_GLOB)
+		return number_matches(test, &cell);
+	if (test->op > OP_NE && test->op != OP_GLOB)
+		return false;
+	if (cell.type == CELL_STACK)
+		return frame_matches(test, cell.text) != (test->op == OP_NE);
+	return text_matches(test, cell.text ?: num_text(cell.num, digits)) != (test->op == OP_NE);
+}
+
+bool filter_matches(const struct filter *filter, const struct result *result,
+		    const struct row *row)
+{
+	switch (filter->op) {
+	case OP_NOT:
+		return !filter_matches(filter->left, result, row);
+	case OP_AND:
+		return filter_matches(filter->left, result, row) &&
+		       filter_matches(filter->right, result, row);
+	case OP_OR:
+		return filter_matches(filter->left, result, row) ||
+		       filter_matches(filter->right, result, row);
+	default:
+		return cell_matches(filter, ref_cell(filter->ref, result, row));
+	}
+}

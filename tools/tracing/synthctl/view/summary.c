@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What is said above and below a table. */
+#include <inttypes.h>
+#include <time.h>
+
+#include "util/text.h"
+#include "util/util.h"
+#include "view/summary.h"
+
+#define NS_PER_S 1000000000
+
+/* "wakeup latency: sched:sched_waking to sched:sched_switch" */
+char *summary_title(const struct result *result)
+{
+	autofree char *title = NULL;
+	const char *kind = result->kind == RESULT_LATENCY ? " latency" : "";
+	const char *name = result->trigger ?: result->name ?: "result";
+
+	if (result->event && result->trigger)
+		title = must_format("%s: %s", result->event, name);
+	else if (result->event)
+		title = must_format("%s%s: %s", name, kind, result->event);
+	else
+		title = must_format("%s%s", name, kind);
+	return text_escaped(title);
+}
+
+static void put_interval(FILE *out, const struct result *result)
+{
+	time_t start = result->start_ns / NS_PER_S;
+	char clock[16];
+	struct tm tm;
+
+	fprintf(out, "interval %" PRIu64, result->interval);
+	if (start && localtime_r(&start, &tm) && strftime(clock, sizeof(clock), "%T", &tm))
+		fprintf(out, " at %s", clock);
+	fputs(": ", out);
+}
+
+/* "5,012 pairs in 14 rows, over 2.00 s" */
+char *summary_extent(const struct view *view)
+{
+	const struct result *result = view->result;
+	autofree char *duration = spell_number(num_uint(result->duration_ns), COLUMN_NS);
+	char *text;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	if (result->interval)
+		put_interval(out, result);
+	if (!result->no_counts)
+		fprintf(out, "%'" PRIu64 " %s%s in ", view->total->count,
+			result->kind == RESULT_LATENCY ? "pair" : "event",
+			view->total->count == 1 ? "" : "s");
+	fprintf(out, "%'zu", view->nr_kept);
+	if (view->options->filter)
+		fprintf(out, " of %'zu", result->nr_rows);
+	fputs(result->nr_rows == 1 ? " row" : " rows", out);
+	if (result->duration_ns)
+		fprintf(out, ", over %s", duration);
+	if (result->paused)
+		fputs(", paused", out);
+	fclose(out);
+	return text;
+}
+
+static char *worst_case(const struct result *result, const struct row *row)
+{
+	autofree char *latency = spell_number(row->tracked->value, COLUMN_NS);
+	autofree char *saved = spell_tracked(result, row->tracked);
+	autofree char *key = spell_key(result, row->keys);
+
+	return must_format("%s%s%s%s%s%s", latency, *key ? " for " : "", key, *saved ? " (" : "",
+			   saved, *saved ? ")" : "");
+}
+
+static char *snapshot_note(const struct result *result)
+{
+	autofree char *value = spell_tracked(result, &result->snapshot->tracked);
+	autofree char *key = spell_key(result, result->snapshot->key);
+
+	return must_format("taken at %s, for %s", value, key);
+}
+
+/* Calls @remark for each thing that a reader of the rows should also know. */
+void summary_remarks(const struct view *view, remark_fn *remark, void *data)
+{
+	const struct result *result = view->result;
+	autofree char *losses = spell_losses(result);
+
+	if (view->nr_hidden) {
+		autofree char *text = must_format("%'zu row%s under %g%%", view->nr_hidden,
+						  view->nr_hidden == 1 ? "" : "s",
+						  view->options->percent_limit);
+
+		remark(data, "Hidden", text, false);
+	}
+	if (view->worst) {
+		autofree char *text = worst_case(result, view->worst);
+
+		remark(data, "Worst", text, false);
+	}
+	if (result->snapshot) {
+		autofree char *text = snapshot_note(result);
+
+		remark(data, "Snapshot", text, false);
+	}
+	if (losses || result->lost_known)
+		remark(data, "Lost", losses ?: "none", losses);
+	for (size_t i = 0; i < result->nr_notes; i++) {
+		autofree char *note = text_escaped(result->notes[i]);
+
+		remark(data, "Note", note, false);
+	}
+}

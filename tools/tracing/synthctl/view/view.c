@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Filtering, nesting and adding up the rows of a result. */
+#include "util/util.h"
+#include "view/row_filter.h"
+#include "view/view.h"
+
+/* In percent of the rows that passed the filter. */
+double view_share(const struct view *view, const struct row *row)
+{
+	double total = num_double(ref_cell(view->weight, view->result, view->total).num);
+
+	return total ? 100 * num_double(ref_cell(view->weight, view->result, row).num) / total : 0;
+}
+
+static bool is_sum(const struct result *result, struct ref ref)
+{
+	return ref.kind == REF_VALUE && result->values[ref.index].stat == STAT_SUM;
+}
+
+/* Shares are of the sum that the rows are sorted by, or else of the count. */
+static void choose_weight(struct view *view)
+{
+	const struct result *result = view->result;
+	struct ref first = view->order.terms[0].ref;
+
+	if (!is_sum(result, first) && result->no_counts && result->nr_values)
+		first = (struct ref){ REF_VALUE, 0 };
+	view->weight = is_sum(result, first) ? first : (struct ref){ REF_COUNT, 0 };
+	view->has_shares = is_sum(result, first) || !result->no_counts;
+}
+
+static bool add_line(struct view *view, const struct row *row, unsigned int depth, bool subtotal)
+{
+	double limit = view->options->percent_limit;
+
+	if (limit && view->has_shares && view_share(view, row) < limit)
+		return false;
+	view->lines = must_grow(view->lines, view->nr_lines, sizeof(*view->lines));
+	view->lines[view->nr_lines++] = (struct line){ row, depth, subtotal };
+	return true;
+}
+
+static void add_rows(struct view *view, struct ranked *rows, size_t nr, unsigned int depth)
+{
+	order_sort(&view->order, rows, nr);
+	for (size_t i = 0; i < nr; i++)
+		view->nr_hidden += !add_line(view, rows[i].row, depth, false);
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+	const struct ranked *a = left, *b = right;
+
+	return (a->group > b->group) - (a->group < b->group);
+}
+
+/* The subtotal at @depth that @row belongs to, with @row added. */
+static const struct row *add_to_subtotal(struct view *view, const struct row *row,
+					 unsigned int depth)
+{
+	struct cell key[RESULT_MAX_KEYS] = {};
+	struct row *sum;
+
+	if (!view->subtotals[depth])
+		view->subtotals[depth] = result_new_like(view->result);
+	memcpy(key, row->keys, (depth + 1) * sizeof(*key));
+	sum = result_row(view->subtotals[depth], key);
+	row_merge(view->result, sum, row);
+	return sum;
+}
+
+/* @rows agree in their keys before @depth. */
+static void add_level(struct view *view, struct ranked *rows, size_t nr, unsigned int depth)
+{
+	autofree struct ranked *sums = NULL;
+	size_t nr_sums = 0;
+
+	if (!view->nested || depth + 1 == view->result->nr_keys) {
+		add_rows(view, rows, nr, depth);
+		return;
+	}
+	/* A row's group is the address of its subtotal; a subtotal's is where its rows start. */
+	for (size_t i = 0; i < nr; i++)
+		rows[i].group = (uintptr_t)add_to_subtotal(view, rows[i].row, depth);
+	qsort(rows, nr, sizeof(*rows), compare_groups);
+	sums = must_zalloc(nr, sizeof(*sums));
+	for (size_t i = 0; i < nr; i++)
+		if (!i || rows[i].group != rows[i - 1].group)
+			sums[nr_sums++] = (struct ranked){
+				.row = (const struct row *)rows[i].group, .group = i,
+			};
+	order_sort(&view->order, sums, nr_sums);
+	for (const struct ranked *sum = sums; sum < sums + nr_sums; sum++) {
+		size_t end = sum->group;
+
+		while (end < nr && rows[end].group == (uintptr_t)sum->row)
+			end++;
+		if (add_line(view, sum->row, depth, true))
+			add_level(view, rows + sum->group, end - sum->group, depth + 1);
+		else
+			view->nr_hidden += end - sum->group;
+	}
+}
+
+static void find_range_key(struct view *view)
+{
+	const struct result *result = view->result;
+
+	view->range_key = -1;
+	view->dist_flags = COLUMN_NS;
+	if (result->kind == RESULT_LATENCY || result->no_counts || !result->nr_rows)
+		return;
+	for (size_t i = 0; i < result->nr_keys; i++) {
+		if (result->rows[0]->keys[i].type == CELL_RANGE) {
+			view->range_key = i;
+			view->dist_flags = result->keys[i].flags;
+			return;
+		}
+	}
+}
+
+static void add_to_total(struct view *view, const struct row *row)
+{
+	const struct cell *range = view->range_key < 0 ? NULL : &row->keys[view->range_key];
+
+	row_merge(view->result, view->total, row);
+	if (range && range->type == CELL_RANGE)
+		dist_add(&view->dist, range->num, range->high, row->count);
+	if (view->result->kind == RESULT_LATENCY && row->tracked &&
+	    (!view->worst || num_compare(row->tracked->value, view->worst->tracked->value) > 0))
+		view->worst = row;
+}
+
+/**
+ * view_build() - apply the options to a result
+ * @view: filled in; needs view_clear() only after a success
+ * @result: must outlive @view
+ * @options: likewise
+ *
+ * Return: 0, or -1 if the options do not suit @result.
+ */
+int view_build(struct view *view, const struct result *result,
+	       const struct report_options *options)
+{
+	autofree struct ranked *rows = NULL;
+	struct filter *filter = NULL;
+
+	*view = (struct view){ .result = result, .options = options };
+	view->nested = options->hierarchy && result->nr_keys > 1;
+	if (!options->sort)
+		order_default(&view->order, result, view->nested);
+	else if (order_parse(&view->order, result, options->sort))
+		return fail("--sort: %s", report_error());
+	choose_weight(view);
+	if (options->percent_limit && !view->has_shares)
+		return fail("--percent-limit: there is no count or sum to take shares of");
+	if (options->filter) {
+		filter = filter_new(result, options->filter);
+		if (!filter)
+			return fail("--filter: %s", report_error());
+	}
+	find_range_key(view);
+	view->total = row_new(result, NULL);
+	rows = must_zalloc(result->nr_rows, sizeof(*rows));
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		if (filter && !filter_matches(filter, result, result->rows[i]))
+			continue;
+		rows[view->nr_kept++].row = result->rows[i];
+		add_to_total(view, result->rows[i]);
+	}
+	filter_free(filter);
+	if (ref_cell(view->weight, result, view->total).type == CELL_NONE)
+		view->has_shares = false;
+	if (result->nr_dists)
+		dist_merge(&view->dist, &view->total->dists[0]);
+	add_level(view, rows, view->nr_kept, 0);
+	return 0;
+}
+
+void view_clear(struct view *view)
+{
+	for (size_t i = 0; i < RESULT_MAX_KEYS; i++)
+		result_free(view->subtotals[i]);
+	if (view->total)
+		row_free(view->result, view->total);
+	dist_clear(&view->dist);
+	free(view->lines);
+	*view = (struct view){};
+}
