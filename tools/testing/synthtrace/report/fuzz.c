@@ -3,8 +3,11 @@
  * libFuzzer on hist text and saved JSON. What is accepted goes through a
  * comparison and every format, and the JSON written for it must be accepted too.
  */
+#include "cmd/report_options.h"
 #include "format/format.h"
+#include "read/read.h"
 #include "result/compare.h"
+#include "util/error.h"
 #include "util/util.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

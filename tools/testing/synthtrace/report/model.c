@@ -2,15 +2,13 @@
 /* The arithmetic of results, against sums and ranks worked out from the samples. */
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stddef.h>
+#include <cmocka.h>
 
 #include "random.h"
 #include "sample.h"
 #include "util/util.h"
 #include "view/timeline.h"
-
-/* cmocka has a fail() of its own. */
-#undef fail
-#include <cmocka.h>
 
 #define SAMPLES 2000
 

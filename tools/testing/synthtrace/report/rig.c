@@ -10,9 +10,13 @@
  */
 #include <locale.h>
 
+#include "cmd/commands.h"
 #include "cmd/report_options.h"
+#include "format/writer.h"
 #include "random.h"
 #include "sample.h"
+#include "top/top.h"
+#include "util/error.h"
 #include "util/util.h"
 
 #define INTERVAL_MS 100

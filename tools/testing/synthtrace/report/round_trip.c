@@ -6,6 +6,8 @@
 
 #include "format/format.h"
 #include "random.h"
+#include "read/read.h"
+#include "util/error.h"
 #include "util/util.h"
 
 /* cmocka has a fail() of its own. */

@@ -1,17 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The subcommands that do not measure. Each gets its own name as argv[0]. */
+/* The subcommands. Each is in the file of its name. */
 #ifndef CMD_COMMANDS_H
 #define CMD_COMMANDS_H
 
 #include "util/words.h"
 
-/* The command line of these subcommands. */
+struct measurement;
+
+/* The command line of list, define, add, remove and clean. */
 struct arguments {
 	struct words operands;
 	const char *folder;
 	bool dry_run;
 	bool force;
 };
+
+/* argv[0] is the subcommand's name. They print their errors and return the exit status. */
+int show_main(int argc, char **argv);
+int diff_main(int argc, char **argv);
+
+/* Each makes the plan for one subcommand, or ends the program. */
+void latency_plan(struct measurement *m);
+void pair_plan(struct measurement *m);
+void count_plan(struct measurement *m);
+void sql_plan(struct measurement *m);
 
 /* keep.c */
 int define_main(const struct arguments *arguments);

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* synthctl diff */
+#include "cmd/commands.h"
 #include "cmd/input.h"
 #include "result/compare.h"
+#include "util/error.h"
 #include "util/util.h"
 
 static const char usage[] =

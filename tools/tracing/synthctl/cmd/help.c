@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text of --help. */
 #include "cmd/commands.h"
+#include "cmd/report_options.h"
 #include "plan/recipe.h"
 
 static const char overview[] =

@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 #include "cmd/input.h"
+#include "read/read.h"
+#include "tracefs/flags.h"
+#include "util/error.h"
 #include "util/util.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"

@@ -3,7 +3,8 @@
 #ifndef CMD_INPUT_H
 #define CMD_INPUT_H
 
-#include "cmd/report_options.h"
+#include "result/document.h"
+#include "view/options.h"
 
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 

@@ -4,9 +4,13 @@
 #include <unistd.h>
 
 #include "cmd/commands.h"
+#include "cmd/options.h"
 #include "plan/recipe.h"
+#include "run/run.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
+#include "util/error.h"
+#include "view/view.h"
 
 static int top_main(int argc, char **argv);
 
@@ -68,7 +72,7 @@ static int measure(const struct subcommand *subcommand, int argc, char **argv, b
 	/* What is made by hand has no lock, so clean must not take it for a dead run's. */
 	plan_init(&m.plan, options.dry_run ? textf("by_hand_%d", getpid()) : owner_new_name());
 	subcommand->plan(&m);
-	if (report_check(&options.report, m.shape))
+	if (report_check(options.report, m.shape))
 		misuse("%s", report_error());
 	return options.dry_run ? measurement_print(&m) : measurement_run(&m, live);
 }

@@ -5,9 +5,12 @@
 #include <math.h>
 #include <sys/sysinfo.h>
 
+#include "cmd/options.h"
+#include "cmd/report_options.h"
 #include "plan/options.h"
 #include "plan/plan.h"
 #include "tracefs/event_filter.h"
+#include "util/error.h"
 
 #define MAX_ROWS	1048576
 #define MIN_INTERVAL_MS	10
@@ -220,21 +223,16 @@ void options_unknown(int result, char **argv, const struct option *known)
 	misuse("there is no option %s%s", typed, words_nearest(&names, typed));
 }
 
-void options_reject(bool given, const char *option, const char *subcommand)
-{
-	if (given)
-		misuse("%s does not go with %s", option, subcommand);
-}
-
 void options_parse(struct options *options, int argc, char **argv)
 {
 	static const char letters[] = "-:ap:t:C:u:G:I:d:h" REPORT_SHORT_OPTIONS;
+	static struct report_options report;
 	const char *cpus = NULL;
 	int option, kinds;
 
-	*options = (struct options){};
+	*options = (struct options){ .report = &report };
 	while ((option = getopt_long(argc, argv, letters, long_options, NULL)) != -1) {
-		int taken = report_option(&options->report, option, optarg);
+		int taken = report_option(options->report, option, optarg);
 
 		if (taken < 0)
 			misuse("%s", report_error());

@@ -2,18 +2,11 @@
 /* The options that every reporting subcommand takes. */
 #include <locale.h>
 
+#include "cmd/report_options.h"
 #include "format/format.h"
+#include "util/error.h"
 #include "util/util.h"
 #include "view/grid.h"
-
-static const struct format formats[] = {
-	{ "table", table_write, .localised = true },
-	{ "json", .write = json_write },
-	{ "csv", csv_write, .rows_only = true },
-	{ "folded", folded_write, .cumulative = true, .once = true, .rows_only = true },
-	{ "prometheus", prometheus_write, .cumulative = true },
-	{ "html", html_write, .cumulative = true, .once = true, .interval_ms = 500 },
-};
 
 const char report_options_help[] =
 	"  -o, --output FILE          write to FILE, not to standard output\n"
@@ -24,24 +17,11 @@ const char report_options_help[] =
 	"      --percent-limit N      hide rows with a share under N percent\n"
 	"  -w, --column-widths N,...  the table's column widths; 0 is automatic\n";
 
-const struct format *format_of(const struct report_options *options)
-{
-	return options->format ?: &formats[0];
-}
-
-unsigned int report_interval_ms(const struct report_options *options)
-{
-	return format_of(options)->interval_ms;
-}
-
 static int set_format(struct report_options *options, const char *name)
 {
-	for (size_t i = 0; i < countof(formats); i++) {
-		if (!strcasecmp(name, formats[i].name)) {
-			options->format = &formats[i];
-			return 1;
-		}
-	}
+	options->format = format_find(name);
+	if (options->format)
+		return 1;
 	return fail("--format: '%s' is not table, json, csv, folded, prometheus or html", name);
 }
 
@@ -87,14 +67,4 @@ int report_option(struct report_options *options, int option, const char *arg)
 	default:
 		return 0;
 	}
-}
-
-int report_check(const struct report_options *options, const struct result *shape)
-{
-	struct view view;
-
-	if (view_build(&view, shape, options))
-		return -1;
-	view_clear(&view);
-	return 0;
 }

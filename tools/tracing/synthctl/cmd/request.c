@@ -3,7 +3,11 @@
 #include <errno.h>
 
 #include "cmd/input.h"
+#include "cmd/report_options.h"
+#include "format/writer.h"
+#include "util/error.h"
 #include "util/util.h"
+#include "view/view.h"
 
 static const char help[] =
 	"      --filter EXPRESSION    keep matching rows: 'comm ~ \"kw*\" && p99 > 2ms'\n"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* synthctl show */
+#include "cmd/commands.h"
 #include "cmd/input.h"
 
 static const char usage[] =

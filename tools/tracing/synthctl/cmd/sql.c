@@ -5,6 +5,7 @@
  */
 #include <tracefs.h>
 
+#include "cmd/commands.h"
 #include "plan/measure.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"

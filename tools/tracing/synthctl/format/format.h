@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The output formats. Each is one row in options.c and one function. */
+/* The output formats. Each is one row in format.c and one function. */
 #ifndef FORMAT_FORMAT_H
 #define FORMAT_FORMAT_H
 
 #include <stdio.h>
 
+#include "result/document.h"
 #include "view/timeline.h"
 #include "view/view.h"
 
@@ -46,7 +47,11 @@ struct format {
 	unsigned int interval_ms;
 };
 
+const struct format *format_find(const char *name);
 const struct format *format_of(const struct report_options *options);
+
+/* The interval to use if the user chose none: 0, unless the format shows a course over time. */
+unsigned int report_interval_ms(const struct report_options *options);
 
 void table_write(const struct page *page);
 void json_write(const struct page *page);

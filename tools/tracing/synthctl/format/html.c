@@ -4,6 +4,7 @@
  * goes into elements, escaped; the script is constant and only moves rows.
  */
 #include "format/html.h"
+#include "result/spell.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "format/html.h"
-#include "util/text.h"
+#include "result/spell.h"
 #include "util/util.h"
 #include "view/summary.h"
 

@@ -4,6 +4,7 @@
 
 #include "format/format.h"
 #include "result/schema.h"
+#include "result/spell.h"
 #include "util/text.h"
 #include "util/util.h"
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "format/output.h"
+#include "util/error.h"
 #include "util/util.h"
 
 static int failed(const struct output *output)

@@ -4,6 +4,9 @@
 
 #include "format/format.h"
 #include "format/output.h"
+#include "format/writer.h"
+#include "result/spell.h"
+#include "util/error.h"
 #include "util/text.h"
 #include "util/util.h"
 

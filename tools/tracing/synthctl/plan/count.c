@@ -132,20 +132,3 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 	if (!kernel_is_extended())
 		result_add_note(m->shape, "stock kernel: a full table drops all new keys");
 }
-
-void count_plan(struct measurement *m)
-{
-	const struct options *options = m->options;
-	const char *filter = options->filter;
-	struct event *event;
-
-	if (options->operands.nr != 1)
-		misuse("count takes one EVENT; a COMMAND goes after --");
-	options_reject(options->by && options->key, "--by", "--key: on count they are the same");
-	kernel_require();
-	event = event_or_probe(&m->plan, options->operands.at[0], &filter);
-	m->shape = result_new(RESULT_COUNT, "count");
-	m->shape->event = must_copy(strstr(event_title(event), m->plan.name) ?
-				    options->operands.at[0] : event_title(event));
-	count_event(m, event, options->key ?: options->by, options->sum, filter);
-}

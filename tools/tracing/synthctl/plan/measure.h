@@ -42,21 +42,11 @@ struct measurement {
 	struct words sources;
 };
 
-/* Each makes the plan for one subcommand, or ends the program. */
-void latency_plan(struct measurement *m);
-void pair_plan(struct measurement *m);
-void count_plan(struct measurement *m);
-void sql_plan(struct measurement *m);
-
 /* count.c */
 void count_event(struct measurement *m, struct event *event, const char *keys, const char *sums,
 		 const char *filter);
 
 /* switch.c */
 void switches_plan(struct measurement *m);
-
-/* run.c and script.c: these return the exit status */
-int measurement_run(struct measurement *m, bool live);
-int measurement_print(const struct measurement *m);
 
 #endif /* PLAN_MEASURE_H */

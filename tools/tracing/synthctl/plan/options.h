@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The command line of a measurement. Wrong usage ends the program. */
+/* What the user asked of a measurement. */
 #ifndef PLAN_OPTIONS_H
 #define PLAN_OPTIONS_H
 
-#include "cmd/report_options.h"
 #include "util/words.h"
 
 #define NS_PER_MS	1000000ULL
 #define NS_PER_SECOND	1000000000ULL
+
+struct report_options;
 
 /**
  * struct options - what was asked for; a member that is 0 or NULL was not given
@@ -60,12 +61,9 @@ struct options {
 	unsigned int size;
 	bool dry_run;
 	bool help;
-	struct report_options report;
+	struct report_options *report;
 };
 
-void options_parse(struct options *options, int argc, char **argv);
 void options_reject(bool given, const char *option, const char *subcommand);
-void options_unknown(int result, char **argv, const struct option *known)
-	__attribute__((noreturn));
 
 #endif /* PLAN_OPTIONS_H */

@@ -12,6 +12,7 @@
 #include <assert.h>
 #include <ctype.h>
 
+#include "plan/probe.h"
 #include "plan/recipe.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"

@@ -5,6 +5,7 @@
 
 #include "plan/plan.h"
 #include "tracefs/files.h"
+#include "util/error.h"
 
 /* The kernel reads a command into a page. */
 #define MAX_COMMAND 4000

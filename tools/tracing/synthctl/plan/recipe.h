@@ -5,7 +5,8 @@
 
 #include "plan/measure.h"
 
-#define MAX_STARTS 3
+#define MAX_STARTS	3
+#define BOTH_LOSSES	(LOSS(LOST_UNMATCHED) | LOSS(LOST_OVERWRITTEN))
 
 /**
  * struct edge - an event's part in a recipe

@@ -7,8 +7,6 @@
 #define QUOTE(text)	#text
 #define STRING(macro)	QUOTE(macro)
 
-#define BOTH_LOSSES	(LOSS(LOST_UNMATCHED) | LOSS(LOST_OVERWRITTEN))
-
 /* 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
 #define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
 
@@ -159,70 +157,3 @@ const struct recipe recipes[] = {
 	},
 	{}
 };
-
-void latency_plan(struct measurement *m)
-{
-	const struct options *options = m->options;
-	const struct words *operands = &options->operands;
-	struct words names = {};
-
-	options_reject(options->key, "--key", "latency; --by chooses the rows");
-	options_reject(options->sum, "--sum", "latency");
-	options_reject(options->time, "--time", "latency");
-	if (operands->nr > 1)
-		misuse("unexpected '%s'; a COMMAND goes after --", operands->at[1]);
-	for (const struct recipe *recipe = recipes; recipe->name; recipe++) {
-		if (operands->nr && !strcmp(recipe->name, operands->at[0])) {
-			pairing_plan(m, recipe);
-			return;
-		}
-		words_add(&names, recipe->name);
-	}
-	if (operands->nr && *words_nearest(&names, operands->at[0]))
-		misuse("there is no recipe '%s'%s", operands->at[0],
-		       words_nearest(&names, operands->at[0]));
-	misuse("latency needs one of %s", words_join(&names, ", "));
-}
-
-/* Splits a list of FIELD[=END_FIELD]. */
-static void split_sides(const char *list, const char **start, const char **end)
-{
-	struct words starts = words_split(list, ","), ends = {};
-
-	for (size_t i = 0; i < starts.nr; i++) {
-		struct words sides = words_split(starts.at[i], "=");
-
-		if (sides.nr != 1 + !!strchr(starts.at[i], '='))
-			misuse("expected FIELD or FIELD=END_FIELD, not '%s'", starts.at[i]);
-		starts.at[i] = sides.at[0];
-		words_add(&ends, sides.at[sides.nr - 1]);
-	}
-	*start = starts.nr ? words_join(&starts, ",") : NULL;
-	*end = ends.nr ? words_join(&ends, ",") : NULL;
-}
-
-/* A pair is a recipe from the command line. */
-void pair_plan(struct measurement *m)
-{
-	const struct options *options = m->options;
-	struct recipe recipe = {
-		.name = "pair", .subject = OF_STARTER, .losses = BOTH_LOSSES,
-	};
-	struct words by;
-
-	options_reject(options->sum, "--sum", "pair");
-	if (options->operands.nr != 2)
-		misuse("pair takes START_EVENT END_EVENT; a COMMAND goes after --");
-	recipe.starts[0].event = options->operands.at[0];
-	recipe.end.event = options->operands.at[1];
-	split_sides(options->key, &recipe.starts[0].key, &recipe.end.key);
-	split_sides(options->time, &recipe.starts[0].time, &recipe.end.time);
-	if (!recipe.end.key)
-		misuse("pair needs --key, the field that tells which start an end belongs to");
-	by = words_split(recipe.starts[0].key, ",");
-	recipe.context = textf("%s,common_pid,cpu", recipe.starts[0].key);
-	if (by.nr > MAX_KEYS - 1)
-		by.nr = MAX_KEYS - 1;
-	recipe.by = words_join(&by, ",");
-	pairing_plan(m, &recipe);
-}

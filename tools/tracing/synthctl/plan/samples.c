@@ -2,9 +2,8 @@
 /* The histograms on the synthetic event that stands for one latency. */
 #include <inttypes.h>
 
+#include "plan/capture.h"
 #include "plan/recipe.h"
-#include "run/capture.h"
-#include "run/threshold.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
@@ -54,6 +53,21 @@ static void plan_minima(struct measurement *m, struct table table)
 	words_add(&table.clauses,
 		  textf("onmax(%s).save(" LATENCY ")", table_assign(&m->plan, &table, inverse)));
 	plan_table(&m->plan, table);
+}
+
+/* The samples above --threshold go to the buffer, from which run/threshold.c prints them. */
+static void threshold_plan(struct measurement *m)
+{
+	struct plan *plan = &m->plan;
+
+	if (!m->options->has_threshold)
+		return;
+	plan_add(plan, (struct step){
+		plan->folder, event_file(m->sample, "filter"),
+		filter_and(m->filter, textf(LATENCY " > %" PRIu64, m->options->threshold_ns)),
+	});
+	if (!m->options->switch_on)
+		plan_record(plan, plan->folder, event_title(m->sample));
 }
 
 void samples_plan(struct measurement *m)

@@ -3,8 +3,9 @@
  * --switch-on and --switch-off. They pause the tables of samples and leave the
  * pairing running, so that no start is kept over a pause and paired with a later end.
  */
+#include "plan/capture.h"
 #include "plan/measure.h"
-#include "run/capture.h"
+#include "plan/probe.h"
 
 /*
  * @spec is "EVENT [if FILTER]". The kernel lets an event either enable or disable

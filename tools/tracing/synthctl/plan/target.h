@@ -28,7 +28,6 @@ struct target {
 	const char *mark;
 };
 
-/* target.c */
 void target_plan(struct target *target, struct plan *plan, const struct options *options,
 		 bool command_is_target);
 void target_require(const struct target *target, struct plan *plan, struct table *table);
@@ -38,10 +37,5 @@ static inline bool target_changes(const struct target *target)
 {
 	return target->is_user || target->cgroup;
 }
-
-/* tasks.c */
-size_t target_scan(const struct target *target);
-void target_print_scan(const struct target *target);
-bool target_has_ended(const struct target *target);
 
 #endif /* PLAN_TARGET_H */

@@ -10,6 +10,7 @@
 #include <ctype.h>
 
 #include "read/parse.h"
+#include "util/error.h"
 #include "util/util.h"
 
 /* From the colon to the end of the padding. */

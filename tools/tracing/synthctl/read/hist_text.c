@@ -9,6 +9,7 @@
 #include <inttypes.h>
 
 #include "read/parse.h"
+#include "util/error.h"
 #include "util/util.h"
 
 /* Where in a histogram the reader is. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The columns of a histogram, from its trigger as the kernel prints it. */
 #include "read/parse.h"
+#include "util/error.h"
 #include "util/util.h"
 
 static const struct modifier {

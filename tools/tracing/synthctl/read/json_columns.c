@@ -7,12 +7,8 @@
 
 #include "read/parse.h"
 #include "result/schema.h"
+#include "util/error.h"
 #include "util/util.h"
-
-const char *const json_flag_names[] = {
-	"hex", "log2", "ns", "us", "bytes", "execname", "sym", "sym-offset", "syscall",
-	"change", NULL
-};
 
 static unsigned int flag_called(const char *name)
 {

@@ -11,6 +11,7 @@
 
 #include "read/parse.h"
 #include "result/schema.h"
+#include "util/error.h"
 #include "util/util.h"
 
 /* One row, or one member other than the rows. A distribution of 4096 buckets fits. */

@@ -5,7 +5,8 @@
 
 #include "read/parse.h"
 #include "result/schema.h"
-#include "util/text.h"
+#include "result/spell.h"
+#include "util/error.h"
 #include "util/util.h"
 
 static struct json_object *member(struct json_object *object, const char *name)

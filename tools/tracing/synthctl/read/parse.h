@@ -3,7 +3,7 @@
 #ifndef READ_PARSE_H
 #define READ_PARSE_H
 
-#include "cmd/report_options.h"
+#include "result/document.h"
 
 /* Per row. The kernel allows 8 actions in a trigger. */
 #define MAX_HANDLERS 16
@@ -54,13 +54,20 @@ int json_parse(struct document *doc, const char *text, const char *start);
 /* json_row.c and json_columns.c */
 struct json_object;
 
+bool json_is_companion(struct json_object *object, const char *name);
 int json_get_count(struct json_object *object, const char *name, uint64_t *count);
 int json_get_text(struct json_object *object, const char *name, char **text);
 int json_read_columns(struct result *result, struct json_object *head, struct json_object *row);
 int json_read_row(struct result *result, struct json_object *object);
 int json_read_snapshot(struct result *result, struct json_object *object);
 
-/* read.c */
-size_t line_number(const char *text, const char *at);
+static inline size_t line_number(const char *text, const char *at)
+{
+	size_t line = 1;
+
+	for (; text < at; text++)
+		line += *text == '\n';
+	return line;
+}
 
 #endif /* READ_PARSE_H */

@@ -6,46 +6,13 @@
 #include <unistd.h>
 
 #include "read/parse.h"
+#include "read/read.h"
+#include "util/error.h"
 #include "util/util.h"
 
 #define MAX_FILE_MIB	512
 #define MAX_FILE_SIZE	((size_t)MAX_FILE_MIB << 20)
 #define UTF8_BOM	"\xef\xbb\xbf"
-
-void document_add(struct document *doc, struct result *result)
-{
-	doc->results = must_grow(doc->results, doc->nr, sizeof(*doc->results));
-	doc->results[doc->nr++] = result;
-}
-
-void document_clear(struct document *doc)
-{
-	for (size_t i = 0; i < doc->nr; i++)
-		result_free(doc->results[i]);
-	free(doc->results);
-	free(doc->error);
-	free(doc->last_command);
-	*doc = (struct document){};
-}
-
-/* Are the results the intervals of one run? */
-bool document_is_series(const struct document *doc)
-{
-	for (size_t i = 0; i < doc->nr; i++)
-		if (!doc->results[i]->interval ||
-		    !result_same_shape(doc->results[0], doc->results[i]))
-			return false;
-	return doc->nr;
-}
-
-size_t line_number(const char *text, const char *at)
-{
-	size_t line = 1;
-
-	for (; text < at; text++)
-		line += *text == '\n';
-	return line;
-}
 
 /* The first line that starts an object with a quoted name, unless a hist file starts first. */
 static const char *find_json(const char *text)

@@ -2,7 +2,8 @@
 /* Comparing two results by key. Each figure becomes NAME.before, NAME.after and NAME.change. */
 #include "result/compare.h"
 #include "result/ref.h"
-#include "util/text.h"
+#include "result/spell.h"
+#include "util/error.h"
 #include "util/util.h"
 
 #define MAX_FIGURES (RESULT_MAX_VALUES / 3)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Columns as users name them. */
 #include "result/ref.h"
+#include "util/error.h"
 #include "util/util.h"
 
 static int no_such_column(const struct result *result, const char *name)

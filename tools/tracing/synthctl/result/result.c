@@ -200,14 +200,6 @@ int result_find_value(const struct result *result, const char *name)
 	return find_column(result->values, result->nr_values, name);
 }
 
-int result_find_stat(const struct result *result, const char *field, enum statistic stat)
-{
-	for (size_t i = 0; i < result->nr_values; i++)
-		if (result->values[i].stat == stat && !strcmp(result->values[i].field, field))
-			return i;
-	return -1;
-}
-
 /* The slot of the row with @key, or the empty one where it belongs. */
 static struct row **index_slot(const struct result *result, const struct cell *key)
 {

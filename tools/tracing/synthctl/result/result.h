@@ -206,7 +206,6 @@ void result_rename_key(struct result *result, size_t key, const char *name);
 struct column *result_add_value(struct result *result, const char *name, unsigned int flags);
 int result_find_key(const struct result *result, const char *name);
 int result_find_value(const struct result *result, const char *name);
-int result_find_stat(const struct result *result, const char *field, enum statistic stat);
 struct row *result_row(struct result *result, const struct cell *key);
 struct row *result_append(struct result *result, const struct cell *key);
 struct row *result_find(struct result *result, const struct cell *key);
@@ -214,6 +213,7 @@ void result_add_note(struct result *result, const char *note);
 void result_lose(struct result *result, enum loss cause, uint64_t count);
 
 /* row.c: one row */
+int result_find_stat(const struct result *result, const char *field, enum statistic stat);
 struct row *row_new(const struct result *result, const struct cell *key);
 void row_free(const struct result *result, struct row *row);
 struct cell row_value(const struct result *result, const struct row *row, size_t column);

@@ -3,6 +3,14 @@
 #include "result/result.h"
 #include "util/util.h"
 
+int result_find_stat(const struct result *result, const char *field, enum statistic stat)
+{
+	for (size_t i = 0; i < result->nr_values; i++)
+		if (result->values[i].stat == stat && !strcmp(result->values[i].field, field))
+			return i;
+	return -1;
+}
+
 /* A row that belongs to no result's set. A NULL @key leaves the key cells empty. */
 struct row *row_new(const struct result *result, const struct cell *key)
 {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "result/spell.h"
 #include "util/text.h"
 #include "util/util.h"
 

@@ -7,8 +7,6 @@
 
 struct capture;
 
-const char *capture_folder(const struct measurement *m);
-void capture_plan(struct measurement *m);
 struct capture *capture_open(const struct measurement *m);
 void capture_update(struct capture *capture);
 int capture_close(struct capture *capture);

@@ -6,8 +6,10 @@
  */
 #include <sys/param.h>
 
+#include "read/read.h"
 #include "run/collect.h"
 #include "tracefs/files.h"
+#include "util/error.h"
 
 #define DRAIN_PERIOD_MS		1000
 #define LOOKUP_PERIOD_MS	250

@@ -6,12 +6,19 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "format/format.h"
+#include "format/writer.h"
 #include "run/capture.h"
 #include "run/collect.h"
+#include "run/run.h"
+#include "run/tasks.h"
 #include "run/threshold.h"
 #include "system/process.h"
+#include "top/top.h"
 #include "tracefs/files.h"
+#include "tracefs/flags.h"
 #include "tracefs/owner.h"
+#include "util/error.h"
 
 #define NEVER UINT64_MAX
 
@@ -194,7 +201,7 @@ static int wait_until(struct run *run, uint64_t time)
 {
 	struct pollfd fds[] = {
 		{ run->wake_fd, POLLIN },
-		{ run->m->options->report.output ? -1 : STDOUT_FILENO },
+		{ run->m->options->report->output ? -1 : STDOUT_FILENO },
 	};
 
 	while (!is_over(run) && now() < time) {
@@ -296,7 +303,7 @@ static int view(struct run *run)
 {
 	struct top_source source = { pull, run, run->interval / NS_PER_MS, run->wake_fd };
 
-	return top_run(&source, &run->m->options->report);
+	return top_run(&source, run->m->options->report);
 }
 
 /* Returns whether @status is a failure. A reader that has gone needs no message. */
@@ -312,7 +319,7 @@ static int open_outputs(struct run *run, bool live)
 	const struct options *options = run->m->options;
 
 	if (!live) {
-		run->writer = writer_open(&options->report);
+		run->writer = writer_open(options->report);
 		if (!run->writer)
 			return -1;
 	}
@@ -324,7 +331,7 @@ static int open_outputs(struct run *run, bool live)
 int measurement_run(struct measurement *m, bool live)
 {
 	const struct options *options = m->options;
-	unsigned int usual_ms = live ? TOP_INTERVAL_MS : report_interval_ms(&options->report);
+	unsigned int usual_ms = live ? TOP_INTERVAL_MS : report_interval_ms(options->report);
 	struct run run = { .m = m, .interval = options->interval_ns ?: usual_ms * NS_PER_MS };
 	bool failed;
 	int status;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --dry-run: a measurement as lines for a shell. */
-#include "run/capture.h"
+#include "plan/capture.h"
+#include "run/run.h"
+#include "run/tasks.h"
 #include "tracefs/files.h"
 
 static void print_wait(const struct measurement *m)

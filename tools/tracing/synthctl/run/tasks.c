@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "plan/target.h"
+#include "run/tasks.h"
 #include "system/names.h"
 
 static void admit(pid_t tid)

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The samples above a threshold are written to the instance's buffer, and printed from there. */
-#include <inttypes.h>
 #include <sys/sysinfo.h>
 #include <time.h>
 #include <tracefs.h>
 #include <kbuffer.h>
 
+#include "result/spell.h"
 #include "run/threshold.h"
-#include "tracefs/event_filter.h"
 #include "tracefs/files.h"
+#include "util/error.h"
 #include "util/text.h"
+#include "view/options.h"
 
 /* Per CPU and call, so that a flood cannot keep the run from its signals and its end. */
 #define MAX_PAGES 512
@@ -25,23 +26,9 @@ struct threshold {
 	struct tracefs_cpu *cpus[];
 };
 
-void threshold_plan(struct measurement *m)
-{
-	struct plan *plan = &m->plan;
-
-	if (!m->options->has_threshold)
-		return;
-	plan_add(plan, (struct step){
-		plan->folder, event_file(m->sample, "filter"),
-		filter_and(m->filter, textf(LATENCY " > %" PRIu64, m->options->threshold_ns)),
-	});
-	if (!m->options->switch_on)
-		plan_record(plan, plan->folder, event_title(m->sample));
-}
-
 struct threshold *threshold_open(const struct measurement *m)
 {
-	const struct report_options *report = &m->options->report;
+	const struct report_options *report = m->options->report;
 	int nr_cpus = get_nprocs_conf();
 	struct threshold *t = must_zalloc(1, sizeof(*t) + nr_cpus * sizeof(*t->cpus));
 

@@ -7,7 +7,6 @@
 
 struct threshold;
 
-void threshold_plan(struct measurement *m);
 struct threshold *threshold_open(const struct measurement *m);
 int threshold_print(struct threshold *threshold);
 void threshold_close(struct threshold *threshold);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "system/process.h"
+#include "util/error.h"
 #include "util/words.h"
 
 /* As the shell reports them. */

@@ -2,6 +2,7 @@
 /* The live view on the screen. It uses no colour, only bold and reverse. */
 #include <curses.h>
 
+#include "result/spell.h"
 #include "top/state.h"
 #include "util/text.h"
 #include "util/util.h"

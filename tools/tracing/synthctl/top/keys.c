@@ -3,6 +3,7 @@
 #include <curses.h>
 
 #include "top/state.h"
+#include "util/error.h"
 #include "util/util.h"
 
 #define ESCAPE		27

@@ -5,7 +5,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "format/writer.h"
 #include "top/state.h"
+#include "top/top.h"
+#include "util/error.h"
 #include "util/util.h"
 
 #define ESCAPE_DELAY_MS 50

@@ -5,7 +5,6 @@
 
 #include "util/words.h"
 
-struct plan;
 struct tep_handle;
 
 enum field_kind {
@@ -39,7 +38,6 @@ struct event {
 	size_t nr_fields;
 };
 
-/* event.c */
 struct words event_list(void);
 struct event *event_new(const char *system, const char *name);
 struct event *event_find(const char *spec);
@@ -53,8 +51,5 @@ void event_field_names(const struct event *event, struct words *names);
 void event_no_field(const char *owner, const char *name, const struct words *known)
 	__attribute__((noreturn));
 const char *field_declaration(const struct field *field);
-
-/* probe.c */
-struct event *event_or_probe(struct plan *plan, const char *spec, const char **filter);
 
 #endif /* TRACEFS_EVENT_H */

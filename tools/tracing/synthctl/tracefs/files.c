@@ -4,8 +4,8 @@
 #include <tracefs.h>
 #include <unistd.h>
 
-#include "cmd/report_options.h"
 #include "tracefs/files.h"
+#include "util/error.h"
 
 /* Every kernel with tracefs has this event, so its files tell what events can do. */
 #define ANY_EVENT "events/ftrace/print/"

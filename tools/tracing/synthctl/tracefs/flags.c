@@ -9,7 +9,7 @@
 #include <event-parse.h>
 #include <tracefs.h>
 
-#include "cmd/report_options.h"
+#include "tracefs/flags.h"
 #include "util/util.h"
 
 #define PRINT_FMT	"\nprint fmt: "

@@ -14,6 +14,7 @@
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
 #include "tracefs/triggers.h"
+#include "util/error.h"
 
 static const char *claimed;
 

@@ -4,6 +4,7 @@
 
 #include "tracefs/files.h"
 #include "tracefs/triggers.h"
+#include "util/error.h"
 
 static const char *event_trigger_file(const char *event)
 {

@@ -1,29 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Cells as text. Every function that returns a string has allocated it. */
+/* Other people's bytes, made harmless. The caller frees each string that is returned. */
 #ifndef UTIL_TEXT_H
 #define UTIL_TEXT_H
 
-#include "result/result.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
-/* text.c: other people's bytes, made harmless */
 size_t text_decode(const char *text, uint32_t *code);
 bool text_is_control(uint32_t code);
 char *text_escaped(const char *text);
 char *text_printable(const char *text);
 size_t text_width(const char *printable);
 char *text_fitted(const char *printable, size_t width);
-
-/* spell.c: for people, with units and the locale's separators; escaped */
-char *spell_count(uint64_t count);
-char *spell_number(struct num n, unsigned int flags);
-char *spell_bar(double part, double whole, size_t width);
-char *spell_cell(const struct cell *cell, const struct column *column, const char *between_frames);
-char *spell_key(const struct result *result, const struct cell *key);
-char *spell_tracked(const struct result *result, const struct tracked *tracked);
-char *spell_losses(const struct result *result);
-
-/* spell.c: for programs, exact and the same in every locale; not yet escaped */
-char *plain_cell(const struct cell *cell, const struct column *column);
-const char *label_suffix(const struct column *column);
 
 #endif /* UTIL_TEXT_H */

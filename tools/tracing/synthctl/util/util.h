@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Allocation that cannot fail, and the cause of the last failure. */
+/* Allocation that cannot fail, and small helpers for strings. */
 #ifndef UTIL_UTIL_H
 #define UTIL_UTIL_H
 
@@ -9,11 +9,6 @@
 #include <string.h>
 
 #define countof(array) (sizeof(array) / sizeof(*(array)))
-
-/* Keeps the cause for report_error(), which may be one of the arguments. */
-void report_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#define fail(...) (report_set_error(__VA_ARGS__), -1)
 
 char *must_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

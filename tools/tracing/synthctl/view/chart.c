@@ -2,6 +2,7 @@
 /* A distribution as bars. */
 #include <inttypes.h>
 
+#include "result/spell.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/summary.h"

@@ -2,6 +2,7 @@
 /* Which columns people see, and the text in them. */
 #include <math.h>
 
+#include "result/spell.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Column widths that fit a terminal, and lines padded to them. A number is never cut. */
+#include "util/error.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"

@@ -2,6 +2,7 @@
 /* The order of rows: --sort, its defaults, and sorting. */
 #include <math.h>
 
+#include "util/error.h"
 #include "util/util.h"
 #include "view/order.h"
 

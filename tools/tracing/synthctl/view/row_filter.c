@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "result/ref.h"
+#include "util/error.h"
 #include "util/util.h"
 #include "view/row_filter.h"
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "result/spell.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/summary.h"

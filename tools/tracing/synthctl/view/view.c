@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Filtering, nesting and adding up the rows of a result. */
+#include "util/error.h"
 #include "util/util.h"
 #include "view/row_filter.h"
 #include "view/view.h"
@@ -186,4 +187,14 @@ void view_clear(struct view *view)
 	dist_clear(&view->dist);
 	free(view->lines);
 	*view = (struct view){};
+}
+
+int report_check(const struct report_options *options, const struct result *shape)
+{
+	struct view view;
+
+	if (view_build(&view, shape, options))
+		return -1;
+	view_clear(&view);
+	return 0;
 }

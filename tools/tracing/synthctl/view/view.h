@@ -3,7 +3,7 @@
 #ifndef VIEW_VIEW_H
 #define VIEW_VIEW_H
 
-#include "cmd/report_options.h"
+#include "view/options.h"
 #include "view/order.h"
 
 /**
@@ -60,5 +60,8 @@ int view_build(struct view *view, const struct result *result,
 	       const struct report_options *options);
 void view_clear(struct view *view);
 double view_share(const struct view *view, const struct row *row);
+
+/* Do the options' column names exist? @shape needs no rows, so ask before measuring. */
+int report_check(const struct report_options *options, const struct result *shape);
 
 #endif /* VIEW_VIEW_H */

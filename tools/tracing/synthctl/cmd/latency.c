@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0
+/* synthctl latency */
+#include "cmd/commands.h"
+#include "plan/recipe.h"
+
+void latency_plan(struct measurement *m)
+{
+	const struct options *options = m->options;
+	const struct words *operands = &options->operands;
+	struct words names = {};
+
+	options_reject(options->key, "--key", "latency; --by chooses the rows");
+	options_reject(options->sum, "--sum", "latency");
+	options_reject(options->time, "--time", "latency");
+	if (operands->nr > 1)
+		misuse("unexpected '%s'; a COMMAND goes after --", operands->at[1]);
+	for (const struct recipe *recipe = recipes; recipe->name; recipe++) {
+		if (operands->nr && !strcmp(recipe->name, operands->at[0])) {
+			pairing_plan(m, recipe);
+			return;
+		}
+		words_add(&names, recipe->name);
+	}
+	if (operands->nr && *words_nearest(&names, operands->at[0]))
+		misuse("there is no recipe '%s'%s", operands->at[0],
+		       words_nearest(&names, operands->at[0]));
+	misuse("latency needs one of %s", words_join(&names, ", "));
+}

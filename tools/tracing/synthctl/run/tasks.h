@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finding the target's threads in /proc. */
+#ifndef RUN_TASKS_H
+#define RUN_TASKS_H
+
+#include "plan/target.h"
+
+size_t target_scan(const struct target *target);
+void target_print_scan(const struct target *target);
+bool target_has_ended(const struct target *target);
+
+#endif /* RUN_TASKS_H */
