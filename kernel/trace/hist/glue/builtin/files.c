@@ -13,9 +13,6 @@
 #include "../common/last_error.h"
 #include "glue.h"
 
-/* The open files that have been polled. Changes under event_mutex. */
-int hist_pollers __read_mostly;
-
 /**
  * struct reader - an open file
  * @lock: covers a whole read, and so all up to @item
@@ -47,11 +44,6 @@ struct reader {
 static struct reader *reader_of(struct file *file)
 {
 	return ((struct seq_file *)file->private_data)->private;
-}
-
-void hist_wake_readers(void)
-{
-	hist_poll_wakeup();
 }
 
 static void *seek_item(struct seq_file *m, loff_t *position)

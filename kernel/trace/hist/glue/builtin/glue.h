@@ -18,6 +18,9 @@ static inline bool hist_is_trigger(const struct event_trigger_data *data)
 	return data->cmd_ops->trigger_type == ETT_EVENT_HIST;
 }
 
+/* attach.c */
+void hist_attach_init(struct event_command *command);
+
 /* entry.c */
 void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buffer, void *record,
 		       struct ring_buffer_event *unused);

@@ -2,7 +2,6 @@
 /* Events, their fields and their instances, as env.h asks for them. */
 #include <linux/log2.h>
 
-#include "../../../synth/synth.h"
 #include "glue.h"
 
 static void describe_array(struct hist_field *field, enum hist_class class,
@@ -100,16 +99,6 @@ void hist_instance_hold(struct hist *hist)
 void hist_instance_release(struct hist *hist)
 {
 	list_del(&hist->hold);
-}
-
-struct synth_def *hist_synth_get(const char *name)
-{
-	return synth_get(name);
-}
-
-void hist_synth_put(struct synth_def *def)
-{
-	synth_put(def);
 }
 
 void hist_sync(void)

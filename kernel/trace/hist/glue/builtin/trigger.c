@@ -1,120 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The "hist" command of the trigger file. With enable.c this is all that uses the
- * core's trigger API, which has changed within 6.12.y. event_mutex is the lock of
- * commands.
+ * The "hist" command of the trigger file. It hands what the user writes to the engine,
+ * and reports a refusal. The core calls it under event_mutex, the lock of commands.
  */
 #include <linux/slab.h>
 
 #include "../../control/control.h"
 #include "../../read/copy.h"
 #include "../common/last_error.h"
-#include "../common/scratch.h"
 #include "glue.h"
-
-static struct event_command hist_cmd;
-
-static int set_filter(struct event_trigger_data *data, struct hist_trigger *trigger,
-		      struct hist_error *error)
-{
-	char *text __free(kfree) = kasprintf(GFP_KERNEL, "if %s", trigger->filter);
-	int err = text ? set_trigger_filter(text, data, trigger->site) : -ENOMEM;
-
-	if (!err || err == -ENOMEM)
-		return err;
-	error->logged = true;
-	return hist_fail(error, err, NULL, "The filter is not valid; error_log tells why");
-}
-
-int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error)
-{
-	struct event_trigger_data *data = trigger_data_alloc(&hist_cmd, NULL, NULL, trigger);
-	int err;
-
-	if (!data)
-		return -ENOMEM;
-	data->paused = true;
-	data->flags = HIST_TRIGGER_UNREADY;
-	trigger->glue = data;
-	err = trigger->filter ? set_filter(data, trigger, error) : 0;
-	if (err)
-		hist_site_release(trigger);
-	return err;
-}
-
-/* To work these out is much of the cost of a record, so a direct one has them zero. */
-static bool mentions_context(const char *text)
-{
-	return text && (strstr(text, "common_flags") || strstr(text, "common_preempt_count"));
-}
-
-int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error)
-{
-	struct trace_event_file *file = trigger->site;
-	struct event_trigger_data *data = trigger->glue;
-	int err = hist_scratch_allocate();
-
-	if (err)
-		return err;
-	if (!mentions_context(hist_spec_of(trigger)->text) && !mentions_context(trigger->filter))
-		data->flags |= HIST_TRIGGER_DIRECT;
-	data->ref = 1;
-	list_add_tail_rcu(&data->list, &file->triggers);
-	update_cond_flag(file);
-	err = trace_event_trigger_enable_disable(file, 1);
-	if (err >= 0)
-		return 0;
-	hist_site_detach(trigger);
-	return hist_fail(error, err, NULL, "The event could not be enabled");
-}
-
-void hist_site_detach(struct hist_trigger *trigger)
-{
-	struct event_trigger_data *data = trigger->glue;
-
-	list_del_rcu(&data->list);
-	trace_event_trigger_enable_disable(trigger->site, 0);
-	update_cond_flag(trigger->site);
-}
-
-/* trigger_data_free() would wait twice, and even for data that no event has seen. */
-void hist_site_release(struct hist_trigger *trigger)
-{
-	struct event_trigger_data *data = trigger->glue;
-
-	if (data->ref)
-		hist_sync();
-	free_event_filter(rcu_dereference_protected(data->filter, true));
-	kfree(data->filter_str);
-	kfree(data);
-}
-
-void hist_site_pause(struct hist_trigger *trigger, bool paused)
-{
-	struct event_trigger_data *data = trigger->glue;
-
-	WRITE_ONCE(data->paused, paused);
-	WRITE_ONCE(data->flags, data->flags & ~HIST_TRIGGER_UNREADY);
-}
-
-bool hist_site_paused(const struct hist_trigger *trigger)
-{
-	return READ_ONCE(((struct event_trigger_data *)trigger->glue)->paused);
-}
-
-/**
- * hist_triggers_changed - settle whether an event can do without the ring buffer
- * @file: its list of triggers has changed
- */
-void hist_triggers_changed(struct trace_event_file *file)
-{
-	bool direct = !list_empty(&file->triggers);
-	struct event_trigger_data *data;
-
-	list_for_each_entry(data, &file->triggers, list)
-		direct &= !!(data->flags & HIST_TRIGGER_DIRECT);
-	assign_bit(EVENT_FILE_FL_HIST_ONLY_BIT, &file->flags, direct);
-}
 
 /**
  * hist_file_removed - forget an event that goes away, as with its module
@@ -191,6 +85,7 @@ static struct event_command hist_cmd = {
 
 __init int register_trigger_hist_cmd(void)
 {
+	hist_attach_init(&hist_cmd);
 	return register_event_command(&hist_cmd);
 }
 
