@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the tracing core and the synthetic events call in the hist engine.
+ * What the tracing core and the synthetic events call in the hist engine. Code outside this
+ * folder includes no other header of the engine. glue/builtin defines the functions.
  *
- * An event that nobody records, and whose triggers are all histograms, is built
- * in scratch space and never comes near the ring buffer. Its reservation has no
- * buffer, which is how the commit knows.
+ * An event is direct if nobody records it and all of its triggers are histograms that can do
+ * without the ring buffer. Its record is then built in per-CPU scratch space. The
+ * reservation of such a record has no buffer, and that is how the commit recognizes it.
  */
 #ifndef _HIST_HOOK_H
 #define _HIST_HOOK_H
@@ -14,9 +15,10 @@
 #include "base/event.h"
 
 /*
- * Marks the ring buffer's side of a hook, whose prologue the short way should not
- * pay. The core skips a fixed number of frames in a stack trace, so this needs
- * tail calls, which a build with frame pointers has not.
+ * Marks the half of a hooked function that uses the ring buffer. We keep that half out of
+ * line, so that a direct event does not pay for its prologue. But the core skips a fixed
+ * number of frames in a stack trace, so the split must not add a frame. That takes a tail
+ * call, which a build with frame pointers does not make. There the half stays inline.
  */
 #if defined(CONFIG_HIST_SYNTHTRACE) && !defined(CONFIG_FRAME_POINTER)
 #define __hist_long_way noinline
@@ -24,7 +26,7 @@
 #define __hist_long_way __always_inline
 #endif
 
-/* trace_event_buffer_reserve(), for a record that must not be in scratch space */
+/* Works like trace_event_buffer_reserve(), but never puts the record in scratch space. */
 void *trace_event_ring_reserve(struct trace_event_buffer *fbuffer,
 			       struct trace_event_file *trace_file, unsigned long len);
 
@@ -32,6 +34,7 @@ void *hist_reserve(struct trace_event_buffer *reservation, struct trace_event_fi
 		   unsigned long size);
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller);
 
+/* Returns whether the next record of this event may bypass the ring buffer. */
 static inline bool hist_is_direct(struct trace_event_file *file)
 {
 	const unsigned long both = EVENT_FILE_FL_HIST_ONLY | EVENT_FILE_FL_SOFT_DISABLED;
@@ -39,6 +42,7 @@ static inline bool hist_is_direct(struct trace_event_file *file)
 	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !(~READ_ONCE(file->flags) & both);
 }
 
+/* Returns whether @reservation came from hist_reserve(), and so needs hist_commit(). */
 static inline bool hist_reserved_direct(const struct trace_event_buffer *reservation)
 {
 	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !reservation->buffer;
@@ -60,7 +64,15 @@ extern const struct file_operations event_hist_drain_fops;
 	"\t    lost       - counters in hist_json of what was not counted or paired\n"	\
 	"\t    ERROR:     - 'hist' ends with why the last command was refused\n"
 
-/* The triggers of an event that is in a ring buffer. Lives while they are called. */
+/**
+ * struct hist_scope - what the histograms of an event share when it is not direct
+ * @event: the event, with its time once a histogram has read the clock
+ * @cause: the event whose action emitted this one, or NULL
+ * @outer: the scope that was open on this CPU before, or NULL
+ *
+ * The core calls such an event's triggers one at a time. A scope lives on its stack
+ * meanwhile, and each histogram finds it through a per-CPU pointer.
+ */
 struct hist_scope {
 	struct hist_event event;
 	struct hist_event *cause;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The definition of a synthetic event: its fields, and where they lie in a
- * record. Nothing here depends on the tracing core, so it builds on the host.
+ * The definition of a synthetic event: its fields, and where they lie in a record. Nothing
+ * here depends on the tracing core, so this also builds on the host.
  */
 #ifndef _SYNTH_DEF_H
 #define _SYNTH_DEF_H
@@ -12,14 +12,15 @@
 #define SYNTH_MAX_FIELDS	64
 
 /*
- * A record is the common fields, then a slot for each field, then the data of
- * the dynamic fields. A fixed string has a long slot whatever its size.
+ * A record begins with the fields that all events have. Then comes a slot for each field of
+ * the definition, and last the data of the dynamic fields, whose length varies: stacks, and
+ * strings of no fixed size. The slot of a char[N] has the same size for every N.
  */
 #define SYNTH_HEADER_SIZE	8
 #define SYNTH_SLOT_SIZE		8
 #define SYNTH_STRING_SLOT_SIZE	256
 
-/* What the type of a dynamic field starts with, in the format file only. */
+/* The format file puts this before the type of a dynamic field. A definition does not. */
 #define SYNTH_DYNAMIC_PREFIX	"__data_loc "
 
 struct synth_event;
@@ -33,14 +34,14 @@ enum synth_kind {
 
 /**
  * struct synth_def_field - one field of a synthetic event
- * @name: the name, without brackets
- * @type: as the format file has it: "u64", "char[16]", "__data_loc char[]"
- * @kind: how the value is passed and stored
- * @size: of a number, N of char[N], and 8 for a dynamic string or a stack
- * @offset: of the field's slot in the record
- * @is_signed: as the format file has it
- * @format: the conversion that stands for the field in the format file
- * @mask: the bits of a number that fit in the field
+ * @name: its name, without any brackets
+ * @type: its type as the format file spells it: "u64", "char[16]", "__data_loc char[]"
+ * @kind: how its value is passed and stored
+ * @size: the size of a number in bytes, the N of char[N], or 8 for a dynamic field
+ * @offset: the offset of its slot in the record
+ * @is_signed: whether the format file calls it signed
+ * @format: the printf conversion that stands for it in the format file
+ * @mask: for a number, the bits that fit in the field
  */
 struct synth_def_field {
 	const char *name, *type;
@@ -54,12 +55,12 @@ struct synth_def_field {
 /**
  * struct synth_def - the definition of a synthetic event, in one allocation
  * @name: the event's name
- * @event: the event that was registered from this definition, if any
- * @fixed_size: of a record, without the data of its dynamic fields
- * @only_numbers: every field is a %SYNTH_NUMBER
- * @has_dynamic: some field is a %SYNTH_DYN_STRING or a %SYNTH_STACK
- * @nr_fields: 1 to %SYNTH_MAX_FIELDS
- * @fields: in the order of the definition
+ * @event: the event that was registered from this definition, or NULL
+ * @fixed_size: the size of a record without the data of its dynamic fields
+ * @only_numbers: whether every field is a %SYNTH_NUMBER
+ * @has_dynamic: whether any field is a %SYNTH_DYN_STRING or a %SYNTH_STACK
+ * @nr_fields: the number of @fields, from 1 to %SYNTH_MAX_FIELDS
+ * @fields: the fields, in the order of the definition
  */
 struct synth_def {
 	const char *name;
@@ -75,7 +76,7 @@ static inline bool synth_is_dynamic(const struct synth_def_field *field)
 	return field->kind == SYNTH_DYN_STRING || field->kind == SYNTH_STACK;
 }
 
-/* The type as it stands in a definition. */
+/* Returns the type of @field as a definition spells it. */
 static inline const char *synth_written_type(const struct synth_def_field *field)
 {
 	return field->type + (synth_is_dynamic(field) ? sizeof(SYNTH_DYNAMIC_PREFIX) - 1 : 0);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The ways in which an emission reaches a listener. */
+/*
+ * To emit a synthetic event is to hand one occurrence of it to each of its listeners. A
+ * listener is a tracing instance that records the event or has triggers on it, or it is
+ * perf.
+ */
 #ifndef _SYNTH_EMIT_H
 #define _SYNTH_EMIT_H
 
@@ -13,7 +17,10 @@ bool synth_emit_to_file(struct trace_event_file *file, const struct synth_def *d
 			const u64 *args);
 int synth_write(struct trace_event_file *file, const struct synth_values *values);
 
-/* Gives the event in the one instance that listens; or NULL if perf, more or none do. */
+/*
+ * If the only listener is one instance, returns the event's file in that instance. Returns
+ * NULL if perf listens, or if several instances or none do.
+ */
 static inline struct trace_event_file *synth_sole_listener(const struct synth_def *def)
 {
 	struct tracepoint_func *listener = rcu_dereference_raw(def->event->tracepoint.funcs);
@@ -23,7 +30,7 @@ static inline struct trace_event_file *synth_sole_listener(const struct synth_de
 	return listener->data;
 }
 
-/* perf.c; all but synth_perf_fits() need preemption off */
+/* These are in perf.c. All but synth_perf_fits() need preemption off. */
 #ifdef CONFIG_PERF_EVENTS
 bool synth_emit_to_perf(struct trace_event_call *call, const struct synth_def *def,
 			const u64 *args);

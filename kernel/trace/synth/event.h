@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A synthetic event as the tracing core sees it. Private to this folder. */
+/* A synthetic event as the tracing core sees it. Only this folder looks inside one. */
 #ifndef _SYNTH_EVENT_H
 #define _SYNTH_EVENT_H
 
@@ -11,13 +11,13 @@
 
 /**
  * struct synth_event - a registered synthetic event
- * @tracepoint: has no call site, and serves as the list of who listens
- * @def: its definition, which it owns
- * @holders: calls of synth_get() not yet undone; under event_mutex
- * @owner: the module that defined it, pinned while anyone listens
- * @dyn: in the list of dynamic events
- * @class: of this event alone
- * @call: in the list of all events
+ * @tracepoint: a tracepoint that no code calls. We use it only as the list of listeners.
+ * @def: the event's definition, which it owns
+ * @holders: how many calls of synth_get() have not been undone. event_mutex protects it.
+ * @owner: the module that defined the event, or NULL. It is pinned while anyone listens.
+ * @dyn: its place in the core's list of dynamic events
+ * @class: its event class, which it shares with no other event
+ * @call: its place in the core's list of all events
  */
 struct synth_event {
 	struct tracepoint tracepoint;
@@ -34,7 +34,7 @@ static inline struct synth_event *synth_event_of(struct dyn_event *dyn)
 	return container_of(dyn, struct synth_event, dyn);
 }
 
-/* event.c; all but the first need event_mutex */
+/* These are in event.c. All but synth_def_of() need event_mutex. */
 struct synth_def *synth_def_of(struct trace_event_call *call);
 struct synth_event *synth_find(struct synth_word name);
 int synth_register(struct synth_def *def, struct dyn_event_operations *ops, struct module *owner);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From the text of a definition to a struct synth_def. Builds on the host. */
+/* Parses the text of a definition into a struct synth_def. This also builds on the host. */
 #ifndef _SYNTH_PARSE_H
 #define _SYNTH_PARSE_H
 
@@ -23,18 +23,18 @@ enum synth_error {
 
 extern const char *synth_error_text[SYNTH_NR_ERRORS];
 
-/* A piece of the command, with no NUL of its own. */
+/* A piece of a command. It points into the command's text, and so does not end in a NUL. */
 struct synth_word {
 	const char *text;
 	size_t len;
 };
 
 /**
- * struct synth_command - a definition on its way through the parser
+ * struct synth_command - the state of parsing one definition
  * @text: the command, from its first word on
- * @name: the event's name in @text; the fields follow it
+ * @name: the event's name within @text. The fields follow it.
  * @error: why the command was refused
- * @column: where in @text the caret goes
+ * @column: where in @text the error log puts its caret
  */
 struct synth_command {
 	const char *text;

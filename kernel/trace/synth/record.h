@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From one argument per field to the bytes of a record, every one of them set. */
+/*
+ * Builds the record of a synthetic event from one argument for each field. synth_measure()
+ * works out its size, and synth_fill() then writes it. Every byte is set, padding too, so
+ * that no old memory reaches a reader.
+ */
 #ifndef _SYNTH_RECORD_H
 #define _SYNTH_RECORD_H
 
@@ -8,14 +12,14 @@
 #include "def.h"
 
 /**
- * struct synth_values - the arguments of one emission, measured
- * @def: the event
- * @args: one for each field, as synth_emit() takes them
- * @size: of the record, a multiple of %SYNTH_SLOT_SIZE
- * @foreign: the pointer to a fixed string may be bad, or lead into user space.
- *	synth_measure() clears this, and the caller may then set it.
- * @lengths: of the data of each dynamic field. They are taken once, so that a
- *	string which grows meanwhile cannot overrun the record.
+ * struct synth_values - the arguments of one emission, and the room that they need
+ * @def: the event's definition
+ * @args: one argument for each field, in the form that synth_emit() takes
+ * @size: the size of the record, which is a multiple of %SYNTH_SLOT_SIZE
+ * @foreign: whether the pointer to a fixed string may be bad, or lead into user space.
+ *	synth_measure() clears this, and the caller may set it afterwards.
+ * @lengths: the length of the data of each dynamic field. They are measured only once, so a
+ *	string that grows in the meantime cannot overrun the record.
  */
 struct synth_values {
 	const struct synth_def *def;
@@ -29,7 +33,7 @@ bool synth_measure(struct synth_values *values, const struct synth_def *def, con
 void synth_fill(void *record, const struct synth_values *values);
 void synth_store(void *record, const struct synth_def_field *field, u64 arg);
 
-/* A number lies at the start of its slot, and the rest of the slot is zero. */
+/* Returns the content of a number's slot: the number in its first bytes, and then zeroes. */
 static inline u64 synth_number_slot(const struct synth_def_field *field, u64 number)
 {
 	if (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
@@ -37,7 +41,7 @@ static inline u64 synth_number_slot(const struct synth_def_field *field, u64 num
 	return number & field->mask;
 }
 
-/* The whole of synth_measure() and synth_fill() for an event of only numbers. */
+/* Does the work of synth_measure() and synth_fill() for an event that has only numbers. */
 static inline void synth_fill_numbers(void *record, const struct synth_def *def, const u64 *args)
 {
 	const struct synth_def_field *field = def->fields;
@@ -49,7 +53,7 @@ static inline void synth_fill_numbers(void *record, const struct synth_def *def,
 	} while (++i < count);
 }
 
-/* Zeroes a record of @size bytes, but for its common fields. */
+/* Zeroes a record of @size bytes, except for the fields that all events have. */
 static inline void synth_clear(void *record, unsigned int size)
 {
 	memset64(record + SYNTH_HEADER_SIZE, 0, (size - SYNTH_HEADER_SIZE) / sizeof(u64));

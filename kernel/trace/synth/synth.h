@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the hist engine may ask of synthetic events. */
+/* What the hist engine's glue may call to find and emit synthetic events. */
 #ifndef _SYNTH_SYNTH_H
 #define _SYNTH_SYNTH_H
 
 #include "def.h"
 
-/* These need event_mutex. An event that is held cannot be removed. */
+/*
+ * synth_get() finds an event by name and holds it, or returns NULL. An event cannot be
+ * removed while it is held. The caller of either function holds event_mutex.
+ */
 struct synth_def *synth_get(const char *name);
 void synth_put(struct synth_def *def);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The limits of the language. Messages quote them, so each is a plain number. */
+/*
+ * The limits of the trigger language. Error messages quote them through HIST_LIMIT(), so
+ * each must be a plain number and not an expression.
+ */
 #ifndef _HIST_BOUNDS_H
 #define _HIST_BOUNDS_H
 
@@ -21,14 +24,17 @@
 #define HIST_MAX_ROWS		1048576
 #define HIST_MAX_MIB		2048
 
-/* A string with its NUL, and a stack */
+/* The bytes of a string with its NUL, and the frames of a stack trace. */
 #define HIST_MAX_STRING		256
 #define HIST_MAX_STACK_DEPTH		16
 
-/* What one histogram needs of the scratch space while it runs */
+/* The scratch space that the registers of one program may take. */
 #define HIST_MAX_REGS_BYTES	12288
 
-/* The synthetic events that one event may cause: in a row, and in all */
+/*
+ * One event may cause synthetic events, which may cause more. These limit the length of such
+ * a chain, and the number of synthetic events that one event causes in all.
+ */
 #define HIST_MAX_LINKS		8
 #define HIST_MAX_EMISSIONS	1024
 

@@ -6,7 +6,7 @@
 #include <linux/limits.h>
 #include <linux/math64.h>
 
-/* Rounds towards zero. As on stock, to divide by zero gives all ones. */
+/* Divides, and rounds towards zero. As on stock Linux, a division by zero gives all ones. */
 static inline u64 hist_divide(u64 dividend, u64 divisor, bool signed_dividend, bool signed_divisor)
 {
 	bool below = signed_dividend && (s64)dividend < 0;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One occurrence of an event, as all of its histograms share it. */
+/* One occurrence of a trace event. All histograms that it feeds share this state. */
 #ifndef _HIST_EVENT_H
 #define _HIST_EVENT_H
 
@@ -9,14 +9,15 @@ typedef u64 (*hist_clock_t)(void);
 
 /**
  * struct hist_event - an event while its histograms run
- * @record: its fields
- * @clock: the first clock that was read for it, or NULL
- * @stamp: tells it from other events in the pairing stores; 0 until one needs it
- * @links: how many synthetic events in a row lead to it
- * @emissions: how many the first event of that chain has caused so far
- * @skip: how many frames from @anchor on belong to the tracer
- * @anchor: a return address on its stack, from which a stack trace is counted
- * @now: what @clock gave
+ * @record: the record that holds its fields
+ * @clock: the first clock that a histogram read for this event, or NULL if none has
+ * @stamp: a number that tells this event from others, or 0 until a pairing store needs one.
+ *	Two starts with the same stamp come from the same event.
+ * @links: the length of the chain of synthetic events that led to this one
+ * @emissions: how many synthetic events the first event of that chain has caused so far
+ * @skip: how many frames, from @anchor on, belong to the tracer and are left out of a stack
+ * @anchor: a return address on the current stack, by which the unwinder finds the event
+ * @now: the time that @clock gave
  */
 struct hist_event {
 	const void *record;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The log-linear scale of .loglin keys and of quantiles. Each power of two has
- * sixteen equal buckets, so the middle of a bucket is within 1/32 of all its values.
- * Numbers below 32 have a bucket each, and negative ones mirror the positive.
+ * The log-linear scale, which .loglin keys and quantiles use. Each power of two is divided
+ * into sixteen equal buckets, so the middle of a bucket is within 1/32 of every value in it.
+ * Each number below 32 has a bucket of its own. The buckets of negative numbers mirror those
+ * of positive ones.
  */
 #ifndef _HIST_LOGLIN_H
 #define _HIST_LOGLIN_H
@@ -32,7 +33,7 @@ static inline unsigned int hist_loglin_bucket(u64 value, bool is_signed)
 	return negative ? HIST_BUCKET_ZERO - distance : HIST_BUCKET_ZERO + distance;
 }
 
-/* Both ends belong to the bucket. */
+/* Returns the lowest and the highest value of @bucket. */
 static inline struct hist_range hist_loglin_range(unsigned int bucket)
 {
 	bool negative = bucket < HIST_BUCKET_ZERO;

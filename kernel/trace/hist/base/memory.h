@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Allocations whose size the user chooses. They fail before the OOM killer runs. */
+/*
+ * Allocations whose size the user chooses. They are refused while the machine still has
+ * memory left, so that a large histogram never starts the OOM killer.
+ */
 #ifndef _HIST_MEMORY_H
 #define _HIST_MEMORY_H
 
@@ -8,7 +11,7 @@
 #include <linux/slab.h>
 
 /*
- * The pages that stay available. A table is never reclaimed, so if it took the
+ * Returns how many pages must stay available. A table is never reclaimed, so if it took the
  * last of them, the next task to ask for a page would start the OOM killer.
  */
 static inline unsigned long hist_memory_reserve(void)
@@ -16,25 +19,31 @@ static inline unsigned long hist_memory_reserve(void)
 	return min_t(unsigned long, totalram_pages() / 16, SZ_64M >> PAGE_SHIFT);
 }
 
-/* vmalloc() knows no way to give up early, so ask before each allocation. */
+/*
+ * Returns whether @pages would still be available after an allocation of @bytes. We ask
+ * first because vmalloc() has no way to give up early.
+ */
 static inline bool hist_memory_fits(u64 bytes, unsigned long pages)
 {
 	return bytes <= INT_MAX && (bytes >> PAGE_SHIFT) + pages < si_mem_available();
 }
 
-/* A new histogram leaves the whole reserve. */
+/* A new histogram must leave the whole reserve. */
 static inline bool hist_memory_fits_table(u64 bytes)
 {
 	return hist_memory_fits(bytes, hist_memory_reserve());
 }
 
-/* Reading, draining or clearing one may borrow half of it. */
+/*
+ * To read, drain or clear a histogram takes memory for a short time, and may use half of the
+ * reserve. So a histogram that only just fitted need not be stuck.
+ */
 static inline bool hist_memory_fits_copy(u64 bytes)
 {
 	return bytes <= PAGE_SIZE || hist_memory_fits(bytes, hist_memory_reserve() / 2);
 }
 
-/* Gives zeroed memory, or NULL. */
+/* Returns zeroed memory, or NULL. */
 static inline void *hist_alloc(u64 bytes)
 {
 	if (!hist_memory_fits_copy(bytes))

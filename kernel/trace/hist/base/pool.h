@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Small allocations that are freed together, so that no error path frees any. */
+/* A pool owns many small allocations and frees them together, so error paths free nothing. */
 #ifndef _HIST_POOL_H
 #define _HIST_POOL_H
 
@@ -7,10 +7,10 @@
 #include <linux/types.h>
 
 /**
- * struct hist_pool - a set of allocations; all zeroes is an empty one
- * @last: the newest
- * @failed: one has failed. The functions for text then give an empty string, so
- *	their callers test this once, at the end.
+ * struct hist_pool - a set of allocations. A pool that is all zeroes is empty.
+ * @last: the newest allocation, which links to the earlier ones
+ * @failed: whether an allocation has failed. The functions that make text return an empty
+ *	string in that case, so their callers need to test this only once, at the end.
  */
 struct hist_pool {
 	struct hist_block *last;

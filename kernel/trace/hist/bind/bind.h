@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The binder resolves the names in a parsed command, and checks its types. It
- * changes nothing outside the spec, but holds the synthetic events that it finds.
+ * The binder turns a parsed command into a spec: it resolves the names, and checks the
+ * types. It changes nothing outside the spec, except that it holds the synthetic events that
+ * it finds until hist_unbind().
+ *
+ * Binding has two stages. hist_bind_identity() does enough to tell which histogram a command
+ * means, which is all that removing or pausing one needs. hist_bind_new() does the rest for
+ * a new histogram.
  */
 #ifndef _HIST_BIND_H
 #define _HIST_BIND_H
@@ -12,13 +17,15 @@
 
 /**
  * struct hist_binder - the state of binding one command
- * @spec: the result
- * @site: the event that the command is for
- * @error: for a refusal
- * @adds: the command can only mean a new histogram
- * @is_field_hist: it is a field histogram, of which an event may have one for each pairing
- * @nr_reads: the variables of other histograms that it reads
- * @nr_made: the variables that stock would make for its actions
+ * @spec: the spec that is being filled in
+ * @site: the event that the command was written to
+ * @error: gets the cause of a refusal
+ * @adds: whether the command can only mean a new histogram
+ * @is_field_hist: whether this is a field histogram. An event may have one for each pairing,
+ *	so the name of its variable need not be unique there.
+ * @nr_reads: how many variables of other histograms the command reads so far
+ * @nr_made: how many hidden variables stock Linux would have made for the actions so far.
+ *	They count towards the limit on variables here too.
  */
 struct hist_binder {
 	struct hist_spec *spec;
@@ -32,7 +39,10 @@ int hist_bind_identity(struct hist_binder *binder);
 int hist_bind_new(struct hist_binder *binder);
 void hist_unbind(struct hist_spec *spec);
 
-/* The parts of the binder. Those that give a term give an ERR_PTR() for a refusal. */
+/*
+ * The rest is for the binder's own files. A function that returns a term returns an
+ * ERR_PTR() if it refuses the command.
+ */
 #define hist_refuse_term(binder, word, message) ERR_PTR(hist_refuse((binder)->error, word, message))
 
 /* Returns an empty term that the spec owns, or an ERR_PTR(). */

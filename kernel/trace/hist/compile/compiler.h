@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The state of the compiler. Private to compile.c and term.c. */
+/* The state of the compiler, which only compile.c and term.c use. */
 #ifndef _HIST_COMPILER_H
 #define _HIST_COMPILER_H
 
 #include "../core/program.h"
 
-/* Steps, and after them room for the one that ends the list */
+/* A list of steps that grows. It always has room for the HIST_OP_END after the last. */
 struct hist_step_list {
 	struct hist_step *steps;
 	unsigned int count, room;
@@ -13,16 +13,17 @@ struct hist_step_list {
 
 /**
  * struct hist_compiler - the state of hist_compile()
- * @program: the result
- * @spec: what it is to do
- * @site: on which event
- * @pool: owns the result, and notes if memory ran out
- * @missing: the name of a field that @site lacks, or NULL
- * @registers: how many are in use
- * @source_at: the first register of each source's payload
- * @loads: run for every event
- * @steps: the list that is being written
- * @lazy: that list seldom runs, so it loads its own fields
+ * @program: the program that is being written
+ * @spec: the histogram that the program is to feed
+ * @site: the event that the program is for
+ * @pool: owns what @program points to, and records whether memory ran out
+ * @missing: the name of a field that @site lacks or has with another type, or NULL
+ * @registers: how many registers are in use
+ * @source_at: for each of the spec's sources, the first register of its payload
+ * @loads: the loads that run for every event
+ * @steps: the list of steps that is being written
+ * @lazy: whether @steps will seldom run. It then loads its own fields, so that the other
+ *	events do not pay for them.
  */
 struct hist_compiler {
 	struct hist_program *program;
@@ -36,6 +37,7 @@ struct hist_compiler {
 	bool lazy;
 };
 
+/* Reserves @count consecutive registers, and returns the first. */
 static inline u16 hist_take_registers(struct hist_compiler *compiler, unsigned int count)
 {
 	compiler->registers += count;

@@ -1,8 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the engine asks of its surroundings. glue/ answers for the kernel, and the
- * unit tests for the host. A site is an event in one instance; the engine knows
- * no more of it than these functions tell.
+ * The functions that the engine needs from the tracer around it. The engine calls them, and
+ * a glue defines them: glue/ for the kernel, and the unit tests for the host. Exactly one
+ * glue is linked, so these are all direct calls.
+ *
+ * A site is one event in one tracing instance. The engine never looks inside a site or an
+ * instance, and knows only what these functions tell it.
+ *
+ * Memory, atomic operations, printing and the like are not listed here. For those the engine
+ * uses the kernel's ordinary headers, which the host tests replace with a shim.
  */
 #ifndef _HIST_ENV_H
 #define _HIST_ENV_H
@@ -13,7 +19,10 @@
 struct hist_trigger;
 struct trace_array;
 
-/* Sites. These need the lock that all commands run under. */
+/*
+ * These look up sites and their fields. hist_site_find() searches the instance of @near. The
+ * caller holds the lock of commands, which all commands run under.
+ */
 int hist_site_field(struct trace_event_file *site, const char *name, struct hist_field *field);
 struct trace_event_file *hist_site_find(struct trace_event_file *near, const char *system,
 					const char *event);
@@ -24,7 +33,10 @@ struct trace_array *hist_site_instance(struct trace_event_file *site);
 struct synth_def *hist_synth_get(const char *name);
 void hist_synth_put(struct synth_def *def);
 
-/* A trigger's hook on its site. It is prepared, attached, detached and released. */
+/*
+ * A trigger is prepared, attached to its site, detached and released, in that order. It
+ * begins paused. Releasing it waits for the events that may still be running it.
+ */
 int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error);
 int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error);
 void hist_site_detach(struct hist_trigger *trigger);
@@ -32,25 +44,35 @@ void hist_site_release(struct hist_trigger *trigger);
 void hist_site_pause(struct hist_trigger *trigger, bool paused);
 bool hist_site_paused(const struct hist_trigger *trigger);
 
-/* Returns when each event that is running has ended. */
+/* Waits until every event that is running now has ended. */
 void hist_sync(void);
+/* Wakes the tasks that wait in poll() on a hist file. This works in any context. */
 void hist_wake_readers(void);
 
+/* Returns the trace clock @name or NULL, and tells in @in_ns whether it counts nanoseconds. */
 hist_clock_t hist_clock_find(const char *name, bool *in_ns);
 void hist_instance_set_clock(struct trace_array *instance, const char *name);
-/* An instance cannot be removed while it is held. */
+/* A histogram's instance cannot be removed between these two calls. */
 void hist_instance_hold(struct hist *hist);
 void hist_instance_release(struct hist *hist);
 
-/* snapshot(). A peak is the value and then the packed key with its label. */
+/*
+ * These serve the action snapshot(). Its peak is the value that last caused a snapshot,
+ * followed by the packed key and the label of that value's row. hist_snapshot_read() returns
+ * false if there has been no snapshot yet.
+ */
 int hist_snapshot_start(struct hist *hist, struct hist_error *error);
 void hist_snapshot_stop(struct hist *hist);
 bool hist_snapshot_read(struct hist *hist, u64 *peak);
 
-/* Gives a name for any number. */
+/* Returns the name of a system call, or a placeholder if the number is unknown. */
 const char *hist_syscall_name(u64 number);
 
-/* The event's path */
+/*
+ * The rest is used on the event's path, so it must work in any context with preemption off.
+ * hist_pollers counts the open files that have been polled. While it is 0, events do not
+ * call hist_wake_readers().
+ */
 extern int hist_pollers;
 u32 hist_next_stamp(void);
 bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args);

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Histograms, and the triggers that feed them. A histogram has one trigger, or
- * several if it has a name. One lock, which is the caller's, covers all of these
- * functions.
+ * The engine's live objects. A histogram owns the counts and the variables. A trigger feeds
+ * a histogram from one event. A histogram has one trigger, unless it has a name, by which
+ * several events can share it.
+ *
+ * control/ creates and destroys both, under the lock of commands. The same lock covers the
+ * lists and the iterators here.
  */
 #ifndef _HIST_HIST_H
 #define _HIST_HIST_H
@@ -15,20 +18,24 @@ struct trace_array;
 
 /**
  * struct hist - a histogram
- * @tally: what it has counted. Replaced with a release, and freed after hist_sync().
- * @store: its starts, if it has variables
- * @clock: for common_timestamp; changes when a trigger with another is linked to it
- * @spec: what it is
- * @node: in hist_all
- * @triggers: how many feed it
+ * @tally: what it has counted. Events read this pointer without a lock, so a new tally is
+ *	published with a release, and the old one is freed only after hist_sync().
+ * @store: the pairing store for its variables, or NULL if it has none
+ * @clock: the clock of common_timestamp. Histograms that are linked by variables share a
+ *	clock, so this changes when a new one that names another clock joins them.
+ * @spec: its description
+ * @node: its place in hist_all
+ * @triggers: how many triggers feed it
  * @readers: how many other histograms read its variables
- * @is_field_hist: it was made to keep a field, and goes with its last reader
- * @linked: a mark for the search of the histograms that share a clock
- * @instance: the instance of its first trigger
- * @hold: for hist_instance_hold()
- * @peak: for snapshot(); belongs to the hist_snapshot_*() functions
- * @retired: a tally that a drain took out, and has not reported yet
- * @past_hits: those that were drained or cleared
+ * @is_field_hist: whether the engine made it to keep a field for another histogram, as
+ *	struct hist_source explains. It is then removed with its last reader.
+ * @linked: a temporary mark, with which control/clock.c finds those that share a clock
+ * @instance: the tracing instance of its first trigger
+ * @hold: belongs to the glue, for hist_instance_hold()
+ * @peak: belongs to the glue, for the hist_snapshot_*() functions
+ * @retired: a tally that a drain has taken out but not yet copied, or NULL. If a drain
+ *	fails, the next one reports this tally, so nothing is lost.
+ * @past_hits: the hits of all tallies that were drained or cleared, which poll() needs
  */
 struct hist {
 	struct hist_tally *tally;
@@ -46,13 +53,13 @@ struct hist {
 };
 
 /**
- * struct hist_trigger - a histogram's place on one event
- * @program: what it does there, and for which histogram
- * @site: that event
- * @filter: as it was written, or NULL
- * @glue: belongs to the hist_site_*() functions
- * @node: in hist_triggers
- * @pool: owns what @program and @filter point to
+ * struct hist_trigger - connects one event to a histogram
+ * @program: what runs for each occurrence of the event. It points to the histogram.
+ * @site: the event, in one instance
+ * @filter: the filter as it was written, or NULL
+ * @glue: belongs to the glue, from hist_site_prepare() to hist_site_release()
+ * @node: its place in hist_triggers
+ * @pool: owns @filter and what @program points to
  */
 struct hist_trigger {
 	struct hist_program program;
@@ -63,7 +70,7 @@ struct hist_trigger {
 	struct hist_pool pool;
 };
 
-/* Both are in the order of adding. */
+/* These list all histograms and all attached triggers, oldest first. */
 extern struct list_head hist_all, hist_triggers;
 
 static inline struct hist_trigger *hist_find_on(struct trace_event_file *site,
@@ -78,7 +85,7 @@ static inline struct hist_trigger *hist_find_on(struct trace_event_file *site,
 	return NULL;
 }
 
-/* These two go through the triggers of one event, and give NULL after the last. */
+/* These two iterate over the triggers of one event. They return NULL after the last. */
 static inline struct hist_trigger *hist_first_on(struct trace_event_file *site)
 {
 	return hist_find_on(site, hist_triggers.next);

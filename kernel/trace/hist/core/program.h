@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What one trigger does for an event, with every width, sign and place settled.
- * It works on an array of 64-bit registers, which starts with the packed key and
- * its label.
+ * A program is what one trigger does for each event. The compiler has settled every width,
+ * sign and offset, so that the event's path looks nothing up.
+ *
+ * A program works on an array of 64-bit registers in scratch space. The first registers hold
+ * the packed key and its label, exactly as a new row needs them. The instructions are called
+ * steps. compile/ writes programs, and run/ carries them out.
  */
 #ifndef _HIST_PROGRAM_H
 #define _HIST_PROGRAM_H
@@ -13,34 +16,44 @@
 #include "../data/track.h"
 #include "../spec/spec.h"
 
-/* @to, @a and @b are registers unless a line says otherwise. */
+/*
+ * The operations of a step. In these comments, @to, @a, @b, @base and @number are the
+ * members of struct hist_step. @to, @a and @b are registers unless a comment says otherwise.
+ */
 enum hist_op {
+	/* Ends a list of steps. */
 	HIST_OP_END,
 	HIST_OP_SUBTRACT,
 	HIST_OP_COPY,
 	HIST_OP_LOG2,
-	/* From offset @a, @b bytes at most; zeroes up to @number words */
+	/*
+	 * Copies a string of at most @b bytes from offset @a of the record, and pads it with
+	 * zeroes to @number words.
+	 */
 	HIST_OP_STRING,
 
 	HIST_OP_ADD,
 	HIST_OP_MULTIPLY,
-	/* @number tells whether the divisor is signed */
+	/* Divides @a by @b. @number tells whether @b is signed. */
 	HIST_OP_DIVIDE,
 	HIST_OP_NEGATE,
 	HIST_OP_LOGLIN,
-	/* @number is the width */
+	/* Rounds @a down to a multiple of @number. */
 	HIST_OP_BUCKET,
-	/* @number */
+	/* Sets @to to the constant @number. */
 	HIST_OP_SET,
-	/* The address of @a */
+	/* Sets @to to the address of register @a. */
 	HIST_OP_POINT,
-	/* @b words */
+	/* Copies as many words as @b says, from register @a on. */
 	HIST_OP_COPY_WORDS,
-	/* As in the list of loads */
+	/* Loads a number from the record, as struct hist_step describes. */
 	HIST_OP_LOAD,
-	/* As HIST_OP_STRING, but @a is that of a locator, and @base what its offset is from */
+	/*
+	 * Works like HIST_OP_STRING, but the record has a locator at offset @a. The offset
+	 * in the locator counts from @base.
+	 */
 	HIST_OP_LOCATED_STRING,
-	/* These two fill @number words */
+	/* These two fill @number words with a stack, from the record or from the unwinder. */
 	HIST_OP_LOCATED_STACK,
 	HIST_OP_UNWIND,
 	HIST_OP_COMM,
@@ -50,18 +63,19 @@ enum hist_op {
 };
 
 /**
- * struct hist_step - one operation
- * @op: an enum hist_op
- * @is_signed: its left operand is
- * @to: where the result goes
- * @a: see @op
- * @b: see @op
- * @base: see @op
- * @left: a load shifts its field to the top of a word by this,
- * @right: shifts it back down by this, which spreads the sign,
- * @number: and masks it with this. For other steps, see @op.
+ * struct hist_step - one instruction of a program
+ * @op: the operation, an enum hist_op
+ * @is_signed: whether the left operand is signed
+ * @to: the register that gets the result
+ * @a: the first operand
+ * @b: the second operand
+ * @base: for %HIST_OP_LOCATED_STRING, the offset from which the locator counts
+ * @left: for a load, the shift that brings the field to the top of a word
+ * @right: for a load, the shift that brings it back down and so extends its sign
+ * @number: for a load, the mask that is applied last; otherwise a constant operand
  *
- * A load reads the eight bytes at offset @a, so that every width takes the same code.
+ * A load reads the eight bytes at offset @a of the record, called its window, and cuts the
+ * field out of them. Fields of every width thus take the same code, with no branch.
  */
 struct hist_step {
 	u8 op;
@@ -72,13 +86,14 @@ struct hist_step {
 };
 
 /**
- * struct hist_fetch - how to read one source
- * @store: has its starts
- * @claim: what to ask of it. One that follows does so to the last one that does not.
- * @shape: of its keys
- * @same_key: the reader's packed key will do as it is
- * @to: the registers for its payload
- * @work: registers to convert the key in, unless @same_key
+ * struct hist_fetch - how a program reads the variables of one other histogram
+ * @store: the pairing store of that histogram
+ * @claim: what to ask of the start. If the claim follows another, as that of a field
+ *	histogram does, it follows the nearest earlier fetch that does not follow any.
+ * @shape: the layout of the keys in @store
+ * @same_key: whether our own key has that layout, and so can be used as it is
+ * @to: the first of the registers that get the start's payload
+ * @work: the first of the registers in which our key is converted, unless @same_key is set
  */
 struct hist_fetch {
 	struct hist_store *store;
@@ -89,15 +104,15 @@ struct hist_fetch {
 };
 
 /**
- * struct hist_action_code - a handler and its action
- * @tracks: the handler is onmax() or onchange()
- * @kind: the action
- * @rule: of that handler
- * @subject: the register of its variable
- * @word: its word in a row
- * @args: the first register of the parameters
- * @steps: fill those, if the action is to run
- * @synth: the event to emit
+ * struct hist_action_code - the compiled form of a struct hist_action
+ * @tracks: whether the handler is onmax() or onchange(), and not onmatch()
+ * @kind: what the action does
+ * @rule: if @tracks is set, when a new value replaces the tracked one
+ * @subject: if @tracks is set, the register of the tracked variable
+ * @word: if @tracks is set, the offset of the tracker in a row
+ * @args: the first register of the action's parameters
+ * @steps: the steps that fill those registers, or NULL. They run only when the action does.
+ * @synth: the synthetic event to emit, or NULL
  */
 struct hist_action_code {
 	bool tracks;
@@ -109,26 +124,29 @@ struct hist_action_code {
 };
 
 /**
- * struct hist_program - a compiled trigger. Its stages are in the order of this list.
- * @run: counts an event that has passed the filter, in @regs_bytes of scratch
- *	space. It works in any context, with preemption off.
- * @hist: what it counts in
- * @regs_bytes: the size of its registers
- * @shape: of its key
- * @loads: the number fields
- * @loads_end: past the last
- * @time: the register for the time, or %HIST_NO_REGISTER
- * @usecs: that is in microseconds
- * @key_steps: complete the key; or NULL
- * @fetches: the variables of other histograms
- * @fetches_end: past the last
- * @one_fetch: there is just one, and with the same key
- * @value_steps: work out variables and values; or NULL
- * @inputs: what to count
- * @store: that of @hist, or NULL
- * @payload: the first register of the variables
+ * struct hist_program - a compiled trigger
+ * @run: runs the program for an event that has passed the filter. The caller provides
+ *	@regs_bytes of scratch space. It works in any context, with preemption off.
+ * @hist: the histogram that it feeds
+ * @regs_bytes: the size of all its registers
+ * @shape: the layout of its key
+ * @loads: the steps that load numbers from the record
+ * @loads_end: points past the last of @loads
+ * @time: the register that gets the time, or %HIST_NO_REGISTER
+ * @usecs: whether that time is in microseconds
+ * @key_steps: the steps that complete the key, or NULL
+ * @fetches: the reads of other histograms' variables
+ * @fetches_end: points past the last of @fetches
+ * @one_fetch: whether there is exactly one fetch and it needs no conversion of the key. Only
+ *	then is the store's fast path tried.
+ * @value_steps: the steps that work out the variables and the values, or NULL
+ * @inputs: the registers whose values are added to the row
+ * @store: the pairing store of @hist, or NULL if it has no variables
+ * @payload: the first register of the variables, which are put in @store
  * @actions: the actions
- * @actions_end: past the last
+ * @actions_end: points past the last of @actions
+ *
+ * The members from @loads on are in the order in which an event uses them.
  */
 struct hist_program {
 	void (*run)(const struct hist_program *program, struct hist_event *event, u64 *regs);
@@ -150,7 +168,10 @@ struct hist_program {
 
 #define HIST_NO_REGISTER U16_MAX
 
-/* On a little-endian CPU, a field that ends its window is at the top of it already. */
+/*
+ * Returns whether @load may go in a program's list of loads. On a little-endian CPU that
+ * list skips the left shift, so the field must already be at the top of its window.
+ */
 static inline bool hist_loads_quickly(const struct hist_step *load)
 {
 	return IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) || !load->left;

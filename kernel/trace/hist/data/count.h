@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Counts one event in a row. This is the event's path; tally.h has the layout. */
+/* Counts one event in a row. This runs for every event; tally.h describes the counters. */
 #ifndef _HIST_COUNT_H
 #define _HIST_COUNT_H
 
 #include "tally.h"
 
 /**
- * struct hist_aggregate_inputs - what an event adds to a row, beside one to its count
- * @layout: has the aggregates
- * @only_sums: they are all of kind %HIST_SUM, and so aggregate i has cell i + 1
- * @count: their number
- * @from: for each, the register of its value
+ * struct hist_aggregate_inputs - where an event has the values for a row's aggregates
+ * @layout: the histogram's layout, which lists the aggregates
+ * @only_sums: whether all aggregates are of kind %HIST_SUM. Aggregate i then has cell i + 1,
+ *	after the row's count.
+ * @count: the number of aggregates
+ * @from: for each aggregate, the register that holds its value
  */
 struct hist_aggregate_inputs {
 	const struct hist_layout *layout;
@@ -22,7 +23,10 @@ struct hist_aggregate_inputs {
 void hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
 		       u32 row, const u64 *regs);
 
-/* The short ways are for sums, in a shard that has its owner already. */
+/*
+ * Adds the event to @row. The common case is handled inline: the histogram has only sums,
+ * and the shard already has an owner, be it this row or another. Preemption must be off.
+ */
 static __always_inline void hist_count(struct hist_tally *tally,
 				       const struct hist_aggregate_inputs *inputs, u32 row,
 				       const u64 *regs)

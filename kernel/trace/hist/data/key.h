@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Keys are arrays of 64-bit words. In the flat form each part has its full size
- * and is padded with zeroes. The event's path uses the packed form, in which one
- * long string has moved to the end and stops with the word that holds its NUL.
- * A key without a long string is the same in both.
+ * The key of a row or of a start, and how it is hashed and compared.
+ *
+ * A key is an array of 64-bit words, and has two forms. In the flat form, which readers use,
+ * each field has its full size and is padded with zeroes. Events use the packed form, so
+ * that they need not hash and compare the padding of a long string. There the longest such
+ * string, called the tail, is moved to the end, and the key stops with the word that holds
+ * its NUL. A key without a long string is the same in both forms.
  */
 #ifndef _HIST_KEY_H
 #define _HIST_KEY_H
@@ -14,21 +17,21 @@
 #include "../base/bounds.h"
 
 /**
- * struct hist_shape - the layout of a key
- * @words: the size of the flat form
- * @tail_at: where the long string starts in the flat form
- * @tail_words: its full size, or 0 if there is none
+ * struct hist_shape - the layout that all keys of one histogram share
+ * @words: the size of the flat form, in words
+ * @tail_at: the word at which the tail starts in the flat form
+ * @tail_words: the full size of the tail, or 0 if the key has no long string
  */
 struct hist_shape {
 	u16 words, tail_at, tail_words;
 };
 
 /**
- * struct hist_key - a packed key
+ * struct hist_key - a key in its packed form
  * @words: its content
- * @length: in words. No key is the start of another of its shape, so to compare
- *	this many words with a stored key is enough.
- * @hash: from hist_hash()
+ * @length: the number of @words. No key is a prefix of another key of the same shape, so it
+ *	is enough to compare this many words with a stored key.
+ * @hash: what hist_hash() returns for those words
  */
 struct hist_key {
 	const u64 *words;
@@ -36,7 +39,7 @@ struct hist_key {
 	u32 hash;
 };
 
-/* Random and odd, so that nobody can prepare keys that collide. */
+/* The hash multiplies by this odd number. It is random, so nobody can prepare keys that collide. */
 extern u64 hist_seed;
 
 static __always_inline u32 hist_hash(const u64 *words, unsigned int length)
@@ -51,7 +54,10 @@ static __always_inline u32 hist_hash(const u64 *words, unsigned int length)
 	return (hash * 0x9e3779b97f4a7c15ULL) >> 32;
 }
 
-/* @stored may be changing. The caller then finds that out by other means. */
+/*
+ * Another context may be rewriting @stored, and the result then means nothing. Where that
+ * can happen, the caller detects it by the state of the slot.
+ */
 static __always_inline bool hist_key_equals(struct hist_key key, const u64 *stored)
 {
 	for (unsigned int i = 0; i < key.length; i++) {
@@ -61,12 +67,13 @@ static __always_inline bool hist_key_equals(struct hist_key key, const u64 *stor
 	return true;
 }
 
-/* A string is padded with zeroes to a whole word, so its last word ends in one. */
+/* A string is padded with zeroes to a whole word, so only its last word ends in a zero byte. */
 static inline bool hist_ends_string(const u64 *word)
 {
 	return !((const u8 *)word)[sizeof(*word) - 1];
 }
 
+/* Returns the number of words that a packed key uses. */
 static inline unsigned int hist_key_length(const struct hist_shape *shape, const u64 *packed)
 {
 	unsigned int length = shape->words - shape->tail_words;

@@ -1,22 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where the parts of a histogram lie in its keys, rows and starts, in 64-bit words. */
+/*
+ * Says where a histogram keeps what in memory. All sizes and offsets are in 64-bit words.
+ *
+ * A row of the table holds, in this order:
+ *
+ *   the key       in its packed form
+ *   a label       the name of a task, if a key has .execname
+ *   trackers      a word for each action, used by onmax() and onchange()
+ *   cells         the counters that events update; the first is the row's count
+ *
+ * spec/layout.c works out the layout when a histogram is made, and it never changes.
+ */
 #ifndef _HIST_LAYOUT_H
 #define _HIST_LAYOUT_H
 
 #include "key.h"
 
-/* The name of the task that made a row */
+/* A label is the name of the task that made the row. */
 #define HIST_LABEL_WORDS 2
 
-/* A row's statistics are cells of 64 bits. The first is its count. */
+/* An aggregate is one running statistic of a value. Its kind says how it uses cells. */
 enum hist_aggregate_kind {
-	/* One cell, which wraps */
+	/* A sum in one cell. It wraps on overflow. */
 	HIST_SUM,
-	/* One cell with the greatest of value ^ flip, so that it can start at 0 */
+	/*
+	 * A minimum or maximum. Its cell holds the greatest value ^ flip so far. The flip
+	 * maps each order onto that of unsigned numbers, so the cell can start at 0.
+	 */
 	HIST_EXTREME,
-	/* Two cells for a sum of 128 bits; two more for what is below zero */
+	/* A 128-bit sum in two cells, for a mean. Negative values have two more cells. */
 	HIST_WIDE_SUM,
-	/* No cell, but counters in the table of sketches */
+	/*
+	 * A count for each log-linear bucket, for quantiles. These are not in the row's
+	 * cells, but in the tally's table of sketches.
+	 */
 	HIST_SKETCH,
 };
 
@@ -24,11 +41,11 @@ enum hist_aggregate_kind {
 
 /**
  * struct hist_aggregate - one statistic that each event updates
- * @kind: which
- * @value: the index of the value that it measures
- * @cell: its first cell; or the number of its sketch
- * @is_signed: the value is
- * @flip: of a %HIST_EXTREME
+ * @kind: what it computes
+ * @value: the index, among the histogram's values, of the value that it measures
+ * @cell: the index of its first cell or, for a %HIST_SKETCH, the number of its sketch
+ * @is_signed: whether the value is signed
+ * @flip: for a %HIST_EXTREME, the bits to invert before values are compared
  */
 struct hist_aggregate {
 	enum hist_aggregate_kind kind;
@@ -38,31 +55,36 @@ struct hist_aggregate {
 };
 
 /**
- * struct hist_column - the aggregates that one value is worked out from
- * @main: its sum, extreme or sketch
- * @least: for a quantile, the minimum, if the histogram keeps that anyway; or NULL
- * @most: likewise the maximum
+ * struct hist_column - the aggregates from which a reader works out one value of a row
+ * @main: the sum, extreme or sketch of the value
+ * @least: the minimum of the same value if the histogram keeps it anyway, or NULL. A
+ *	quantile is an estimate, and is never shown as less than this.
+ * @most: likewise the maximum, which a quantile never exceeds
+ *
+ * Columns may share an aggregate: lat.p50 and lat.p99 need only one sketch.
  */
 struct hist_column {
 	const struct hist_aggregate *main, *least, *most;
 };
 
 /**
- * struct hist_layout - the sizes and places
- * @rows: the size of the table
- * @shape: of a key
- * @key_at: where each key lies in the flat form
- * @labelled: a key has .execname, so a label follows the key in a row
- * @trackers_at: where a row has a word for each action, if any has onmax() or onchange()
- * @cells_at: where a row has the cells that all CPUs share
- * @nr_cells: how many
- * @nr_sketches: values with quantiles
- * @nr_aggregates: the size of @aggregates
- * @aggregates: sketches first
- * @columns: one for each value
- * @var_at: where each variable lies in a start's payload
- * @payload_words: the size of that payload
- * @saved_words: the size of the fields that save() keeps
+ * struct hist_layout - the sizes and offsets of one histogram
+ * @rows: how many rows the table can hold
+ * @shape: the layout of a key
+ * @key_at: the offset of each of the key's fields in the flat form
+ * @labelled: whether a label follows the key in a row
+ * @trackers_at: the offset of the trackers in a row. Action i has word i of them, and they
+ *	end with the last action that has onmax() or onchange().
+ * @cells_at: the offset of the cells in a row. All CPUs share these.
+ * @nr_cells: the number of cells
+ * @nr_sketches: how many of @aggregates are sketches
+ * @nr_aggregates: how many of @aggregates are in use
+ * @aggregates: what each event updates. The sketches come first.
+ * @columns: one for each of the histogram's values
+ * @var_at: the offset of each variable in the payload, which is what the pairing store keeps
+ *	of a start besides its key
+ * @payload_words: the size of the payload
+ * @saved_words: the size of all the fields that save() keeps
  */
 struct hist_layout {
 	u32 rows;

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The short ways into a pairing store, for a key that has a row and lies in its
- * home slot. Where they give false nothing has changed, and pairing.c takes over.
+ * The fast paths of the pairing store, which are inlined into the event's path. They handle
+ * the common case of a key that has a row and lies in its home slot. When one returns false
+ * it has not changed the store, and the caller uses the general function in pairing.c.
  */
 #ifndef _HIST_PAIRING_H
 #define _HIST_PAIRING_H
 
 #include "slot.h"
 
-/* Readers race with writers by design. */
+/* Copies at least one word to or from a slot. Readers race with writers here; see slot.h. */
 static __always_inline void hist_slot_copy(u64 *to, const u64 *from, size_t words)
 {
 	WRITE_ONCE(*to, READ_ONCE(*from));
@@ -16,13 +17,13 @@ static __always_inline void hist_slot_copy(u64 *to, const u64 *from, size_t word
 		WRITE_ONCE(to[words], READ_ONCE(from[words]));
 }
 
-/* The state of a slot that a writer takes over */
+/* Returns the state with which a writer takes a slot: the next turn, SLOT_BUSY and @flags. */
 static __always_inline s64 hist_slot_taken(s64 state, u32 flags)
 {
 	return (state | ~SLOT_TURN) + 1 + (SLOT_BUSY | flags);
 }
 
-/* Ends the write that began when the slot's state became @taken. */
+/* Writes the payload and publishes the start. @taken is the state that this writer set. */
 static __always_inline void hist_slot_fill(const struct hist_store *store, struct hist_slot *slot,
 					   s64 taken, const u64 *payload, u32 new_state)
 {
@@ -32,7 +33,7 @@ static __always_inline void hist_slot_fill(const struct hist_store *store, struc
 	atomic64_set_release(&slot->state, (taken & SLOT_TURN) | new_state);
 }
 
-/* As hist_store_put(), where no unread start is lost */
+/* Does what hist_store_put() does, if the slot has this key and its old start is not unread. */
 static __always_inline bool hist_store_put_quickly(struct hist_store *store, struct hist_key key,
 						   const u64 *payload)
 {
@@ -51,7 +52,10 @@ static __always_inline bool hist_store_put_quickly(struct hist_store *store, str
 	return true;
 }
 
-/* As hist_store_take(), for a reader that has no use for the stamp. It may write to @payload. */
+/*
+ * Does what hist_store_take() does, for a reader that needs no stamp. It may write to
+ * @payload even if it returns false.
+ */
 static __always_inline bool hist_store_take_quickly(struct hist_store *store, struct hist_key key,
 						    u64 *payload, const struct hist_claim *claim)
 {
@@ -60,7 +64,10 @@ static __always_inline bool hist_store_take_quickly(struct hist_store *store, st
 	s64 state = atomic64_read_acquire(&slot->state);
 	u32 needs = claim->needs;
 
-	/* Only a live slot that nobody is writing has a pin. */
+	/*
+	 * Only a live slot that nobody is writing has a pin, so this tests for those two as
+	 * well.
+	 */
 	if (unlikely(((u32)state & (SLOT_PIN | needs)) != (READ_ONCE(store->pin) | needs) ||
 		     !hist_key_equals(key, slot->words)))
 		return false;

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A slot of the pairing store. store.c and pairing.[ch] know it.
+ * A slot of the pairing store, and the protocol by which contexts share it. Only store.c and
+ * pairing.[ch] use this.
  *
- * One word governs a slot, and changes only by cmpxchg, or by the writer that
- * has set SLOT_BUSY. Whoever sets that bit also counts up the upper half. So a
- * reader copies without a lock, and knows that its copy is of one start if the
- * word is still the same when it marks the start as read.
+ * One word, the state, governs a slot. A writer takes the slot with a cmpxchg that sets
+ * SLOT_BUSY and increments SLOT_TURN. It fills the slot, and then stores the new state.
+ * Every other change of the state is a cmpxchg.
+ *
+ * A reader takes no lock. It reads the state, copies the variables, and marks the start as
+ * read with a cmpxchg. That fails if a writer has been there in between, so success proves
+ * that all of the copy comes from one start.
  */
 #ifndef _HIST_SLOT_H
 #define _HIST_SLOT_H
@@ -14,28 +18,29 @@
 
 #include "store.h"
 
-/* The variables that have not been consumed */
+/* Each of these bits stands for a variable that has not been consumed. */
 #define SLOT_VARS	GENMASK(15, 0)
-/* The key is valid. */
+/* The slot holds a valid key. */
 #define SLOT_LIVE	BIT(16)
-/* A writer is at work. */
+/* A writer is filling the slot. */
 #define SLOT_BUSY	BIT(17)
-/* A reader exists, and has not come yet. */
+/* Some trigger reads this store, and no end has read this start yet. */
 #define SLOT_UNREAD	BIT(18)
-/* Equals the store's pin while the key has a row. Never 0 there. */
+/* The start is pinned while these bits equal the store's pin, which is never 0. */
 #define SLOT_PIN	GENMASK(31, 19)
 #define SLOT_PIN_ONE	BIT(19)
+/* These bits count the writes to the slot. */
 #define SLOT_TURN	GENMASK_ULL(63, 32)
 
-/* A key lies within this many probes of its home. */
+/* A key is always found within this many probes, counted from its home slot. */
 #define SLOT_WINDOW	64
 
 /**
- * struct hist_slot - one start
- * @state: SLOT_* bits
- * @born: the store's count of inserts when it came
- * @stamp: of its event
- * @words: the key, and then the payload
+ * struct hist_slot - the place of one start
+ * @state: the SLOT_* bits
+ * @born: the store's count of inserts when the start was written, which tells its age
+ * @stamp: the stamp of the event that wrote it
+ * @words: the key, followed by the payload
  */
 struct hist_slot {
 	atomic64_t state;

@@ -1,12 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The pairing store holds the variables of each start until an end takes them.
- * Its size is fixed, it serves any number of keys over time, and no operation
- * waits for another, so it works from NMI.
+ * The pairing store keeps variables from one event until another event reads them.
  *
- * Every start ends up in exactly one of four ways: read, overwritten, evicted or
- * still waiting. The caller that brings about the second or third is told. So is one
- * that displaces a start which has been read and could have been read again.
+ * An event whose trigger sets variables is called a start, and so is the entry that it
+ * leaves here. An event whose trigger reads them, under the same key, is an end. A start is
+ * spent once no end has any more use for it, and its slot can then serve another key. So the
+ * store has a fixed size, yet serves any number of keys over time. No operation waits for
+ * another, so the store works in an NMI.
+ *
+ * Each start is accounted for in exactly one of four ways: it was read, a later start with
+ * its key overwrote it, it was evicted to make room, or it is still waiting.
+ * hist_store_put() tells its caller of each start that it overwrote or evicted. It also
+ * tells when it displaced one, that is, removed a start which had been read but could have
+ * been read again.
+ *
+ * A start whose key has a row in the table is pinned, and is evicted only as a last resort.
+ * The store has twice as many slots as the table has rows, so such starts can fill at most
+ * half of it.
  */
 #ifndef _HIST_STORE_H
 #define _HIST_STORE_H
@@ -17,26 +27,29 @@
 
 #include "key.h"
 
-/* A reader compares the stamps of its starts with those of another store. */
+/* Starts must record the stamp of their event, because a reader compares it across stores. */
 #define HIST_STORE_STAMPED	BIT(0)
-/* Each new start is evicted at once. */
+/* The store takes no starts for now, and counts each new one as evicted. */
 #define HIST_STORE_CLOSED	BIT(1)
 
 /**
- * struct hist_store - variables by key
- * @slots: each has a header, the key and the payload
- * @reach: for each home slot, how many probes can lead to one of its keys
+ * struct hist_store - the starts of one histogram, found by their key
+ * @slots: the slots, which slot.h describes
+ * @reach: for each slot, the most probes that a key with this home slot has needed. A search
+ *	stops after that many. A key's home slot is the one that its hash selects.
  * @mask: the number of slots, less one
  * @slot_bytes: the size of a slot
- * @key_words: the room for a key
- * @payload_words: the size of one start's variables
- * @vars: a bit for each variable
- * @new_state: the state of a new start
+ * @key_words: the room for the key in a slot
+ * @payload_words: the room for the payload, which is the values of the start's variables
+ * @vars: a mask with a bit for each variable
+ * @new_state: the SLOT_* bits with which a new start begins
  * @needed_mask: a start is spent when its state has none of these bits
- * @pin: marks the starts whose key has a row in the present table
- * @slow_path: reasons why a start cannot take the short way
- * @several_pairings: it keeps a field for the starts of several stores, so none of them spends it
- * @inserts: the clock by which the oldest start is found
+ * @pin: the value of SLOT_PIN that marks a start as pinned. It changes when the table is
+ *	replaced, which unpins all starts at once.
+ * @slow_path: HIST_STORE_* flags. While any is set, hist_store_put_quickly() declines.
+ * @several_pairings: whether this is the store of a field histogram whose starts go with
+ *	those of several other stores. To spend one of those then does not spend ours.
+ * @inserts: counts the insertions of keys. It is the clock by which the oldest start is found.
  */
 struct hist_store {
 	void *slots;
@@ -48,19 +61,21 @@ struct hist_store {
 	atomic_t inserts ____cacheline_aligned;
 };
 
-/* What one start cost: how many were lost in each way, that one included */
+/* The starts that one hist_store_put() lost. The new start itself may be among them. */
 struct hist_put_losses {
 	u32 overwritten;
 	bool evicted, displaced;
 };
 
 /**
- * struct hist_claim - what an end wants of a start
- * @needs: a bit for each variable that must still be there
- * @consumes: those that no later end may have
- * @follows: the start must have @stamp
- * @stamp: gets the start's
- * @spend: the start is spent, whatever is left in it. Gets whether it is.
+ * struct hist_claim - what an end asks of a start
+ * @needs: a mask of the variables that must not have been consumed yet
+ * @consumes: a mask of the variables that this end consumes, so that no later end gets them
+ * @follows: whether to accept only a start that has @stamp. A field histogram is read in
+ *	this way, so that its field comes from the same event as the variables read before
+ *	it.
+ * @stamp: in, the stamp to match if @follows is set; out, the stamp of the start
+ * @spend: in, treat the start as spent even if variables remain; out, whether it is now spent
  */
 struct hist_claim {
 	u16 needs, consumes;

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A hash table that only grows, and never waits. A row starts with its key. It
- * is filled in first and then published by one cmpxchg in the index, so a hit
- * needs no atomic operation. The index is at most a quarter full, which keeps a
- * miss in a full table as short as a hit.
+ * A hash table to which any context can add rows without waiting. No row is ever removed.
+ *
+ * The rows lie in one array, and each starts with its key. A separate index maps a hash to
+ * the number of a row. A new row is filled in first and then published by one cmpxchg in the
+ * index, so a lookup needs no atomic operation. The index is never more than a quarter full,
+ * so even in a full table a miss is about as quick as a hit.
  */
 #ifndef _HIST_TABLE_H
 #define _HIST_TABLE_H
@@ -13,14 +15,15 @@
 #include "key.h"
 
 /**
- * struct hist_table - rows by key
- * @index: row numbers, by linear probing; 0 is an empty place
- * @rows: numbered from 1, and zero until they are used
- * @mask: the size of @index, less one
- * @row_words: the size of a row
- * @limit: the number of rows
- * @used: how many have been handed out
- * @spare: a row that lost the race for its key, or 0
+ * struct hist_table - rows that are found by their key
+ * @index: row numbers, searched by linear probing. 0 marks an empty place.
+ * @rows: the rows. They are numbered from 1, and hold zeroes until they are used.
+ * @mask: the number of places in @index, less one
+ * @row_words: the size of a row, in words
+ * @limit: how many rows the table can hold
+ * @used: how many rows have been handed out
+ * @spare: a row to hand out again, or 0. When two contexts add the same key at once, the
+ *	loser leaves its row here.
  */
 struct hist_table {
 	u32 *index;
@@ -34,11 +37,14 @@ static __always_inline u64 *hist_table_row(const struct hist_table *table, u32 r
 	return table->rows + (size_t)row * table->row_words;
 }
 
-/* Gives the number of the row, or 0. */
+/* Returns the number of the row that has @key, or 0 if there is none. */
 static __always_inline u32 hist_table_find(const struct hist_table *table, struct hist_key key)
 {
 	for (u32 at = key.hash;; at++) {
-		/* The row's address depends on this. Pairs with the cmpxchg that adds it. */
+		/*
+		 * The reads of the row depend on this load for their address, which orders
+		 * them. Pairs with the cmpxchg in hist_table_add().
+		 */
 		u32 row = READ_ONCE(table->index[at & table->mask]);
 
 		if (!row || hist_key_equals(key, hist_table_row(table, row)))

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * All that a histogram has counted. To clear or drain it is to put a new tally
- * in its place.
+ * A tally holds everything that a histogram has counted: its rows, and the counts of what it
+ * lost. To clear or drain a histogram, we put a new, empty tally in its place.
  *
- * Each CPU has a bounded array of shards, and a row's number picks one of them. A
- * shard belongs to the first row that uses it there, and takes that CPU's events
- * with no atomic operation. Any other row falls back on the cells in the row
- * itself, which all CPUs share. A reader adds them all up.
+ * To avoid atomic operations, each CPU has a small array of private counters, called shards.
+ * A row's number selects one shard of the array. The first row to hit a shard keeps it.
+ * Other rows that map to it use the shared, atomic cells in the row itself. A reader adds up
+ * the shared cells of a row and its shards on all CPUs.
  */
 #ifndef _HIST_TALLY_H
 #define _HIST_TALLY_H
@@ -18,26 +18,37 @@
 #include "layout.h"
 #include "table.h"
 
+/* The ways in which an event or a start can be lost. Users see a counter for each. */
 enum hist_loss {
+	/* The table had no room for the event's row, or a sketch had none for its value. */
 	HIST_DROPPED,
+	/* An end found no start with its key. */
 	HIST_UNMATCHED,
+	/* A start was replaced by a later one with the same key before an end read it. */
 	HIST_OVERWRITTEN,
+	/* A start was given up before an end read it, as a rule to make room for another key. */
 	HIST_EVICTED,
+	/* Handling the event ran into a limit of nesting or size. */
 	HIST_TOO_DEEP,
-	/* Such a start has had an end, so only its user knows whether this is a loss. */
+	/*
+	 * A start was given up after an end had read it, though another end could have read
+	 * it again. Only the user knows whether that is a loss.
+	 */
 	HIST_DISPLACED,
 	HIST_NR_LOSSES,
 };
 
-/* Task, softirq, hardirq and NMI */
+/* The contexts that can interrupt each other on one CPU: task, softirq, hardirq and NMI. */
 #define HIST_CONTEXTS 4
 
 /**
- * struct hist_cpu - one CPU's share of a tally. Only that CPU writes to it.
- * @lost: by enum hist_loss
- * @savers: how many contexts are in hist_track_save()
- * @spares: the saved set that each of those fills, or 0 for its first
- * @shards: each is the number of its row, or 0; and then that row's cells
+ * struct hist_cpu - the part of a tally that only one CPU writes to
+ * @lost: the loss counters, indexed by enum hist_loss
+ * @savers: how many contexts of this CPU are inside hist_track_save()
+ * @spares: for each of those levels of nesting, the number of the saved set that it fills
+ *	next. 0 stands for the set that the level has from the beginning.
+ * @shards: the shards. Each is the number of the row that owns it, or 0 while it is free,
+ *	followed by cells like those of a row.
  */
 struct hist_cpu {
 	local64_t lost[HIST_NR_LOSSES];
@@ -49,13 +60,15 @@ struct hist_cpu {
 /**
  * struct hist_tally - the counts of a histogram
  * @table: the rows
- * @cpus: a struct hist_cpu for each CPU
- * @cpu_bytes: the distance between them
- * @shard_mask: the number of shards of each, less one
- * @shard_words: the size of a shard
- * @saved_stride: the size of a saved set
- * @saved: for save(): each is the tracked value and the fields that go with it
- * @sketches: for quantiles: rows of a hist_octave_key() and %HIST_SUBBUCKETS counters
+ * @cpus: a struct hist_cpu for each possible CPU
+ * @cpu_bytes: the distance from one of @cpus to the next
+ * @shard_mask: the number of shards on each CPU, less one
+ * @shard_words: the size of a shard, in words
+ * @saved_stride: the size of a saved set, in words
+ * @saved: the saved sets of save(), which track.h describes; or NULL
+ * @sketches: the counters behind quantiles. A row of this table covers one octave, that is
+ *	one power of two, of one sketch of one row of @table. It holds a hist_octave_key()
+ *	and %HIST_SUBBUCKETS counters, and is added when a value first falls into it.
  */
 struct hist_tally {
 	struct hist_table table;
@@ -71,6 +84,7 @@ static __always_inline struct hist_cpu *hist_cpu_of(const struct hist_tally *tal
 	return tally->cpus + cpu * tally->cpu_bytes;
 }
 
+/* Returns the shard that @row maps to on @cpu. Another row may own it. */
 static __always_inline local64_t *hist_shard_of(const struct hist_tally *tally, unsigned int cpu,
 						u32 row)
 {
@@ -83,12 +97,13 @@ static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *ta
 	return (atomic64_t *)hist_table_row(&tally->table, row) + layout->cells_at;
 }
 
-/* Needs preemption off. */
+/* Adds @count to one of this CPU's loss counters. Preemption must be off. */
 static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss, u64 count)
 {
 	local64_add(count, &hist_cpu_of(tally, smp_processor_id())->lost[loss]);
 }
 
+/* Returns the key, in the table of sketches, of the octave that contains @bucket. */
 static inline u64 hist_octave_key(u32 row, unsigned int sketch, unsigned int bucket)
 {
 	return (u64)row << 32 | sketch << 16 | bucket / HIST_SUBBUCKETS;

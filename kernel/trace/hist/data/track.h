@@ -1,15 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * onmax() and onchange() each have a word in a row. It holds the tracked value,
- * unless the action is save(). Then it names a saved set: the value and the saved
- * fields, and counts the changes in its upper half. An event fills a spare set
- * and swaps it in, so nobody waits, and nobody sees half of one.
+ * Tracks a value in each row, for the handlers onmax() and onchange().
+ *
+ * Each such handler has one word in the row, its tracker. Normally the tracker holds the
+ * tracked value itself. The action save() needs more, because the value and the saved fields
+ * must change together. They are kept outside the row in a saved set: the value, followed by
+ * the fields. The tracker's lower half is then the number of the current set, and its upper
+ * half counts the changes, so that a set which is used again is not mistaken for the old
+ * one. An event fills a spare set and swaps it in. Nobody waits, and nobody sees the value
+ * of one event with the fields of another.
  */
 #ifndef _HIST_TRACK_H
 #define _HIST_TRACK_H
 
 #include "tally.h"
 
+/* When a new value replaces the tracked one: the first two are onmax(), the last onchange(). */
 enum hist_rule {
 	HIST_GREATER,
 	HIST_GREATER_SIGNED,
@@ -23,7 +29,7 @@ static __always_inline bool hist_beats(enum hist_rule rule, u64 value, u64 old)
 	return rule == HIST_GREATER_SIGNED ? (s64)value > (s64)old : value != old;
 }
 
-/* Gives whether @value has become the tracked one. */
+/* Stores @value in the tracker @word if it beats what is there, and returns whether it did. */
 static __always_inline bool hist_track(atomic64_t *word, enum hist_rule rule, u64 value)
 {
 	s64 old = atomic64_read(word);
@@ -35,13 +41,16 @@ static __always_inline bool hist_track(atomic64_t *word, enum hist_rule rule, u6
 	return false;
 }
 
-/* A row starts with the saved set of its own number. */
+/* Returns the saved set that the tracker @word names. At first, row n has set n. */
 static __always_inline u64 *hist_saved_of(const struct hist_tally *tally, u32 row, s64 word)
 {
 	return tally->saved + (size_t)((u32)word ?: row) * tally->saved_stride;
 }
 
-/* Gives whether @value beats the saved one, and in @seen the word that says so. */
+/*
+ * Returns whether @value beats the saved value. @seen gets the content of the tracker for
+ * which that answer holds.
+ */
 static __always_inline bool hist_track_worth_saving(const struct hist_tally *tally, u32 row,
 						    atomic64_t *word, enum hist_rule rule,
 						    u64 value, s64 *seen)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A command as the parser gives it. No name in it has been looked up yet. Its
- * text has no white space, but for any between two words.
+ * The syntax tree, which the parser makes from the text of a command. The parser knows no
+ * event, so no name in the tree has been looked up yet. White space has been removed from
+ * the tree's strings, except where it stood between two words.
  */
 #ifndef _HIST_SYNTAX_H
 #define _HIST_SYNTAX_H
@@ -19,18 +20,18 @@ enum hist_node_kind {
 
 /**
  * struct hist_node - an operand, or an operator with its operands
- * @kind: which
- * @text: its source, by which an error finds its column
- * @number: of a %HIST_NODE_NUMBER
- * @malformed: @text only starts like a number, which the binder refuses
- * @system: with @event, what stands before @name; or NULL
- * @event: see @system
- * @name: of a field, or of a variable without its '$'
+ * @kind: what kind of node it is
+ * @text: the text that it was parsed from. An error message finds its column by this.
+ * @number: the value of a %HIST_NODE_NUMBER
+ * @malformed: whether @text starts like a number but is not one. The binder refuses it.
+ * @system: the SYSTEM of SYSTEM.EVENT.NAME, or NULL if the name stands alone
+ * @event: the EVENT of the same
+ * @name: the name of a field, or that of a variable without its '$'
  * @modifier: what follows @name and a dot, or NULL
- * @sign: one of "+-*" or '/'
- * @bracketed: the operator and its operands stand in brackets
- * @left: NULL for a unary minus
- * @right: the other operand
+ * @sign: the operator: one of "+-*" or '/'
+ * @bracketed: whether the operator and its operands stand in brackets
+ * @left: the first operand, or NULL for a unary minus
+ * @right: the second operand
  */
 struct hist_node {
 	enum hist_node_kind kind;
@@ -56,17 +57,17 @@ enum hist_action_kind {
 };
 
 /**
- * struct hist_action_syntax - HANDLER(SUBJECT).VERB(PARAMETERS)
- * @handler: when it runs
- * @kind: what it does
- * @subject: a variable with its '$', or SYSTEM.EVENT
- * @system: the first half of the subject of onmatch()
- * @event: the second half
- * @verb: as written
- * @target: the synthetic event of %HIST_EMIT; the very pointer @verb unless
- *	trace() names it
- * @nr_params: without the event that trace() names
- * @params: operands
+ * struct hist_action_syntax - a clause of the form HANDLER(SUBJECT).VERB(PARAMETERS)
+ * @handler: when the action runs
+ * @kind: what the action does
+ * @subject: a variable with its '$' or, for onmatch(), SYSTEM.EVENT
+ * @system: the SYSTEM in the subject of onmatch()
+ * @event: the EVENT in that subject
+ * @verb: the verb as it was written
+ * @target: for %HIST_EMIT, the name of the synthetic event. It is the same pointer as @verb,
+ *	unless the clause has the form trace(NAME, ...).
+ * @nr_params: the number of @params, which do not include the NAME of trace()
+ * @params: the parameters, each of which is a single operand
  */
 struct hist_action_syntax {
 	enum hist_handler handler;
@@ -76,7 +77,7 @@ struct hist_action_syntax {
 	struct hist_node *params[HIST_MAX_PARAMS];
 };
 
-/* In ascending order of priority */
+/* What a command asks for. If it names several of these, the one listed last here wins. */
 enum hist_request {
 	HIST_ADD,
 	HIST_CLEAR,
@@ -90,25 +91,27 @@ struct hist_assignment {
 };
 
 /**
- * struct hist_syntax - a command
+ * struct hist_syntax - a parsed command
  * @request: what to do with the histogram
- * @only_existing: it says cont or clear, so not even pause makes a histogram
- * @name: from name=, or NULL
- * @clock: from clock=, or the default
+ * @only_existing: whether the command says cont or clear. It then never makes a histogram,
+ *	even if it also says pause.
+ * @name: the value of name=, or NULL
+ * @clock: the value of clock=, or the default clock
  * @filter: what follows "if", as it was typed; or NULL
- * @rows: from size=, a power of two
- * @no_hitcount: do not print the count
- * @nr_keys: at least one, unless there is a @key_fault
- * @nr_values: without the hitcount that each histogram has
- * @nr_vars: assignments
- * @nr_sorts: zero for the default order
- * @nr_actions: handlers with their actions
- * @keys: expressions
- * @key_fault: why the key after those is refused, for the binder to tell in its turn
- * @values: expressions
- * @vars: in the order written
- * @sorts: each with its modifiers
- * @actions: in the order written
+ * @rows: the value of size=, rounded up to a power of two
+ * @no_hitcount: whether to leave the count out when rows are printed
+ * @nr_keys: the number of @keys. There is at least one, unless there is a @key_fault.
+ * @nr_values: the number of @values, without the hitcount that every histogram has
+ * @nr_vars: the number of @vars
+ * @nr_sorts: the number of @sorts, which is 0 for the default order
+ * @nr_actions: the number of @actions
+ * @keys: the expressions of keys=
+ * @key_fault: why the key after the last of @keys was refused, if one was. The binder
+ *	reports this later, so that faults are found in the same order as on stock Linux.
+ * @values: the expressions of vals=
+ * @vars: the assignments to variables, in the order in which they were written
+ * @sorts: the fields of sort=, each with its modifiers
+ * @actions: the handlers with their actions, in the order in which they were written
  */
 struct hist_syntax {
 	enum hist_request request;
@@ -134,7 +137,7 @@ extern const char *const hist_handler_names[];
 
 int hist_parse(struct hist_syntax *syntax, struct hist_pool *pool, struct hist_error *error);
 
-/* The parts of the parser. They return an ERR_PTR() for a refusal. */
+/* Only the parser's own files call these. They return an ERR_PTR() if they refuse the text. */
 struct hist_node *hist_parse_operand(const struct hist_parser *parser, const char *text);
 struct hist_node *hist_parse_expr(const struct hist_parser *parser, const char *text);
 struct hist_action_syntax *hist_parse_action(const struct hist_parser *parser, char *clause);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A copy of a histogram, with the shards of all CPUs merged. It is taken under the
- * lock of commands, and is sorted and printed without.
+ * A reader never prints from the live tables. It takes a copy of the histogram, in which the
+ * shards of all CPUs are merged and the statistics are worked out. Only taking the copy
+ * needs the lock of commands. Sorting and printing it do not, so a slow reader holds up no
+ * command.
  */
 #ifndef _HIST_COPY_H
 #define _HIST_COPY_H
@@ -13,23 +15,26 @@
 struct seq_file;
 
 /**
- * struct hist_copy - what one trigger shows
- * @node: in the list of a site's copies
- * @spec: the histogram
- * @filter: of the trigger, or NULL
- * @paused: the trigger is
- * @hits: the events in the rows
- * @waiting: the starts that are unread
- * @lost: by enum hist_loss
+ * struct hist_copy - what the hist file shows for one trigger
+ * @node: its place in the list of the copies of one event's triggers
+ * @spec: the description of the histogram, to which the copy holds a reference
+ * @filter: the trigger's filter, or NULL
+ * @paused: whether the trigger was paused
+ * @hits: the number of events in all rows
+ * @waiting: the number of starts that no end has read yet
+ * @lost: the loss counters, indexed by enum hist_loss
  * @entries: the number of @rows
- * @rows: each is a row of the table with a flat key, and then what follows here
- * @values_at: a word for each value
- * @saved_at: whether save() has run, its value, and its fields
- * @totals: of each value over all rows
- * @maxima: likewise
- * @peak: what snapshot() saw: the value, and then a flat key with its label; or NULL
- * @memory: holds the rows
- * @pool: owns the small parts
+ * @rows: pointers to the rows. Each is laid out like a row of the table but has a flat key,
+ *	and goes on with the words at @values_at and @saved_at.
+ * @values_at: the offset in a row of the values to show, one word for each
+ * @saved_at: the offset in a row of what save() kept: a word that tells whether it has run,
+ *	the tracked value, and the fields
+ * @totals: the sum of each value over all rows
+ * @maxima: the greatest of each value over all rows
+ * @peak: the value that last caused a snapshot(), followed by the flat key and the label of
+ *	its row; or NULL
+ * @memory: the allocation that holds the rows
+ * @pool: owns @filter and @peak
  */
 struct hist_copy {
 	struct list_head node;
@@ -51,7 +56,7 @@ static inline u64 hist_row_count(const struct hist_copy *copy, const u64 *row)
 	return row[copy->spec->layout.cells_at];
 }
 
-/* Gives the saved fields, or NULL if there are none yet. */
+/* Returns the fields that save() kept for @row, or NULL if it has kept none. */
 static inline const u64 *hist_row_saved(const struct hist_copy *copy, const u64 *row)
 {
 	const u64 *saved = row + copy->saved_at;
@@ -68,11 +73,11 @@ void hist_copy_free(struct hist_copy *copy);
 void hist_copy_sort(struct hist_copy *copy);
 
 /**
- * struct hist_format - a way to print copies
- * @between: goes between two
+ * struct hist_format - a way to print copies, such as text or JSON
+ * @between: the text that separates two copies
  * @head: prints what comes before the rows
- * @row: prints the row at an index
- * @foot: prints what comes after
+ * @row: prints the row at @index
+ * @foot: prints what comes after the rows
  */
 struct hist_format {
 	const char *between;
@@ -87,7 +92,7 @@ void hist_print_trigger(struct seq_file *m, const struct hist_spec *spec, const 
 			bool paused);
 void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger);
 
-/* Gives the last number of the .buckets or .loglin row that starts at @low. */
+/* Returns the highest number in the row of a .buckets or .loglin key that starts at @low. */
 static inline u64 hist_range_top(const struct hist_term *key, u64 low)
 {
 	bool is_signed = key->type.is_signed;
@@ -97,11 +102,12 @@ static inline u64 hist_range_top(const struct hist_term *key, u64 low)
 		return hist_loglin_range(hist_loglin_bucket(low, is_signed)).high;
 	if (!is_signed || low != S64_MIN)
 		return low + min(key->width - 1, room);
-	/* The lowest bucket may be cut short. */
+	/* The lowest bucket starts at S64_MIN, and so may be narrower than the others. */
 	div64_u64_rem(low - 1, key->width, &rest);
 	return low + rest;
 }
 
+/* Returns the task name to show for the key @pid, which has .execname. */
 static inline const char *hist_row_label(const struct hist_spec *spec, const u64 *row, u64 pid)
 {
 	return pid ? (const char *)(row + spec->layout.shape.words) : "<idle>";

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Any bytes as the inside of a JSON string. */
+/* Prints any bytes so that they are valid between the quotes of a JSON string. */
 #ifndef _HIST_JSON_STRING_H
 #define _HIST_JSON_STRING_H
 

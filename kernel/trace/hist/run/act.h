@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs the actions of a trigger, once its event is counted. */
+/* Runs the actions of a trigger, after its event has been counted. */
 #ifndef _HIST_ACT_H
 #define _HIST_ACT_H
 
@@ -10,6 +10,7 @@
 void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
 		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs);
 
+/* Works out the parameters and emits the synthetic event, or counts it as lost. */
 static __always_inline void hist_act_emit(const struct hist_program *program,
 					  const struct hist_action_code *code,
 					  struct hist_event *event, u64 *regs)
@@ -20,7 +21,10 @@ static __always_inline void hist_act_emit(const struct hist_program *program,
 		hist_lose(READ_ONCE(program->hist->tally), HIST_TOO_DEEP, 1);
 }
 
-/* @row is 0 if the event was dropped. There is nothing to track then, but onmatch() runs. */
+/*
+ * @row is 0 if the table had no room for the event. onmax() and onchange() then have no
+ * tracker to compare with and do nothing, but onmatch() still emits its event.
+ */
 static __always_inline void hist_act_all(const struct hist_program *program,
 					 struct hist_event *event, struct hist_tally *tally,
 					 u32 row, u64 *regs)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Picks the variant of the event's path that suits a program. */
+/* The event's path is compiled in several variants. This picks the one that suits a program. */
 #ifndef _HIST_RUN_H
 #define _HIST_RUN_H
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Carries out a list of steps. The commonest are inline, and the rest in steps.c. */
+/*
+ * The interpreter of a program's steps. The commonest operations are inline here, and
+ * steps.c has the rest.
+ */
 #ifndef _HIST_STEPS_H
 #define _HIST_STEPS_H
 
@@ -10,6 +13,7 @@
 void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *regs);
 void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *regs);
 
+/* Loads a number from @record. @quickly promises that hist_loads_quickly() holds for @step. */
 static __always_inline u64 hist_load(const struct hist_step *step, const void *record, bool quickly)
 {
 	u64 window = get_unaligned((const u64 *)(record + step->a));
@@ -19,7 +23,7 @@ static __always_inline u64 hist_load(const struct hist_step *step, const void *r
 	return (s64)window >> step->right & step->number;
 }
 
-/* The exponent of the next power of two. All below 2 give 0. */
+/* Returns the base-2 logarithm of @value, rounded up. All values below 2 give 0. */
 static __always_inline u64 hist_log2(u64 value, bool is_signed)
 {
 	if (!value || (is_signed && (s64)value < 0))
@@ -28,9 +32,11 @@ static __always_inline u64 hist_log2(u64 value, bool is_signed)
 }
 
 /*
- * Copies up to @length bytes or a NUL, a word at a time, and pads to @words words
- * or at least to the next one. Reads nothing past @length; the seven bytes before
- * that may be read even if @from is later.
+ * Copies a string a word at a time, until its NUL or for @length bytes. The copy always ends
+ * in a NUL, and is padded with zeroes to @words words or at least to a whole word.
+ *
+ * Nothing past @from + @length is read. The last load may instead reach back as far as eight
+ * bytes before that end, and so to before @from. Those bytes must be readable.
  */
 static __always_inline void hist_load_string(u64 *to, const char *from, size_t length,
 					     size_t words)
@@ -44,7 +50,7 @@ static __always_inline void hist_load_string(u64 *to, const char *from, size_t l
 		else
 			word = get_unaligned_le64(from + length - sizeof(word)) >> 8 >>
 			       8 * (sizeof(word) - 1 - length);
-		/* Its lowest bit is the top one of the first byte that is zero. */
+		/* The lowest bit set in this is the top bit of the first byte that is zero. */
 		nul = (word - ones) & ~word & ones << 7;
 		if (nul)
 			break;
@@ -55,6 +61,7 @@ static __always_inline void hist_load_string(u64 *to, const char *from, size_t l
 		WRITE_ONCE(*to++, 0);
 }
 
+/* Runs a list of steps, which has at least one before its HIST_OP_END. */
 static __always_inline void hist_steps(const struct hist_step *step,
 				       const struct hist_event *event, u64 *regs)
 {

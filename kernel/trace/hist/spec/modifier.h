@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What may follow a field's name and a dot, and where. */
+/*
+ * Modifiers, such as .hex and .p99, which follow a name and a dot. One table says what each
+ * does and where it is allowed.
+ */
 #ifndef _HIST_MODIFIER_H
 #define _HIST_MODIFIER_H
 
@@ -30,7 +33,7 @@ enum hist_mod {
 	HIST_NR_MODS,
 };
 
-/* Where a term stands */
+/* The places in a command where a term can stand. They are bits, so that they form sets. */
 enum hist_place {
 	HIST_AS_KEY = BIT(0),
 	HIST_AS_VALUE = BIT(1),
@@ -38,20 +41,24 @@ enum hist_place {
 	HIST_AS_OPERAND = BIT(3),
 };
 
-/* What a modifier does */
+/* The kinds of thing that a modifier does. */
 enum hist_role {
+	/* It changes how the value is shown, as .hex does. */
 	HIST_SHOWS,
+	/* It puts a range of numbers into one row, as .log2 does. */
 	HIST_GROUPS,
+	/* It shows a row's sum relative to those of all rows, as .percent does. */
 	HIST_COMPARES,
+	/* It keeps another statistic in place of the sum, as .max does. */
 	HIST_SUMMARIZES,
 };
 
 /**
- * struct hist_modifier - a modifier
- * @name: without its dot
+ * struct hist_modifier - one row of the table of modifiers
+ * @name: its name, without the dot
  * @role: what it does
- * @places: where it may stand
- * @permille: of a quantile
+ * @places: where it may stand, as a set of enum hist_place
+ * @permille: for a quantile, which one it is in thousandths; otherwise 0
  */
 struct hist_modifier {
 	const char *name;

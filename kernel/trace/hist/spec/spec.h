@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A histogram as the binder gives it: every name resolved, and every term with a
- * type. It does not change once the histogram exists, and a reader's snapshot
- * keeps it for longer than the histogram and its events may live.
+ * A spec describes one histogram. The binder makes it from a parsed command, by resolving
+ * every name and giving every expression a type.
+ *
+ * A spec does not change once its histogram exists. A reader's copy holds a reference to it,
+ * so it may outlive both the histogram and its events. It therefore has its own copies of
+ * all names.
  */
 #ifndef _HIST_SPEC_H
 #define _HIST_SPEC_H
@@ -20,19 +23,21 @@ struct trace_event_file;
 
 #define HIST_COMM_SIZE 16
 
+/* The kinds of value that the engine handles. */
 enum hist_class {
 	HIST_NUMBER,
 	HIST_STRING,
-	/* Unsigned longs: the number of frames, the frames, and zeroes */
+	/* An array of unsigned long: the number of frames, the frames, and then zeroes. */
 	HIST_STACK,
 };
 
-/* Where the value of a field comes from */
+/* Where the value of a field comes from. The first three are in the event's record. */
 enum hist_origin {
+	/* The value lies at a fixed offset. */
 	HIST_FROM_RECORD,
-	/* The record has its length and offset, from the record's start */
+	/* A locator (__data_loc) gives its length, and its offset from the record's start. */
 	HIST_FROM_LOCATOR,
-	/* The same, from the locator's end */
+	/* The locator (__rel_loc) gives the offset from its own end instead. */
 	HIST_FROM_RELATIVE,
 	HIST_FROM_CLOCK,
 	HIST_FROM_CPU,
@@ -45,10 +50,10 @@ enum hist_origin {
 
 /**
  * struct hist_type - the type of a field or a term
- * @name: as a format file has it
- * @class: number, string or stack
- * @size: in bytes; the most that it can be for a string
- * @is_signed: of a number, and what the format file says for the others
+ * @name: the type as an event's format file spells it
+ * @class: whether it is a number, a string or a stack
+ * @size: the size in bytes. For a string it is the greatest possible size.
+ * @is_signed: whether a number is signed. Other types keep what the format file says.
  */
 struct hist_type {
 	const char *name;
@@ -58,11 +63,11 @@ struct hist_type {
 };
 
 /**
- * struct hist_field - a field of one event, or of all
+ * struct hist_field - a field of one event, or one that all events have, such as common_cpu
  * @name: its name
  * @type: its type
  * @origin: where its value comes from
- * @offset: in the record
+ * @offset: the offset of the value, or of its locator, in the record
  */
 struct hist_field {
 	const char *name;
@@ -74,27 +79,29 @@ struct hist_field {
 enum hist_term_kind {
 	HIST_CONSTANT,
 	HIST_FIELD,
+	/* A variable that this histogram sets. */
 	HIST_OWN_VAR,
+	/* A variable of another histogram, which is read from that one's pairing store. */
 	HIST_READ_VAR,
 	HIST_OPERATION,
 };
 
 /**
- * struct hist_term - an expression
- * @kind: which
- * @type: of its value
- * @name: what a row and sort= call it
- * @text: what is read back
+ * struct hist_term - an expression whose names are resolved and whose type is known
+ * @kind: what kind of expression it is
+ * @type: the type of its value
+ * @name: what it is called in a printed row and in sort=
+ * @text: how it is spelled when the trigger is read back
  * @mod: its modifier
- * @width: of .buckets
- * @usecs: it is a time in microseconds
- * @number: of a %HIST_CONSTANT
- * @field: of a %HIST_FIELD, on the event that the histogram was made for
- * @source: of a %HIST_READ_VAR, an index in the spec's sources
- * @var: an index in the variables of the histogram, or of the source
- * @sign: of a %HIST_OPERATION: one of "+-*" or '/'
- * @left: its first operand; NULL for a unary minus
- * @right: its other operand
+ * @width: the N of .buckets=N
+ * @usecs: whether it is a time in microseconds
+ * @number: the value of a %HIST_CONSTANT
+ * @field: the field of a %HIST_FIELD, as it is on the event that the histogram was made for
+ * @source: for a %HIST_READ_VAR, the index in the spec's sources of the histogram to read
+ * @var: the index of the variable among those of this histogram, or of the source
+ * @sign: the operator of a %HIST_OPERATION: one of "+-*" or '/'
+ * @left: the first operand, or NULL for a unary minus
+ * @right: the second operand
  */
 struct hist_term {
 	enum hist_term_kind kind;
@@ -117,13 +124,18 @@ struct hist_var {
 
 /**
  * struct hist_source - another histogram, whose variables this one reads
- * @hist: that histogram; NULL for a field histogram that is still to be made
- * @needs: a bit for each variable that is read
- * @consumes: those of them that are consumed
- * @paired_with: for a field histogram, the source whose starts it follows, or NULL
- * @site: for a field histogram, the event that has the field
+ * @hist: that histogram. It is NULL for a field histogram that has yet to be made.
+ * @needs: a mask of the variables that are read
+ * @consumes: a mask of those that the read consumes, so that no later end gets them
+ * @paired_with: for a field histogram, the source whose start must come from the same event;
+ *	or NULL
+ * @site: for a field histogram, the event that has the field; otherwise NULL
  * @field: the name of that field
- * @keys_from: the trigger on @site whose keys, size and filter it takes
+ * @keys_from: the trigger on @site whose keys, size and filter the field histogram takes
+ *
+ * An action may pass on a field of the event that onmatch() names, which is long gone when
+ * the action runs. So the engine adds a field histogram to that event, whose only variable
+ * is the field, and reads it like any other source.
  *
  * @site and @keys_from are valid only while the command runs.
  */
@@ -137,12 +149,12 @@ struct hist_source {
 };
 
 /**
- * struct hist_action - a handler and its action
- * @syntax: as it was written
- * @subject: the variable of onmax() or onchange()
- * @matched: the event of onmatch(); valid only while the command runs
- * @synth: the event to emit, which is held
- * @params: as many as in @syntax
+ * struct hist_action - a handler, such as onmax(), and the action that it runs
+ * @syntax: the two as they were written
+ * @subject: the variable that onmax() or onchange() tracks, or NULL for onmatch()
+ * @matched: the event that onmatch() names. It is valid only while the command runs.
+ * @synth: the synthetic event to emit, or NULL. We hold it until hist_unbind().
+ * @params: the action's parameters. @syntax has their number.
  */
 struct hist_action {
 	const struct hist_action_syntax *syntax;
@@ -153,11 +165,11 @@ struct hist_action {
 };
 
 /**
- * struct hist_sort - one level of the order of rows
- * @term: a key or a value, or NULL for the hitcount
- * @index: of @term among the keys or the values
- * @by_key: @term is a key
- * @descending: the greatest comes first
+ * struct hist_sort - one field of sort=
+ * @term: the key or value to sort by, or NULL for the hitcount
+ * @index: the index of @term among the keys or among the values
+ * @by_key: whether @term is a key
+ * @descending: whether the greatest comes first
  */
 struct hist_sort {
 	const struct hist_term *term;
@@ -166,25 +178,26 @@ struct hist_sort {
 };
 
 /**
- * struct hist_spec - a histogram
- * @refs: the histogram and its snapshots
- * @pool: owns all that this points to, but for @sources and the synthetic events
- * @syntax: the command, which also has the number of keys, values, @vars and @actions
- * @text: the command as it is read back, without a filter
- * @keys: what makes a row
- * @values: what a row sums up
- * @vars: in the order written
- * @var_order: indices in @vars, such that none needs a later one
- * @nr_sources: the size of @sources
- * @sources: in the order in which they are read; valid while the histogram exists
- * @actions: in the order written
- * @save_action: the one of @actions that saves fields, or NULL
- * @snapshot_action: the one of @actions that takes a snapshot, or NULL
- * @nr_sorts: at least one
- * @sorts: the order of rows
- * @timed: a term reads the clock
- * @usecs: all such terms give microseconds
- * @layout: where it all lies in memory
+ * struct hist_spec - the description of a histogram
+ * @refs: counts the command that makes the spec, the histogram and each reader's copy
+ * @pool: owns all that the spec points to, except other histograms and synthetic events
+ * @syntax: the parsed command. It has the numbers of @keys, @values, @vars and @actions.
+ * @text: the command as the trigger file reads it back, without the filter
+ * @keys: the expressions that select a row
+ * @values: the expressions that a row sums up or keeps statistics of
+ * @vars: the variables, in the order in which they were written
+ * @var_order: indices in @vars, in an order in which no variable needs a later one
+ * @nr_sources: how many of @sources are in use
+ * @sources: the histograms whose variables this one reads, in the order of reading. They are
+ *	valid only while this histogram exists.
+ * @actions: the actions, in the order in which they were written
+ * @save_action: the one of @actions that is save(), or NULL
+ * @snapshot_action: the one of @actions that is snapshot(), or NULL
+ * @nr_sorts: how many of @sorts are in use, which is at least one
+ * @sorts: the order in which rows are printed
+ * @timed: whether any term reads the clock
+ * @usecs: whether the clock is read in microseconds. This holds for all such terms at once.
+ * @layout: where the histogram keeps what in memory
  */
 struct hist_spec {
 	refcount_t refs;
@@ -219,14 +232,17 @@ struct hist_spec *hist_spec_create(void);
 void hist_spec_put(struct hist_spec *spec);
 int hist_spec_find_var(const struct hist_spec *spec, const char *name);
 
+/* layout.c */
 unsigned int hist_term_words(const struct hist_term *term);
 void hist_lay_out(struct hist_spec *spec);
 
+/* readback.c */
 void hist_describe_term(struct hist_pool *pool, struct hist_term *term,
 			const struct hist_node *node, enum hist_place place);
 const char *hist_describe_keys(struct hist_pool *pool, const struct hist_spec *spec);
 void hist_describe(struct hist_spec *spec);
 
+/* compare.c */
 bool hist_same_value(const struct hist_term *a, const struct hist_term *b);
 bool hist_same_field(const struct hist_field *a, const struct hist_field *b);
 bool hist_same_spec(const struct hist_spec *a, const struct hist_spec *b);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the parts of the glue share. Only they see the tracing core's types. */
+/*
+ * The built-in glue connects the engine to the tracing core of a patched kernel. It is the
+ * only part of the engine that sees the core's private header. This file has what its own
+ * files share.
+ */
 #ifndef _HIST_GLUE_H
 #define _HIST_GLUE_H
 
@@ -8,9 +12,12 @@
 #include "../../core/hist.h"
 #include "../../hook.h"
 
-/* In the flags of a trigger's data: it is a histogram that needs no ring buffer. */
+/*
+ * These two are bits in the flags of struct event_trigger_data. The first marks a histogram
+ * that can run on a record in scratch space, without the ring buffer.
+ */
 #define HIST_TRIGGER_DIRECT BIT(30)
-/* Likewise: it is still being added, and enable_hist must not start it. */
+/* The histogram is still being added, so enable_hist must not start it yet. */
 #define HIST_TRIGGER_UNREADY BIT(29)
 
 static inline bool hist_is_trigger(const struct event_trigger_data *data)

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Each CPU has a stack of scratch space, for records and registers. It needs
- * preemption off and no more: an interrupt gives back all that it takes before
- * the code below it goes on.
+ * Scratch space holds the records of events that bypass the ring buffer, and the registers
+ * of programs. Both can be too large for the kernel stack.
+ *
+ * Each CPU has its own space, and uses it as a stack. The caller keeps preemption off, and
+ * needs no lock: an interrupt gives back all that it took before the code that it
+ * interrupted goes on.
  */
 #ifndef _HIST_SCRATCH_H
 #define _HIST_SCRATCH_H
@@ -12,6 +15,7 @@
 
 #define HIST_SCRATCH_BYTES SZ_32K
 
+/* The space from @top to @end is free. */
 struct hist_scratch {
 	void *top, *end;
 };
@@ -26,15 +30,15 @@ static __always_inline void *hist_scratch_top(void)
 }
 
 /*
- * Makes @bytes at @top the last that are taken; or gives false. They are a multiple
- * of eight, and too few to wrap the address.
+ * Takes the @bytes that begin at @top, and frees all above them. Returns false if they do
+ * not fit. @bytes must be a multiple of eight, and too small to wrap the address.
  */
 static __always_inline bool hist_scratch_take(void *top, size_t bytes)
 {
 	if (unlikely(top + bytes > raw_cpu_read(hist_scratch.end)))
 		return false;
 	raw_cpu_write(hist_scratch.top, top + bytes);
-	/* The space is ours before we write to it. */
+	/* An interrupt must see that the space is taken before we write to it. */
 	barrier();
 	return true;
 }
