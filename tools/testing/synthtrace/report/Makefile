@@ -11,7 +11,7 @@ CFLAGS := -g -Wall -Werror -fsanitize=address,undefined,fuzzer-no-link -fno-sani
 LDLIBS := $(shell pkg-config --libs $(libraries)) -lm
 
 sources := $(wildcard $(patsubst %,$(source)/%/*.c,util result read view format top)) \
-	   $(patsubst %,$(source)/cmd/%.c,show diff input request report_options) \
+	   $(patsubst %,$(source)/cmd/%.c,show diff input show_args report_options) \
 	   $(source)/tracefs/flags.c
 report := $(sources:$(source)/%.c=$(O)/synthctl/%.o)
 

@@ -41,7 +41,7 @@ static void exercise(const struct result *result)
 	struct document again;
 
 	if (document_parse(&again, json, strlen(json))) {
-		warnx("%s in:\n%s", report_error(), json);
+		warnx("%s in:\n%s", last_error(), json);
 		abort();
 	}
 	if (again.nr != 1 || again.results[0]->nr_rows != result->nr_rows)

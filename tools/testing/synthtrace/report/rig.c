@@ -95,13 +95,13 @@ int main(int argc, char **argv)
 		errx(2, "usage: rig show|diff|measure|top ...");
 	while ((option = getopt_long(argc - 2, argv + 2, REPORT_SHORT_OPTIONS, known, NULL)) != -1)
 		if (report_option(&options, option, optarg) <= 0)
-			errx(2, "%s", report_error());
+			errx(2, "%s", last_error());
 	srand48(1);
 	if (!strcmp(argv[1], "top"))
 		status = top_run(&source, &options);
 	else
 		status = measure(&options, strtol(argv[2], NULL, 10));
 	if (status)
-		errx(1, "%s", report_error());
+		errx(1, "%s", last_error());
 	return 0;
 }

@@ -194,7 +194,7 @@ static char *read_back(const struct sample *sample, const char *text)
 	char *json;
 
 	if (document_parse(&doc, text, strlen(text)))
-		fail_msg("%s in:\n%s", report_error(), text);
+		fail_msg("%s in:\n%s", last_error(), text);
 	assert_int_equal(doc.nr, 1);
 	assert_int_equal(doc.results[0]->hits, 77);
 	assert_int_equal(doc.results[0]->lost[LOST_DROPPED], 12);
@@ -228,7 +228,7 @@ static void refuse_prefixes(const char *text)
 	for (size_t size = 1; size < strlen(text) - 1; size++) {
 		if (!document_parse(&doc, text, size))
 			fail_msg("accepted the first %zu bytes of:\n%s", size, text);
-		assert_non_null(after(report_error(), "line "));
+		assert_non_null(skip_prefix(last_error(), "line "));
 	}
 }
 

@@ -8,6 +8,6 @@ int clean_main(const struct arguments *arguments)
 {
 	if (arguments->operands.nr)
 		misuse("clean takes no arguments");
-	kernel_require();
+	tfs_require();
 	return owner_sweep() ? EXIT_FAILURE : 0;
 }

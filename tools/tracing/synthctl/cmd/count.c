@@ -14,7 +14,7 @@ void count_plan(struct measurement *m)
 	if (options->operands.nr != 1)
 		misuse("count takes one EVENT; a COMMAND goes after --");
 	options_reject(options->by && options->key, "--by", "--key: on count they are the same");
-	kernel_require();
+	tfs_require();
 	event = event_or_probe(&m->plan, options->operands.at[0], &filter);
 	m->shape = result_new(RESULT_COUNT, "count");
 	m->shape->event = must_copy(strstr(event_title(event), m->plan.name) ?

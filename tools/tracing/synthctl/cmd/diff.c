@@ -13,9 +13,9 @@ static const char usage[] =
 	"  synthctl diff --by comm before.json after.json\n";
 
 /* The intervals of a run are added up. */
-static int read_side(struct document *doc, const struct request *request, const char *operand)
+static int read_side(struct document *doc, const struct show_args *args, const char *operand)
 {
-	if (input_read(doc, request, operand))
+	if (input_read(doc, args, operand))
 		return -1;
 	if (!doc->nr)
 		return fail("%s: there is no histogram", operand);
@@ -41,7 +41,7 @@ static int pair_up(struct document *diff, const struct document *before,
 
 		if (!result)
 			return fail("cannot compare %s and %s: %s", names[0], names[1],
-				    report_error());
+				    last_error());
 		result->event = must_format("%s to %s", names[0], names[1]);
 		document_add(diff, result);
 	}
@@ -51,21 +51,21 @@ static int pair_up(struct document *diff, const struct document *before,
 int diff_main(int argc, char **argv)
 {
 	struct document before = {}, after = {}, diff = {};
-	struct request request;
-	int status = request_parse(&request, argc, argv, 2, usage);
+	struct show_args args;
+	int status = show_args_parse(&args, argc, argv, 2, usage);
 
 	if (status >= 0)
 		return status;
-	if (request.options.hierarchy) {
+	if (args.options.hierarchy) {
 		warnx("--hierarchy: changes have no subtotals; compare by fewer keys with --by");
 		return STATUS_USAGE;
 	}
-	if (read_side(&before, &request, request.operands[0]) ||
-	    read_side(&after, &request, request.operands[1]) ||
-	    pair_up(&diff, &before, &after, request.operands))
-		status = request_failed();
+	if (read_side(&before, &args, args.operands[0]) ||
+	    read_side(&after, &args, args.operands[1]) ||
+	    pair_up(&diff, &before, &after, args.operands))
+		status = show_args_failed();
 	else
-		status = request_answer(&request, &diff);
+		status = show_args_answer(&args, &diff);
 	document_clear(&before);
 	document_clear(&after);
 	document_clear(&diff);

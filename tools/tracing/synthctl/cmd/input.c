@@ -129,12 +129,12 @@ static int regroup(struct result **result, const char *by)
 /**
  * input_read() - read what an operand names
  * @doc: filled in, with at least one result or a last error; empty after a failure
- * @request: for --by and --instance
+ * @args: for --by and --instance
  * @operand: a file, "-", an event's folder, or failing these an event
  *
  * Return: 0 or -1.
  */
-int input_read(struct document *doc, const struct request *request, const char *operand)
+int input_read(struct document *doc, const struct show_args *args, const char *operand)
 {
 	struct stat st;
 	bool exists = !stat(operand, &st);
@@ -144,13 +144,13 @@ int input_read(struct document *doc, const struct request *request, const char *
 	if (exists && S_ISDIR(st.st_mode))
 		status = read_folder(doc, operand);
 	else if (!exists && errno == ENOENT && strcmp(operand, "-") && may_be_event(operand))
-		status = read_event(doc, request->instance, operand);
+		status = read_event(doc, args->instance, operand);
 	else
 		status = read_file(doc, operand);
 	if (!status && !doc->nr && !doc->error)
 		status = fail("%s: there is no histogram: it is empty", operand);
-	for (size_t i = 0; !status && request->by && i < doc->nr; i++)
-		status = regroup(&doc->results[i], request->by);
+	for (size_t i = 0; !status && args->by && i < doc->nr; i++)
+		status = regroup(&doc->results[i], args->by);
 	if (status)
 		document_clear(doc);
 	return status;

@@ -9,26 +9,26 @@
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 
 /**
- * struct request - a parsed command line
+ * struct show_args - a parsed command line
  * @options: how to report
  * @by: the keys to keep, or NULL for all
  * @instance: in which to look for an event, or NULL for the top one
  * @operands: each an event, a file or "-"
  */
-struct request {
+struct show_args {
 	struct report_options options;
 	const char *by;
 	const char *instance;
 	char **operands;
 };
 
-/* request.c */
-int request_parse(struct request *request, int argc, char **argv, int nr_operands,
-		  const char *usage);
-int request_answer(const struct request *request, const struct document *doc);
-int request_failed(void);
+/* show_args.c */
+int show_args_parse(struct show_args *args, int argc, char **argv, int nr_operands,
+		    const char *usage);
+int show_args_answer(const struct show_args *args, const struct document *doc);
+int show_args_failed(void);
 
 /* input.c */
-int input_read(struct document *doc, const struct request *request, const char *operand);
+int input_read(struct document *doc, const struct show_args *args, const char *operand);
 
 #endif /* CMD_INPUT_H */

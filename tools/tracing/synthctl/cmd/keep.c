@@ -38,7 +38,7 @@ static const char *declare(const char *text)
 
 	if (!dot || dot < spec)
 		return text;
-	event = event_find(keep(strndup(spec, dot - spec)));
+	event = event_find(until_exit(strndup(spec, dot - spec)));
 	event_field_names(event, &known);
 	if (!event_field(event, dot + 1))
 		event_no_field(event_title(event), dot + 1, &known);
@@ -46,7 +46,7 @@ static const char *declare(const char *text)
 	if (field.kind == FIELD_ARRAY)
 		die("'%s' is an array, which a synthetic event cannot hold", field.name);
 	if (equals)
-		field.name = keep(strndup(text, equals - text));
+		field.name = until_exit(strndup(text, equals - text));
 	/* Stock matches a signed field that is passed directly only by the name of its type. */
 	if (field.type && words_have(&signed_types, field.type))
 		return textf("%s %s", field.type, field.name);
@@ -63,8 +63,8 @@ int define_main(const struct arguments *arguments)
 		misuse("define takes a NAME and fields, as in: define wake 'pid_t pid; u64 ns'");
 	if (!is_name(name) || owner_of(name))
 		misuse("'%s' cannot name an event", name);
-	kernel_require();
-	if (kernel_has(textf("events/synthetic/%s", name)))
+	tfs_require();
+	if (tfs_has(textf("events/synthetic/%s", name)))
 		die("'%s' is already defined; 'synthctl remove %s' removes it", name, name);
 	for (size_t i = 0; i < declarations.nr; i++)
 		declarations.at[i] = declare(declarations.at[i]);
@@ -78,10 +78,10 @@ static bool buffer_has_events(const char *folder)
 	bool found = false;
 	glob_t stats;
 
-	if (glob(kernel_path(textf("%sper_cpu/cpu*/stats", folder)), 0, NULL, &stats))
+	if (glob(tfs_path(textf("%sper_cpu/cpu*/stats", folder)), 0, NULL, &stats))
 		return false;
 	for (size_t i = 0; i < stats.gl_pathc; i++) {
-		struct words lines = kernel_lines(after(stats.gl_pathv[i], kernel_path("")));
+		struct words lines = tfs_lines(skip_prefix(stats.gl_pathv[i], tfs_path("")));
 
 		found |= !words_have(&lines, "entries: 0");
 	}
@@ -92,18 +92,21 @@ static bool buffer_has_events(const char *folder)
 /* The kernel's refusal says where; this says what might have been meant. */
 static const char *suggest_field(const struct event *event, const char *trigger)
 {
-	struct words clauses = words_split(keep(strndup(trigger, strcspn(trigger, " "))), ":");
+	const char *command = until_exit(strndup(trigger, strcspn(trigger, " ")));
+	struct words clauses = words_split(command, ":");
 	struct words known = {};
 
 	event_field_names(event, &known);
 	words_add(&known, "hitcount");
 	for (size_t i = 0; i < clauses.nr; i++) {
-		bool lists_fields = after(clauses.at[i], "key") || after(clauses.at[i], "val");
+		bool lists_fields = skip_prefix(clauses.at[i], "key") ||
+				    skip_prefix(clauses.at[i], "val");
 		struct words terms = words_split(lists_fields ? strchr(clauses.at[i], '=') : NULL,
 						 "=,");
 
 		for (size_t j = 0; j < terms.nr; j++) {
-			const char *name = keep(strndup(terms.at[j], strcspn(terms.at[j], ".")));
+			const char *name = until_exit(strndup(terms.at[j],
+							      strcspn(terms.at[j], ".")));
 
 			if (is_name(name) && !words_have(&known, name) &&
 			    *words_nearest(&known, name))
@@ -124,7 +127,7 @@ int add_main(const struct arguments *arguments)
 	step.text = rest_of(arguments, 1);
 	if (*step.text == '!')
 		misuse("'synthctl remove EVENT TRIGGER' removes a trigger");
-	kernel_require();
+	tfs_require();
 	event = event_find(arguments->operands.at[0]);
 	step.file = event_file(event, "trigger");
 	if (strstr(step.text, " if "))

@@ -55,7 +55,7 @@ static void list_fields(const char *spec)
 
 static void list_active(const char *unused)
 {
-	struct words events = kernel_lines("dynamic_events"), instances = kernel_instances();
+	struct words events = tfs_lines("dynamic_events"), instances = tfs_instances();
 	struct triggers triggers = {};
 
 	for (size_t i = 0; i < instances.nr; i++) {
@@ -101,7 +101,7 @@ int list_main(const struct arguments *arguments)
 		if (operands->nr > 1U + topics[i].takes_operand)
 			misuse("unexpected '%s'", operands->at[operands->nr - 1]);
 		if (topics[i].list != list_recipes)
-			kernel_require();
+			tfs_require();
 		topics[i].list(operands->nr > 1 ? operands->at[1] : NULL);
 		return 0;
 	}

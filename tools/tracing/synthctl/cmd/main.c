@@ -73,7 +73,7 @@ static int measure(const struct subcommand *subcommand, int argc, char **argv, b
 	plan_init(&m.plan, options.dry_run ? textf("by_hand_%d", getpid()) : owner_new_name());
 	subcommand->plan(&m);
 	if (report_check(options.report, m.shape))
-		misuse("%s", report_error());
+		misuse("%s", last_error());
 	return options.dry_run ? measurement_print(&m) : measurement_run(&m, live);
 }
 
@@ -114,10 +114,10 @@ static int manage(const struct subcommand *subcommand, int argc, char **argv)
 		words_add(&arguments.operands, argv[optind]);
 	arguments.folder = instance_folder(instance);
 	if (instance) {
-		kernel_require();
-		if (!kernel_has(textf("%sevents", arguments.folder)))
+		tfs_require();
+		if (!tfs_has(textf("%sevents", arguments.folder)))
 			die("there is no instance '%s'; make it with: mkdir %s", instance,
-			    shell_quoted(kernel_path(arguments.folder)));
+			    shell_quoted(tfs_path(arguments.folder)));
 	}
 	status = subcommand->manage(&arguments);
 	if (fflush(stdout))

@@ -216,7 +216,7 @@ void options_unknown(int result, char **argv, const struct option *known)
 
 	if (result == ':')
 		misuse("%s needs an argument", typed);
-	if (!after(typed, "--"))
+	if (!skip_prefix(typed, "--"))
 		misuse("there is no option -%c; a COMMAND goes after --", optopt);
 	for (; known->name; known++)
 		words_add(&names, textf("--%s", known->name));
@@ -235,7 +235,7 @@ void options_parse(struct options *options, int argc, char **argv)
 		int taken = report_option(options->report, option, optarg);
 
 		if (taken < 0)
-			misuse("%s", report_error());
+			misuse("%s", last_error());
 		if (!taken && !take(options, option, optarg, &cpus))
 			options_unknown(option, argv, long_options);
 	}

@@ -10,7 +10,7 @@ static const char *without_filter(const char *text)
 {
 	const char *filter = strstr(text, " if ");
 
-	return filter ? keep(strndup(text, filter - text)) : text;
+	return filter ? until_exit(strndup(text, filter - text)) : text;
 }
 
 /* Does @text have @name after @sign, as a whole word? */
@@ -19,7 +19,7 @@ static bool mentions(const char *text, const char *sign, const char *name)
 	const char *wanted = textf("%s%s", sign, name);
 
 	for (text = without_filter(text); (text = strstr(text, wanted)); text++)
-		if (!is_name(keep(strndup(text + strlen(sign), strlen(name) + 1))) ||
+		if (!is_name(until_exit(strndup(text + strlen(sign), strlen(name) + 1))) ||
 		    !text[strlen(wanted)])
 			return true;
 	return false;
@@ -142,17 +142,17 @@ static void remove_triggers(const struct arguments *arguments, struct triggers *
 /* Someone who records the event would lose it, and the kernel refuses: say so before any goes. */
 static void refuse_if_recorded(const struct event *event)
 {
-	struct words instances = kernel_instances();
+	struct words instances = tfs_instances();
 
 	words_add(&instances, NULL);
 	for (size_t i = 0; i < instances.nr; i++) {
 		const char *path = textf("%s%s", instance_folder(instances.at[i]),
 					 event_file(event, "enable"));
-		struct words state = kernel_lines(path);
+		struct words state = tfs_lines(path);
 
 		if (state.nr && *state.at[0] == '1')
 			die("%s is being recorded; first write 0 to %s", event->name,
-			    kernel_path(path));
+			    tfs_path(path));
 	}
 }
 
@@ -165,7 +165,7 @@ int remove_main(const struct arguments *arguments)
 
 	if (!operands->nr)
 		misuse("remove takes a synthetic event's NAME, or an EVENT and perhaps a TRIGGER");
-	kernel_require();
+	tfs_require();
 	event = event_find(operands->at[0]);
 	if (owner_of(event_title(event)) || owner_of(event->system))
 		die("%s belongs to a run of synthctl; see 'synthctl clean'", event->name);
@@ -183,7 +183,7 @@ int remove_main(const struct arguments *arguments)
 		for (size_t i = 0; i < triggers.nr; i++)
 			triggers.at[i].doomed = is_on(&triggers.at[i], arguments->folder, event);
 	}
-	order.at = keep(calloc(triggers.nr + 1, sizeof(*order.at)));
+	order.at = until_exit(calloc(triggers.nr + 1, sizeof(*order.at)));
 	if (!doom_readers(&triggers, &order) && !undefine.text)
 		die("%s has no triggers", event_title(event));
 	remove_triggers(arguments, &order);

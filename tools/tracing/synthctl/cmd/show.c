@@ -12,15 +12,15 @@ static const char usage[] =
 
 int show_main(int argc, char **argv)
 {
-	struct request request;
+	struct show_args args;
 	struct document doc;
-	int status = request_parse(&request, argc, argv, 1, usage);
+	int status = show_args_parse(&args, argc, argv, 1, usage);
 
 	if (status >= 0)
 		return status;
-	if (input_read(&doc, &request, request.operands[0]))
-		return request_failed();
-	status = request_answer(&request, &doc);
+	if (input_read(&doc, &args, args.operands[0]))
+		return show_args_failed();
+	status = show_args_answer(&args, &doc);
 	document_clear(&doc);
 	return status;
 }

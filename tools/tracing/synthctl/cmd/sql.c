@@ -60,7 +60,7 @@ static struct words compile(const char *statement, const char *name)
 	if (!synth) {
 		blame_events(statement);
 		if (error)
-			trim_end(keep(error));
+			trim_end(until_exit(error));
 		die("cannot use this statement:\n%s", error ?: statement);
 	}
 	trace_seq_init(&script);
@@ -91,7 +91,7 @@ static struct echo read_echo(const char *line)
 
 	if (start == end)
 		die("libtracefs gave an unexpected line: %s", line);
-	text = keep(strndup(start + 1, end - start - 1));
+	text = until_exit(strndup(start + 1, end - start - 1));
 	event = strstr(end, "/events/");
 	condition = strstr(text, " if ");
 	if (condition) {
@@ -108,16 +108,16 @@ static struct echo read_echo(const char *line)
 	return echo;
 }
 
-static struct table to_table(const struct echo *echo)
+static struct planned_hist to_planned(const struct echo *echo)
 {
-	struct table table = {
+	struct planned_hist hist = {
 		echo->event, words_after(&echo->clauses, "keys="), .filter = echo->filter,
 	};
 
 	for (size_t i = 1; i < echo->clauses.nr; i++)
-		if (!after(echo->clauses.at[i], "keys="))
-			words_add(&table.clauses, echo->clauses.at[i]);
-	return table;
+		if (!skip_prefix(echo->clauses.at[i], "keys="))
+			words_add(&hist.clauses, echo->clauses.at[i]);
+	return hist;
 }
 
 /* Is the action's parameter @parameter a sum or a difference? */
@@ -160,7 +160,7 @@ static void plan_join(struct measurement *m, struct event *joined, const struct 
 	const char *definition = strchr(read_echo(lines->at[0]).text, ' ');
 	struct words fields = words_split(definition, ";"), keys = {}, sums = {};
 	struct words call = words_split(strrchr(end.text, '('), "(,)");
-	struct table first = to_table(&start), second = to_table(&end);
+	struct planned_hist first = to_planned(&start), second = to_planned(&end);
 
 	for (size_t i = 0; i < fields.nr; i++) {
 		struct field field = read_declaration(fields.at[i]);
@@ -169,17 +169,17 @@ static void plan_join(struct measurement *m, struct event *joined, const struct 
 		if (!is_computed(&end, call.at[call.nr - fields.nr + i]))
 			words_add(&keys, field.name);
 		else
-			words_add(&sums, kernel_is_extended() ?
+			words_add(&sums, tfs_is_extended() ?
 				  textf("%1$s,%1$s.min,%1$s.max", field.name) : field.name);
 	}
 	first.is_start = true;
 	first.size = m->options->size ?: SQL_ROWS;
 	first.losses = pairing_losses();
 	second.losses = LOSS(LOST_TOO_DEEP);
-	table_size_for_emitting(&second, first.size);
+	planned_size_for_emitting(&second, first.size);
 	plan_define(&m->plan, joined, 's', skip_blanks(definition));
-	plan_table(&m->plan, first);
-	plan_table(&m->plan, second);
+	plan_hist(&m->plan, first);
+	plan_hist(&m->plan, second);
 	count_event(m, joined, words_join(&keys, ","), words_join(&sums, ","), m->options->filter);
 }
 
@@ -199,7 +199,7 @@ void sql_plan(struct measurement *m)
 		strchr(statement, '\0')[-1] = '\0';
 	for (char *c = statement; (c = strpbrk(c, "\r\n\t"));)
 		*c = ' ';
-	kernel_require();
+	tfs_require();
 	lines = compile(statement, joined->name);
 	m->shape = result_new(RESULT_COUNT, "sql");
 	m->shape->event = must_copy(statement);

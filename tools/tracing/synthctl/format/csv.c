@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "format/format.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 
@@ -90,7 +90,7 @@ static void put_header(struct record *record, const struct view *view)
 	for (size_t i = 0; i < result->nr_keys; i++)
 		put_name(record, &result->keys[i]);
 	if (!result->no_counts)
-		put_name(record, ref_column((struct ref){ REF_COUNT, 0 }, result));
+		put_name(record, ref_column((struct column_ref){ REF_COUNT, 0 }, result));
 	for (size_t i = 0; i < result->nr_values; i++)
 		put_name(record, &result->values[i]);
 	end_record(record);

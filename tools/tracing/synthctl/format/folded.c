@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "format/format.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 

@@ -4,7 +4,7 @@
  * goes into elements, escaped; the script is constant and only moves rows.
  */
 #include "format/html.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"
@@ -60,7 +60,7 @@ static void put_tiles(FILE *out, const struct view *view)
 		struct cell value = row_value(view->result, view->total, shown[i]);
 
 		put_element(out, "<div><dt>", text_escaped(column->name), "</dt>");
-		put_element(out, "<dd>", spell_cell(&value, column, ""), "</dd></div>");
+		put_element(out, "<dd>", human_cell(&value, column, ""), "</dd></div>");
 	}
 	fputs("</dl>\n", out);
 }
@@ -98,7 +98,7 @@ static void put_cell(FILE *out, const struct grid *grid, size_t k, const struct 
 		fprintf(out, " style=\"--share: %.1f%%\"", view_share(grid->view, line->row));
 	if (cell.type == CELL_STACK) {
 		put_element(out, "><details><summary>", grid_text(grid, k, line), "</summary>");
-		put_element(out, "", spell_cell(key, &(struct column){}, "\n"), "</details></td>");
+		put_element(out, "", human_cell(key, &(struct column){}, "\n"), "</details></td>");
 	} else {
 		put_element(out, ">", grid_text(grid, k, line), "</td>");
 	}

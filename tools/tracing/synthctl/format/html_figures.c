@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "format/html.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/util.h"
 #include "view/summary.h"
 
@@ -30,7 +30,7 @@ static void end_figure(FILE *out)
 
 static void label_x(FILE *out, double x, struct num value, unsigned int flags)
 {
-	autofree char *text = spell_number(value, flags);
+	autofree char *text = human_number(value, flags);
 
 	fprintf(out, "<path d=\"M%.1f %dv4\"/><text x=\"%.1f\" y=\"%d\">%s</text>\n", LEFT + x,
 		BOTTOM, LEFT + x, BOTTOM + 17, text);
@@ -38,7 +38,7 @@ static void label_x(FILE *out, double x, struct num value, unsigned int flags)
 
 static void label_y(FILE *out, double height, struct num value, unsigned int flags)
 {
-	autofree char *text = spell_number(value, flags);
+	autofree char *text = human_number(value, flags);
 
 	fprintf(out, "<path d=\"M%d %.1fh-4\"/><text class=\"y\" x=\"%d\" y=\"%.1f\">%s</text>\n",
 		LEFT, BOTTOM - height, LEFT - 7, BOTTOM - height + 4, text);
@@ -60,8 +60,8 @@ static void put_box(FILE *out, const struct box *box, unsigned int flags)
 		box->opacity);
 	fputs("<title>", out);
 	if (box->range) {
-		autofree char *low = spell_number(box->range->low, flags);
-		autofree char *high = spell_number(box->range->high, flags);
+		autofree char *low = human_number(box->range->low, flags);
+		autofree char *high = human_number(box->range->high, flags);
 
 		fprintf(out, "%s .. %s: ", low, high);
 	}

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "format/format.h"
+#include "result/human.h"
 #include "result/schema.h"
-#include "result/spell.h"
 #include "util/text.h"
 #include "util/util.h"
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 #include "format/format.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 
@@ -68,7 +68,7 @@ static char *label_name(const struct result *result, size_t key)
 	};
 	autofree char *name = sanitised(result->keys[key].name);
 	bool clash = !isalpha((unsigned char)*name) ||
-		     (after(name, "key") && isdigit((unsigned char)name[3]));
+		     (skip_prefix(name, "key") && isdigit((unsigned char)name[3]));
 
 	for (size_t i = 0; i < countof(taken); i++)
 		clash |= !strcmp(name, taken[i]);

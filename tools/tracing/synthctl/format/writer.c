@@ -5,7 +5,7 @@
 #include "format/format.h"
 #include "format/output.h"
 #include "format/writer.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/error.h"
 #include "util/text.h"
 #include "util/util.h"
@@ -33,7 +33,7 @@ struct writer *writer_open(const struct report_options *options)
 
 static void warn_of_gaps(const struct writer *writer, const struct result *result)
 {
-	autofree char *losses = spell_losses(result);
+	autofree char *losses = human_losses(result);
 
 	if (!writer->format->rows_only)
 		return;
@@ -135,7 +135,7 @@ static size_t build_views(struct writer *writer, const struct document *doc, str
 		if (!view_build(&views[nr], doc->results[i], &writer->options))
 			warn_of_gaps(writer, views[nr++].result);
 		else if (doc->nr > 1)
-			warnx("histogram %zu is left out: %s", i + 1, report_error());
+			warnx("histogram %zu is left out: %s", i + 1, last_error());
 	}
 	return nr;
 }

@@ -24,7 +24,7 @@ const char *capture_folder(const struct measurement *m)
 
 void capture_plan(struct measurement *m)
 {
-	struct table worst = {
+	struct planned_hist worst = {
 		m->sample, "common_type", .filter = m->filter, .paused = m->options->switch_on,
 	};
 	const char *folder = capture_folder(m);
@@ -33,7 +33,7 @@ void capture_plan(struct measurement *m)
 
 	if (!m->options->capture)
 		return;
-	if (!kernel_has("snapshot"))
+	if (!tfs_has("snapshot"))
 		die("--capture needs a kernel with CONFIG_TRACER_SNAPSHOT");
 	plan_add(plan, (struct step){ folder });
 	plan_add(plan, (struct step){ folder, "buffer_size_kb", BUFFER_KB });
@@ -41,15 +41,15 @@ void capture_plan(struct measurement *m)
 	for (size_t i = 0; i < countof(recorded); i++) {
 		struct words parts = words_split(recorded[i], "/");
 
-		if (kernel_has(textf("events/%s", recorded[i])))
+		if (tfs_has(textf("events/%s", recorded[i])))
 			words_add(&events, words_join(&parts, ":"));
 	}
-	for (size_t i = 0; i < m->sources.nr; i++)
-		if (!words_have(&events, m->sources.at[i]))
-			words_add(&events, m->sources.at[i]);
+	for (size_t i = 0; i < m->events.nr; i++)
+		if (!words_have(&events, m->events.at[i]))
+			words_add(&events, m->events.at[i]);
 	for (size_t i = 0; i < events.nr; i++)
 		plan_record(plan, folder, events.at[i]);
 	words_add(&worst.clauses,
-		  textf("onmax(%s).snapshot()", table_assign(plan, &worst, LATENCY)));
-	plan_trigger(plan, folder, m->sample, table_command(&worst));
+		  textf("onmax(%s).snapshot()", planned_assign(plan, &worst, LATENCY)));
+	plan_trigger(plan, folder, m->sample, planned_command(&worst));
 }

@@ -3,7 +3,7 @@
 #ifndef PLAN_MEASURE_H
 #define PLAN_MEASURE_H
 
-#include "plan/facet.h"
+#include "plan/column_source.h"
 #include "plan/options.h"
 #include "plan/plan.h"
 #include "plan/target.h"
@@ -26,20 +26,20 @@
  * @counted: the event of a count
  * @sample: the event that carries the tables of samples
  * @filter: which of those events count
- * @sources: the events that make a sample, as SYSTEM:NAME
+ * @events: the events that make a sample, as SYSTEM:NAME
  */
 struct measurement {
 	const struct options *options;
 	struct plan plan;
 	struct target target;
 	struct result *shape;
-	struct facets keys;
-	struct facets values;
-	struct facets context;
+	struct column_sources keys;
+	struct column_sources values;
+	struct column_sources context;
 	const struct event *counted;
 	struct event *sample;
 	const char *filter;
-	struct words sources;
+	struct words events;
 };
 
 /* count.c */

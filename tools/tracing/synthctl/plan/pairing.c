@@ -2,7 +2,7 @@
 /*
  * From a recipe to the triggers that emit one synthetic event per sample:
  *
- *	start ----------------> [time, facets] ---> end ---> sample
+ *	start ----------------> [time, columns] ---> end ---> sample
  *	start ---> "begin" ---^
  *
  * A variable has one owner and a trigger one key. So where there are several
@@ -24,7 +24,7 @@
  * @starts: the events of @recipe->starts
  * @start_filters: what makes each of them a start
  * @nr_starts: how many
- * @scope: of the facets
+ * @scope: of the columns
  * @filter: the user's, if it goes on the starts
  * @relays: a trigger on each start, or none
  * @relayed: the parameters of each one's action
@@ -41,11 +41,11 @@ struct pairing {
 	size_t nr_starts;
 	struct scope scope;
 	const char *filter;
-	struct table relays[MAX_STARTS];
+	struct planned_hist relays[MAX_STARTS];
 	struct words relayed[MAX_STARTS];
 	struct event *begin;
-	struct table start;
-	struct table end;
+	struct planned_hist start;
+	struct planned_hist end;
 	struct words parameters;
 };
 
@@ -67,7 +67,7 @@ static void find_events(struct pairing *p)
 		p->start_filters[i] = recipe->starts[i].filter;
 		p->starts[i] = event_or_probe(&m->plan, recipe->starts[i].event,
 					      &p->start_filters[i]);
-		words_add(&m->sources, event_title(p->starts[i]));
+		words_add(&m->events, event_title(p->starts[i]));
 		p->nr_starts++;
 	}
 	p->end.filter = recipe->end.filter;
@@ -83,25 +83,25 @@ static void find_events(struct pairing *p)
 			event_add_field(shared, p->starts[0]->fields[i]);
 	p->scope = (struct scope){
 		.title = textf("this %s", recipe->summary ? "recipe" : "pair"),
-		.named = recipe->facets,
+		.named = recipe->columns,
 		.start = shared,
 		.end = p->end.event,
 		.task_at_start = recipe->task_at_start,
 	};
 	if (recipe->subject == OF_KEY_TASK && strcmp(recipe->end.key, "common_pid"))
 		p->scope.task = recipe->end.key;
-	words_add(&m->sources, event_title(p->scope.end));
+	words_add(&m->events, event_title(p->scope.end));
 }
 
 /* A field that the kernel itself can pair by, or subtract. */
-static struct facet plain_field(const struct event *event, const char *name)
+static struct column_source plain_field(const struct event *event, const char *name)
 {
 	struct scope scope = { .title = event_title(event), .end = event };
-	struct facet facet = facet_find(&scope, name);
+	struct column_source source = source_find(&scope, name);
 
-	if (facet.modifier || facet.field.kind == FIELD_STACK || facet_is_looked_up(&facet))
+	if (source.modifier || source.field.kind == FIELD_STACK || source_is_looked_up(&source))
 		die("'%s' cannot pair two events on this kernel", name);
-	return facet;
+	return source;
 }
 
 static struct words key_fields(const struct event *event, const char *key)
@@ -111,7 +111,7 @@ static struct words key_fields(const struct event *event, const char *key)
 	if (fields.nr > MAX_KEYS)
 		misuse("--key takes at most %d fields", MAX_KEYS);
 	for (size_t i = 0; i < fields.nr; i++)
-		fields.at[i] = plain_field(event, fields.at[i]).source;
+		fields.at[i] = plain_field(event, fields.at[i]).field_name;
 	return fields;
 }
 
@@ -127,7 +127,7 @@ static const char *start_field(struct pairing *p, const char *const *names)
 	field.name = plan_unique(plan, "f");
 	event_add_field(p->begin, field);
 	for (size_t i = 0; i < MAX_STARTS && p->starts[i]; i++)
-		words_add(&p->relayed[i], table_assign(plan, &p->relays[i], names[i]));
+		words_add(&p->relayed[i], planned_assign(plan, &p->relays[i], names[i]));
 	return field.name;
 }
 
@@ -135,7 +135,7 @@ static const char *start_variable(struct pairing *p, const char *name)
 {
 	const char *const names[MAX_STARTS] = { name, name, name };
 
-	return table_assign(&p->m->plan, &p->start, start_field(p, names));
+	return planned_assign(&p->m->plan, &p->start, start_field(p, names));
 }
 
 static void set_keys(struct pairing *p)
@@ -169,41 +169,41 @@ static const char *set_latency(struct pairing *p)
 	if (from && (latency.kind || latency.size != sizeof(uint64_t) ||
 		     plain_field(p->starts[0], from).field.kind))
 		die("--time needs fields that are 64-bit numbers");
-	started = from ? start_variable(p, plain_field(p->starts[0], from).source) :
-			 table_assign(plan, &p->start, "common_timestamp");
+	started = from ? start_variable(p, plain_field(p->starts[0], from).field_name) :
+			 planned_assign(plan, &p->start, "common_timestamp");
 	words_add(&p->parameters,
-		  table_assign(plan, &p->end, textf("%s-%s", latency.name, started)));
+		  planned_assign(plan, &p->end, textf("%s-%s", latency.name, started)));
 	latency.name = LATENCY;
 	event_add_field(p->m->sample, latency);
 	return started;
 }
 
-/* Gives the sample a field for @facet, under the facet's own name where that is possible. */
-static void carry(struct pairing *p, struct facet *facet)
+/* Gives the sample a field for @source, under the column's own name where that is possible. */
+static void carry(struct pairing *p, struct column_source *source)
 {
-	struct field field = facet->field;
+	struct field field = source->field;
 
-	field.name = facet->name;
-	if (after(field.name, "common_") || facet_is_looked_up(facet) ||
+	field.name = source->name;
+	if (skip_prefix(field.name, "common_") || source_is_looked_up(source) ||
 	    !strcmp(field.name, LATENCY))
 		field.name = textf("its_%s", field.name);
-	facet->slot = field.name;
+	source->slot = field.name;
 	if (event_own_field(p->m->sample, field.name))
 		return;
 	event_add_field(p->m->sample, field);
-	words_add(&p->parameters, facet->side == AT_START ? start_variable(p, facet->source) :
-		  table_assign(&p->m->plan, &p->end, facet->source));
+	words_add(&p->parameters, source->side == AT_START ? start_variable(p, source->field_name) :
+		  planned_assign(&p->m->plan, &p->end, source->field_name));
 }
 
-static bool has_facet(const struct facets *facets, const struct facet *facet)
+static bool has_source(const struct column_sources *sources, const struct column_source *source)
 {
-	for (size_t i = 0; i < facets->nr; i++)
-		if (!strcmp(facets->at[i].name, facet->name))
+	for (size_t i = 0; i < sources->nr; i++)
+		if (!strcmp(sources->at[i].name, source->name))
 			return true;
 	return false;
 }
 
-static void choose_facets(struct pairing *p)
+static void choose_sources(struct pairing *p)
 {
 	struct measurement *m = p->m;
 	const char *list = m->options->by ?: p->recipe->by;
@@ -213,16 +213,16 @@ static void choose_facets(struct pairing *p)
 	if (by.nr > MAX_KEYS - 1)
 		misuse("--by takes at most %d fields", MAX_KEYS - 1);
 	for (size_t i = 0; i < by.nr; i++) {
-		m->keys.at[m->keys.nr] = facet_find(&p->scope, by.at[i]);
+		m->keys.at[m->keys.nr] = source_find(&p->scope, by.at[i]);
 		carry(p, &m->keys.at[m->keys.nr++]);
 	}
 	for (size_t i = 0; i < context.nr; i++) {
-		struct facet facet = facet_find(&p->scope, context.at[i]);
+		struct column_source source = source_find(&p->scope, context.at[i]);
 
-		if (has_facet(&m->keys, &facet) || has_facet(&m->context, &facet))
+		if (has_source(&m->keys, &source) || has_source(&m->context, &source))
 			continue;
-		carry(p, &facet);
-		m->context.at[m->context.nr++] = facet;
+		carry(p, &source);
+		m->context.at[m->context.nr++] = source;
 	}
 }
 
@@ -233,7 +233,7 @@ static bool filter_fits_starts(const struct pairing *p)
 
 	for (size_t i = 0; i < fields.nr; i++) {
 		const char *name = fields.at[i];
-		bool generic = filter_field_is_generic(name) && !facet_named(&p->scope, name);
+		bool generic = filter_field_is_generic(name) && !source_named(&p->scope, name);
 
 		if (!generic && !all_starts_have(p, name))
 			return false;
@@ -249,19 +249,19 @@ static void filter_samples(struct pairing *p)
 
 	for (size_t i = 0; i < fields.nr; i++) {
 		const char *name = fields.at[i];
-		struct facet facet;
+		struct column_source source;
 
 		/* COMM and CPU are always the kernel's; comm and cpu mean what they do in --by. */
 		if (event_field(m->sample, name) ||
 		    (filter_field_is_generic(name) && isupper((unsigned char)*name)))
 			continue;
-		facet = facet_find(&p->scope, name);
+		source = source_find(&p->scope, name);
 		/* The name of the task at the end, which a filter knows even on stock. */
-		if (!strcmp(name, "comm") && facet_is_execname(&facet))
+		if (!strcmp(name, "comm") && source_is_execname(&source))
 			continue;
-		if (facet.naming >= NAME_CGROUP)
+		if (source.naming >= NAME_CGROUP)
 			die("a filter cannot test '%s'; use -p or -G", name);
-		carry(p, &facet);
+		carry(p, &source);
 	}
 	m->filter = filter_and(m->filter, m->options->filter);
 }
@@ -270,7 +270,7 @@ static unsigned int pairing_rows(const struct pairing *p)
 {
 	if (!strcmp(p->end.keys, "common_cpu"))
 		return rows_per_cpu();
-	if (p->recipe->stock_rows && !kernel_is_extended() && !p->m->options->size)
+	if (p->recipe->stock_rows && !tfs_is_extended() && !p->m->options->size)
 		return p->recipe->stock_rows;
 	return rows_per_task(p->m->options);
 }
@@ -292,7 +292,7 @@ static void make_relays(struct pairing *p)
 	p->begin = plan_new_synthetic(&m->plan, "begin");
 	p->start.event = p->begin;
 	for (size_t i = 0; i < p->nr_starts; i++) {
-		p->relays[i] = (struct table){
+		p->relays[i] = (struct planned_hist){
 			.event = p->starts[i],
 			.keys = gated ? "common_pid" : "common_cpu",
 			.filter = filter_and(p->start_filters[i], p->filter),
@@ -300,17 +300,17 @@ static void make_relays(struct pairing *p)
 		};
 		if (gated) {
 			target_require(&m->target, &m->plan, &p->relays[i]);
-			table_size_for_emitting(&p->relays[i], rows_per_task(m->options));
+			planned_size_for_emitting(&p->relays[i], rows_per_task(m->options));
 		}
 	}
 }
 
 static void plan_cancel(struct pairing *p, const struct edge *edge, const char *started)
 {
-	struct table cancel = { event_find(edge->event), edge->key, .filter = edge->filter };
+	struct planned_hist cancel = { event_find(edge->event), edge->key, .filter = edge->filter };
 
-	table_assign(&p->m->plan, &cancel, textf("%s+0", started));
-	plan_table(&p->m->plan, cancel);
+	planned_assign(&p->m->plan, &cancel, textf("%s+0", started));
+	plan_hist(&p->m->plan, cancel);
 }
 
 /* The trigger that lets the first sample through comes last. */
@@ -323,27 +323,27 @@ static void plan_triggers(struct pairing *p, const char *started)
 	p->start.is_start = true;
 	p->start.size = pairing_rows(p);
 	p->start.losses = pairing_losses() | (recipe->losses & LOSS(LOST_OVERWRITTEN));
-	table_size_for_emitting(&p->end, pairing_rows(p));
+	planned_size_for_emitting(&p->end, pairing_rows(p));
 	/* The ends of starts that were left out on purpose are no loss. */
 	if (!p->filter && !m->target.mark && p->start_filters[0] == recipe->starts[0].filter)
 		p->end.losses |= recipe->losses & LOSS(LOST_UNMATCHED);
 	if (recipe->subject == OF_KEY_TASK)
 		target_require(&m->target, plan, &p->start);
-	table_emit(&p->end, p->start.event, m->sample, &p->parameters);
+	planned_emit(&p->end, p->start.event, m->sample, &p->parameters);
 
 	plan_synthetic(plan, m->sample);
 	samples_plan(m);
 	if (p->begin)
 		plan_synthetic(plan, p->begin);
-	plan_table(plan, p->start);
+	plan_hist(plan, p->start);
 	if (recipe->cancel.event)
 		plan_cancel(p, &recipe->cancel, started);
 	if (recipe->restarts && p->begin)
 		plan_cancel(p, &recipe->starts[0], started);
-	plan->stop = plan_table(plan, p->end);
+	plan->stop = plan_hist(plan, p->end);
 	for (size_t i = 0; p->begin && i < p->nr_starts; i++) {
-		table_emit(&p->relays[i], p->start.event, p->begin, &p->relayed[i]);
-		plan_table(plan, p->relays[i]);
+		planned_emit(&p->relays[i], p->start.event, p->begin, &p->relayed[i]);
+		plan_hist(plan, p->relays[i]);
 	}
 }
 
@@ -356,7 +356,7 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 	options_reject(recipe->subject == OF_NO_TASK &&
 		       (options->pids || options->tids || options->user || options->cgroup),
 		       "a task as the target", textf("%s; -C chooses CPUs", recipe->name));
-	kernel_require();
+	tfs_require();
 	find_events(&p);
 	target_plan(&m->target, &m->plan, options, !recipe->ignores_command);
 	m->shape = result_new_latency(recipe->name);
@@ -369,7 +369,7 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 	make_relays(&p);
 	set_keys(&p);
 	started = set_latency(&p);
-	choose_facets(&p);
+	choose_sources(&p);
 	if (!p.filter)
 		filter_samples(&p);
 	plan_triggers(&p, started);

@@ -73,52 +73,52 @@ void plan_record(struct plan *plan, const char *folder, const char *title)
 	plan_add(plan, (struct step){ folder, "set_event", title, textf("!%s", title) });
 }
 
-const char *table_command(const struct table *table)
+const char *planned_command(const struct planned_hist *hist)
 {
-	return textf("hist:keys=%s%s%s:size=%u%s%s%s", table->keys, table->clauses.nr ? ":" : "",
-		     words_join(&table->clauses, ":"), table->size ?: MIN_ROWS,
-		     table->paused ? ":pause" : "", table->filter ? " if " : "",
-		     table->filter ?: "");
+	return textf("hist:keys=%s%s%s:size=%u%s%s%s", hist->keys, hist->clauses.nr ? ":" : "",
+		     words_join(&hist->clauses, ":"), hist->size ?: MIN_ROWS,
+		     hist->paused ? ":pause" : "", hist->filter ? " if " : "",
+		     hist->filter ?: "");
 }
 
 /* Returns the step that removes the table. */
-struct step plan_table(struct plan *plan, struct table table)
+struct step plan_hist(struct plan *plan, struct planned_hist hist)
 {
 	struct step *added;
 
-	plan->tables = must_grow(plan->tables, plan->nr_tables, sizeof(table));
-	plan->tables[plan->nr_tables++] = table;
-	plan_trigger(plan, plan->folder, table.event, table_command(&table));
+	plan->hists = must_grow(plan->hists, plan->nr_hists, sizeof(hist));
+	plan->hists[plan->nr_hists++] = hist;
+	plan_trigger(plan, plan->folder, hist.event, planned_command(&hist));
 	added = &plan->steps[plan->nr_steps - 1];
-	added->then_pid = table.then_pid;
+	added->then_pid = hist.then_pid;
 	return (struct step){ added->folder, added->file, added->undo };
 }
 
-/* Gives @table a variable, and returns the reference to it. */
-const char *table_assign(struct plan *plan, struct table *table, const char *expression)
+/* Gives @hist a variable, and returns the reference to it. */
+const char *planned_assign(struct plan *plan, struct planned_hist *hist, const char *expression)
 {
 	const char *name = plan_unique(plan, "_v");
 
-	words_add(&table->clauses, textf("%s=%s", name, expression));
+	words_add(&hist->clauses, textf("%s=%s", name, expression));
 	return textf("$%s", name);
 }
 
 /* Pass only variables: stock gives a bare field an unsigned type, or a table of its own. */
-void table_emit(struct table *table, const struct event *match, const struct event *synthetic,
-		const struct words *parameters)
+void planned_emit(struct planned_hist *hist, const struct event *match,
+		  const struct event *synthetic, const struct words *parameters)
 {
-	words_add(&table->clauses, textf("onmatch(%s.%s).trace(%s,%s)", match->system, match->name,
-					 synthetic->name, words_join(parameters, ",")));
-	table->losses |= LOSS(LOST_TOO_DEEP);
+	words_add(&hist->clauses, textf("onmatch(%s.%s).trace(%s,%s)", match->system, match->name,
+					synthetic->name, words_join(parameters, ",")));
+	hist->losses |= LOSS(LOST_TOO_DEEP);
 }
 
 /* Stock gives up on an event that finds no row, so there a trigger that only emits needs many. */
-void table_size_for_emitting(struct table *table, unsigned int rows)
+void planned_size_for_emitting(struct planned_hist *hist, unsigned int rows)
 {
-	if (kernel_is_extended())
+	if (tfs_is_extended())
 		return;
-	table->size = rows;
-	table->losses |= LOSS(LOST_DROPPED);
+	hist->size = rows;
+	hist->losses |= LOSS(LOST_DROPPED);
 }
 
 /* The size of a table that is keyed by CPU and so never fills. */
@@ -130,15 +130,15 @@ unsigned int rows_per_cpu(void)
 /* What a full table of variables costs. Only on stock does an event need a row to pair. */
 unsigned int pairing_losses(void)
 {
-	return kernel_is_extended() ? LOSS(LOST_EVICTED) : LOSS(LOST_DROPPED);
+	return tfs_is_extended() ? LOSS(LOST_EVICTED) : LOSS(LOST_DROPPED);
 }
 
 int step_run(const struct step *step)
 {
 	if (!step->file)
-		return mkdir(kernel_path(step->folder), 0750) ?
+		return mkdir(tfs_path(step->folder), 0750) ?
 			fail("cannot make %s: %m", step->folder) : 0;
-	return kernel_append(step->folder, step->file, step->text);
+	return tfs_append(step->folder, step->file, step->text);
 }
 
 static void print_write(const struct step *step, const char *text, const char *pid)
@@ -146,7 +146,7 @@ static void print_write(const struct step *step, const char *text, const char *p
 	/* Some shells' echo reads backslashes. */
 	printf("%s %s%s >> %s\n", strchr(text, '\\') ? "printf '%s\\n'" : "echo",
 	       shell_quoted(text), step->then_pid ? pid : "",
-	       shell_quoted(kernel_path(textf("%s%s", step->folder, step->file))));
+	       shell_quoted(tfs_path(textf("%s%s", step->folder, step->file))));
 }
 
 /* @pid is the shell's word for the pid that a step may end with. */
@@ -155,13 +155,13 @@ void step_print(const struct step *step, const char *pid)
 	if (step->file)
 		print_write(step, step->text, pid);
 	else
-		printf("mkdir %s\n", shell_quoted(kernel_path(step->folder)));
+		printf("mkdir %s\n", shell_quoted(tfs_path(step->folder)));
 }
 
 void step_print_undo(const struct step *step, const char *pid)
 {
 	if (!step->file)
-		printf("rmdir %s\n", shell_quoted(kernel_path(step->folder)));
+		printf("rmdir %s\n", shell_quoted(tfs_path(step->folder)));
 	else if (step->undo)
 		print_write(step, step->undo, pid);
 }

@@ -29,15 +29,15 @@ struct step {
 	bool then_pid;
 };
 
-enum table_role {
-	TABLE_HELPER,	/* only its losses matter */
-	TABLE_SAMPLES,
-	TABLE_MINIMA,
-	TABLE_NEGATIVE,
+enum hist_role {
+	ROLE_HELPER,	/* only its losses matter */
+	ROLE_SAMPLES,
+	ROLE_MINIMA,
+	ROLE_NEGATIVE,
 };
 
 /**
- * struct table - a hist trigger
+ * struct planned_hist - a hist trigger
  * @event: which carries it
  * @keys: what follows keys=
  * @clauses: its values, variables and actions
@@ -50,7 +50,7 @@ enum table_role {
  * @is_start: it holds the starts that wait for their end
  * @is_reread: its variables are read many times, so one that is displaced counts as evicted
  */
-struct table {
+struct planned_hist {
 	const struct event *event;
 	const char *keys;
 	struct words clauses;
@@ -58,7 +58,7 @@ struct table {
 	unsigned int size;
 	bool paused;
 	bool then_pid;
-	enum table_role role;
+	enum hist_role role;
 	unsigned int losses;
 	bool is_start;
 	bool is_reread;
@@ -70,8 +70,8 @@ struct table {
  * @folder: of that instance
  * @steps: in order
  * @nr_steps: how many
- * @tables: in the order in which they are added, which is that of a hist file
- * @nr_tables: how many
+ * @hists: in the order in which they are added, which is that of a hist file
+ * @nr_hists: how many
  * @stop: ends the counting and leaves the samples to be read
  * @nr_names: for plan_unique()
  */
@@ -80,8 +80,8 @@ struct plan {
 	const char *folder;
 	struct step *steps;
 	size_t nr_steps;
-	struct table *tables;
-	size_t nr_tables;
+	struct planned_hist *hists;
+	size_t nr_hists;
 	struct step stop;
 	unsigned int nr_names;
 };
@@ -95,12 +95,12 @@ void plan_synthetic(struct plan *plan, const struct event *event);
 void plan_trigger(struct plan *plan, const char *folder, const struct event *event,
 		  const char *trigger);
 void plan_record(struct plan *plan, const char *folder, const char *title);
-struct step plan_table(struct plan *plan, struct table table);
-const char *table_command(const struct table *table);
-const char *table_assign(struct plan *plan, struct table *table, const char *expression);
-void table_emit(struct table *table, const struct event *match, const struct event *synthetic,
-		const struct words *parameters);
-void table_size_for_emitting(struct table *table, unsigned int rows);
+struct step plan_hist(struct plan *plan, struct planned_hist hist);
+const char *planned_command(const struct planned_hist *hist);
+const char *planned_assign(struct plan *plan, struct planned_hist *hist, const char *expression);
+void planned_emit(struct planned_hist *hist, const struct event *match,
+		  const struct event *synthetic, const struct words *parameters);
+void planned_size_for_emitting(struct planned_hist *hist, unsigned int rows);
 unsigned int rows_per_cpu(void);
 unsigned int pairing_losses(void);
 

@@ -32,12 +32,12 @@ static const char *user_place(const char *place)
 
 	if (!colon)
 		misuse("a uprobe needs FILE:FUNCTION, not '%s'", place);
-	path = realpath(keep(strndup(place, colon - place)), NULL);
+	path = realpath(until_exit(strndup(place, colon - place)), NULL);
 	if (!path)
 		die("%.*s: %m", (int)(colon - place), place);
-	if (strpbrk(keep(path), BLANKS "#"))
+	if (strpbrk(until_exit(path), BLANKS "#"))
 		die("the kernel cannot probe a path with a blank or a '#': %s", path);
-	if (after(colon, ":0x"))
+	if (skip_prefix(colon, ":0x"))
 		return textf("%s%s", path, colon);
 	return textf("%s:0x%" PRIx64, path, function_offset(path, colon + 1));
 }
@@ -45,7 +45,7 @@ static const char *user_place(const char *place)
 static struct field argument_field(const char *argument)
 {
 	const char *type = strrchr(argument, ':') ? strrchr(argument, ':') + 1 : "";
-	struct field field = { .name = keep(strndup(argument, strcspn(argument, "="))) };
+	struct field field = { .name = until_exit(strndup(argument, strcspn(argument, "="))) };
 	uint64_t bits;
 
 	if (!strchr(argument, '=') || !is_name(field.name))
@@ -86,16 +86,18 @@ static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind
 static struct event *plan_marker(struct plan *plan, const struct event *marker, const char *filter)
 {
 	struct event *event = plan_new_synthetic(plan, plan_unique(plan, "marker"));
-	struct table relay = { marker, "common_cpu", .filter = filter, .size = rows_per_cpu() };
+	struct planned_hist relay = {
+		marker, "common_cpu", .filter = filter, .size = rows_per_cpu(),
+	};
 	struct words parameters = {};
 
 	/* That instance's variables are everyone's, so this one has the run's name. */
 	words_add(&relay.clauses, textf("%s=common_pid", event->name));
 	words_add(&parameters, textf("$%s", event->name));
-	table_emit(&relay, marker, event, &parameters);
+	planned_emit(&relay, marker, event, &parameters);
 	event_add_field(event, (struct field){ "pid", FIELD_NUMBER, 4, true });
 	plan_synthetic(plan, event);
-	plan_trigger(plan, "", marker, table_command(&relay));
+	plan_trigger(plan, "", marker, planned_command(&relay));
 	return event;
 }
 
@@ -113,12 +115,12 @@ struct event *event_or_probe(struct plan *plan, const char *spec, const char **f
 	struct event *event = NULL;
 
 	if (condition) {
-		spec = keep(strndup(spec, condition - spec));
-		condition = filter_typed(after(condition, " if "));
+		spec = until_exit(strndup(spec, condition - spec));
+		condition = filter_typed(skip_prefix(condition, " if "));
 	}
 	for (size_t i = 0; i < countof(kinds); i++)
-		if (after(spec, kinds[i].prefix))
-			event = plan_probe(plan, &kinds[i], after(spec, kinds[i].prefix));
+		if (skip_prefix(spec, kinds[i].prefix))
+			event = plan_probe(plan, &kinds[i], skip_prefix(spec, kinds[i].prefix));
 	event = event ?: event_find(spec);
 	filter_check(condition, event);
 	if (!strcmp(event_title(event), MARKER_EVENT))

@@ -39,9 +39,9 @@ enum subject {
  * @ignores_command: COMMAND is not the target, and only sets the time
  * @task_at_start: see &struct scope
  * @restarts: a start that a filter or a target leaves out still ends the one before
- * @facets: see &struct scope
+ * @columns: see &struct scope
  * @by: the keys of its rows, unless --by gives others
- * @context: the facets that describe a worst case
+ * @context: the columns that describe a worst case
  * @losses: LOSS() of LOST_UNMATCHED and LOST_OVERWRITTEN, unless they are normal
  * @stock_rows: the size of stock's pairing tables, if not that for tasks
  */
@@ -55,7 +55,7 @@ struct recipe {
 	bool ignores_command;
 	bool task_at_start;
 	bool restarts;
-	const struct facet *facets;
+	const struct column_source *columns;
 	const char *by;
 	const char *context;
 	unsigned int losses;

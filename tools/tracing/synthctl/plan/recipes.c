@@ -10,7 +10,7 @@
 /* 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
 #define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
 
-static const struct facet waiting_task[] = {
+static const struct column_source waiting_task[] = {
 	{ "pid", "next_pid" },
 	{ "comm", "next_comm" },
 	{ "prio", "next_prio" },
@@ -21,7 +21,7 @@ static const struct facet waiting_task[] = {
 	{}
 };
 
-static const struct facet sleeping_task[] = {
+static const struct column_source sleeping_task[] = {
 	{ "pid", "next_pid" },
 	{ "comm", "next_comm" },
 	{ "prio", "next_prio" },
@@ -29,24 +29,24 @@ static const struct facet sleeping_task[] = {
 	{}
 };
 
-static const struct facet request[] = {
+static const struct column_source request[] = {
 	{ "device", "dev", AT_END, NAME_DEVICE },
 	{ "op", "rwbs" },
 	{}
 };
 
-static const struct facet system_call[] = {
+static const struct column_source system_call[] = {
 	/* From the entry, because rt_sigreturn leaves with -1. */
 	{ "syscall", "id", AT_START, NAME_SYSCALL },
 	{}
 };
 
-static const struct facet vector[] = {
+static const struct column_source vector[] = {
 	{ "softirq", "vec", AT_END, NAME_SOFTIRQ },
 	{}
 };
 
-static const struct facet timer[] = {
+static const struct column_source timer[] = {
 	{ "function", "function", AT_END, NAME_SYMBOL },
 	{}
 };
@@ -62,7 +62,7 @@ const struct recipe recipes[] = {
 		/* Woken before it left the CPU: its next preemption must not look like a wait. */
 		.cancel = { "sched:sched_switch", "prev_pid", STILL_RUNNABLE },
 		.end = { "sched:sched_switch", "next_pid" },
-		.facets = waiting_task,
+		.columns = waiting_task,
 		.by = "pid,comm",
 		.context = "pid,comm,cpu,blocker,blocker_pid,blocker_prio",
 	},
@@ -76,7 +76,7 @@ const struct recipe recipes[] = {
 			{ "sched:sched_switch", "prev_pid", "prev_pid != 0 && " STILL_RUNNABLE },
 		},
 		.end = { "sched:sched_switch", "next_pid" },
-		.facets = waiting_task,
+		.columns = waiting_task,
 		.by = "pid,comm",
 		.context = "pid,comm,cpu,blocker,blocker_pid,blocker_prio",
 	},
@@ -89,7 +89,7 @@ const struct recipe recipes[] = {
 		.subject = OF_STARTER,
 		.ignores_command = true,
 		.task_at_start = true,
-		.facets = request,
+		.columns = request,
 		.by = "device,op",
 		.context = "device,op,sector,bytes,comm",
 		.losses = BOTH_LOSSES,
@@ -103,7 +103,7 @@ const struct recipe recipes[] = {
 		.starts = { { "raw_syscalls:sys_enter", "common_pid",
 			      "id != " STRING(SYS_exit) " && id != " STRING(SYS_exit_group) } },
 		.end = { "raw_syscalls:sys_exit", "common_pid" },
-		.facets = system_call,
+		.columns = system_call,
 		.by = "syscall",
 		.context = "syscall,pid,comm,ret",
 	},
@@ -125,7 +125,7 @@ const struct recipe recipes[] = {
 		.end = { "irq:softirq_exit", "common_cpu" },
 		.subject = OF_NO_TASK,
 		.ignores_command = true,
-		.facets = vector,
+		.columns = vector,
 		.by = "softirq",
 		.context = "softirq,cpu",
 		.losses = BOTH_LOSSES,
@@ -140,7 +140,7 @@ const struct recipe recipes[] = {
 		.ignores_command = true,
 		.task_at_start = true,
 		.restarts = true,
-		.facets = timer,
+		.columns = timer,
 		.by = "function",
 		.context = "function,cpu,pid",
 	},
@@ -151,7 +151,7 @@ const struct recipe recipes[] = {
 		.starts = { { "sched:sched_switch", "prev_pid", "prev_state & 3" } },
 		.end = { "sched:sched_switch", "next_pid" },
 		.task_at_start = true,
-		.facets = sleeping_task,
+		.columns = sleeping_task,
 		.by = "comm,stack",
 		.context = "pid,comm,cpu",
 	},

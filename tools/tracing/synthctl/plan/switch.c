@@ -14,15 +14,15 @@
 static const struct event *plan_signal(struct plan *plan, const char *spec, const char *stem)
 {
 	struct event *signal = plan_new_synthetic(plan, stem);
-	struct table relay = { .keys = "common_cpu", .size = rows_per_cpu() };
+	struct planned_hist relay = { .keys = "common_cpu", .size = rows_per_cpu() };
 	struct words parameters = {};
 
 	relay.event = event_or_probe(plan, spec, &relay.filter);
 	event_add_field(signal, (struct field){ "thread", FIELD_NUMBER, 4, true });
 	plan_synthetic(plan, signal);
-	words_add(&parameters, table_assign(plan, &relay, "common_pid"));
-	table_emit(&relay, signal, signal, &parameters);
-	plan_table(plan, relay);
+	words_add(&parameters, planned_assign(plan, &relay, "common_pid"));
+	planned_emit(&relay, signal, signal, &parameters);
+	plan_hist(plan, relay);
 	return signal;
 }
 
@@ -30,11 +30,11 @@ static void plan_switch(struct measurement *m, const char *spec, const char *ver
 {
 	struct plan *plan = &m->plan;
 	const struct event *signal = plan_signal(plan, spec, verb);
-	const char *tables = textf("%s_hist:%s", verb, event_title(m->sample));
+	const char *hists = textf("%s_hist:%s", verb, event_title(m->sample));
 
-	plan_trigger(plan, plan->folder, signal, tables);
+	plan_trigger(plan, plan->folder, signal, hists);
 	if (m->options->capture)
-		plan_trigger(plan, capture_folder(m), signal, tables);
+		plan_trigger(plan, capture_folder(m), signal, hists);
 	if (m->options->has_threshold)
 		plan_trigger(plan, plan->folder, signal,
 			     textf("%s_event:%s", verb, event_title(m->sample)));

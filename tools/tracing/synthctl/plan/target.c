@@ -72,18 +72,18 @@ static const char *find_cgroup(const char *name)
 
 	if (!mount)
 		die("-G needs cgroup2, which is not mounted");
-	folder = realpath(after(name, mount) ? name : textf("%s/%s", mount, name), NULL);
-	if (!folder || !after(keep(folder), mount) || statfs(textf("%s/.", folder), &fs) ||
-	    fs.f_type != CGROUP2_SUPER_MAGIC)
+	folder = realpath(skip_prefix(name, mount) ? name : textf("%s/%s", mount, name), NULL);
+	if (!folder || !skip_prefix(until_exit(folder), mount) ||
+	    statfs(textf("%s/.", folder), &fs) || fs.f_type != CGROUP2_SUPER_MAGIC)
 		die("there is no cgroup '%s' under %s", name, mount);
 	return folder;
 }
 
-/* Makes @table, which is keyed by a thread, ignore those outside the target. */
-void target_require(const struct target *target, struct plan *plan, struct table *table)
+/* Makes @hist, which is keyed by a thread, ignore those outside the target. */
+void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist)
 {
 	if (target->mark)
-		table_assign(plan, table, target->mark);
+		planned_assign(plan, hist, target->mark);
 }
 
 struct marks {
@@ -93,38 +93,38 @@ struct marks {
 };
 
 /* The thread in @field joins the target. */
-static void plan_join(const struct marks *marks, struct table table, const char *field)
+static void plan_join(const struct marks *marks, struct planned_hist hist, const char *field)
 {
 	struct words thread = {};
 
-	words_add(&thread, table_assign(marks->plan, &table, field));
-	table_emit(&table, marks->member, marks->member, &thread);
-	if (!table.keys) {
-		table.keys = "common_cpu";
-		table.size = rows_per_cpu();
+	words_add(&thread, planned_assign(marks->plan, &hist, field));
+	planned_emit(&hist, marks->member, marks->member, &thread);
+	if (!hist.keys) {
+		hist.keys = "common_cpu";
+		hist.size = rows_per_cpu();
 	}
-	plan_table(marks->plan, table);
+	plan_hist(marks->plan, hist);
 }
 
-/* Arithmetic consumes the mark of @table's key, with a row or without. */
-static void consume_mark(const struct marks *marks, struct table *table)
+/* Arithmetic consumes the mark of @hist's key, with a row or without. */
+static void consume_mark(const struct marks *marks, struct planned_hist *hist)
 {
-	table_assign(marks->plan, table, textf("%s+0", marks->target->mark));
+	planned_assign(marks->plan, hist, textf("%s+0", marks->target->mark));
 }
 
-/* The thread that is @table's key leaves. */
-static void plan_leave(const struct marks *marks, struct table table)
+/* The thread that is @hist's key leaves. */
+static void plan_leave(const struct marks *marks, struct planned_hist hist)
 {
-	consume_mark(marks, &table);
-	plan_table(marks->plan, table);
+	consume_mark(marks, &hist);
+	plan_hist(marks->plan, hist);
 }
 
 /* A thread that execs takes the id of its process, whose first thread has left by then. */
 static void plan_exec(const struct marks *marks, unsigned int rows)
 {
-	struct table exec = { event_find("sched:sched_process_exec"), "old_pid" };
+	struct planned_hist exec = { event_find("sched:sched_process_exec"), "old_pid" };
 
-	table_size_for_emitting(&exec, rows);
+	planned_size_for_emitting(&exec, rows);
 	consume_mark(marks, &exec);
 	plan_join(marks, exec, "pid");
 }
@@ -142,9 +142,10 @@ static void plan_user(const struct marks *marks)
 		const char *field = calls[i][1];
 		uid_t uid = marks->target->uid;
 
-		plan_join(marks, (struct table){ event, .filter = textf("%s == %u", field, uid) },
+		plan_join(marks,
+			  (struct planned_hist){ event, .filter = textf("%s == %u", field, uid) },
 			  "common_pid");
-		plan_leave(marks, (struct table){
+		plan_leave(marks, (struct planned_hist){
 			event, "common_pid",
 			.filter = textf("%s != %u && %s < " NO_UID, field, uid, field),
 		});
@@ -153,25 +154,26 @@ static void plan_user(const struct marks *marks)
 
 static void plan_cgroup(const struct marks *marks)
 {
-	const char *path = after(marks->target->cgroup, cgroup_mount()), *inside;
+	const char *path = skip_prefix(marks->target->cgroup, cgroup_mount()), *inside;
 	const struct event *event = event_find("cgroup:cgroup_attach_task");
 
 	/* A filter cannot quote these, so such a group is left to the scans. */
 	if (strpbrk(path, "\"*?[\\\n"))
 		return;
 	inside = textf("(dst_path == \"%s\" || dst_path ~ \"%s/*\")", path, path);
-	plan_join(marks, (struct table){ event, .filter = textf("dst_root == 0 && %s", inside) },
+	plan_join(marks,
+		  (struct planned_hist){ event, .filter = textf("dst_root == 0 && %s", inside) },
 		  "pid");
-	plan_leave(marks, (struct table){
+	plan_leave(marks, (struct planned_hist){
 		event, "pid", .filter = textf("dst_root == 0 && !%s", inside),
 	});
 }
 
-static struct table own_call(const char *name, const char *keys)
+static struct planned_hist own_call(const char *name, const char *keys)
 {
-	if (!kernel_has("events/syscalls"))
+	if (!tfs_has("events/syscalls"))
 		die("a target needs CONFIG_FTRACE_SYSCALLS; use -a and --filter");
-	return (struct table){
+	return (struct planned_hist){
 		.event = event_find(textf("syscalls:sys_enter_%s", name)),
 		.keys = keys,
 		.filter = "sig == 0 && common_pid == ",
@@ -180,9 +182,9 @@ static struct table own_call(const char *name, const char *keys)
 }
 
 /* So that nothing which synthctl does to start COMMAND is taken for COMMAND's. */
-static struct table first_exec(void)
+static struct planned_hist first_exec(void)
 {
-	return (struct table){
+	return (struct planned_hist){
 		event_find("sched:sched_process_exec"), .filter = "pid == ", .then_pid = true,
 	};
 }
@@ -190,18 +192,18 @@ static struct table first_exec(void)
 static void plan_marks(struct target *target, struct plan *plan, unsigned int rows)
 {
 	struct marks marks = { target, plan, plan_new_synthetic(plan, "member") };
-	struct table members = {
+	struct planned_hist members = {
 		marks.member, "pid", .size = rows, .losses = pairing_losses(), .is_reread = true,
 	};
-	struct table fork = { event_find("sched:sched_process_fork"), "parent_pid" };
+	struct planned_hist fork = { event_find("sched:sched_process_fork"), "parent_pid" };
 
 	/* Stock matches a system call's argument only by the name of its type. */
 	event_add_field(marks.member, (struct field){ "pid", FIELD_NUMBER, 4, true });
 	plan_define(plan, marks.member, 's', "pid_t pid");
-	target->mark = table_assign(plan, &members, "pid");
-	plan_table(plan, members);
-	plan_leave(&marks, (struct table){ event_find("sched:sched_process_exit"), "pid" });
-	table_size_for_emitting(&fork, rows);
+	target->mark = planned_assign(plan, &members, "pid");
+	plan_hist(plan, members);
+	plan_leave(&marks, (struct planned_hist){ event_find("sched:sched_process_exit"), "pid" });
+	planned_size_for_emitting(&fork, rows);
 	target_require(target, plan, &fork);
 	plan_join(&marks, fork, "child_pid");
 	plan_exec(&marks, rows);

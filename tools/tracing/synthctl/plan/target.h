@@ -30,7 +30,7 @@ struct target {
 
 void target_plan(struct target *target, struct plan *plan, const struct options *options,
 		 bool command_is_target);
-void target_require(const struct target *target, struct plan *plan, struct table *table);
+void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist);
 unsigned int rows_per_task(const struct options *options);
 
 static inline bool target_changes(const struct target *target)

@@ -58,7 +58,7 @@ static int read_hex(char *text, struct cell *cell)
 /* "[ADDRESS] SYMBOL" */
 static int read_symbol(char *text, struct cell *cell)
 {
-	const char *rest = after(skip_blanks(text), "[");
+	const char *rest = skip_prefix(skip_blanks(text), "[");
 	struct num address;
 
 	trim_end(text);
@@ -86,10 +86,10 @@ static int read_labelled(char *text, struct cell *cell)
 
 static int read_log2(char *text, struct cell *cell)
 {
-	const char *rest = after(skip_blanks(text), "~");
+	const char *rest = skip_prefix(skip_blanks(text), "~");
 	struct num n;
 
-	rest = rest ? after(skip_blanks(rest), "2^") : NULL;
+	rest = rest ? skip_prefix(skip_blanks(rest), "2^") : NULL;
 	if (!rest || !whole_number(rest, 10, &n) || n.bits > 64)
 		return fail("expected ~ 2^N, with N up to 64");
 	*cell = cell_log2(n.bits);
@@ -98,7 +98,7 @@ static int read_log2(char *text, struct cell *cell)
 
 static int read_range(char *text, struct cell *cell)
 {
-	const char *rest = after(skip_blanks(text), "~");
+	const char *rest = skip_prefix(skip_blanks(text), "~");
 	struct num low, high;
 
 	rest = rest ? num_parse(skip_blanks(rest), 10, &low) : NULL;
@@ -152,7 +152,7 @@ static char *after_name(const char *text, const char *name)
 	text = skip_blanks(text);
 	if (strncmp(text, name, length))
 		return NULL;
-	return after(text + length, ":") ?: after(text + length, ".stacktrace");
+	return skip_prefix(text + length, ":") ?: skip_prefix(text + length, ".stacktrace");
 }
 
 /* The same for a key, whose name may have a modifier that the kernel does not print. */
@@ -234,15 +234,15 @@ static const char *read_value(const struct column *column, const char *text, str
 
 	text = after_name(start, shares ? column->field : column->name);
 	if (column->stat == STAT_PERCENT) {
-		text = after(start, column->field);
-		text = text ? after(skip_blanks(text), "(%):") : NULL;
+		text = skip_prefix(start, column->field);
+		text = text ? skip_prefix(skip_blanks(text), "(%):") : NULL;
 	}
 	if (!text)
 		return NULL;
 	text = skip_blanks(text);
 	*cell = (struct cell){};
-	if (shares && after(text, "[ERROR]"))
-		return after(text, "[ERROR]");
+	if (shares && skip_prefix(text, "[ERROR]"))
+		return skip_prefix(text, "[ERROR]");
 	*cell = cell_number(num_uint(strspn(text, "#")));
 	if (column->stat == STAT_GRAPH)
 		return text + cell->num.bits;

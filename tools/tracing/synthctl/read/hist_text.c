@@ -218,7 +218,7 @@ static const struct record *find_record(char **text, size_t *line)
 		char *start = *text + strspn(*text, " \t\r");
 
 		for (size_t i = 0; i < countof(records); i++)
-			if (*start == *records[i].start && after(start, records[i].start))
+			if (*start == *records[i].start && skip_prefix(start, records[i].start))
 				return &records[i];
 		*text = strchrnul(start, '\n');
 		if (**text) {
@@ -238,7 +238,7 @@ static int read_record(struct reader *reader, const struct record *record, char 
 			    record->start);
 	}
 	reader->place = record->next;
-	return record->read(reader, after(skip_blanks(text), record->start));
+	return record->read(reader, skip_prefix(skip_blanks(text), record->start));
 }
 
 static int read_records(struct reader *reader, char *text)
@@ -258,7 +258,7 @@ static int read_records(struct reader *reader, char *text)
 		if (following)
 			next[-1] = '\0';
 		if (read_record(reader, record, text))
-			return fail("line %zu: %s", line, report_error());
+			return fail("line %zu: %s", line, last_error());
 		record = following;
 		text = next;
 		line = next_line;

@@ -28,7 +28,8 @@ static struct modifier take_modifier(char *term)
 	size_t length = dot ? strcspn(dot + 1, "=") : 0;
 
 	for (size_t i = 0; dot && i < countof(modifiers); i++) {
-		if (strlen(modifiers[i].name) == length && after(dot + 1, modifiers[i].name)) {
+		if (strlen(modifiers[i].name) == length &&
+		    skip_prefix(dot + 1, modifiers[i].name)) {
 			*dot = '\0';
 			return modifiers[i];
 		}
@@ -78,10 +79,10 @@ static int read_handler(struct layout *layout, char *text, bool onchange)
 {
 	char *variable = strsep(&text, ")");
 	/* The kernel takes any action whose name starts with "save" for save(). */
-	char *list = text && after(text, ".save") ? text : NULL;
+	char *list = text && skip_prefix(text, ".save") ? text : NULL;
 
 	/* This one has no line under the rows. */
-	if (text && after(text, ".snapshot"))
+	if (text && skip_prefix(text, ".snapshot"))
 		return 0;
 	if (layout->nr_handlers == MAX_HANDLERS)
 		return fail("the trigger has more than %d handlers", MAX_HANDLERS);
@@ -100,12 +101,13 @@ static int read_handler(struct layout *layout, char *text, bool onchange)
 
 static int read_clause(struct layout *layout, struct result *result, char *clause)
 {
-	if (after(clause, "keys="))
+	if (skip_prefix(clause, "keys="))
 		return read_keys(layout, result, strchr(clause, '=') + 1);
-	if (after(clause, "vals="))
+	if (skip_prefix(clause, "vals="))
 		return read_values(result, strchr(clause, '=') + 1);
-	if (after(clause, "onmax(") || after(clause, "onchange("))
-		return read_handler(layout, strchr(clause, '(') + 1, after(clause, "onchange("));
+	if (skip_prefix(clause, "onmax(") || skip_prefix(clause, "onchange("))
+		return read_handler(layout, strchr(clause, '(') + 1,
+				    skip_prefix(clause, "onchange("));
 	if (!strcmp(clause, "nohitcount"))
 		result->no_counts = true;
 	return 0;

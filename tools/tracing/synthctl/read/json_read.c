@@ -351,7 +351,7 @@ static int check_above(struct reader *reader, const char *text)
 
 	while (end > text && strchr(BLANKS, end[-1]))
 		end--;
-	if (end - text < 2 || !after(end - 2, "]}"))
+	if (end - text < 2 || !skip_prefix(end - 2, "]}"))
 		return 0;
 	reader->at = end - 2;
 	return lacks_start();
@@ -368,5 +368,5 @@ int json_parse(struct document *doc, const char *text, const char *start)
 		return 0;
 	if (reader.at == reader.end)
 		reader.at--;
-	return fail("line %zu: %s", line_number(text, reader.at), report_error());
+	return fail("line %zu: %s", line_number(text, reader.at), last_error());
 }

@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "read/parse.h"
+#include "result/human.h"
 #include "result/schema.h"
-#include "result/spell.h"
 #include "util/error.h"
 #include "util/util.h"
 

@@ -20,7 +20,7 @@ static const char *find_json(const char *text)
 	for (; *(text = skip_blanks(text)); text = strchrnul(text, '\n')) {
 		const char *brace = *text == '[' ? skip_blanks(text + 1) : text;
 
-		if (after(text, "# trigger info:"))
+		if (skip_prefix(text, "# trigger info:"))
 			break;
 		if (*brace == '{' && (*skip_blanks(brace + 1) == '"' || !*skip_blanks(brace + 1)))
 			return text;
@@ -47,12 +47,12 @@ static int parse(struct document *doc, char *text, size_t size)
 	const char *nul = memchr(text, '\0', size), *json, *hint;
 
 	text[size] = '\0';
-	if (after(text, "\xff\xfe") || after(text, "\xfe\xff"))
+	if (skip_prefix(text, "\xff\xfe") || skip_prefix(text, "\xfe\xff"))
 		return fail("line 1: this is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
 	if (nul)
 		return fail("line %zu: a NUL byte: this is binary or compressed, not text",
 			    line_number(text, nul));
-	text = after(text, UTF8_BOM) ?: text;
+	text = skip_prefix(text, UTF8_BOM) ?: text;
 	/* A file with no LF at all ends its lines with CR. */
 	if (!strchr(text, '\n'))
 		for (char *c = text; (c = strchr(c, '\r'));)
@@ -62,7 +62,7 @@ static int parse(struct document *doc, char *text, size_t size)
 	if (!(json ? json_parse(doc, text, json) : hist_text_parse(doc, text)))
 		return 0;
 	document_clear(doc);
-	return fail("%s%s", report_error(), hint);
+	return fail("%s%s", last_error(), hint);
 }
 
 /**
@@ -134,5 +134,5 @@ int document_read(struct document *doc, const char *path)
 	free(text);
 	if (!piped)
 		close(fd);
-	return status ? fail("%s: %s", piped ? "standard input" : path, report_error()) : 0;
+	return status ? fail("%s: %s", piped ? "standard input" : path, last_error()) : 0;
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Comparing two results by key. Each figure becomes NAME.before, NAME.after and NAME.change. */
+#include "result/column_ref.h"
 #include "result/compare.h"
-#include "result/ref.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/error.h"
 #include "util/util.h"
 
@@ -14,7 +14,7 @@ static const char *const side_names[NR_SIDES] = { "before", "after" };
 
 struct comparison {
 	struct result *sides[NR_SIDES];		/* with no key twice */
-	struct ref figures[MAX_FIGURES][NR_SIDES];
+	struct column_ref figures[MAX_FIGURES][NR_SIDES];
 	size_t nr_figures;
 	struct result *diff;
 };
@@ -43,7 +43,7 @@ static int align(struct comparison *both, const struct result *before, const str
 	return 0;
 }
 
-static void add_figure(struct comparison *both, struct ref before, struct ref after)
+static void add_figure(struct comparison *both, struct column_ref before, struct column_ref after)
 {
 	const struct column *column = ref_column(before, both->sides[BEFORE]);
 	unsigned int unit = column->flags & (COLUMN_NS | COLUMN_US | COLUMN_BYTES);
@@ -80,13 +80,14 @@ static void add_columns(struct comparison *both)
 		result_add_key(both->diff, before->keys[i].name,
 			       before->keys[i].flags & (after->keys[i].flags | ~COLUMN_LOG2));
 	if (!before->no_counts && !after->no_counts)
-		add_figure(both, (struct ref){ REF_COUNT, 0 }, (struct ref){ REF_COUNT, 0 });
+		add_figure(both, (struct column_ref){ REF_COUNT, 0 },
+			   (struct column_ref){ REF_COUNT, 0 });
 	for (size_t i = 0; i < before->nr_values; i++) {
 		int other = result_find_value(after, before->values[i].name);
 
 		if (other >= 0 && is_compared(before, i))
-			add_figure(both, (struct ref){ REF_VALUE, i },
-				   (struct ref){ REF_VALUE, other });
+			add_figure(both, (struct column_ref){ REF_VALUE, i },
+				   (struct column_ref){ REF_VALUE, other });
 	}
 }
 
@@ -151,8 +152,8 @@ static void note_totals(struct comparison *both)
 		const struct column *column = ref_column(both->figures[i][BEFORE],
 							 both->sides[BEFORE]);
 		const struct cell *cells = &values[3 * i];
-		autofree char *old = spell_number(cells[BEFORE].num, column->flags);
-		autofree char *new = spell_number(cells[AFTER].num, column->flags);
+		autofree char *old = human_number(cells[BEFORE].num, column->flags);
+		autofree char *new = human_number(cells[AFTER].num, column->flags);
 
 		if (cells[BEFORE].type && cells[AFTER].type)
 			fprintf(out, "%s %s %s to %s", ftell(out) ? ";" : "Over all keys:",
@@ -169,7 +170,7 @@ static void note_totals(struct comparison *both)
 static void note_limits(struct comparison *both, int side)
 {
 	const struct result *result = both->sides[side];
-	autofree char *losses = spell_losses(result);
+	autofree char *losses = human_losses(result);
 	autofree char *note = must_format("Lost %s: %s", side_names[side], losses ?: "");
 
 	if (losses)
@@ -181,8 +182,8 @@ static void note_limits(struct comparison *both, int side)
 static void note_durations(struct comparison *both)
 {
 	uint64_t before = both->sides[BEFORE]->duration_ns, after = both->sides[AFTER]->duration_ns;
-	autofree char *old = spell_number(num_uint(before), COLUMN_NS);
-	autofree char *new = spell_number(num_uint(after), COLUMN_NS);
+	autofree char *old = human_number(num_uint(before), COLUMN_NS);
+	autofree char *new = human_number(num_uint(after), COLUMN_NS);
 	autofree char *note = must_format("The runs differ in length: %s and %s.", old, new);
 
 	if (before && after && (before / 11 > after / 10 || after / 11 > before / 10))
@@ -217,6 +218,6 @@ struct result *result_compare(const struct result *before, const struct result *
 	if (both.nr_figures)
 		return both.diff;
 	result_free(both.diff);
-	report_set_error("they have no count or value in common");
+	set_last_error("they have no count or value in common");
 	return NULL;
 }

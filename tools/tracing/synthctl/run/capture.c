@@ -12,7 +12,7 @@
 
 #include "plan/capture.h"
 #include "read/read.h"
-#include "result/spell.h"
+#include "result/human.h"
 #include "run/capture.h"
 #include "tracefs/files.h"
 #include "util/error.h"
@@ -65,13 +65,13 @@ struct capture *capture_open(const struct measurement *m)
 	struct capture *capture;
 
 	if (fd < 0) {
-		report_set_error("%s: %m", path);
+		set_last_error("%s: %m", path);
 		return NULL;
 	}
 	capture = must_zalloc(1, sizeof(*capture));
 	*capture = (struct capture){
 		m, fd, created, textf("%s%s", folder, event_file(m->sample, "hist")),
-		kernel_path(textf("%ssnapshot", folder)), kernel_path(textf("%strace", folder)),
+		tfs_path(textf("%ssnapshot", folder)), tfs_path(textf("%strace", folder)),
 		textf("%sper_cpu/cpu0/stats", folder),
 	};
 	return capture;
@@ -79,7 +79,7 @@ struct capture *capture_open(const struct measurement *m)
 
 static uint64_t read_worst(const struct capture *capture)
 {
-	char *text = kernel_read(capture->hist);
+	char *text = tfs_read(capture->hist);
 	struct document doc = {};
 	uint64_t worst = 0;
 
@@ -112,12 +112,12 @@ static bool line_time(const char *line, uint64_t *us)
 
 static uint64_t buffer_time(const struct capture *capture)
 {
-	autofree char *stats = kernel_read(capture->stats);
+	autofree char *stats = tfs_read(capture->stats);
 	const char *line = stats ? strstr(stats, "now ts:") : NULL;
 	uint64_t us = 0;
 
 	if (line)
-		parse_time(after(line, "now ts:"), strchr(line, '\n'), &us);
+		parse_time(skip_prefix(line, "now ts:"), strchr(line, '\n'), &us);
 	return us;
 }
 
@@ -178,7 +178,7 @@ static int compare_lines(const void *left, const void *right)
 
 static void print_capture(struct capture *capture, FILE *out)
 {
-	autofree char *worst = spell_number(num_uint(capture->worst), COLUMN_NS);
+	autofree char *worst = human_number(num_uint(capture->worst), COLUMN_NS);
 	uint64_t end = 0, span = capture->worst / 1000;
 	struct line *lines = capture->lines;
 	size_t nr = capture->nr_lines;

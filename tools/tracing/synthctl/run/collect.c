@@ -18,7 +18,7 @@
  * struct source - the tables of one event
  * @event: SYSTEM:NAME
  * @path: of the file to read
- * @tables: in the order of that file
+ * @hists: in the order of that file
  * @nr: how many
  * @kind: COLLECT_SAMPLES or COLLECT_HELPERS; 0 if there is nothing to learn from it
  * @earlier: the previous reading, on a kernel that cannot drain
@@ -26,7 +26,7 @@
 struct source {
 	const char *event;
 	const char *path;
-	const struct table **tables;
+	const struct planned_hist **hists;
 	size_t nr;
 	unsigned int kind;
 	struct document earlier;
@@ -39,24 +39,24 @@ struct collector {
 	struct source sources[];
 };
 
-static void add_table(struct collector *collector, const struct table *table)
+static void add_planned(struct collector *collector, const struct planned_hist *planned)
 {
-	unsigned int counted = kernel_is_extended() ? ~0U : LOSS(LOST_DROPPED);
-	const char *file = event_file(table->event, kernel_is_extended() ? "hist_drain" : "hist");
+	unsigned int counted = tfs_is_extended() ? ~0U : LOSS(LOST_DROPPED);
+	const char *file = event_file(planned->event, tfs_is_extended() ? "hist_drain" : "hist");
 	struct source *source = collector->sources;
 
-	while (source->event && strcmp(source->event, event_title(table->event)))
+	while (source->event && strcmp(source->event, event_title(planned->event)))
 		source++;
 	if (!source->event) {
-		source->event = event_title(table->event);
-		source->path = kernel_path(textf("%s%s", collector->m->plan.folder, file));
+		source->event = event_title(planned->event);
+		source->path = tfs_path(textf("%s%s", collector->m->plan.folder, file));
 		collector->nr++;
 	}
-	source->tables = must_grow(source->tables, source->nr, sizeof(*source->tables));
-	source->tables[source->nr++] = table;
-	if (table->role != TABLE_HELPER)
+	source->hists = must_grow(source->hists, source->nr, sizeof(*source->hists));
+	source->hists[source->nr++] = planned;
+	if (planned->role != ROLE_HELPER)
 		source->kind = COLLECT_SAMPLES;
-	else if (!source->kind && table->losses & counted)
+	else if (!source->kind && planned->losses & counted)
 		source->kind = COLLECT_HELPERS;
 }
 
@@ -71,12 +71,12 @@ static struct result *new_pending(const struct measurement *m)
 struct collector *collector_new(const struct measurement *m)
 {
 	struct collector *collector =
-		must_zalloc(1, sizeof(*collector) + m->plan.nr_tables * sizeof(struct source));
+		must_zalloc(1, sizeof(*collector) + m->plan.nr_hists * sizeof(struct source));
 
 	collector->m = m;
 	collector->pending = new_pending(m);
-	for (size_t i = 0; i < m->plan.nr_tables; i++)
-		add_table(collector, &m->plan.tables[i]);
+	for (size_t i = 0; i < m->plan.nr_hists; i++)
+		add_planned(collector, &m->plan.hists[i]);
 	return collector;
 }
 
@@ -84,7 +84,7 @@ void collector_free(struct collector *collector)
 {
 	for (size_t i = 0; i < collector->nr; i++) {
 		document_clear(&collector->sources[i].earlier);
-		free(collector->sources[i].tables);
+		free(collector->sources[i].hists);
 	}
 	result_free(collector->pending);
 	free(collector);
@@ -100,34 +100,34 @@ unsigned int collector_period_ms(const struct collector *collector)
 		if (m->shape->values[i].stat == STAT_QUANTILE)
 			return 0;
 	for (size_t i = 0; i < m->keys.nr; i++)
-		if (facet_is_looked_up(&m->keys.at[i]) && !facet_is_execname(&m->keys.at[i]))
+		if (source_is_looked_up(&m->keys.at[i]) && !source_is_execname(&m->keys.at[i]))
 			return LOOKUP_PERIOD_MS;
-	return kernel_is_extended() ? DRAIN_PERIOD_MS : 0;
+	return tfs_is_extended() ? DRAIN_PERIOD_MS : 0;
 }
 
 static struct row *pending_row(struct collector *collector, const struct row *from)
 {
-	const struct facets *facets = &collector->m->keys;
+	const struct column_sources *sources = &collector->m->keys;
 	struct cell key[MAX_KEYS] = {};
 	struct row *row;
 
-	for (size_t i = 0; i < facets->nr; i++)
-		facet_cell(&facets->at[i], from->keys[i], &key[i]);
+	for (size_t i = 0; i < sources->nr; i++)
+		source_cell(&sources->at[i], from->keys[i], &key[i]);
 	row = result_row(collector->pending, key);
-	for (size_t i = 0; i < facets->nr; i++)
+	for (size_t i = 0; i < sources->nr; i++)
 		cell_clear(&key[i]);
 	return row;
 }
 
 static void add_count(struct collector *collector, const struct row *from)
 {
-	const struct facets *facets = &collector->m->values;
+	const struct column_sources *sources = &collector->m->values;
 	struct cell values[MAX_VALUES];
 	struct row counted = { .count = from->count, .values = values };
 
-	for (size_t i = 0; i < facets->nr; i++) {
+	for (size_t i = 0; i < sources->nr; i++) {
 		values[i] = from->values[i];
-		if (facets->at[i].field.is_signed)
+		if (sources->at[i].field.is_signed)
 			values[i].num = num_int((int64_t)values[i].num.bits);
 	}
 	row_merge(collector->pending, pending_row(collector, from), &counted);
@@ -142,16 +142,16 @@ static void add_worst(const struct measurement *m, struct row *row, const struct
 	for (size_t i = 0; worst && i < m->context.nr && i + 1 < from->nr_saved; i++) {
 		struct cell cell = {};
 
-		facet_cell(&m->context.at[i], from->saved[i + 1].cell, &cell);
+		source_cell(&m->context.at[i], from->saved[i + 1].cell, &cell);
 		tracked_save(worst, m->context.at[i].name, cell);
 		cell_clear(&cell);
 	}
 }
 
 /* What onmax() holds in a table's row, whenever that was reached. */
-static const struct num *tracked_in(struct result *table, const struct cell *key)
+static const struct num *tracked_in(struct result *planned, const struct cell *key)
 {
-	const struct row *row = table ? result_find(table, key) : NULL;
+	const struct row *row = planned ? result_find(planned, key) : NULL;
 
 	return row && row->tracked ? &row->tracked->value : NULL;
 }
@@ -184,24 +184,24 @@ static void add_latency(struct collector *collector, const struct result *hist,
 	row_free(collector->pending, bucket);
 }
 
-static void add_hist(struct collector *collector, const struct table *table,
+static void add_hist(struct collector *collector, const struct planned_hist *planned,
 		     const struct result *hist, struct result *whole, struct result *minima)
 {
 	struct result *pending = collector->pending;
 
 	for (int cause = 0; cause < NR_LOSSES; cause++)
-		if (table->losses & hist->lost_known & LOSS(cause))
+		if (planned->losses & hist->lost_known & LOSS(cause))
 			result_lose(pending, cause, hist->lost[cause]);
-	if (table->is_reread && hist->displaced)
+	if (planned->is_reread && hist->displaced)
 		result_lose(pending, LOST_EVICTED, hist->displaced);
-	if (table->is_start)
+	if (planned->is_start)
 		pending->waiting = whole->waiting;
 	for (size_t i = 0; i < hist->nr_rows; i++) {
 		const struct row *row = hist->rows[i];
 
-		if (table->role == TABLE_NEGATIVE)
+		if (planned->role == ROLE_NEGATIVE)
 			result_lose(pending, LOST_NEGATIVE, row->count);
-		if (table->role != TABLE_SAMPLES || !row->count)
+		if (planned->role != ROLE_SAMPLES || !row->count)
 			continue;
 		if (pending->kind == RESULT_LATENCY)
 			add_latency(collector, hist, row, whole, minima);
@@ -222,17 +222,17 @@ static int read_source(struct collector *collector, struct source *source)
 		return fail("someone else has changed the triggers of %s", source->event);
 	}
 	for (size_t i = 0; i < source->nr; i++)
-		if (source->tables[i]->role == TABLE_MINIMA)
+		if (source->hists[i]->role == ROLE_MINIMA)
 			minima = now.results[i];
 	for (size_t i = 0; i < source->nr; i++) {
 		struct result *whole = now.results[i], *since = NULL;
 
 		if (source->earlier.nr)
 			since = result_since(whole, source->earlier.results[i]);
-		add_hist(collector, source->tables[i], since ?: whole, whole, minima);
+		add_hist(collector, source->hists[i], since ?: whole, whole, minima);
 		result_free(since);
 	}
-	document_clear(kernel_is_extended() ? &now : &source->earlier);
+	document_clear(tfs_is_extended() ? &now : &source->earlier);
 	source->earlier = now;
 	return 0;
 }

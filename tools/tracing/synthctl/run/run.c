@@ -337,7 +337,7 @@ int measurement_run(struct measurement *m, bool live)
 	int status;
 
 	if (options->command && child_fork(&run.child, options->command))
-		die("%s", report_error());
+		die("%s", last_error());
 	run.wake_fd = signals_catch();
 	run.collector = collector_new(m);
 	status = open_outputs(&run, live) ?: start(&run);

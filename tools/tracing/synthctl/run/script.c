@@ -34,7 +34,7 @@ static void print_wait(const struct measurement *m)
 
 static const char *quoted_path(const char *folder, const char *file)
 {
-	return shell_quoted(kernel_path(textf("%s%s", folder, file)));
+	return shell_quoted(tfs_path(textf("%s%s", folder, file)));
 }
 
 int measurement_print(const struct measurement *m)

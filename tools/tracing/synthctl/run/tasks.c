@@ -44,7 +44,8 @@ static bool belongs(const struct target *target, pid_t tid)
 	}
 	if (!target->cgroup)
 		return true;
-	below = after(name_of(NAME_TASK_CGROUP, tid), after(target->cgroup, cgroup_mount()));
+	below = skip_prefix(name_of(NAME_TASK_CGROUP, tid),
+			    skip_prefix(target->cgroup, cgroup_mount()));
 	return below && (!*below || *below == '/');
 }
 
@@ -125,7 +126,7 @@ static bool is_running(const char *id, bool whole_process)
 		return false;
 	state = fread(line, 1, sizeof(line) - 1, file) ? strrchr(line, ')') : NULL;
 	fclose(file);
-	if (state && !after(state, ") Z"))
+	if (state && !skip_prefix(state, ") Z"))
 		return true;
 	snprintf(path, sizeof(path), "/proc/%s/task", id);
 	return whole_process && !stat(path, &threads) && threads.st_nlink > 3;

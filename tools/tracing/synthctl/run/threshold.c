@@ -5,7 +5,7 @@
 #include <tracefs.h>
 #include <kbuffer.h>
 
-#include "result/spell.h"
+#include "result/human.h"
 #include "run/threshold.h"
 #include "tracefs/files.h"
 #include "util/error.h"
@@ -45,7 +45,7 @@ struct threshold *threshold_open(const struct measurement *m)
 		t->cpus[cpu] = tracefs_cpu_open(t->instance, cpu, true);
 	if (t->format && t->cpus[0])
 		return t;
-	report_set_error("cannot read the buffer of %s: %m", m->plan.name);
+	set_last_error("cannot read the buffer of %s: %m", m->plan.name);
 	threshold_close(t);
 	return NULL;
 }
@@ -79,20 +79,21 @@ static struct cell read_field(const struct threshold *t, const struct field *typ
 					     num_uint(bits >> unused));
 }
 
-static void print_facets(const struct threshold *t, const struct facets *facets, const char *record)
+static void print_sources(const struct threshold *t, const struct column_sources *sources,
+			  const char *record)
 {
-	for (size_t i = 0; i < facets->nr; i++) {
-		const struct facet *facet = &facets->at[i];
-		struct column column = { .flags = facet->flags & COLUMN_HEX };
+	for (size_t i = 0; i < sources->nr; i++) {
+		const struct column_source *source = &sources->at[i];
+		struct column column = { .flags = source->flags & COLUMN_HEX };
 		struct cell cell = {};
 		char *plain, *safe;
 
-		if (facet->field.kind == FIELD_STACK)
+		if (source->field.kind == FIELD_STACK)
 			continue;
-		facet_cell(facet, read_field(t, &facet->field, facet->slot, record), &cell);
+		source_cell(source, read_field(t, &source->field, source->slot, record), &cell);
 		plain = plain_cell(&cell, &column);
 		safe = text_printable(plain);
-		fprintf(t->out, "  %s=%s", facet->name, safe);
+		fprintf(t->out, "  %s=%s", source->name, safe);
 		free(safe);
 		free(plain);
 		cell_clear(&cell);
@@ -103,13 +104,13 @@ static void print_sample(const struct threshold *t, const char *record, uint64_t
 {
 	struct cell latency = read_field(t, event_own_field(t->m->sample, LATENCY), LATENCY,
 					 record);
-	char *spelled = spell_number(latency.num, COLUMN_NS);
+	char *spelled = human_number(latency.num, COLUMN_NS);
 
 	fprintf(t->out, "[%5llu.%06llu] %s %9s", time / NS_PER_SECOND, time % NS_PER_SECOND / 1000,
 		t->m->shape->name, spelled);
 	free(spelled);
-	print_facets(t, &t->m->keys, record);
-	print_facets(t, &t->m->context, record);
+	print_sources(t, &t->m->keys, record);
+	print_sources(t, &t->m->context, record);
 	fputc('\n', t->out);
 }
 

@@ -56,7 +56,7 @@ static char *read_entry(const char *path, int delimiter, const char *prefix)
 	while (!found && (length = getdelim(&line, &size, delimiter, file)) > 0) {
 		if (line[length - 1] == '\n')
 			line[length - 1] = '\0';
-		found = must_copy(after(line, prefix));
+		found = must_copy(skip_prefix(line, prefix));
 	}
 	free(line);
 	fclose(file);
@@ -101,7 +101,8 @@ static char *cgroup_name(uint64_t id)
 
 	while (walk && !name && (entry = fts_read(walk)))
 		if (entry->fts_info == FTS_D && entry->fts_ino == id)
-			name = must_copy(entry->fts_level ? after(entry->fts_path, roots[0]) : "/");
+			name = must_copy(entry->fts_level ? skip_prefix(entry->fts_path,
+									roots[0]) : "/");
 	if (walk)
 		fts_close(walk);
 	return name ?: id == 1 ? must_copy("/") : must_format("cgroup %" PRIu64, id);

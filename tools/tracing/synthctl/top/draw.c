@@ -2,7 +2,7 @@
 /* The live view on the screen. It uses no colour, only bold and reverse. */
 #include <curses.h>
 
-#include "result/spell.h"
+#include "result/human.h"
 #include "top/state.h"
 #include "util/text.h"
 #include "util/util.h"
@@ -48,7 +48,7 @@ static void put_status(const struct top *top)
 	const struct term *first = &top->view.order.terms[0];
 	autofree char *title = summary_title(top->shown), *extent = summary_extent(&top->view);
 	const char *filter = top->options.filter;
-	autofree char *losses = spell_losses(top->shown);
+	autofree char *losses = human_losses(top->shown);
 	autofree char *state = must_format("%s%s; by %s, %s", top->paused ? "PAUSED  " : "", extent,
 					   ref_column(first->ref, top->shown)->name,
 					   first->descending ? "falling" : "rising");
@@ -90,7 +90,7 @@ static char *describe(const struct result *result, const struct row *row)
 	FILE *out = must(open_memstream(&text, &size));
 
 	for (const struct tracked *tracked = row->tracked; tracked; tracked = tracked->next) {
-		autofree char *saved = spell_tracked(result, tracked);
+		autofree char *saved = human_tracked(result, tracked);
 
 		if (*saved)
 			fprintf(out, "%s%s\n", result->kind == RESULT_LATENCY ? "Worst: " : "",
@@ -102,7 +102,7 @@ static char *describe(const struct result *result, const struct row *row)
 		fputs(chart, out);
 	}
 	for (size_t i = 0; i < result->nr_keys; i++) {
-		autofree char *key = spell_cell(&row->keys[i], &result->keys[i], "\n");
+		autofree char *key = human_cell(&row->keys[i], &result->keys[i], "\n");
 
 		if (row->keys[i].type == CELL_STACK || (row->keys[i].type && !result->nr_dists))
 			fprintf(out, "%s\n", key);
@@ -115,7 +115,7 @@ static char *describe(const struct result *result, const struct row *row)
 static int put_details(const struct top *top, int end)
 {
 	const struct row *row = top->visible[top->cursor]->row;
-	autofree char *text = describe(top->shown, row), *key = spell_key(top->shown, row->keys);
+	autofree char *text = describe(top->shown, row), *key = human_key(top->shown, row->keys);
 	int start = end - 1;
 
 	for (const char *c = text; *c && start > HEADING_ROW + 3 && start > LINES / 3; c++)

@@ -23,7 +23,7 @@ const char top_help[] =
 	"?, h        this help\n"
 	"q           quit\n";
 
-static void sort_by(struct top *top, struct ref ref, bool descending)
+static void sort_by(struct top *top, struct column_ref ref, bool descending)
 {
 	free(top->sort);
 	top->sort = must_format("%s.%s", ref_column(ref, top->shown)->name,
@@ -34,7 +34,7 @@ static void sort_by(struct top *top, struct ref ref, bool descending)
 /* Goes round the columns that are on the screen. */
 static void sort_by_next(struct top *top, int step)
 {
-	struct ref refs[GRID_MAX_COLUMNS];
+	struct column_ref refs[GRID_MAX_COLUMNS];
 	size_t nr = 0, at = 0;
 
 	for (size_t i = 0; i < top->grid.nr; i++) {
@@ -88,7 +88,7 @@ static void apply_filter(struct top *top)
 	top->options.filter = filter;
 	if (top_arrange(top)) {
 		top->options.filter = before;
-		top->message = must_copy(after(report_error(), "--filter: ") ?: report_error());
+		top->message = must_copy(skip_prefix(last_error(), "--filter: ") ?: last_error());
 		free(filter);
 		return;
 	}

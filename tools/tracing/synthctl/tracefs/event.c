@@ -26,7 +26,7 @@ static const struct {
 /* Each as SYSTEM:NAME. */
 struct words event_list(void)
 {
-	struct words events = kernel_lines("available_events");
+	struct words events = tfs_lines("available_events");
 
 	words_add(&events, MARKER_EVENT);
 	return events;
@@ -34,7 +34,7 @@ struct words event_list(void)
 
 struct event *event_new(const char *system, const char *name)
 {
-	struct event *event = keep(calloc(1, sizeof(*event)));
+	struct event *event = until_exit(calloc(1, sizeof(*event)));
 
 	event->system = system;
 	event->name = name;
@@ -44,7 +44,7 @@ struct event *event_new(const char *system, const char *name)
 /* Parses one format into @tep, since loading all of them takes seconds. NULL if there is none. */
 struct tep_event *event_load(struct tep_handle *tep, const char *system, const char *name)
 {
-	char *format = kernel_read(textf("events/%s/%s/format", system, name));
+	char *format = tfs_read(textf("events/%s/%s/format", system, name));
 	struct tep_event *parsed = NULL;
 
 	if (format)
@@ -142,7 +142,7 @@ const struct field *event_field(const struct event *event, const char *name)
 {
 	for (size_t i = 0; i < countof(common_fields); i++)
 		if (!strcmp(common_fields[i].field.name, name) &&
-		    (!common_fields[i].extension || kernel_is_extended()))
+		    (!common_fields[i].extension || tfs_is_extended()))
 			return &common_fields[i].field;
 	return event_own_field(event, name);
 }

@@ -50,10 +50,10 @@ struct words filter_fields(const char *filter)
 		const char *name;
 
 		filter += strspn(filter, " (!");
-		name = keep(strndup(filter, strcspn(filter, " .=!<>&~|()\"'")));
+		name = until_exit(strndup(filter, strcspn(filter, " .=!<>&~|()\"'")));
 		if (is_name(name) && !words_have(&fields, name))
 			words_add(&fields, name);
-		while (*filter && !after(filter, "&&") && !after(filter, "||"))
+		while (*filter && !skip_prefix(filter, "&&") && !skip_prefix(filter, "||"))
 			filter = *filter == '"' || *filter == '\'' ? skip_quoted(filter) :
 								     filter + 1;
 		filter += *filter ? 2 : 0;

@@ -17,51 +17,51 @@ static struct {
 } refusal;
 
 /* Ends the program, naming what is missing, unless hist triggers can be used. */
-void kernel_require(void)
+void tfs_require(void)
 {
 	tracefs_set_loglevel(TEP_LOG_NONE);
 	tep_set_loglevel(TEP_LOG_NONE);
-	if (!tracefs_tracing_dir() || access(kernel_path("dynamic_events"), W_OK)) {
+	if (!tracefs_tracing_dir() || access(tfs_path("dynamic_events"), W_OK)) {
 		if (geteuid())
 			die("tracing needs root: run this with sudo");
-		if (!tracefs_tracing_dir() || !kernel_has("events"))
+		if (!tracefs_tracing_dir() || !tfs_has("events"))
 			die("tracefs is not mounted at /sys/kernel/tracing, and cannot be");
 		if (errno != ENOENT)
 			die("cannot write to tracefs at %s: %m", tracefs_tracing_dir());
 	}
-	if (!kernel_has(ANY_EVENT "hist"))
+	if (!tfs_has(ANY_EVENT "hist"))
 		die("this kernel has no hist triggers: it needs CONFIG_HIST_TRIGGERS");
 }
 
 /* Are these synthtrace's hist triggers, and not stock's? */
-bool kernel_is_extended(void)
+bool tfs_is_extended(void)
 {
 	static int extended = -1;
 
 	if (extended < 0)
-		extended = kernel_has(ANY_EVENT "hist_drain");
+		extended = tfs_has(ANY_EVENT "hist_drain");
 	return extended;
 }
 
-const char *kernel_path(const char *path)
+const char *tfs_path(const char *path)
 {
 	return textf("%s/%s", tracefs_tracing_dir(), path);
 }
 
-bool kernel_has(const char *path)
+bool tfs_has(const char *path)
 {
-	return !access(kernel_path(path), F_OK);
+	return !access(tfs_path(path), F_OK);
 }
 
 /* The whole file, to be freed; NULL if it is empty or unreadable. */
-char *kernel_read(const char *path)
+char *tfs_read(const char *path)
 {
 	return tracefs_instance_file_read(NULL, path, NULL);
 }
 
-struct words kernel_lines(const char *path)
+struct words tfs_lines(const char *path)
 {
-	char *text = kernel_read(path);
+	char *text = tfs_read(path);
 	struct words lines = words_split(text, "\n");
 
 	free(text);
@@ -69,9 +69,9 @@ struct words kernel_lines(const char *path)
 }
 
 /* The last entry of an error_log, from its time stamp on; "" if there is none. */
-static const char *last_error(const char *folder)
+static const char *last_logged_error(const char *folder)
 {
-	const char *log = keep(kernel_read(textf("%serror_log", folder)) ?: strdup(""));
+	const char *log = until_exit(tfs_read(textf("%serror_log", folder)) ?: strdup(""));
 
 	while (strstr(log, "\n["))
 		log = strstr(log, "\n[") + 1;
@@ -79,17 +79,17 @@ static const char *last_error(const char *folder)
 }
 
 /**
- * kernel_append() - write one command, leaving what the file already holds
+ * tfs_append() - write one command, leaving what the file already holds
  * @folder: the instance, whose error_log explains a refusal
  * @file: within @folder
  * @text: the command
  *
  * Return: 0, or -1 with errno set.
  */
-int kernel_append(const char *folder, const char *file, const char *text)
+int tfs_append(const char *folder, const char *file, const char *text)
 {
-	const char *path = textf("%s%s", folder, file), *before = last_error(folder);
-	int fd = open(kernel_path(path), O_WRONLY | O_APPEND | O_CLOEXEC), error;
+	const char *path = textf("%s%s", folder, file), *before = last_logged_error(folder);
+	int fd = open(tfs_path(path), O_WRONLY | O_APPEND | O_CLOEXEC), error;
 	const char *logged;
 
 	if (fd < 0)
@@ -98,33 +98,33 @@ int kernel_append(const char *folder, const char *file, const char *text)
 	close(fd);
 	if (!error)
 		return 0;
-	logged = last_error(folder);
+	logged = last_logged_error(folder);
 	if (strcmp(logged, before) && strstr(logged, "] "))
 		refusal.detail = textf("%s", strstr(logged, "] ") + 2);
 	else
 		refusal.detail = textf("  Command: %s", text);
 	trim_end(refusal.detail);
 	errno = error;
-	report_set_error("the kernel refused a write to %s: %m", file);
-	refusal.cause = textf("%s", report_error());
+	set_last_error("the kernel refused a write to %s: %m", file);
+	refusal.cause = textf("%s", last_error());
 	return -1;
 }
 
-/* report_error(), and under it the command and the caret if it is a refusal. Safe to print. */
+/* last_error(), and under it the command and the caret if it is a refusal. Safe to print. */
 const char *explain_failure(void)
 {
-	if (refusal.cause && !strcmp(refusal.cause, report_error()))
+	if (refusal.cause && !strcmp(refusal.cause, last_error()))
 		return textf("%s\n%s", refusal.cause, printable(refusal.detail));
-	return report_error();
+	return last_error();
 }
 
 static int add_instance(const char *name, void *names)
 {
-	words_add(names, keep(strdup(name)));
+	words_add(names, until_exit(strdup(name)));
 	return 0;
 }
 
-struct words kernel_instances(void)
+struct words tfs_instances(void)
 {
 	struct words names = {};
 

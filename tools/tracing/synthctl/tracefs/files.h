@@ -2,7 +2,7 @@
 /*
  * The files of tracefs. A path is relative to its top, and a folder, which is
  * "" or "instances/NAME/", names an instance. A function that fails returns -1
- * or NULL, with the cause in report_error().
+ * or NULL, with the cause in last_error().
  */
 #ifndef TRACEFS_FILES_H
 #define TRACEFS_FILES_H
@@ -12,15 +12,15 @@
 /* A write to trace_marker. It cannot be enabled, so no list of events has it. */
 #define MARKER_EVENT "ftrace:print"
 
-void kernel_require(void);
-bool kernel_is_extended(void);
-const char *kernel_path(const char *path);
-bool kernel_has(const char *path);
-char *kernel_read(const char *path);
-struct words kernel_lines(const char *path);
-int kernel_append(const char *folder, const char *file, const char *text);
+void tfs_require(void);
+bool tfs_is_extended(void);
+const char *tfs_path(const char *path);
+bool tfs_has(const char *path);
+char *tfs_read(const char *path);
+struct words tfs_lines(const char *path);
+int tfs_append(const char *folder, const char *file, const char *text);
 const char *explain_failure(void);
-struct words kernel_instances(void);
+struct words tfs_instances(void);
 const char *instance_folder(const char *name);
 
 #endif /* TRACEFS_FILES_H */

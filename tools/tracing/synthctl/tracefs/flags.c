@@ -72,7 +72,7 @@ static bool reads_only(const char *argument, const char *field)
 	bool any = at;
 
 	for (; at; at = strstr(at, "REC->")) {
-		at = after(at + strlen("REC->"), field);
+		at = skip_prefix(at + strlen("REC->"), field);
 		if (!at || *at == '_' || isalnum((unsigned char)*at))
 			return false;
 	}

@@ -36,13 +36,13 @@ const char *owner_of(const char *name)
 	missed = regexec(&regex, name, countof(match), match, 0);
 	regfree(&regex);
 	return missed ? NULL :
-			keep(strndup(name + match[2].rm_so, match[2].rm_eo - match[2].rm_so));
+			until_exit(strndup(name + match[2].rm_so, match[2].rm_eo - match[2].rm_so));
 }
 
 /* Returns the descriptor that holds the lock, or -1 with errno set. */
 static int lock(const char *run, int operation)
 {
-	int fd = open(kernel_path(instance_folder(run)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int fd = open(tfs_path(instance_folder(run)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	if (fd >= 0 && flock(fd, operation)) {
 		close(fd);
@@ -71,14 +71,14 @@ static int empty_instance(const char *folder)
 		triggers.at[i].doomed = true;
 	if (triggers_remove(&triggers))
 		return -1;
-	enabled = kernel_lines(textf("%sset_event", folder));
-	return enabled.nr ? kernel_append(folder, "events/enable", "0") : 0;
+	enabled = tfs_lines(textf("%sset_event", folder));
+	return enabled.nr ? tfs_append(folder, "events/enable", "0") : 0;
 }
 
 static int remove_instance(const char *folder)
 {
-	if (rmdir(kernel_path(folder)) && errno != ENOENT)
-		return fail("cannot remove %s: %m", kernel_path(folder));
+	if (rmdir(tfs_path(folder)) && errno != ENOENT)
+		return fail("cannot remove %s: %m", tfs_path(folder));
 	return 0;
 }
 
@@ -95,15 +95,15 @@ static int remove_marker_relays(const char *run)
 
 static int remove_events(const char *run)
 {
-	struct words lines = kernel_lines("dynamic_events");
+	struct words lines = tfs_lines("dynamic_events");
 
 	for (size_t i = lines.nr; i--;) {
 		const char *line = lines.at[i], *name = strchr(line, ':');
 
 		if (strcmp(owner_of(line) ?: "", run))
 			continue;
-		if (kernel_append("", "dynamic_events",
-				  textf("-%.*s", (int)strcspn(name, BLANKS), name)) &&
+		if (tfs_append("", "dynamic_events",
+			       textf("-%.*s", (int)strcspn(name, BLANKS), name)) &&
 		    errno != ENOENT)
 			return -1;
 	}
@@ -148,12 +148,12 @@ int owner_claim(const char *run)
 	for (;;) {
 		int fd;
 
-		if (mkdir(kernel_path(folder), 0750))
+		if (mkdir(tfs_path(folder), 0750))
 			return fail("cannot make the instance %s: %m", run);
 		fd = lock(run, LOCK_EX);
 		if (fd < 0 && errno != ENOENT)
 			return fail("cannot lock the instance %s: %m", run);
-		if (fd >= 0 && kernel_has(folder))
+		if (fd >= 0 && tfs_has(folder))
 			return 0;
 		if (fd >= 0)
 			close(fd);
@@ -174,8 +174,8 @@ static struct words find_runs(void)
 {
 	struct words runs = {};
 
-	add_owners(&runs, kernel_instances());
-	add_owners(&runs, kernel_lines("dynamic_events"));
+	add_owners(&runs, tfs_instances());
+	add_owners(&runs, tfs_lines("dynamic_events"));
 	return runs;
 }
 

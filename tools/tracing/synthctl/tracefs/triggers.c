@@ -21,16 +21,17 @@ const char *trigger_file(const struct trigger *trigger)
 
 static struct words read_texts(const char *folder, const char *event)
 {
-	struct words lines = kernel_lines(textf("%s%s", folder, event_trigger_file(event)));
+	struct words lines = tfs_lines(textf("%s%s", folder, event_trigger_file(event)));
 	struct words texts = {};
 
 	for (size_t i = 0; i < lines.nr; i++) {
-		const char *state = after(lines.at[i], "hist:") ? strrchr(lines.at[i], '[') : NULL;
+		const char *state = skip_prefix(lines.at[i], "hist:") ?
+				    strrchr(lines.at[i], '[') : NULL;
 
 		if (*lines.at[i] == '#')
 			continue;
-		words_add(&texts, state ? keep(strndup(lines.at[i], state - 1 - lines.at[i])) :
-					  lines.at[i]);
+		words_add(&texts, state ?
+			  until_exit(strndup(lines.at[i], state - 1 - lines.at[i])) : lines.at[i]);
 	}
 	return texts;
 }
@@ -50,7 +51,7 @@ void triggers_read_event(struct triggers *triggers, const char *folder, const ch
 void triggers_read(struct triggers *triggers, const char *folder)
 {
 	/* An event with a trigger counts as enabled here, which saves opening all the others. */
-	struct words events = kernel_lines(textf("%sset_event", folder));
+	struct words events = tfs_lines(textf("%sset_event", folder));
 
 	if (!words_have(&events, MARKER_EVENT))
 		words_add(&events, MARKER_EVENT);
@@ -60,7 +61,7 @@ void triggers_read(struct triggers *triggers, const char *folder)
 
 void triggers_read_all(struct triggers *triggers)
 {
-	struct words instances = kernel_instances();
+	struct words instances = tfs_instances();
 
 	triggers_read(triggers, "");
 	for (size_t i = 0; i < instances.nr; i++)
@@ -87,7 +88,7 @@ static const char *plain_aliases(const char *clause)
 		const char *part = parts.at[i], *usecs = strstr(part, ".usecs");
 
 		if (usecs && strstr(part, "=$") && !strpbrk(part, "+-*/"))
-			parts.at[i] = keep(strndup(part, usecs - part));
+			parts.at[i] = until_exit(strndup(part, usecs - part));
 	}
 	return words_join(&parts, ",");
 }
@@ -96,15 +97,15 @@ static const char *plain_aliases(const char *clause)
 const char *trigger_removal(const struct trigger *trigger)
 {
 	size_t length = strcspn(trigger->text, " ");
-	struct words clauses = words_split(keep(strndup(trigger->text, length)), ":");
-	bool is_hist = after(trigger->text, "hist:");
+	struct words clauses = words_split(until_exit(strndup(trigger->text, length)), ":");
+	bool is_hist = skip_prefix(trigger->text, "hist:");
 
-	if (!is_hist && (after(clauses.at[clauses.nr - 1], "unlimited") ||
-			 after(clauses.at[clauses.nr - 1], "count=")))
+	if (!is_hist && (skip_prefix(clauses.at[clauses.nr - 1], "unlimited") ||
+			 skip_prefix(clauses.at[clauses.nr - 1], "count=")))
 		clauses.nr--;
-	for (size_t i = 0; is_hist && !kernel_is_extended() && i < clauses.nr; i++)
-		clauses.at[i] = after(clauses.at[i], "sort=") ? plain_sort(clauses.at[i]) :
-								plain_aliases(clauses.at[i]);
+	for (size_t i = 0; is_hist && !tfs_is_extended() && i < clauses.nr; i++)
+		clauses.at[i] = skip_prefix(clauses.at[i], "sort=") ? plain_sort(clauses.at[i]) :
+								      plain_aliases(clauses.at[i]);
 	return textf("!%s%s", words_join(&clauses, ":"), trigger->text + length);
 }
 
@@ -119,7 +120,7 @@ static int remove_one(const struct trigger *trigger)
 {
 	if (!is_set(trigger))
 		return 0;
-	if (kernel_append(trigger->folder, trigger_file(trigger), trigger_removal(trigger)))
+	if (tfs_append(trigger->folder, trigger_file(trigger), trigger_removal(trigger)))
 		return -1;
 	/* A removal that matches nothing succeeds, as on stock for a key spelled "cpu". */
 	if (is_set(trigger) && read_texts(trigger->folder, trigger->event).nr == 1)

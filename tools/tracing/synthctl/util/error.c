@@ -9,7 +9,7 @@
 
 static char cause[1024];
 
-void report_set_error(const char *format, ...)
+void set_last_error(const char *format, ...)
 {
 	char raw[sizeof(cause)], *safe;
 	int saved_errno = errno;
@@ -26,11 +26,11 @@ void report_set_error(const char *format, ...)
 }
 
 /**
- * report_error() - why the last call failed
+ * last_error() - why the last call failed
  *
  * Return: one line without a newline, safe to print.
  */
-const char *report_error(void)
+const char *last_error(void)
 {
 	return cause;
 }

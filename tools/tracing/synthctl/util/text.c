@@ -51,7 +51,7 @@ static char *escape(const char *text, bool for_terminal)
 		size_t length = text_decode(text, &code);
 
 		if (!length || text_is_control(code) ||
-		    (for_terminal ? wcwidth(code) < 0 : !!after(text, "\\x"))) {
+		    (for_terminal ? wcwidth(code) < 0 : !!skip_prefix(text, "\\x"))) {
 			end += sprintf(end, "\\x%02x", (unsigned char)*text++);
 			continue;
 		}

@@ -43,7 +43,7 @@ static inline void *must_grow(void *array, size_t nr, size_t size)
 }
 
 /* Returns what follows @prefix, or NULL if @text does not start with it. */
-static inline char *after(const char *text, const char *prefix)
+static inline char *skip_prefix(const char *text, const char *prefix)
 {
 	size_t length = strlen(prefix);
 

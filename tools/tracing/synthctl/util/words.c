@@ -12,7 +12,7 @@
 #define MAX_SUGGESTIONS	4
 
 /* Takes over memory from malloc(), for good. */
-void *keep(void *allocated)
+void *until_exit(void *allocated)
 {
 	static struct words kept;
 
@@ -38,15 +38,15 @@ bool words_have(const struct words *words, const char *word)
 const char *words_after(const struct words *words, const char *prefix)
 {
 	for (size_t i = 0; i < words->nr; i++)
-		if (after(words->at[i], prefix))
-			return after(words->at[i], prefix);
+		if (skip_prefix(words->at[i], prefix))
+			return skip_prefix(words->at[i], prefix);
 	return NULL;
 }
 
 /* The parts of @text, without blanks around them and without empty ones. @text may be NULL. */
 struct words words_split(const char *text, const char *separators)
 {
-	char *rest = keep(strdup(text ?: ""));
+	char *rest = until_exit(strdup(text ?: ""));
 	struct words words = {};
 
 	while (rest) {
@@ -68,7 +68,7 @@ struct words words_names(const char *text)
 		size_t length = strspn(text, NAME_CHARACTERS);
 
 		if (length && !isdigit((unsigned char)*text))
-			words_add(&names, keep(strndup(text, length)));
+			words_add(&names, until_exit(strndup(text, length)));
 		text += length ?: 1;
 	}
 	return names;
@@ -83,7 +83,7 @@ const char *words_join(const struct words *words, const char *between)
 	for (size_t i = 0; i < words->nr; i++)
 		fprintf(out, "%s%s", i ? between : "", words->at[i]);
 	fclose(out);
-	return keep(text);
+	return until_exit(text);
 }
 
 /* Levenshtein's, ignoring case. */
@@ -150,11 +150,11 @@ bool parse_unsigned(const char *text, uint64_t max, uint64_t *value)
 /* Safe for a terminal. Line ends stay. */
 const char *printable(const char *text)
 {
-	char *rest = keep(strdup(text));
+	char *rest = until_exit(strdup(text));
 	struct words lines = {};
 
 	while (rest)
-		words_add(&lines, keep(text_printable(strsep(&rest, "\n"))));
+		words_add(&lines, until_exit(text_printable(strsep(&rest, "\n"))));
 	return words_join(&lines, "\n");
 }
 
@@ -162,7 +162,7 @@ const char *printable(const char *text)
 const char *shell_quoted(const char *text)
 {
 	struct words parts = {};
-	char *rest = keep(strdup(text));
+	char *rest = until_exit(strdup(text));
 
 	if (*text && !text[strspn(text, NAME_CHARACTERS "/.,:+-")])
 		return rest;

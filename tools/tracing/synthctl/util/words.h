@@ -19,9 +19,9 @@ struct words {
 	size_t nr;
 };
 
-void *keep(void *allocated);
+void *until_exit(void *allocated);
 
-#define textf(...) ((char *)keep(must_format(__VA_ARGS__)))
+#define textf(...) ((char *)until_exit(must_format(__VA_ARGS__)))
 
 /* End the program. Until a plan is carried out there is nothing to undo. */
 #define die(...)	errx(EXIT_FAILURE, "%s", printable(textf(__VA_ARGS__)))

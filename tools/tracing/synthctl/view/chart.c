@@ -2,7 +2,7 @@
 /* A distribution as bars. */
 #include <inttypes.h>
 
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/summary.h"
@@ -53,10 +53,10 @@ char *chart_text(const struct dist *dist, unsigned int flags, size_t width)
 		bar_width--;
 	chart_init(&chart, dist);
 	for (const struct bucket *bar = chart.bars; bar < chart.bars + chart.nr; bar++) {
-		autofree char *low = spell_number(bar->low, flags);
-		autofree char *high = spell_number(bar->high, flags);
-		autofree char *marks = spell_bar(bar->count, chart.tallest, bar_width);
-		autofree char *count = spell_count(bar->count);
+		autofree char *low = human_number(bar->low, flags);
+		autofree char *high = human_number(bar->high, flags);
+		autofree char *marks = human_bar(bar->count, chart.tallest, bar_width);
+		autofree char *count = human_count(bar->count);
 		size_t digits = text_width(count);
 
 		fprintf(out, "%9s .. %-9s %*s%s %7.2f%%%s%s\n", low, high,

@@ -2,7 +2,7 @@
 /* Which columns people see, and the text in them. */
 #include <math.h>
 
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"
@@ -33,7 +33,8 @@ static enum spare spare(const struct view *view, size_t value)
 	};
 	const char *name = view->result->values[value].name;
 
-	if (view->order.nr && ref_equal(view->order.terms[0].ref, (struct ref){ REF_VALUE, value }))
+	if (view->order.nr &&
+	    ref_equal(view->order.terms[0].ref, (struct column_ref){ REF_VALUE, value }))
 		return SPARE_NEVER;
 	if (view->result->kind != RESULT_DIFF)
 		return view->result->kind == RESULT_LATENCY ? latency[value] : SPARE_NEVER;
@@ -42,7 +43,7 @@ static enum spare spare(const struct view *view, size_t value)
 	return strstr(name, ".after") ? SPARE_SOON : SPARE_RELUCTANTLY;
 }
 
-static void add_number(struct grid *grid, struct ref ref)
+static void add_number(struct grid *grid, struct column_ref ref)
 {
 	const struct view *view = grid->view;
 
@@ -68,9 +69,9 @@ void grid_init(struct grid *grid, const struct view *view, bool bars)
 	for (size_t i = 0; !view->nested && i < result->nr_keys; i++)
 		add(grid, (struct grid_column){ .ref = { REF_KEY, i }, .left = is_text(view, i) });
 	if (!result->no_counts)
-		add_number(grid, (struct ref){ REF_COUNT, 0 });
+		add_number(grid, (struct column_ref){ REF_COUNT, 0 });
 	for (size_t i = 0; i < result->nr_values; i++)
-		add_number(grid, (struct ref){ REF_VALUE, i });
+		add_number(grid, (struct column_ref){ REF_VALUE, i });
 	if (bars && view->has_shares && view->range_key >= 0) {
 		add(grid, (struct grid_column){
 			GRID_BAR, view->weight, .left = true, .spare = SPARE_FIRST,
@@ -118,7 +119,7 @@ static char *key_text(const struct grid *grid, size_t column, const struct line 
 {
 	const struct cell *key = grid_key(grid, column, line);
 	const struct column *about = &grid->view->result->keys[key - line->row->keys];
-	autofree char *text = spell_cell(key, about, "\n");
+	autofree char *text = human_cell(key, about, "\n");
 
 	return must_format("%*s%.*s", 2 * line->depth, "", (int)strcspn(text, "\n"), text);
 }
@@ -130,7 +131,7 @@ static char *tracked_text(const struct result *result, const struct tracked *tra
 	FILE *out = must(open_memstream(&text, &size));
 
 	for (; tracked; tracked = tracked->next) {
-		autofree char *one = spell_tracked(result, tracked);
+		autofree char *one = human_tracked(result, tracked);
 
 		fprintf(out, "%s%s", one, tracked->next ? "; " : "");
 	}
@@ -150,9 +151,9 @@ char *grid_text(const struct grid *grid, size_t column, const struct line *line)
 	if (about->kind == GRID_SHARE)
 		return must_format("%.2f%%", view_share(view, row));
 	if (about->kind == GRID_BAR)
-		return spell_bar(line ? view_share(view, row) : 0, grid->top_share, BAR_WIDTH);
+		return human_bar(line ? view_share(view, row) : 0, grid->top_share, BAR_WIDTH);
 	if (about->kind == GRID_TRACKED)
 		return tracked_text(view->result, line && !line->subtotal ? row->tracked : NULL);
 	cell = ref_cell(about->ref, view->result, row);
-	return spell_cell(&cell, ref_column(about->ref, view->result), "");
+	return human_cell(&cell, ref_column(about->ref, view->result), "");
 }

@@ -29,7 +29,7 @@ enum spare {
  */
 struct grid_column {
 	enum { GRID_CELL, GRID_NESTED, GRID_SHARE, GRID_BAR, GRID_TRACKED } kind;
-	struct ref ref;
+	struct column_ref ref;
 	size_t width;
 	bool left;
 	bool fixed;

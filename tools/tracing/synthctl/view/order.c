@@ -43,7 +43,7 @@ static bool trigger_chose_order(const struct result *result)
 {
 	const char *sort = result->trigger ? strstr(result->trigger, ":sort=") : NULL;
 
-	return sort && !result->regrouped && !after(sort, ":sort=hitcount:");
+	return sort && !result->regrouped && !skip_prefix(sort, ":sort=hitcount:");
 }
 
 static void fall_by(struct order *order, int value)
@@ -75,7 +75,8 @@ void order_default(struct order *order, const struct result *result, bool nested
 }
 
 /* People sort a symbol or a system call by its name, and a change by its size. */
-static struct cell sort_cell(const struct result *result, struct ref ref, const struct row *row)
+static struct cell sort_cell(const struct result *result, struct column_ref ref,
+			     const struct row *row)
 {
 	struct cell cell = ref_cell(ref, result, row);
 	unsigned int flags = ref.kind == REF_COUNT ? 0 : ref_column(ref, result)->flags;

@@ -3,7 +3,7 @@
 #ifndef VIEW_ORDER_H
 #define VIEW_ORDER_H
 
-#include "result/ref.h"
+#include "result/column_ref.h"
 
 #define ORDER_MAX_TERMS 8
 
@@ -11,7 +11,7 @@
 struct order {
 	const struct result *result;
 	struct term {
-		struct ref ref;
+		struct column_ref ref;
 		bool descending;
 	} terms[ORDER_MAX_TERMS];
 	size_t nr;

@@ -7,7 +7,7 @@
 #include <fnmatch.h>
 #include <math.h>
 
-#include "result/ref.h"
+#include "result/column_ref.h"
 #include "util/error.h"
 #include "util/util.h"
 #include "view/row_filter.h"
@@ -34,7 +34,7 @@ struct filter {
 	enum op op;
 	struct filter *left;
 	struct filter *right;
-	struct ref ref;
+	struct column_ref ref;
 	char *text;		/* the constant as written */
 	bool numeric;
 	struct num number;
@@ -58,7 +58,7 @@ void filter_free(struct filter *filter)
 
 static bool take(struct parser *parser, const char *token)
 {
-	const char *rest = after(skip_blanks(parser->at), token);
+	const char *rest = skip_prefix(skip_blanks(parser->at), token);
 
 	parser->at = rest ?: skip_blanks(parser->at);
 	return rest;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/summary.h"
@@ -42,7 +42,7 @@ static void put_interval(FILE *out, const struct result *result)
 char *summary_extent(const struct view *view)
 {
 	const struct result *result = view->result;
-	autofree char *duration = spell_number(num_uint(result->duration_ns), COLUMN_NS);
+	autofree char *duration = human_number(num_uint(result->duration_ns), COLUMN_NS);
 	char *text;
 	size_t size;
 	FILE *out = must(open_memstream(&text, &size));
@@ -67,9 +67,9 @@ char *summary_extent(const struct view *view)
 
 static char *worst_case(const struct result *result, const struct row *row)
 {
-	autofree char *latency = spell_number(row->tracked->value, COLUMN_NS);
-	autofree char *saved = spell_tracked(result, row->tracked);
-	autofree char *key = spell_key(result, row->keys);
+	autofree char *latency = human_number(row->tracked->value, COLUMN_NS);
+	autofree char *saved = human_tracked(result, row->tracked);
+	autofree char *key = human_key(result, row->keys);
 
 	return must_format("%s%s%s%s%s%s", latency, *key ? " for " : "", key, *saved ? " (" : "",
 			   saved, *saved ? ")" : "");
@@ -77,8 +77,8 @@ static char *worst_case(const struct result *result, const struct row *row)
 
 static char *snapshot_note(const struct result *result)
 {
-	autofree char *value = spell_tracked(result, &result->snapshot->tracked);
-	autofree char *key = spell_key(result, result->snapshot->key);
+	autofree char *value = human_tracked(result, &result->snapshot->tracked);
+	autofree char *key = human_key(result, result->snapshot->key);
 
 	return must_format("taken at %s, for %s", value, key);
 }
@@ -87,7 +87,7 @@ static char *snapshot_note(const struct result *result)
 void summary_remarks(const struct view *view, remark_fn *remark, void *data)
 {
 	const struct result *result = view->result;
-	autofree char *losses = spell_losses(result);
+	autofree char *losses = human_losses(result);
 
 	if (view->nr_hidden) {
 		autofree char *text = must_format("%'zu row%s under %g%%", view->nr_hidden,

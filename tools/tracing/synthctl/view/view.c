@@ -13,7 +13,7 @@ double view_share(const struct view *view, const struct row *row)
 	return total ? 100 * num_double(ref_cell(view->weight, view->result, row).num) / total : 0;
 }
 
-static bool is_sum(const struct result *result, struct ref ref)
+static bool is_sum(const struct result *result, struct column_ref ref)
 {
 	return ref.kind == REF_VALUE && result->values[ref.index].stat == STAT_SUM;
 }
@@ -22,11 +22,11 @@ static bool is_sum(const struct result *result, struct ref ref)
 static void choose_weight(struct view *view)
 {
 	const struct result *result = view->result;
-	struct ref first = view->order.terms[0].ref;
+	struct column_ref first = view->order.terms[0].ref;
 
 	if (!is_sum(result, first) && result->no_counts && result->nr_values)
-		first = (struct ref){ REF_VALUE, 0 };
-	view->weight = is_sum(result, first) ? first : (struct ref){ REF_COUNT, 0 };
+		first = (struct column_ref){ REF_VALUE, 0 };
+	view->weight = is_sum(result, first) ? first : (struct column_ref){ REF_COUNT, 0 };
 	view->has_shares = is_sum(result, first) || !result->no_counts;
 }
 
@@ -151,14 +151,14 @@ int view_build(struct view *view, const struct result *result,
 	if (!options->sort)
 		order_default(&view->order, result, view->nested);
 	else if (order_parse(&view->order, result, options->sort))
-		return fail("--sort: %s", report_error());
+		return fail("--sort: %s", last_error());
 	choose_weight(view);
 	if (options->percent_limit && !view->has_shares)
 		return fail("--percent-limit: there is no count or sum to take shares of");
 	if (options->filter) {
 		filter = filter_new(result, options->filter);
 		if (!filter)
-			return fail("--filter: %s", report_error());
+			return fail("--filter: %s", last_error());
 	}
 	find_range_key(view);
 	view->total = row_new(result, NULL);

@@ -41,7 +41,7 @@ struct view {
 	const struct result *result;
 	const struct report_options *options;
 	struct order order;
-	struct ref weight;
+	struct column_ref weight;
 	bool has_shares;
 	bool nested;
 	struct row *total;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "result/spell.h"
+#include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
 
@@ -19,13 +19,13 @@ static const struct scale {
 	{ COLUMN_BYTES, 1024, { "B", "KiB", "MiB", "GiB", "TiB" } },
 };
 
-char *spell_count(uint64_t count)
+char *human_count(uint64_t count)
 {
 	return must_format("%'" PRIu64, count);
 }
 
 /* Three significant digits, in the unit that suits. */
-static char *spell_scaled(double value, const struct scale *scale)
+static char *human_scaled(double value, const struct scale *scale)
 {
 	size_t unit = 0;
 	int decimals;
@@ -39,27 +39,27 @@ static char *spell_scaled(double value, const struct scale *scale)
 }
 
 /* A quantity: scaled if @flags give it a unit, otherwise with its digits grouped. */
-char *spell_number(struct num n, unsigned int flags)
+char *human_number(struct num n, unsigned int flags)
 {
 	if (flags & COLUMN_HEX)
 		return must_format("0x%" PRIx64, n.bits);
 	for (size_t i = 0; i < countof(scales); i++)
 		if (flags & scales[i].flag)
-			return spell_scaled(num_double(n), &scales[i]);
+			return human_scaled(num_double(n), &scales[i]);
 	return must_format("%s%'" PRIu64, n.negative ? "-" : "", n.negative ? -n.bits : n.bits);
 }
 
 /* @width characters for @whole, and at least one for any @part above 0. */
-char *spell_bar(double part, double whole, size_t width)
+char *human_bar(double part, double whole, size_t width)
 {
 	size_t length = part > 0 && whole > 0 ? fmax(1, round(fmin(part / whole, 1) * width)) : 0;
 
 	return memset(must_zalloc(length + 1, 1), '#', length);
 }
 
-static char *spell_range(const struct cell *range, unsigned int flags)
+static char *human_range(const struct cell *range, unsigned int flags)
 {
-	char *low = spell_number(range->num, flags), *high = spell_number(range->high, flags);
+	char *low = human_number(range->num, flags), *high = human_number(range->high, flags);
 	char *text = must_format("%s .. %s", low, high);
 
 	free(low);
@@ -67,7 +67,7 @@ static char *spell_range(const struct cell *range, unsigned int flags)
 	return text;
 }
 
-static char *spell_stack(const char *frames, const char *between)
+static char *human_stack(const char *frames, const char *between)
 {
 	char *copy = must_copy(frames), *rest = copy, *text;
 	size_t size;
@@ -84,15 +84,15 @@ static char *spell_stack(const char *frames, const char *between)
 	return text;
 }
 
-static char *spell_value(struct num n, const struct column *column)
+static char *human_value(struct num n, const struct column *column)
 {
 	char *text, *with_sign;
 
 	if (column->stat == STAT_PERCENT)
 		return must_format("%.2f%%", num_double(n) / 100);
 	if (column->stat == STAT_GRAPH)
-		return spell_bar(num_double(n), GRAPH_WIDTH, GRAPH_WIDTH);
-	text = spell_number(n, column->flags);
+		return human_bar(num_double(n), GRAPH_WIDTH, GRAPH_WIDTH);
+	text = human_number(n, column->flags);
 	if (!(column->flags & COLUMN_CHANGE) || n.negative || !n.bits)
 		return text;
 	with_sign = must_format("+%s", text);
@@ -101,12 +101,12 @@ static char *spell_value(struct num n, const struct column *column)
 }
 
 /* Keys name things, so they are exact, and a PID gets no separators. */
-static char *spell_name(const struct cell *cell, const struct column *column)
+static char *human_name(const struct cell *cell, const struct column *column)
 {
 	char digits[NUM_TEXT_SIZE], *label, *text;
 
 	if (!cell->text && column->flags & (COLUMN_HEX | COLUMN_SYM | COLUMN_OFFSET))
-		return spell_number(cell->num, COLUMN_HEX);
+		return human_number(cell->num, COLUMN_HEX);
 	num_text(cell->num, digits);
 	if (!cell->text)
 		return must_copy(digits);
@@ -119,17 +119,17 @@ static char *spell_name(const struct cell *cell, const struct column *column)
 }
 
 /* A cell of @column, escaped. */
-char *spell_cell(const struct cell *cell, const struct column *column, const char *between_frames)
+char *human_cell(const struct cell *cell, const struct column *column, const char *between_frames)
 {
 	switch (cell->type) {
 	case CELL_NUMBER:
-		return column->field ? spell_value(cell->num, column) : spell_name(cell, column);
+		return column->field ? human_value(cell->num, column) : human_name(cell, column);
 	case CELL_RANGE:
-		return spell_range(cell, column->flags);
+		return human_range(cell, column->flags);
 	case CELL_STRING:
 		return text_escaped(cell->text);
 	case CELL_STACK:
-		return spell_stack(cell->text, between_frames);
+		return human_stack(cell->text, between_frames);
 	default:
 		return must_copy("-");
 	}
@@ -138,7 +138,7 @@ char *spell_cell(const struct cell *cell, const struct column *column, const cha
 static void put_pair(FILE *out, const char *before, const struct column *column,
 		     const struct cell *cell)
 {
-	char *name = text_escaped(column->name), *text = spell_cell(cell, column, " < ");
+	char *name = text_escaped(column->name), *text = human_cell(cell, column, " < ");
 
 	fprintf(out, "%s%s %s", before, name, text);
 	free(name);
@@ -146,7 +146,7 @@ static void put_pair(FILE *out, const char *before, const struct column *column,
 }
 
 /* "pid 412, comm cyclictest" */
-char *spell_key(const struct result *result, const struct cell *key)
+char *human_key(const struct result *result, const struct cell *key)
 {
 	char *text;
 	size_t size;
@@ -159,10 +159,10 @@ char *spell_key(const struct result *result, const struct cell *key)
 }
 
 /* "max 30 (prev_comm hog, prev_pid 77)"; of a latency, only what is in the brackets. */
-char *spell_tracked(const struct result *result, const struct tracked *tracked)
+char *human_tracked(const struct result *result, const struct tracked *tracked)
 {
 	bool bare = result->kind == RESULT_LATENCY;
-	char *text, *value = spell_number(tracked->value, 0);
+	char *text, *value = human_number(tracked->value, 0);
 	const char *opening = bare ? "" : " (";
 	size_t size;
 	FILE *out = must(open_memstream(&text, &size));
@@ -182,7 +182,7 @@ char *spell_tracked(const struct result *result, const struct tracked *tracked)
 }
 
 /* "3 dropped, 1 evicted", or NULL if nothing was lost. */
-char *spell_losses(const struct result *result)
+char *human_losses(const struct result *result)
 {
 	char *text;
 	size_t size;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Columns as users name them. */
-#include "result/ref.h"
+#include "result/column_ref.h"
 #include "util/error.h"
 #include "util/util.h"
 
@@ -13,7 +13,8 @@ static int no_such_column(const struct result *result, const char *name)
 	for (size_t i = 0; i < result->nr_keys; i++)
 		fprintf(out, ", %s", result->keys[i].name);
 	if (!result->no_counts)
-		fprintf(out, ", %s", ref_column((struct ref){ .kind = REF_COUNT }, result)->name);
+		fprintf(out, ", %s",
+			ref_column((struct column_ref){ .kind = REF_COUNT }, result)->name);
 	for (size_t i = 0; i < result->nr_values; i++)
 		fprintf(out, ", %s", result->values[i].name);
 	fclose(out);
@@ -21,23 +22,23 @@ static int no_such_column(const struct result *result, const char *name)
 }
 
 /* Returns 0, or -1 with a cause that lists the columns. */
-int ref_find(struct ref *ref, const struct result *result, const char *name)
+int ref_find(struct column_ref *ref, const struct result *result, const char *name)
 {
 	int key = result_find_key(result, name), value = result_find_value(result, name);
 
 	if (key >= 0)
-		*ref = (struct ref){ REF_KEY, key };
+		*ref = (struct column_ref){ REF_KEY, key };
 	else if (value >= 0)
-		*ref = (struct ref){ REF_VALUE, value };
+		*ref = (struct column_ref){ REF_VALUE, value };
 	else if (!result->no_counts && (!strcmp(name, "count") || !strcmp(name, "hitcount")))
-		*ref = (struct ref){ REF_COUNT, 0 };
+		*ref = (struct column_ref){ REF_COUNT, 0 };
 	else
 		return no_such_column(result, name);
 	return 0;
 }
 
 /* The count is called hitcount where a field is called count. */
-const struct column *ref_column(struct ref ref, const struct result *result)
+const struct column *ref_column(struct column_ref ref, const struct result *result)
 {
 	static const struct column count = { .name = "count", .field = "count" };
 	static const struct column hitcount = { .name = "hitcount", .field = "hitcount" };
@@ -51,7 +52,7 @@ const struct column *ref_column(struct ref ref, const struct result *result)
 	return &count;
 }
 
-struct cell ref_cell(struct ref ref, const struct result *result, const struct row *row)
+struct cell ref_cell(struct column_ref ref, const struct result *result, const struct row *row)
 {
 	if (ref.kind == REF_KEY)
 		return row->keys[ref.index];

@@ -21,8 +21,8 @@ static int misused(const char *subcommand)
 }
 
 /* Returns -1 to go on, or else the exit status, having said why. */
-int request_parse(struct request *request, int argc, char **argv, int nr_operands,
-		  const char *usage)
+int show_args_parse(struct show_args *args, int argc, char **argv, int nr_operands,
+		    const char *usage)
 {
 	static const struct option options[] = {
 		REPORT_LONG_OPTIONS,
@@ -34,33 +34,33 @@ int request_parse(struct request *request, int argc, char **argv, int nr_operand
 	};
 	int option;
 
-	*request = (struct request){};
+	*args = (struct show_args){};
 	while ((option = getopt_long(argc, argv, REPORT_SHORT_OPTIONS "h", options, NULL)) != -1) {
 		if (option == 'f') {
-			request->options.filter = optarg;
+			args->options.filter = optarg;
 		} else if (option == 'b') {
-			request->by = optarg;
+			args->by = optarg;
 		} else if (option == 'i') {
-			request->instance = optarg;
+			args->instance = optarg;
 		} else if (option == 'h') {
 			printf("%s\n%s%s", usage, help, report_options_help);
 			return 0;
-		} else if (report_option(&request->options, option, optarg) <= 0) {
+		} else if (report_option(&args->options, option, optarg) <= 0) {
 			if (option != '?')
-				warnx("%s", report_error());
+				warnx("%s", last_error());
 			return misused(argv[0]);
 		}
 	}
-	request->operands = argv + optind;
+	args->operands = argv + optind;
 	if (argc - optind == nr_operands)
 		return -1;
 	fprintf(stderr, "%.*s\n", (int)strcspn(usage, "\n"), usage);
 	return misused(argv[0]);
 }
 
-int request_failed(void)
+int show_args_failed(void)
 {
-	warnx("%s", report_error());
+	warnx("%s", last_error());
 	return STATUS_FAILURE;
 }
 
@@ -78,22 +78,22 @@ static bool options_suit(const struct report_options *options, const struct docu
 }
 
 /* Writes @doc, and returns the exit status. */
-int request_answer(const struct request *request, const struct document *doc)
+int show_args_answer(const struct show_args *args, const struct document *doc)
 {
 	struct writer *writer;
 	int status = 0;
 
-	if (!options_suit(&request->options, doc)) {
-		warnx("%s", report_error());
+	if (!options_suit(&args->options, doc)) {
+		warnx("%s", last_error());
 		return STATUS_USAGE;
 	}
-	writer = writer_open(&request->options);
+	writer = writer_open(&args->options);
 	if (!writer)
-		return request_failed();
+		return show_args_failed();
 	errno = 0;
 	if (writer_add_document(writer, doc) && errno != EPIPE)
-		status = request_failed();
+		status = show_args_failed();
 	if (writer_close(writer) && errno != EPIPE && !status)
-		status = request_failed();
+		status = show_args_failed();
 	return status;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Facets: what can be said about a sample, such as its task, its CPU or its device. */
-#ifndef PLAN_FACET_H
-#define PLAN_FACET_H
+/* Columns: what can be said about a sample, such as its task, its CPU or its device. */
+#ifndef PLAN_COLUMN_SOURCE_H
+#define PLAN_COLUMN_SOURCE_H
 
 #include "result/result.h"
 #include "system/names.h"
@@ -10,7 +10,7 @@
 /* Of a hist trigger. */
 #define MAX_KEYS	3
 #define MAX_VALUES	8
-#define MAX_FACETS	8
+#define MAX_SOURCES	8
 
 enum side {
 	AT_END,
@@ -18,9 +18,9 @@ enum side {
 };
 
 /**
- * struct facet - a column of a result, and where it comes from
+ * struct column_source - a column of a result, and where it comes from
  * @name: of the column
- * @source: the name of the event's field
+ * @field_name: the name of the event's field
  * @side: which event of a pair has it
  * @naming: how its numbers become text
  * @labelled: that text goes beside the number and not in its place
@@ -31,9 +31,9 @@ enum side {
  *
  * A recipe sets the first four.
  */
-struct facet {
+struct column_source {
 	const char *name;
-	const char *source;
+	const char *field_name;
 	enum side side;
 	enum naming naming;
 	bool labelled;
@@ -43,15 +43,15 @@ struct facet {
 	const char *slot;
 };
 
-struct facets {
-	struct facet at[MAX_FACETS];
+struct column_sources {
+	struct column_source at[MAX_SOURCES];
 	size_t nr;
 };
 
 /**
- * struct scope - where the name of a facet is looked up
+ * struct scope - where the name of a column is looked up
  * @title: for messages
- * @named: a recipe's own facets, ending with one that has no name; may be NULL
+ * @named: a recipe's own columns, ending with one that has no name; may be NULL
  * @start: NULL if there is one event only
  * @end: the event that completes a sample
  * @task: the field of @end with the thread that it is about; NULL for the current one
@@ -59,18 +59,18 @@ struct facets {
  */
 struct scope {
 	const char *title;
-	const struct facet *named;
+	const struct column_source *named;
 	const struct event *start;
 	const struct event *end;
 	const char *task;
 	bool task_at_start;
 };
 
-const struct facet *facet_named(const struct scope *scope, const char *name);
-struct facet facet_find(const struct scope *scope, const char *spec);
-bool facet_is_looked_up(const struct facet *facet);
-bool facet_is_execname(const struct facet *facet);
-const char *facet_key(const struct facet *facet);
-void facet_cell(const struct facet *facet, struct cell from, struct cell *owner);
+const struct column_source *source_named(const struct scope *scope, const char *name);
+struct column_source source_find(const struct scope *scope, const char *spec);
+bool source_is_looked_up(const struct column_source *source);
+bool source_is_execname(const struct column_source *source);
+const char *source_key(const struct column_source *source);
+void source_cell(const struct column_source *source, struct cell from, struct cell *owner);
 
-#endif /* PLAN_FACET_H */
+#endif /* PLAN_COLUMN_SOURCE_H */

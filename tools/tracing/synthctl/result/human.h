@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Cells as text. Every function that returns a string has allocated it. */
+#ifndef RESULT_HUMAN_H
+#define RESULT_HUMAN_H
+
+#include "result/result.h"
+
+/* For people, with units and the locale's separators; escaped */
+char *human_count(uint64_t count);
+char *human_number(struct num n, unsigned int flags);
+char *human_bar(double part, double whole, size_t width);
+char *human_cell(const struct cell *cell, const struct column *column, const char *between_frames);
+char *human_key(const struct result *result, const struct cell *key);
+char *human_tracked(const struct result *result, const struct tracked *tracked);
+char *human_losses(const struct result *result);
+
+/* For programs, exact and the same in every locale; not yet escaped */
+char *plain_cell(const struct cell *cell, const struct column *column);
+const char *label_suffix(const struct column *column);
+
+#endif /* RESULT_HUMAN_H */
