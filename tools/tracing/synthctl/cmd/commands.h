@@ -6,6 +6,7 @@
 #include "util/words.h"
 
 struct measurement;
+struct step;
 
 /* The command line of list, define, add, remove and clean. */
 struct arguments {
@@ -25,15 +26,14 @@ void pair_plan(struct measurement *m);
 void count_plan(struct measurement *m);
 void sql_plan(struct measurement *m);
 
-/* keep.c */
+/* arguments.c */
+const char *arguments_rest(const struct arguments *arguments, size_t first);
+int arguments_apply(const struct arguments *arguments, const struct step *step);
+
 int define_main(const struct arguments *arguments);
 int add_main(const struct arguments *arguments);
-
-/* remove.c */
 int remove_main(const struct arguments *arguments);
 int clean_main(const struct arguments *arguments);
-
-/* list.c */
 int list_main(const struct arguments *arguments);
 
 /* help.c */
