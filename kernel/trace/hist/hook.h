@@ -93,6 +93,8 @@ void *hist_count_lost_record(struct trace_event_file *file);
 bool hist_may_inject(struct trace_event_call *call, const void *record, int size);
 void hist_triggers_changed(struct trace_event_file *file);
 void hist_file_removed(struct trace_event_file *file);
+void hist_instance_add_files(struct trace_array *instance, struct dentry *folder);
+void hist_instance_removed(struct trace_array *instance);
 
 #else
 
@@ -114,6 +116,8 @@ static inline bool hist_may_inject(struct trace_event_call *call, const void *re
 
 static inline void hist_triggers_changed(struct trace_event_file *file) { }
 static inline void hist_file_removed(struct trace_event_file *file) { }
+static inline void hist_instance_add_files(struct trace_array *instance, struct dentry *folder) { }
+static inline void hist_instance_removed(struct trace_array *instance) { }
 
 #endif /* CONFIG_HIST_SYNTHTRACE */
 
