@@ -11,10 +11,10 @@ verdicts() {
 
 # library SCRIPT: the verdicts on a test that uses ktap.sh.
 library() {
-	local log
+	local log status=0
 
-	log=$(bash -c ". $TOP/tools/testing/ktap.sh; $1")
-	verdicts $? "$log"
+	log=$(bash -c ". $TOP/tools/testing/ktap.sh; watch_failures; $1") || status=$?
+	verdicts "$status" "$log"
 }
 
 expect 'a plan first' 'PASS PASS' "$(verdicts 0 '1..2\nok 1 a\nok 2 b\n')"
@@ -35,4 +35,27 @@ expect 'a check can skip' 'SKIP' "$(library 'check a skip_check why; finish')"
 expect "a check's output is not read as results" 'FAIL' \
 	"$(library 'f() { echo; echo ok 1 x; false; }; check a f; finish')"
 expect 'a figure leaves its check' 'FIGURE PASS' "$(library 'check a figure 1; finish')"
+
+# Ways to hide a failure. A good check follows, to show that it is not blamed.
+while IFS='#' read -r name script; do
+	expect "$name fails" 'FAIL PASS' "$(library "$script; check good true; finish")"
+done <<'END'
+nothing against nothing#expect a "$(true)" "$(true)"
+a bad status beside the right text#expect a x "$(echo x; false)"
+a bad status beside the wanted text#expect a "$(echo x; false)" x
+a bad status early in a pipe#expect a x "$(false | echo x)"
+a bad status early in a function#f() { false; echo x; }; expect a x "$(f)"
+a bad status in a process substitution#check a cat <(false)
+a bad status in a check's pipe#f() { false | true; }; check a f
+a bad status in a check's argument#f() { same a x "$(echo x; false)"; }; check a f
+a bad status in a declaration#f() { local x=$(false); }; check a f
+a bad status before a skip#f() { : "$(false)"; skip_check why; }; check a f
+a bad status before a check#false; check a true
+prints_no with a match#check a prints_no x echo x
+prints_no with no output#check a prints_no x true
+prints_no with a bad status#f() { echo y; false; }; check a prints_no x f
+prints_no with a bad pattern#check a prints_no '(' echo y
+END
+expect 'a bad status after the last check fails' 'PASS FAIL' "$(library 'check a true; false; finish')"
+expect 'a failure that is handled does not' 'PASS' "$(library 'false || true; check a prints_no x echo y; finish')"
 finish

@@ -1,10 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # "synthctl show" on a running kernel's histograms.
-set -uo pipefail
+set -u
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 need_guest
+watch_failures
 
 cd /sys/kernel/tracing || exit
 write=events/syscalls/sys_enter_write
@@ -17,6 +18,8 @@ rows() {
 		[.histograms[] | .rows, .snapshots]'
 }
 keys() { synthctl show --format csv "$@" | sed '1d; s/,[0-9]*$//'; }
+has_key() { keys "$2" | grep -x "$1"; }
+refusal() { synthctl show "$1" 2>&1 || echo "status $?"; }
 
 mkdir instances/other
 hist instances/other/$write keys=count
@@ -41,23 +44,23 @@ for folder in $write events/kmem/kfree; do
 	expect "hist and hist_json of ${folder##*/} give the same rows" \
 		"$(rows "$folder/hist")" "$(rows "$folder/hist_json")"
 done
-check 'gfp_flags by name' grep -q '^GFP_KERNEL' <(keys kmem:kmalloc)
-check 'prev_state by name' grep -qx S <(keys sched_switch)
+check 'gfp_flags by name' has_key 'GFP_KERNEL.*' kmem:kmalloc
+check 'prev_state by name' has_key S sched_switch
 
 echo 'alloc unsigned long gfp_flags' >>synthetic_events
 echo 'hist:keys=gfp_flags' >>events/synthetic/alloc/trigger
 hist events/kmem/kmalloc 'keys=common_pid:onmatch(kmem.kmalloc).alloc(gfp_flags)'
 dd if=/dev/zero of=/dev/null count=1 status=none
-check "a synthetic event's flags by name" grep -q '^GFP_KERNEL' <(keys synthetic:alloc)
+check "a synthetic event's flags by name" has_key 'GFP_KERNEL.*' synthetic:alloc
 
-expect 'an unknown event' 'synthctl: nothing: no such file or event' "$(synthctl show nothing 2>&1)"
-expect 'an event without a histogram' 'synthctl: sched_waking: there is no histogram: it is empty' \
-	"$(synthctl show sched_waking 2>&1)"
+expect 'an unknown event' $'synthctl: nothing: no such file or event\nstatus 1' "$(refusal nothing)"
+expect 'an event without a histogram' \
+	$'synthctl: sched_waking: there is no histogram: it is empty\nstatus 1' "$(refusal sched_waking)"
 
 cp $write/hist /tmp/saved
 wanted=$(rows /tmp/saved)
 cd /
-expect 'a saved file needs neither root nor tracefs' "$wanted" "$(unshare -m sh -c '
+expect 'a saved file needs neither root nor tracefs' "$wanted" "$(unshare -m sh -ec '
 	umount -l /sys/kernel/tracing
 	setpriv --reuid=65534 /proc/self/fd/3 show --json /tmp/saved' 3<"$(command -v synthctl)" |
 	jq -c '[.histograms[] | .rows, .snapshots]')"

@@ -120,7 +120,7 @@ threshold() {
 		--threshold 1.5ms -- sh -c 'for end in 1500000 2000000 7; do workload p timed-pair 0 $end; done
 			until grep -q pair own; do sleep 0.1; done; workload p timed-pair 0 3000000'
 	holds '.pairs == 4'
-	[[ $(awk '{ print $(NF - 3), $(NF - 2) }' own | xargs) == '2.00 ms 3.00 ms' ]] || { cat own && false; }
+	same 'the lines' '2.00 ms 3.00 ms' "$(awk '{ print $(NF - 3), $(NF - 2) }' own | xargs)"
 }
 
 capture() {
@@ -164,12 +164,13 @@ dry_run() {
 }
 
 dry_run_of_every_recipe() {
-	local recipe
+	local recipe recipes
 
 	remember_tracefs
-	for recipe in $(synthctl list recipes | cut -d ' ' -f 1); do
-		synthctl latency "$recipe" --dry-run --size 128 -d 0.01 | sh -e | grep -q '^Totals' ||
-			{ echo "$recipe" && return 1; }
+	recipes=$(synthctl list recipes | grep -o '^[^ ]\+')
+	for recipe in $recipes; do
+		echo "$recipe"
+		synthctl latency "$recipe" --dry-run --size 128 -d 0.01 | sh -e | grep '^Totals'
 	done
 	await tracefs_is_as_before
 }
@@ -234,7 +235,7 @@ define_add_remove() {
 	refused 1 $'^\n*did you mean offset' add sought hist:keys=ofset
 	refused 1 'no such trigger' remove sought hist:keys=who
 	refused 1 'no such trigger' remove sys_enter_lseek 'hist:keys=offset if fd == 1000'
-	synthctl remove sought --dry-run >script
+	synthctl remove sought --dry-run | grep -e -:synthetic/sought
 	synthctl list active | diff listed -
 	synthctl remove sys_enter_lseek 'hist:keys=common_pid:at=offset if fd == 1000'
 	[[ $(synthctl list active | grep -c '^trigger') == 2 ]]

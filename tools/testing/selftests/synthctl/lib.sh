@@ -6,6 +6,7 @@
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 need_guest
+watch_failures
 
 tracing=/sys/kernel/tracing
 
@@ -20,17 +21,22 @@ jq() { gojq "$@"; }
 
 extended() { [[ -e $tracing/events/ftrace/print/hist_drain ]]; }
 
-# measure SUBCOMMAND ARGUMENT...
-measure() { synthctl "$1" --json -o result "${@:2}" >own; }
+# measure SUBCOMMAND ARGUMENT...: the run must write a result of its own.
+measure() {
+	: >result
+	synthctl "$1" --json -o result "${@:2}" >own || return
+	[[ -s result ]] || fail "synthctl $*: no result"
+}
 
-# holds EXPRESSION: jq's, on the result. $own is the workload's first figure, $all all of them.
+# holds EXPRESSION: jq's, on the result. It must give at least one value, and only true ones.
+# $own is the workload's first figure, $all all of them.
 holds() {
 	jq -e --slurpfile all "${OWN:-/dev/null}" '$all[0] as $own |
 		def near($to; $share): (. - $to | fabs) <= $to * $share;
 		def rows($key; $value): .rows[] | select(.key[$key] == $value);
 		def counted($key; $value): [rows($key; $value).count] | add // 0;
 		def lost: .lost | add;
-		'"$1" result >/dev/null && return
+		['"$1"'] | length > 0 and all' result >/dev/null && return
 	echo "does not hold: $1"
 	cat "${OWN:-/dev/null}"
 	jq -c 'del(.rows, .columns), (.rows[:20][] | del(.buckets))' result | cut -c -400
@@ -39,9 +45,9 @@ holds() {
 
 agrees() { OWN=own holds "$1"; }
 
-# await COMMAND...
+# await COMMAND...: until it succeeds, for up to PATIENCE seconds.
 await() {
-	local deadline=$((SECONDS + 120))
+	local deadline=$((SECONDS + ${PATIENCE:-120}))
 
 	until "$@"; do
 		((SECONDS < deadline)) || { echo "waited in vain for: $*" && return 1; }
@@ -52,10 +58,10 @@ await() {
 # begin SUBCOMMAND ARGUMENT...: measures in the background, as $running, until "end".
 begin() {
 	: >messages
+	: >result
 	synthctl "$1" --json -o result "${@:2}" 2>messages &
 	running=$!
-	await grep -q . messages
-	grep -q measuring messages || await grep -q measuring messages
+	await grep -q measuring messages || fail "$(<messages)"
 }
 
 end() {

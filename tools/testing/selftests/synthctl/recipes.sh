@@ -109,7 +109,7 @@ time_asleep() {
 	agrees '[rows("comm"; "sleeper") | select(.key.stack | tostring | test("do_nanosleep"))] |
 		(map(.count) | add | . <= $own.slept and . >= $own.slept - 2) and
 		(map(.total) | add | . <= $own.ns and near($own.ns; 0.15))'
-	holds 'all(.rows[]; .key.stack | tostring | test("trace_event|hist_|0x0\"") | not)'
+	holds '.rows[].key.stack | tostring | test("trace_event|hist_|0x0\"") | not'
 }
 
 short_lived_children() {
@@ -120,7 +120,7 @@ short_lived_children() {
 says_what_stock_lacks() {
 	measure latency softirq -d 0.1
 	if extended; then
-		holds '.notes // [] | length == 0'
+		holds '.recipe == "softirq" and (.notes // [] | length) == 0'
 	else
 		holds '(.notes | length) == 1 and (.notes[0] | test("stock"))'
 	fi

@@ -58,11 +58,19 @@ under_nohup() {
 	holds '.rows[0].count == 3'
 }
 
+# cut_short ARGUMENT...: a run whose reader leaves, which is a failure.
+cut_short() {
+	local status=0
+
+	synthctl latency wakeup --size 128 "$@" || status=$?
+	same status 1 "$status"
+}
+
 closed_pipe() {
-	synthctl latency wakeup --size 128 -I 50 --json | head -n 1 >result
+	cut_short -I 50 --json | head -n 1 >result
 	holds '.interval == 1'
 	tracefs_is_as_before
-	synthctl latency wakeup --size 128 | true
+	cut_short | true
 	tracefs_is_as_before
 }
 
@@ -73,7 +81,7 @@ full_disk() {
 
 # A dry run has one line for each step.
 count_steps() {
-	synthctl "$@" --dry-run -- true | sed '/^wait/q' | grep -c '^echo\|^printf\|^mkdir'
+	synthctl "$@" --dry-run -- true | sed -n '1,/^wait/p' | grep -c '^echo\|^printf\|^mkdir'
 }
 
 failure_at_each_step() {
@@ -90,9 +98,13 @@ failure_at_each_step() {
 }
 
 killed_at() {
-	REFUSE=$1 REFUSE_BY_KILL=1 LD_PRELOAD=$O/refuse.so measure "${elaborate[@]}" -- true && return 1
-	tracefs_is_as_before >/dev/null && return 1
-	synthctl list active | grep -q 'killed'
+	local status=0
+
+	REFUSE=$1 REFUSE_BY_KILL=1 LD_PRELOAD=$O/refuse.so measure "${elaborate[@]}" -- true || status=$?
+	same status 137 "$status"
+	tracefs_state >after
+	! cmp -s before after || fail 'the run left nothing to clean'
+	synthctl list active | grep killed
 }
 
 # While setting up, and half way through taking it down.

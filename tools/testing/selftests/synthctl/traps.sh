@@ -6,16 +6,17 @@
 . ./lib.sh
 
 woken_on_the_cpu() {
-	local wakings
+	local wakings slept
 
 	[[ $(</proc/version) != *PREEMPT_RT* ]] ||
 		skip_check 'with PREEMPT_RT a thread runs the timer, so the task has left its CPU'
 	background taskset -c 1 workload rival spin 600000
 	measure latency wakeup --filter 'comm == "restless"' -a -- synthctl count sched_waking --json \
 		-o wakings --filter 'comm == "restless"' -a -- taskset -c 1 workload restless restless 80
-	wakings=$(jq '[.rows[].count] | add' wakings)
-	((wakings > $(jq .slept own) + 10)) || skip_check 'its timer never fired before it slept'
-	agrees '.pairs <= $own.slept + 3'
+	wakings=$(jq -e '[.rows[].count] | add' wakings)
+	slept=$(jq -e .slept own)
+	((wakings > slept + 10)) || skip_check 'its timer never fired before it slept'
+	agrees '.pairs <= $own.slept + 3 and .pairs >= $own.slept / 2'
 }
 
 worst_of_all_rows() {
@@ -67,7 +68,8 @@ flushes() {
 	before=$(awk '{ print $16 }' /sys/block/vda/stat)
 	measure latency block -- dd if=/dev/zero of=/dev/vda oflag=direct,dsync bs=4k count=20 status=none
 	(($(awk '{ print $16 }' /sys/block/vda/stat) - before >= 20))
-	holds '.pairs == 20 and lost == 0 and all(.rows[]; .key.device == "vda" and .key.op[:1] == "W")'
+	holds '.pairs == 20 and lost == 0'
+	holds '.rows[].key | .device == "vda" and .op[:1] == "W"'
 }
 
 sigreturn_and_execve() {

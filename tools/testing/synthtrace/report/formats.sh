@@ -48,7 +48,7 @@ expect 'CSV: intervals have one header' 'interval 1 1 1 1 2 2 2 2' \
 	"$(rig measure 2 --format csv 2>/dev/null | cut -d, -f1 | xargs)"
 
 expect 'folded: outermost frame first' 'Web Content;ksys_write;ext4_write;submit_bio 6
-cp;ksys_write;ext4_sync;submit_bio 2' "$(show --format folded "$samples/stacks.hist" | head -n 2)"
+cp;ksys_write;ext4_sync;submit_bio 2' "$(show --format folded "$samples/stacks.hist" | sed -n 1,2p)"
 expect 'folded: a latency weighs its time' $'77;logger 30064500\n412;cyclictest 493000' \
 	"$(show --format folded "$saved" 2>/dev/null)"
 expect 'folded: intervals are added up' 'cyclictest;104 1200' \
@@ -57,9 +57,12 @@ expect 'folded: a name is one frame' 'a\x3bb c,d 92' "$(show --format folded nam
 expect 'folded: a number in a name is no weight' 'Worker\x2012 5' \
 	"$(hist_file comm hitcount <<<'{ comm: Worker 12 } hitcount: 5' | show --format folded -)"
 
+is_clean_text() {
+	prints_no '[^\t\x20-\x7e\xa0-\x{fffd}]' "$@"
+	"$@" | iconv -f UTF-8 -t UTF-16 >/dev/null
+}
 for format in table json csv folded prometheus html; do
-	expect "$format: UTF-8 with no control byte" '' \
-		"$(show --format $format names | grep -avxP '[\t\x20-\x7e\xa0-\x{fffd}]*')"
+	check "$format: UTF-8 with no control byte" is_clean_text show --format $format names
 done
 expect 'table: only ASCII in the C locale' 'caf\xc3\xa9 94' \
 	"$(LC_ALL=C show names | grep -o '^caf.* 94' | squeeze)"
@@ -106,10 +109,10 @@ echo old >out/report
 too_large() (
 	trap '' XFSZ
 	ulimit -f 1
-	show --format html -o out/report "$io"
+	show --format html -o out/report "$io" 2>&1 || echo "status $?"
 )
-refused '-o reports a failed write' 1 'out/report: File too large' too_large
-expect 'and leaves the old file' 'old report' "$(<out/report) $(ls -A out)"
+expect '-o reports a failed write, and leaves the old file' \
+	$'rig: out/report: File too large\nstatus 1 old report' "$(too_large) $(<out/report) $(ls -A out)"
 refused '-o in a missing folder' 1 'none/x: cannot make a file in its folder' show -o none/x "$io"
 refused '-o on a full device' 1 'No space left' show -o /dev/full "$io"
 refused 'an unknown format' 2 "'xml' is not table" show --format xml "$io"

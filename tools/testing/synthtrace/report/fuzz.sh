@@ -12,7 +12,7 @@ awkward_names >corpus/names
 show --json "$samples/stacks.hist" >corpus/stacks.json
 rig diff --json "$samples/io.hist" "$samples/io.hist" >corpus/diff.json
 for file in "$TOP"/tools/testing/selftests/synthtrace/conformance/cases/{keys,values,actions}-*.expected; do
-	recorded_histograms "$file" | sed '/Dropped:/q' >"corpus/${file##*/}"
+	recorded_histograms "$file" | sed -n '1,/Dropped:/p' >"corpus/${file##*/}"
 done
 
 fuzz() {

@@ -7,6 +7,7 @@
 # browse TITLE,...: opens the page on standard input and clicks these headings.
 browse() {
 	sed "/^<title>/r "<(printf '<script>\n%s\n</script>\n' "$(<"$here/clicks.js")") >page.html
+	[[ -s page.html ]] || return
 	HOME=$scratch chromium --headless --no-sandbox --disable-gpu --disable-background-networking \
 		--disable-component-update --no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' \
 		--user-data-dir="$scratch/profile" --enable-logging=stderr \
@@ -26,7 +27,7 @@ scripts 2 images 0 bars 0
 heat 0' "$(awkward_names | show --format html - | browse comm)"
 expect 'numbers sort exactly, and a script error would be seen' 'v 2|1|3
 error' "$(printf '{ k: %10d } hitcount: 1  v: %s\n' 1 18446744073709551614 2 18446744073709551615 3 -5 |
-	hist_file k hitcount,v | show --format html - | browse v,missing | head -n 2 | sed 's/^error.*/error/')"
-expect 'the page refers to nothing outside itself' '' \
-	"$(rig measure 5 --format html | grep -iE 'https?:|href=|src=|url\(|@import')"
+	hist_file k hitcount,v | show --format html - | browse v,missing | sed -n 's/^error.*/error/; 1,2p')"
+check 'the page refers to nothing outside itself' \
+	prints_no '(?i)https?:|href=|src=|url\(|@import' rig measure 5 --format html
 finish

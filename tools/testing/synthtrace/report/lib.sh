@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # What the scripts here share. They run in a scratch folder, with $samples beside them.
-set -uo pipefail
+set -u
 export LC_ALL=C.UTF-8
 unset NO_COLOR
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
+watch_failures
 
 here=$PWD
 # shellcheck disable=SC2034
@@ -25,18 +26,17 @@ squeeze() { sed -E 's/^ +//; s/ +/ /g'; }
 
 # refused NAME STATUS PATTERN COMMAND...: no output, and a message that matches.
 refused() {
-	local output message status
+	local output message status=0
 
-	output=$("${@:4}" 2>"$scratch/stderr")
-	status=$?
+	output=$("${@:4}" 2>"$scratch/stderr") || status=$?
 	message=$(<"$scratch/stderr")
 	[[ $message != *"$3"* ]] || message=$3
 	expect "$1" "$2: $3" "$status: $message$output"
 }
 
-# eventually COMMAND...: until it succeeds, for up to a minute.
+# eventually COMMAND...: until it succeeds, for up to PATIENCE seconds.
 eventually() {
-	local end=$((SECONDS + 60))
+	local end=$((SECONDS + ${PATIENCE:-60}))
 
 	until "$@"; do
 		((SECONDS < end)) || return

@@ -14,9 +14,12 @@ capped() (
 	synthctl show "${@:2}"
 )
 
+# unread COMMAND...: its reader stops before the end, which makes it fail.
+unread() { "$@" 2>/dev/null || true; }
+
 # padded SIZE: the sample, below comment lines that bring it to SIZE bytes.
 padded() {
-	yes "#$(printf '%4000s' .)" | head -c $(($1 - $(stat -c %s "$io") - 1))
+	unread yes "#$(printf '%4000s' .)" | head -c $(($1 - $(stat -c %s "$io") - 1))
 	echo
 	cat "$io"
 }
@@ -30,13 +33,14 @@ long_row() {
 
 expect 'a file of 512 MiB is read in 600 MiB' "$(synthctl show "$io")" "$(padded $limit | capped 600 -)"
 refused 'one byte more is refused' 1 'larger than the limit of 512 MiB' \
-	capped 600 <(padded $((limit + 1)))
-refused 'so is an endless pipe' 1 'larger than the limit of 512 MiB' capped 600 <(yes)
+	capped 600 <(unread padded $((limit + 1)))
+refused 'so is an endless pipe' 1 'larger than the limit of 512 MiB' capped 600 <(unread yes)
 truncate -s 100G huge
 refused 'a file of 100 GiB is refused unread' 1 'larger than the limit of 512 MiB' capped 50 huge
 refused 'a device is refused at once' 1 'binary or compressed' capped 50 /dev/zero
 expect 'a JSON row of 1 MiB is read' 1 "$(capped 50 --json <(long_row $((1 << 20))) | jq .hits)"
-refused 'one of 20 MiB is refused' 1 'larger than the limit of 1 MiB' capped 80 <(long_row $((20 << 20)))
+refused 'one of 20 MiB is refused' 1 'larger than the limit of 1 MiB' \
+	capped 80 <(unread long_row $((20 << 20)))
 refused 'JSON nested a million deep is refused' 1 'nesting too deep' \
 	capped 50 <(printf '{"format": 1, "x": ' && head -c 1000000 /dev/zero | tr '\0' '[')
 refused 'a trigger with 10,000 keys is refused' 1 'more than 8 keys' \

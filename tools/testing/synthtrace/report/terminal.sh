@@ -9,7 +9,7 @@ term() { tmux -u -f /dev/null -S "$scratch/tmux" "$@"; }
 stop_helpers() { term kill-server; }
 screen() { term capture-pane -p "$@"; }
 keys() { term send-keys "$@"; }
-has() { screen | grep -qE -- "$1"; }
+has() { screen | grep -E -- "$1" >/dev/null; }
 lacks() { ! has "$1"; }
 
 # start COLUMNS COMMAND: the screen stays when COMMAND has ended.
@@ -34,21 +34,22 @@ see() {
 
 pairs() { screen | sed -n '2s/^[^0-9]*\([0-9]*\) pairs.*/\1/p'; }
 more_than() { (($(pairs) > $1)); }
-escapes() { screen -e | grep -c $'\e'; }
+
+# table [OPTION...]: what a command that has ended printed.
+table() { screen -S -20 "$@" | sed '/^status /,$d; s/ *$//; /^$/d' | squeeze; }
 
 term new-session -d cat
 start 72 "$O/rig measure 0 --sort avg"
 eventually has 'status 0'
 expect 'a narrow table gives up columns, but not the one it is sorted by' \
-	'comm pid count min p50 p99 max avg' "$(screen -S -20 | grep ^comm | squeeze)"
-expect 'and no line is wrapped' "$(screen -S -20 | squeeze)" \
-	"$(screen -J -S -20 | sed 's/ *$//' | squeeze)"
-check 'a terminal gets colour' test "$(escapes)" -gt 0
+	'comm pid count min p50 p99 max avg' "$(table | grep ^comm)"
+expect 'and no line is wrapped' "$(table)" "$(table -J)"
+check 'a terminal gets colour' grep $'\e' <(table -e)
 start 72 "NO_COLOR=1 $O/rig measure 0"
 eventually has 'status 0'
-expect 'but not with NO_COLOR' 0 "$(escapes)"
+check 'but not with NO_COLOR' prints_no '\e' table -e
 
-start 110 "stty -g >before; $O/rig top 0 --json -o total.json && stty -g >after"
+start 110 "stty -g >before; $O/rig top 0 --json -o total.json && test -s total.json && stty -g >after"
 see 'top: the worst row is first' rows_are 'kworker/0:1 nginx nginx cyclictest'
 see 'top: it goes on counting' more_than "$(pairs)"
 see 'top: losses are shown' has '^Lost: [0-9]+ dropped'
@@ -91,6 +92,6 @@ see 'top: ? lists the keys' has 'reverse the order'
 keys x q
 see 'top: q quits' has 'status 0'
 check 'top: the terminal is restored' cmp before after
-check 'top: -o has the total' jq -e ".pairs > $paused and .pairs == 1000 * .lost.dropped" total.json
+expect 'top: -o has the total' true "$(jq ".pairs > $paused and .pairs == 1000 * .lost.dropped" total.json)"
 refused 'top: without a terminal' 1 'top needs a terminal' rig top 0
 finish
