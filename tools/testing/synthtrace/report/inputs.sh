@@ -36,7 +36,7 @@ saved_key() { show --json - | show --json - | jq -c '.histograms[0].rows[0].key'
 expect 'keys that a row calls by one name' '{"cpu":1,"cpu#2":2}' \
 	"$(two_keys cpu,common_cpu cpu cpu | saved_key)"
 expect 'and in the other order' '{"cpu#2":1,"cpu":2}' "$(two_keys common_cpu,cpu cpu cpu | saved_key)"
-expect 'a numbered maximum is still a maximum when it is read back' '{"n.max":4,"n.max#2":6}' \
+expect 'a numbered maximum is still a maximum when it is read back' '{"n.max":4,"n#2.max":6}' \
 	"$(printf '{ k: %d } hitcount: 1 n.max: %d n.max: %d\n' 1 3 5 2 4 6 |
 		hist_file k "n.max,\$n.max" | show --json - | show --json - |
 		jq -c '.histograms[0].total.values')"

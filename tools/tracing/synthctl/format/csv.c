@@ -56,7 +56,10 @@ static void put_cell(struct record *record, const struct column *column, struct 
 	autofree char *text = plain_cell(&cell, column);
 	bool own_column = column->flags & LABELLED;
 
-	if (cell.type != CELL_NUMBER) {
+	if (cell.type == CELL_OTHER) {
+		next_field(record);
+		fputs(TEXT_OTHER, record->out);
+	} else if (cell.type != CELL_NUMBER) {
 		put_text(record, text);
 	} else if (cell.text && !own_column) {
 		put_text(record, cell.text);

@@ -51,6 +51,10 @@ static void put_keys(FILE *out, const struct result *result, const struct row *r
 {
 	bool first = true;
 
+	if (row->is_other) {
+		fputs(TEXT_OTHER, out);
+		return;
+	}
 	for (size_t i = 0; i < result->nr_keys; i++) {
 		autofree char *plain = plain_cell(&row->keys[i], &result->keys[i]);
 

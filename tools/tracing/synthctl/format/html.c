@@ -92,7 +92,7 @@ static void put_cell(FILE *out, const struct grid *grid, size_t k, const struct 
 	char digits[NUM_TEXT_SIZE];
 
 	fputs(column->left ? "<td class=\"text\"" : "<td", out);
-	if (column->kind != GRID_TRACKED && cell.type && !cell.text)
+	if (column->kind != GRID_TRACKED && cell.type && cell.type <= CELL_RANGE && !cell.text)
 		fprintf(out, " data-n=\"%s\"", num_text(cell.num, digits));
 	if (column->kind == GRID_SHARE)
 		fprintf(out, " style=\"--share: %.1f%%\"", view_share(grid->view, line->row));

@@ -108,10 +108,13 @@ static uint64_t count_within(const struct dist *octaves, const struct bucket *ra
 {
 	uint64_t count = 0;
 
-	for (size_t i = 0; i < octaves->nr; i++)
-		if (num_compare(octaves->buckets[i].high, range->low) >= 0 &&
-		    num_compare(octaves->buckets[i].high, range->high) <= 0)
-			count += octaves->buckets[i].count;
+	for (size_t i = 0; i < octaves->nr; i++) {
+		struct bucket octave = dist_bucket(octaves, i);
+
+		if (num_compare(octave.high, range->low) >= 0 &&
+		    num_compare(octave.high, range->high) <= 0)
+			count += octave.count;
+	}
 	return count;
 }
 
@@ -145,8 +148,8 @@ static void put_heat(FILE *out, const struct timeline *timeline, const struct vi
 	height = (double)HEIGHT / chart.nr;
 	for (size_t x = 0; x < timeline->nr; x++)
 		for (size_t i = 0; i < timeline->slices[x].octaves.nr; i++)
-			if (timeline->slices[x].octaves.buckets[i].count > most)
-				most = timeline->slices[x].octaves.buckets[i].count;
+			if (dist_bucket(&timeline->slices[x].octaves, i).count > most)
+				most = dist_bucket(&timeline->slices[x].octaves, i).count;
 	for (size_t x = 0; x < timeline->nr; x++) {
 		struct box box = column_of(timeline, x);
 

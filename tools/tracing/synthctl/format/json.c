@@ -109,7 +109,7 @@ static void put_cell(struct json *json, const struct column *column, const struc
 {
 	const char *name = column->name;
 
-	if (cell->type == CELL_NONE) {
+	if (cell->type == CELL_NONE || cell->type == CELL_OTHER) {
 		put_word(json, name, NULL, "null");
 	} else if (cell->type == CELL_STRING) {
 		put_text(json, name, NULL, cell->text);
@@ -146,9 +146,9 @@ static void put_handler(struct json *json, const struct tracked *tracked)
 	put_num(json, "value", NULL, tracked->value);
 }
 
-static void put_saved(struct json *json, const struct tracked *tracked)
+static void put_saved(struct json *json, const char *name, const struct tracked *tracked)
 {
-	enter(json, "saved", '{');
+	enter(json, name, '{');
 	for (size_t i = 0; i < tracked->nr_saved; i++)
 		put_cell(json, &(struct column){ .name = tracked->saved[i].name },
 			 &tracked->saved[i].cell);
@@ -161,20 +161,22 @@ static void put_tracked(struct json *json, const struct tracked *tracked)
 	for (; tracked; tracked = tracked->next) {
 		enter(json, NULL, '{');
 		put_handler(json, tracked);
-		put_saved(json, tracked);
+		put_saved(json, "saved", tracked);
 		leave(json, '}');
 	}
 	leave(json, ']');
 }
 
-static void put_buckets(struct json *json, const struct dist *dist)
+static void put_buckets(struct json *json, const char *name, const struct dist *dist)
 {
-	enter(json, "buckets", '[');
+	enter(json, name, '[');
 	for (size_t i = 0; i < dist->nr; i++) {
+		struct bucket bucket = dist_bucket(dist, i);
+
 		enter(json, NULL, '[');
-		put_num(json, NULL, NULL, dist->buckets[i].low);
-		put_num(json, NULL, NULL, dist->buckets[i].high);
-		put_count(json, NULL, dist->buckets[i].count);
+		put_num(json, NULL, NULL, bucket.low);
+		put_num(json, NULL, NULL, bucket.high);
+		put_count(json, NULL, bucket.count);
 		leave(json, ']');
 	}
 	leave(json, ']');
@@ -194,6 +196,8 @@ static void put_figures(struct json *json, const struct result *result, const st
 
 		put_cell(json, &result->values[i], &value);
 	}
+	for (size_t i = 0; !latency && i < result->nr_dists; i++)
+		put_buckets(json, result->dists[i].name, &row->dists[i]);
 	if (!latency)
 		leave(json, '}');
 }
@@ -203,13 +207,32 @@ static void put_details(struct json *json, const struct result *result, const st
 	if (row->tracked && result->kind == RESULT_LATENCY) {
 		enter(json, "worst", '{');
 		put_num(json, "value", NULL, row->tracked->value);
-		put_saved(json, row->tracked);
+		put_saved(json, "saved", row->tracked);
 		leave(json, '}');
 	} else if (row->tracked) {
 		put_tracked(json, row->tracked);
 	}
-	if (result->nr_dists)
-		put_buckets(json, &row->dists[0]);
+	if (result->kind == RESULT_LATENCY)
+		put_buckets(json, "buckets", &row->dists[0]);
+}
+
+/* A latency has the list even if it is empty, once it is known to be so. */
+static void put_open(struct json *json, const struct view *view)
+{
+	const struct result *result = view->result;
+
+	if (result->nr_open_more)
+		put_count(json, "open_more", result->nr_open_more);
+	if (!result->nr_open && !(result->kind == RESULT_LATENCY && result->lost_complete))
+		return;
+	enter(json, "open", '[');
+	for (size_t i = 0; i < result->nr_open; i++) {
+		enter_row(json);
+		put_saved(json, "key", view->open[i]);
+		put_num(json, "age", NULL, view->open[i]->value);
+		leave(json, '}');
+	}
+	leave(json, ']');
 }
 
 static void put_lines(struct json *json, const struct view *view, bool subtotals)
@@ -225,6 +248,8 @@ static void put_lines(struct json *json, const struct view *view, bool subtotals
 		enter_row(json);
 		put_key(json, result, line->row->keys,
 			subtotals ? line->depth + 1 : result->nr_keys);
+		if (line->row->is_other)
+			put_word(json, "other", NULL, "true");
 		put_figures(json, result, line->row);
 		if (view->nested && view->has_shares) {
 			start(json, "share", NULL);
@@ -287,6 +312,8 @@ static void put_totals(struct json *json, const struct view *view)
 		if (result->lost_known & 1U << i)
 			put_count(json, loss_names[i], result->lost[i]);
 	leave(json, '}');
+	if (result->lost_complete)
+		put_word(json, "lost_complete", NULL, "true");
 }
 
 static void put_facts(struct json *json, const struct view *view)
@@ -294,6 +321,8 @@ static void put_facts(struct json *json, const struct view *view)
 	const struct result *result = view->result;
 
 	put_text(json, "recipe", NULL, result->name);
+	if (result->revision)
+		put_count(json, "revision", result->revision);
 	put_text(json, "event", NULL, result->event);
 	put_text(json, "trigger", NULL, result->trigger);
 	put_text(json, "filter", NULL, view->options->filter);
@@ -322,7 +351,10 @@ static void put_result(struct json *json, const struct view *view)
 	enter(json, "columns", '{');
 	put_columns(json, "keys", result->keys, result->nr_keys);
 	put_columns(json, "values", result->values, result->nr_values);
+	if (result->nr_dists && result->kind != RESULT_LATENCY)
+		put_columns(json, "distributions", result->dists, result->nr_dists);
 	leave(json, '}');
+	put_open(json, view);
 	if (result->snapshot) {
 		enter(json, "snapshots", '[');
 		enter(json, NULL, '{');

@@ -20,7 +20,7 @@
  * struct source - one view, as series
  * @view: the view
  * @labels: those that all its series have
- * @rows: keyed by their further labels as text, each with its distribution
+ * @rows: keyed by their further labels as text, each with the distribution that it exports
  */
 struct source {
 	const struct view *view;
@@ -91,6 +91,10 @@ static char *row_labels(const struct view *view, char *const *names, const struc
 		const struct cell *key = &row->keys[i];
 		autofree char *text = NULL;
 
+		if (row->is_other) {
+			fprintf(out, ",%s=\"" TEXT_OTHER "\"", names[i]);
+			continue;
+		}
 		if ((int)i == view->range_key)
 			continue;
 		if (key->type != CELL_NUMBER || !key->text)
@@ -110,8 +114,13 @@ static void add_series(struct source *source, const char *labels, const struct r
 	struct cell key[RESULT_MAX_KEYS] = { cell_string(labels) };
 	size_t known = source->rows->nr_rows;
 	struct row *row = result_row(source->rows, key);
+	struct dist none[RESULT_MAX_VALUES] = {};
+	struct row figures = *from;
 
-	row_merge(view->result, row, from);
+	/* Of the rows' own distributions, only a latency's is exported. */
+	if (view->result->kind != RESULT_LATENCY)
+		figures.dists = none;
+	row_merge(view->result, row, &figures);
 	/* A row on its own keeps also the values that do not add up. */
 	for (size_t i = 0; source->rows->nr_rows > known && i < view->result->nr_values; i++)
 		cell_set(&row->values[i], from->values[i]);
@@ -136,7 +145,7 @@ static void source_init(struct source *source, const struct page *page, size_t p
 	fclose(out);
 	source->view = view;
 	source->rows = result_new_like(result);
-	source->rows->nr_dists = 1;
+	source->rows->nr_dists = result->nr_dists ?: 1;
 	if (!result->nr_keys)
 		result_add_key(source->rows, "labels", 0);
 	for (size_t i = 0; i < result->nr_keys; i++)
@@ -171,10 +180,10 @@ static void put_histogram(struct family *family, const struct source *source,
 	uint64_t below = 0;
 
 	for (size_t i = 0, next = 0; dist->nr && i < bounds->nr; i++) {
-		struct num bound = bounds->buckets[i].high;
+		struct num bound = dist_bucket(bounds, i).high;
 
-		while (next < dist->nr && num_compare(dist->buckets[next].high, bound) <= 0)
-			below += dist->buckets[next++].count;
+		while (next < dist->nr && num_compare(dist_bucket(dist, next).high, bound) <= 0)
+			below += dist_bucket(dist, next++).count;
 		fprintf(start_sample(family, "_bucket", source, row),
 			",le=\"%.*g\"} %" PRIu64 "\n", unit > 1 ? 15 : 17, num_double(bound) / unit,
 			below);
@@ -194,13 +203,14 @@ static void put_seconds(struct family *family, const char *suffix, const struct 
 
 static void put_latency(struct family *family, const struct source *source, const struct row *row)
 {
-	struct bucket octaves[LAST_OCTAVE - FIRST_OCTAVE + 1];
+	struct bucket octaves[LAST_OCTAVE - FIRST_OCTAVE + 1] = {};
+	struct dist bounds = { .buckets = octaves, .in_full = true, .nr = countof(octaves) };
 
 	if (source->view->result->kind != RESULT_LATENCY)
 		return;
 	for (size_t i = 0; i < countof(octaves); i++)
 		octaves[i].high = cell_log2(FIRST_OCTAVE + i).high;
-	put_histogram(family, source, row, &(struct dist){ octaves, countof(octaves) }, 1e9);
+	put_histogram(family, source, row, &bounds, 1e9);
 	put_seconds(family, "_sum", source, row, row->values[LATENCY_TOTAL]);
 }
 
@@ -235,9 +245,10 @@ static void put_events(struct family *family, const struct source *source, const
 static void put_values(struct family *family, const struct source *source, const struct row *row)
 {
 	const struct result *result = source->view->result;
+	size_t first = result->kind == RESULT_LATENCY ? LATENCY_TOTAL + 1 : 0;
 	bool counters = !strcmp(family->type, "counter");
 
-	for (size_t i = 0; result->kind != RESULT_LATENCY && i < result->nr_values; i++) {
+	for (size_t i = first; i < result->nr_values; i++) {
 		const struct column *column = &result->values[i];
 		struct cell value = row_value(result, row, i);
 		bool is_sum = column->stat == STAT_SUM;
@@ -264,6 +275,19 @@ static void put_losses(FILE *out, const struct source *sources, size_t nr)
 					source->view->result->lost[i]);
 }
 
+static void put_open(FILE *out, const struct source *sources, size_t nr)
+{
+	struct family family = {
+		"synthctl_open_max_seconds", "gauge", "The longest wait that has not ended.",
+		.out = out,
+	};
+
+	for (const struct source *source = sources; source < sources + nr; source++)
+		if (source->view->result->nr_open)
+			put_seconds(&family, "", source, NULL,
+				    cell_number(source->view->open[0]->value));
+}
+
 static const struct family families[] = {
 	{ "synthctl_latency_seconds", "histogram", "Time from start to end.", .put = put_latency },
 	{ "synthctl_latency_max_seconds", "gauge", "The longest such time.", .put = put_worst },
@@ -287,6 +311,7 @@ void prometheus_write(const struct page *page)
 			for (size_t k = 0; k < sources[i].rows->nr_rows; k++)
 				family.put(&family, &sources[i], sources[i].rows->rows[k]);
 	}
+	put_open(page->out, sources, page->nr_views);
 	put_losses(page->out, sources, page->nr_views);
 	for (size_t i = 0; i < page->nr_views; i++) {
 		free(sources[i].labels);

@@ -107,7 +107,7 @@ static void put_view(struct table *table, const struct view *view)
 		put_rows(table, view);
 		fputc('\n', table->out);
 	}
-	if (view->result->kind == RESULT_LATENCY && view->dist.nr)
+	if (view->range_key < 0 && view->dist.nr)
 		put_line(table, NULL, chart_text(&view->dist, view->dist_flags, table->width));
 	summary_remarks(view, put_remark, table);
 }

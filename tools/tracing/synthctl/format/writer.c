@@ -33,12 +33,18 @@ struct writer *writer_open(const struct report_options *options)
 
 static void warn_of_gaps(const struct writer *writer, const struct result *result)
 {
-	autofree char *losses = human_losses(result);
+	const struct tracked *open = result_longest_open(result);
+	autofree char *losses = human_losses(result), *longest = open ? human_open(open) : NULL;
 
 	if (!writer->format->rows_only)
 		return;
 	if (losses)
 		warnx("lost: %s", losses);
+	if (longest) {
+		autofree char *text = text_printable(longest);
+
+		warnx("open: %s", text);
+	}
 	for (size_t i = 0; !writer->continued && i < result->nr_notes; i++) {
 		autofree char *note = text_printable(result->notes[i]);
 

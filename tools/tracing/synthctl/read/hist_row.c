@@ -141,18 +141,21 @@ static const struct {
 	[KEY_STACK]	= { read_stack },
 };
 
-/*
- * Returns what follows "NAME:" at the start of @text, or NULL. The kernel does
- * not print the "#2" of a repeated name, and prints no colon after a stack field.
- */
-static char *after_name(const char *text, const char *name)
+/* As skip_prefix(), but the kernel does not print the "#2" of a repeated name. */
+static char *skip_name(const char *text, const char *name)
 {
 	size_t length = strcspn(name, "#");
 
-	text = skip_blanks(text);
 	if (strncmp(text, name, length))
 		return NULL;
-	return skip_prefix(text + length, ":") ?: skip_prefix(text + length, ".stacktrace");
+	return skip_prefix(text + length, name + length + strspn(name + length, "#0123456789"));
+}
+
+/* Returns what follows "NAME:" at the start of @text, or NULL. A stack field has no colon. */
+static char *after_name(const char *text, const char *name)
+{
+	text = skip_name(skip_blanks(text), name);
+	return text ? skip_prefix(text, ":") ?: skip_prefix(text, ".stacktrace") : NULL;
 }
 
 /* The same for a key, whose name may have a modifier that the kernel does not print. */
@@ -234,7 +237,7 @@ static const char *read_value(const struct column *column, const char *text, str
 
 	text = after_name(start, shares ? column->field : column->name);
 	if (column->stat == STAT_PERCENT) {
-		text = skip_prefix(start, column->field);
+		text = skip_name(start, column->field);
 		text = text ? skip_prefix(skip_blanks(text), "(%):") : NULL;
 	}
 	if (!text)

@@ -66,7 +66,7 @@ static int read_values(struct result *result, char *list)
 		/* The hit count has its own place, and an expression is not printed. */
 		if (!strcmp(name, "hitcount") || strpbrk(name, "+-*/"))
 			continue;
-		if (result->nr_values == RESULT_MAX_VALUES)
+		if (result->nr_values + result->nr_dists == RESULT_MAX_VALUES)
 			return fail("the trigger has more than %d values", RESULT_MAX_VALUES);
 		result_add_value(result, name + (*name == '$'),
 				 modifier.flags & (COLUMN_HEX | COLUMN_US));

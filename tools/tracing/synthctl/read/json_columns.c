@@ -35,13 +35,30 @@ bool json_is_companion(struct json_object *object, const char *name)
 
 static int add_column(struct result *result, bool key, const char *name, unsigned int flags)
 {
-	if (key ? result->nr_keys == RESULT_MAX_KEYS : result->nr_values == RESULT_MAX_VALUES)
+	if (key ? result->nr_keys == RESULT_MAX_KEYS :
+		  result->nr_values + result->nr_dists == RESULT_MAX_VALUES)
 		return fail("more than %d keys or %d values", RESULT_MAX_KEYS, RESULT_MAX_VALUES);
 	if (key)
 		result_add_key(result, name, flags);
 	else
 		result_add_value(result, name, flags);
 	return 0;
+}
+
+/*
+ * A latency has its first values from the start. Further ones are members of each row, so
+ * they cannot have the name of another member, and there is only one distribution.
+ */
+static bool latency_takes(const struct result *result, const char *name)
+{
+	static const char *const members[] = {
+		"key", "other", "count", "share", "worst", "buckets",
+	};
+
+	for (size_t i = 0; i < countof(members); i++)
+		if (!strcmp(name, members[i]))
+			return false;
+	return result_find_value(result, name) < 0 && !strstr(name, ".dist");
 }
 
 static int read_listed(struct result *result, bool key, struct json_object *list)
@@ -62,10 +79,25 @@ static int read_listed(struct result *result, bool key, struct json_object *list
 
 			flags |= flag_called(json_object_get_string(flag));
 		}
+		if (!key && result->kind == RESULT_LATENCY &&
+		    !latency_takes(result, json_object_get_string(name)))
+			continue;
 		if (add_column(result, key, json_object_get_string(name), flags))
 			return -1;
 	}
 	return 0;
+}
+
+static int read_lists(struct result *result, struct json_object *columns)
+{
+	struct json_object *values = json_object_object_get(columns, "values");
+	struct json_object *dists = json_object_object_get(columns, "distributions");
+
+	if (read_listed(result, true, json_object_object_get(columns, "keys")))
+		return -1;
+	if ((values || result->kind != RESULT_LATENCY) && read_listed(result, false, values))
+		return -1;
+	return dists ? read_listed(result, false, dists) : 0;
 }
 
 static bool has_all(struct json_object *object, const struct column *columns, size_t nr)
@@ -81,15 +113,17 @@ static int read_members(struct result *result, bool key, struct json_object *obj
 			const struct result *model)
 {
 	const struct column *columns = key ? model->keys : model->values;
-	size_t nr = key ? model->nr_keys : model->nr_values;
+	size_t nr = key ? model->nr_keys : model->nr_values, nr_dists = key ? 0 : model->nr_dists;
 	struct json_object_iter member;
 
 	if (!json_object_is_type(object, json_type_object))
 		return 0;
 	/* The order of members means nothing, so the trigger's is taken where it fits. */
-	if (nr && has_all(object, columns, nr)) {
+	if (nr && has_all(object, columns, nr) && has_all(object, model->dists, nr_dists)) {
 		for (size_t i = 0; i < nr; i++)
 			add_column(result, key, columns[i].name, columns[i].flags);
+		for (size_t i = 0; i < nr_dists; i++)
+			add_column(result, key, model->dists[i].name, model->dists[i].flags);
 		return 0;
 	}
 	json_object_object_foreachC(object, member) {
@@ -140,9 +174,7 @@ int json_read_columns(struct result *result, struct json_object *head, struct js
 
 	result->no_counts = json_object_get_boolean(json_object_object_get(head, "nohitcount"));
 	if (columns)
-		return read_listed(result, true, json_object_object_get(columns, "keys")) ?:
-		       latency ? 0 :
-		       read_listed(result, false, json_object_object_get(columns, "values"));
+		return read_lists(result, columns);
 	if (!row) {
 		status = result->trigger && !latency ? layout_read(&layout, result) : 0;
 		free(layout.storage);

@@ -28,6 +28,7 @@ struct reader {
 struct outline {
 	struct json_object *head;
 	const char *rows;
+	const char *open;
 	const char *histograms;
 	const char *groups;	/* subtotals, which are worked out anew */
 };
@@ -126,6 +127,8 @@ static int read_member(struct reader *reader, struct outline *outline, const cha
 		return unexpected(reader, "':'");
 	if (!strcmp(name, "rows"))
 		return skip_list(reader, &outline->rows);
+	if (!strcmp(name, "open"))
+		return skip_list(reader, &outline->open);
 	if (!strcmp(name, "histograms"))
 		return skip_list(reader, &outline->histograms);
 	if (!strcmp(name, "groups"))
@@ -172,6 +175,28 @@ static int read_losses(struct result *result, struct json_object *lost)
 	return 0;
 }
 
+/* A later release may count causes that this one has no name for. They are losses too. */
+static void note_unknown_losses(struct result *result, struct json_object *lost)
+{
+	struct json_object_iter cause;
+
+	if (!json_object_is_type(lost, json_type_object))
+		return;
+	json_object_object_foreachC(lost, cause) {
+		bool known = !json_object_get_uint64(cause.val);
+		autofree char *note = NULL;
+
+		for (int i = 0; i < NR_LOSSES; i++)
+			known |= !strcmp(cause.key, loss_names[i]);
+		if (known)
+			continue;
+		note = must_format("Also lost: %" PRIu64 " %s", json_object_get_uint64(cause.val),
+				   cause.key);
+		result_add_note(result, note);
+		result->lost_complete = false;
+	}
+}
+
 static size_t list_length(struct json_object *list)
 {
 	return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
@@ -187,6 +212,9 @@ static int read_facts(struct result *result, struct json_object *head)
 		result_add_note(result,
 				json_object_get_string(json_object_array_get_idx(notes, i)) ?: "");
 	result->paused = json_object_get_boolean(json_object_object_get(head, "paused"));
+	result->lost_complete =
+		json_object_get_boolean(json_object_object_get(head, "lost_complete"));
+	note_unknown_losses(result, json_object_object_get(head, "lost"));
 	/* jq rounds a number this large to a double, which does no harm to a date. */
 	result->start_ns = json_object_get_uint64(json_object_object_get(head, "start_ns"));
 	if (json_get_text(head, "recipe", &result->name) ||
@@ -194,6 +222,8 @@ static int read_facts(struct result *result, struct json_object *head)
 	    json_get_text(head, "trigger", &result->trigger) ||
 	    json_get_text(head, "unit", &unit) ||
 	    json_get_text(head, "filter", &filter) ||
+	    json_get_count(head, "revision", &result->revision) ||
+	    json_get_count(head, "open_more", &result->nr_open_more) ||
 	    json_get_count(head, "hits", &result->hits) ||
 	    json_get_count(head, "entries", &result->entries) ||
 	    json_get_count(head, "waiting", &result->waiting) ||
@@ -214,21 +244,36 @@ static int read_facts(struct result *result, struct json_object *head)
 	return read_losses(result, json_object_object_get(head, "lost"));
 }
 
-static int read_rows(struct reader *reader, struct result *result, struct json_object *head)
+static int read_row(struct result *result, struct json_object *head, struct json_object *row)
 {
+	if (!result->nr_rows && json_read_columns(result, head, row))
+		return -1;
+	return json_read_row(result, row);
+}
+
+static int read_open(struct result *result, struct json_object *head, struct json_object *open)
+{
+	return json_read_open(result, open);
+}
+
+/* Parses the elements of the long list at @list one at a time, and hands them to @read. */
+static int read_each(struct reader *reader, const char *list,
+		     int (*read)(struct result *, struct json_object *, struct json_object *),
+		     struct result *result, struct json_object *head)
+{
+	reader->at = list;
 	take(reader, '[');
 	if (take(reader, ']'))
-		return json_read_columns(result, head, NULL);
+		return 0;
 	do {
 		const char *start = skip_blanks(reader->at);
-		struct json_object *row;
+		struct json_object *element;
 		int status;
 
-		if (read_value(reader, &row))
+		if (read_value(reader, &element))
 			return -1;
-		status = (!result->nr_rows && json_read_columns(result, head, row)) ||
-			 json_read_row(result, row);
-		json_object_put(row);
+		status = read(result, head, element);
+		json_object_put(element);
 		if (status) {
 			reader->at = start;
 			return -1;
@@ -240,6 +285,7 @@ static int read_rows(struct reader *reader, struct result *result, struct json_o
 static int read_result(struct reader *reader, const struct outline *outline)
 {
 	struct json_object *head = outline->head;
+	struct json_object *other = json_object_object_get(head, "other");
 	struct json_object *snapshots = json_object_object_get(head, "snapshots");
 	struct result *result;
 
@@ -256,8 +302,10 @@ static int read_result(struct reader *reader, const struct outline *outline)
 		return -1;
 	if (result->kind == RESULT_COUNT && result->name && !strcmp(result->name, "diff"))
 		result->kind = RESULT_DIFF;
-	reader->at = outline->rows;
-	if (read_rows(reader, result, head))
+	if (read_each(reader, outline->rows, read_row, result, head) ||
+	    (!result->nr_rows && json_read_columns(result, head, NULL)) ||
+	    (other && json_read_other(result, other)) ||
+	    (outline->open && read_each(reader, outline->open, read_open, result, head)))
 		return -1;
 	if (!list_length(snapshots))
 		return 0;

@@ -183,9 +183,11 @@ static int get_handlers(struct row *row, struct json_object *list)
 	return 0;
 }
 
-static int get_dist(struct dist *dist, struct json_object *list)
+static int get_dist(struct dist *dist, struct json_object *object, const char *name)
 {
-	if (expect(list, json_type_array, "buckets"))
+	struct json_object *list = member(object, name);
+
+	if (expect(list, json_type_array, name))
 		return -1;
 	for (size_t i = 0; i < json_object_array_length(list); i++) {
 		struct json_object *bucket = json_object_array_get_idx(list, i);
@@ -193,7 +195,7 @@ static int get_dist(struct dist *dist, struct json_object *list)
 		struct num n[3];
 
 		for (size_t k = 0; good && k < countof(n); k++)
-			good = !get_num(json_object_array_get_idx(bucket, k), "buckets", &n[k]);
+			good = !get_num(json_object_array_get_idx(bucket, k), name, &n[k]);
 		if (!good || num_compare(n[0], n[1]) > 0 || n[2].negative)
 			return fail("a bucket is not [LOW, HIGH, COUNT]");
 		dist_add(dist, n[0], n[1], n[2].bits);
@@ -216,34 +218,80 @@ static int get_value(const struct column *column, struct json_object *value, str
 	return 0;
 }
 
-int json_read_row(struct result *result, struct json_object *object)
+static int get_values(const struct result *result, struct row *row, struct json_object *values)
 {
-	bool latency = result->kind == RESULT_LATENCY;
-	struct json_object *values = latency ? object : member(object, "values");
-	struct row *row = result_append(result, NULL);
-
-	if (get_key(result, member(object, "key"), row->keys))
-		return -1;
-	if (!result->no_counts && !member(object, "count"))
-		return fail("the row has no \"count\"");
-	if (json_get_count(object, "count", &row->count))
-		return -1;
 	for (size_t i = 0; i < result->nr_values; i++) {
 		const struct column *column = &result->values[i];
 		struct json_object *value;
 
-		if (!json_object_object_get_ex(values, column->name, &value) && !latency)
-			return fail("the value \"%s\" is missing", column->name);
+		if (!json_object_object_get_ex(values, column->name, &value)) {
+			autofree char *alias = value_alias(column->name);
+
+			if (!(alias && json_object_object_get_ex(values, alias, &value)) &&
+			    result->kind != RESULT_LATENCY)
+				return fail("the value \"%s\" is missing", column->name);
+		}
 		if (get_value(column, value, &row->values[i]))
 			return -1;
 	}
-	if (!latency)
-		return member(object, "tracked") ? get_handlers(row, member(object, "tracked")) : 0;
-	if (member(object, "buckets") && get_dist(&row->dists[0], member(object, "buckets")))
+	return 0;
+}
+
+static int get_latency(const struct result *result, struct row *row, struct json_object *object)
+{
+	if (get_values(result, row, object))
+		return -1;
+	if (member(object, "buckets") && get_dist(&row->dists[0], object, "buckets"))
 		return -1;
 	if (!member(object, "worst"))
 		return 0;
 	return get_tracked(row_offer_worst(row, 0), member(object, "worst"));
+}
+
+/* All of a row but its key. */
+static int get_figures(const struct result *result, struct row *row, struct json_object *object)
+{
+	struct json_object *values = member(object, "values");
+
+	if (!result->no_counts && !member(object, "count"))
+		return fail("the row has no \"count\"");
+	if (json_get_count(object, "count", &row->count))
+		return -1;
+	if (result->kind == RESULT_LATENCY)
+		return get_latency(result, row, object);
+	if (get_values(result, row, values))
+		return -1;
+	for (size_t i = 0; i < result->nr_dists; i++)
+		if (get_dist(&row->dists[i], values, result->dists[i].name))
+			return -1;
+	return member(object, "tracked") ? get_handlers(row, member(object, "tracked")) : 0;
+}
+
+/* The kernel has this row beside the list of rows, and a saved result in it. */
+int json_read_other(struct result *result, struct json_object *object)
+{
+	return get_figures(result, result_append(result, other_key), object);
+}
+
+int json_read_row(struct result *result, struct json_object *object)
+{
+	struct row *row;
+
+	if (json_object_get_boolean(member(object, "other")))
+		return json_read_other(result, object);
+	row = result_append(result, NULL);
+	return get_key(result, member(object, "key"), row->keys) ?:
+	       get_figures(result, row, object);
+}
+
+int json_read_open(struct result *result, struct json_object *object)
+{
+	uint64_t age = 0;
+
+	if (!member(object, "age"))
+		return fail("an open wait has no \"age\"");
+	return json_get_count(object, "age", &age) ?:
+	       get_saved(result_add_open(result, age), member(object, "key"));
 }
 
 int json_read_snapshot(struct result *result, struct json_object *object)

@@ -59,6 +59,8 @@ int json_get_count(struct json_object *object, const char *name, uint64_t *count
 int json_get_text(struct json_object *object, const char *name, char **text);
 int json_read_columns(struct result *result, struct json_object *head, struct json_object *row);
 int json_read_row(struct result *result, struct json_object *object);
+int json_read_other(struct result *result, struct json_object *object);
+int json_read_open(struct result *result, struct json_object *object);
 int json_read_snapshot(struct result *result, struct json_object *object);
 
 static inline size_t line_number(const char *text, const char *at)

@@ -40,6 +40,7 @@ enum cell_type {
 	CELL_RANGE,
 	CELL_STRING,
 	CELL_STACK,
+	CELL_OTHER,	/* stands for every key that found no room in the kernel's table */
 };
 
 /**

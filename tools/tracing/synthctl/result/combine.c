@@ -15,7 +15,16 @@ bool result_same_shape(const struct result *a, const struct result *b)
 {
 	return a->kind == b->kind && a->nr_keys == b->nr_keys && a->nr_values == b->nr_values &&
 	       a->nr_dists == b->nr_dists && same_names(a->keys, b->keys, a->nr_keys) &&
-	       same_names(a->values, b->values, a->nr_values);
+	       same_names(a->values, b->values, a->nr_values) &&
+	       same_names(a->dists, b->dists, a->nr_dists);
+}
+
+static void copy_open(struct result *result, const struct result *other)
+{
+	result_clear_open(result);
+	for (size_t i = 0; i < other->nr_open; i++)
+		tracked_copy(result_add_open(result, 0), &other->open[i]);
+	result->nr_open_more = other->nr_open_more;
 }
 
 /* The counters, notes and times. Starts that wait are a level, so the later one holds. */
@@ -24,11 +33,13 @@ static void merge_facts(struct result *total, const struct result *other)
 	for (int i = 0; i < NR_LOSSES; i++)
 		total->lost[i] += other->lost[i];
 	total->lost_known |= other->lost_known;
+	total->lost_complete &= other->lost_complete;
 	for (size_t i = 0; i < other->nr_notes; i++)
 		result_add_note(total, other->notes[i]);
 	total->hits += other->hits;
 	total->displaced += other->displaced;
 	total->waiting = other->waiting;
+	copy_open(total, other);
 	total->start_ns = total->start_ns ?: other->start_ns;
 	total->duration_ns += other->duration_ns;
 }

@@ -26,7 +26,7 @@ static int align(struct comparison *both, const struct result *before, const str
 	size_t same[RESULT_MAX_KEYS], theirs[RESULT_MAX_KEYS];
 	bool alike = before->nr_keys == after->nr_keys;
 
-	if (before->nr_dists != after->nr_dists)
+	if ((before->kind == RESULT_LATENCY) != (after->kind == RESULT_LATENCY))
 		return fail("one is a latency and the other is not");
 	for (size_t i = 0; alike && i < before->nr_keys; i++) {
 		int key = result_find_key(after, before->keys[i].name);
@@ -66,8 +66,10 @@ static bool is_compared(const struct result *result, size_t value)
 {
 	enum statistic stat = result->values[value].stat;
 
-	if (result->kind == RESULT_LATENCY)
+	if (result->kind == RESULT_LATENCY && value <= LATENCY_TOTAL)
 		return value == LATENCY_P50 || value == LATENCY_P99 || value == LATENCY_MAX;
+	if (result->kind == RESULT_LATENCY)
+		return stat != STAT_SUM;
 	return stat != STAT_PERCENT && stat != STAT_GRAPH;
 }
 
@@ -166,17 +168,51 @@ static void note_totals(struct comparison *both)
 		row_free(both->sides[side], totals[side]);
 }
 
+/* Frees @text, which may be NULL. */
+static void note_side(struct comparison *both, const char *label, int side, char *text)
+{
+	autofree char *note = must_format("%s %s: %s", label, side_names[side], text ?: "");
+
+	if (text)
+		result_add_note(both->diff, note);
+	free(text);
+}
+
 /* What limits a side also limits the comparison. */
 static void note_limits(struct comparison *both, int side)
 {
 	const struct result *result = both->sides[side];
-	autofree char *losses = human_losses(result);
-	autofree char *note = must_format("Lost %s: %s", side_names[side], losses ?: "");
+	const struct tracked *open = result_longest_open(result);
 
-	if (losses)
-		result_add_note(both->diff, note);
+	note_side(both, "Lost", side, human_losses(result));
+	note_side(both, "Open", side, open ? human_open(open) : NULL);
+	if (result_find_other(result))
+		note_side(both, "Other", side,
+			  must_copy("a key may have more events in the row (other)"));
 	for (size_t i = 0; i < result->nr_notes; i++)
 		result_add_note(both->diff, result->notes[i]);
+}
+
+/* The figures have the same names, and yet they mean different things. */
+static void note_recipes(struct comparison *both)
+{
+	const struct result *before = both->sides[BEFORE], *after = both->sides[AFTER];
+	const char *older = side_names[before->revision > after->revision];
+	autofree char *note = NULL;
+
+	if (!before->name || !after->name)
+		return;
+	if (strcmp(before->name, after->name))
+		note = must_format("The runs measured different things: %s and %s.", before->name,
+				   after->name);
+	else if (before->revision != after->revision && !strcmp(before->name, "offcpu"))
+		note = must_format("The runs measured different things: '%s' has only the sleeps that began and ended in the run, and not all time off the CPU.",
+				   older);
+	else if (before->revision != after->revision)
+		note = must_format("The runs measured different things: '%s' has an earlier revision of %s, which counts other events.",
+				   older, before->name);
+	if (note)
+		result_add_note(both->diff, note);
 }
 
 static void note_durations(struct comparison *both)
@@ -205,6 +241,7 @@ struct result *result_compare(const struct result *before, const struct result *
 		return NULL;
 	both.diff = result_new(RESULT_DIFF, "diff");
 	both.diff->no_counts = true;
+	note_recipes(&both);
 	add_columns(&both);
 	add_rows(&both, BEFORE);
 	if (!add_rows(&both, AFTER) && before->nr_rows && after->nr_rows)

@@ -6,6 +6,78 @@
 /* Bounds the cost of an insertion. The kernel's .loglin needs about a thousand. */
 #define MAX_BUCKETS 4096
 
+/*
+ * A run can have a distribution for each of 20,000 threads, all on the kernel's .loglin
+ * scale, which divides each power of two into 16. Such a bucket is packed into one word,
+ * a fifth of a struct bucket: its number on that scale, and below that its count.
+ */
+#define SUBBUCKET_BITS	4
+#define COUNT_BITS	54
+#define COUNT_MASK	((1ULL << COUNT_BITS) - 1)
+
+static struct bucket unpack(uint64_t word)
+{
+	uint64_t number = word >> COUNT_BITS, shift = ((number >> SUBBUCKET_BITS) ?: 1) - 1;
+	uint64_t low = (number - (shift << SUBBUCKET_BITS)) << shift;
+
+	return (struct bucket){
+		num_uint(low), num_uint(low + (1ULL << shift) - 1), word & COUNT_MASK,
+	};
+}
+
+/* Returns 0 if @bucket cannot be packed. */
+static uint64_t pack(struct bucket bucket)
+{
+	uint64_t low = bucket.low.bits;
+	uint64_t shift = 63 - __builtin_clzll(low | 1 << SUBBUCKET_BITS) - SUBBUCKET_BITS;
+	uint64_t within = (1ULL << shift) - 1;
+
+	if (bucket.low.negative || bucket.high.negative || low & within ||
+	    bucket.high.bits != (low | within) || bucket.count > COUNT_MASK)
+		return 0;
+	return ((shift << SUBBUCKET_BITS) + (low >> shift)) << COUNT_BITS | bucket.count;
+}
+
+struct bucket dist_bucket(const struct dist *dist, size_t index)
+{
+	return dist->in_full ? dist->buckets[index] : unpack(dist->packed[index]);
+}
+
+/* Looks for the place of @word from *@at on, and leaves it there. Fails if a count overflows. */
+static bool add_packed(struct dist *dist, uint64_t word, size_t *at)
+{
+	uint64_t *packed = dist->packed, number = word & ~COUNT_MASK;
+	size_t i = dist->nr && packed[dist->nr - 1] < number ? dist->nr : *at;
+
+	while (i < dist->nr && packed[i] < number)
+		i++;
+	*at = i;
+	if (i < dist->nr && (packed[i] & ~COUNT_MASK) == number) {
+		if ((packed[i] & COUNT_MASK) + (word & COUNT_MASK) > COUNT_MASK)
+			return false;
+		packed[i] += word & COUNT_MASK;
+		return true;
+	}
+	packed = must_grow(packed, dist->nr, sizeof(word));
+	memmove(&packed[i + 1], &packed[i], (dist->nr++ - i) * sizeof(word));
+	packed[i] = word;
+	dist->packed = packed;
+	return true;
+}
+
+static void unpack_all(struct dist *dist)
+{
+	struct bucket *buckets = NULL;
+
+	for (size_t i = 0; i < dist->nr; i++) {
+		buckets = must_grow(buckets, i, sizeof(*buckets));
+		buckets[i] = unpack(dist->packed[i]);
+	}
+	free(dist->packed);
+	dist->buckets = buckets;
+	dist->in_full = true;
+}
+
 /* The first bucket that does not lie wholly below @value. */
 static size_t dist_search(const struct dist *dist, struct num value)
 {
@@ -44,10 +116,13 @@ static void dist_halve(struct dist *dist)
 void dist_add(struct dist *dist, struct num low, struct num high, uint64_t count)
 {
 	struct bucket bucket = { low, high, count };
-	size_t first, end;
+	uint64_t word = dist->in_full ? 0 : pack(bucket);
+	size_t first = 0, end;
 
-	if (!count)
+	if (!count || (word && add_packed(dist, word, &first)))
 		return;
+	if (!dist->in_full)
+		unpack_all(dist);
 	if (dist->nr == MAX_BUCKETS)
 		dist_halve(dist);
 	first = dist_search(dist, low);
@@ -64,9 +139,21 @@ void dist_add(struct dist *dist, struct num low, struct num high, uint64_t count
 
 void dist_merge(struct dist *dist, const struct dist *other)
 {
-	for (size_t i = 0; i < other->nr; i++)
-		dist_add(dist, other->buckets[i].low, other->buckets[i].high,
-			 other->buckets[i].count);
+	size_t i = 0, at = 0;
+
+	while (!other->in_full && !dist->in_full && i < other->nr &&
+	       add_packed(dist, other->packed[i], &at))
+		i++;
+	for (; i < other->nr; i++) {
+		struct bucket bucket = dist_bucket(other, i);
+
+		dist_add(dist, bucket.low, bucket.high, bucket.count);
+	}
+}
+
+static uint64_t count_at(const struct dist *dist, size_t index)
+{
+	return dist->in_full ? dist->buckets[index].count : dist->packed[index] & COUNT_MASK;
 }
 
 uint64_t dist_count(const struct dist *dist)
@@ -74,7 +161,7 @@ uint64_t dist_count(const struct dist *dist)
 	uint64_t count = 0;
 
 	for (size_t i = 0; i < dist->nr; i++)
-		count += dist->buckets[i].count;
+		count += count_at(dist, i);
 	return count;
 }
 
@@ -90,12 +177,13 @@ struct cell dist_quantile(const struct dist *dist, unsigned int permille)
 	uint64_t rank = dist_rank(dist_count(dist), permille);
 
 	for (size_t i = 0; i < dist->nr; i++) {
-		const struct bucket *bucket = &dist->buckets[i];
-		struct num half = num_div(num_sub(bucket->high, bucket->low), 2);
+		if (rank <= count_at(dist, i)) {
+			struct bucket bucket = dist_bucket(dist, i);
+			struct num half = num_div(num_sub(bucket.high, bucket.low), 2);
 
-		if (rank <= bucket->count)
-			return cell_number(num_add(bucket->low, half));
-		rank -= bucket->count;
+			return cell_number(num_add(bucket.low, half));
+		}
+		rank -= count_at(dist, i);
 	}
 	return (struct cell){};
 }
@@ -104,12 +192,12 @@ struct cell dist_quantile(const struct dist *dist, unsigned int permille)
 void dist_octaves(struct dist *octaves, const struct dist *dist)
 {
 	for (size_t i = 0; i < dist->nr; i++) {
-		const struct bucket *bucket = &dist->buckets[i];
-		struct cell range = cell_range(bucket->low, bucket->high);
+		struct bucket bucket = dist_bucket(dist, i);
+		struct cell range = cell_range(bucket.low, bucket.high);
 		struct cell octave = cell_log2(cell_exponent(&range));
 
-		dist_add(octaves, bucket->low.negative ? bucket->low : octave.num, octave.high,
-			 bucket->count);
+		dist_add(octaves, bucket.low.negative ? bucket.low : octave.num, octave.high,
+			 bucket.count);
 	}
 }
 

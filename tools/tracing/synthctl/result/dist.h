@@ -12,12 +12,23 @@ struct bucket {
 	uint64_t count;
 };
 
-/* Only buckets with samples, in ascending order. All zeroes is an empty one. */
+/**
+ * struct dist - only buckets with samples, in ascending order; all zeroes is an empty one
+ * @packed: private: a word for each bucket, as long as all are buckets of .loglin
+ * @buckets: private: the buckets in full, from then on
+ * @in_full: private: which of the two it has
+ * @nr: how many there are
+ */
 struct dist {
-	struct bucket *buckets;
+	union {
+		uint64_t *packed;
+		struct bucket *buckets;
+	};
+	bool in_full;
 	size_t nr;
 };
 
+struct bucket dist_bucket(const struct dist *dist, size_t index);
 void dist_add(struct dist *dist, struct num low, struct num high, uint64_t count);
 void dist_merge(struct dist *dist, const struct dist *other);
 uint64_t dist_count(const struct dist *dist);

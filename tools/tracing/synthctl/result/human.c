@@ -130,6 +130,8 @@ char *human_cell(const struct cell *cell, const struct column *column, const cha
 		return text_escaped(cell->text);
 	case CELL_STACK:
 		return human_stack(cell->text, between_frames);
+	case CELL_OTHER:
+		return must_copy(TEXT_OTHER);
 	default:
 		return must_copy("-");
 	}
@@ -150,12 +152,24 @@ char *human_key(const struct result *result, const struct cell *key)
 {
 	char *text;
 	size_t size;
-	FILE *out = must(open_memstream(&text, &size));
+	FILE *out;
 
+	if (result->nr_keys && key->type == CELL_OTHER)
+		return must_copy(TEXT_OTHER);
+	out = must(open_memstream(&text, &size));
 	for (size_t i = 0; i < result->nr_keys; i++)
 		put_pair(out, i ? ", " : "", &result->keys[i], &key[i]);
 	fclose(out);
 	return text;
+}
+
+static void put_saved(FILE *out, const char *opening, const struct tracked *tracked)
+{
+	for (size_t i = 0; i < tracked->nr_saved; i++) {
+		struct column column = { .name = tracked->saved[i].name };
+
+		put_pair(out, i ? ", " : opening, &column, &tracked->saved[i].cell);
+	}
 }
 
 /* "max 30 (prev_comm hog, prev_pid 77)"; of a latency, only what is in the brackets. */
@@ -169,15 +183,25 @@ char *human_tracked(const struct result *result, const struct tracked *tracked)
 
 	if (!bare)
 		fprintf(out, "%s %s", tracked->onchange ? "changed" : "max", value);
-	for (size_t i = 0; i < tracked->nr_saved; i++) {
-		struct column column = { .name = tracked->saved[i].name };
-
-		put_pair(out, i ? ", " : opening, &column, &tracked->saved[i].cell);
-	}
+	put_saved(out, opening, tracked);
 	if (!bare && tracked->nr_saved)
 		fputc(')', out);
 	fclose(out);
 	free(value);
+	return text;
+}
+
+/* "2.50 s so far for pid 412, syscall openat" */
+char *human_open(const struct tracked *open)
+{
+	char *text, *age = human_number(open->value, COLUMN_NS);
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	fprintf(out, "%s so far", age);
+	put_saved(out, " for ", open);
+	fclose(out);
+	free(age);
 	return text;
 }
 
@@ -197,6 +221,33 @@ char *human_losses(const struct result *result)
 		return text;
 	free(text);
 	return NULL;
+}
+
+/* For a result that shows no loss: "none", or else which causes were counted and which not. */
+char *human_no_losses(const struct result *result)
+{
+	const char *before = "; not counted: ";
+	char *text;
+	size_t size;
+	FILE *out;
+
+	if (result->lost_complete)
+		return must_copy("none");
+	out = must(open_memstream(&text, &size));
+	for (int i = 0; i < NR_LOSSES; i++)
+		if (result->lost_known & 1U << i)
+			fprintf(out, "%s0 %s", ftell(out) ? ", " : "", loss_names[i]);
+	for (int i = 0; i < NR_LOSSES; i++) {
+		if (result->lost_known & 1U << i ||
+		    (i == LOST_NEGATIVE && result->kind != RESULT_LATENCY))
+			continue;
+		fprintf(out, "%s%s", before, loss_names[i]);
+		before = ", ";
+	}
+	if (*before == ';')
+		fputs("; other causes were not counted", out);
+	fclose(out);
+	return text;
 }
 
 /* A number without its label, "LOW..HIGH", a string, or frames with ';' between them. */

@@ -12,7 +12,9 @@ char *human_bar(double part, double whole, size_t width);
 char *human_cell(const struct cell *cell, const struct column *column, const char *between_frames);
 char *human_key(const struct result *result, const struct cell *key);
 char *human_tracked(const struct result *result, const struct tracked *tracked);
+char *human_open(const struct tracked *open);
 char *human_losses(const struct result *result);
+char *human_no_losses(const struct result *result);
 
 /* For programs, exact and the same in every locale; not yet escaped */
 char *plain_cell(const struct cell *cell, const struct column *column);

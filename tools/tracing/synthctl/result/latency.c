@@ -7,7 +7,7 @@ static void add_extremes(struct row *row, struct cell min, struct cell max)
 {
 	struct cell *values = row->values;
 
-	if (!values[LATENCY_MIN].type || cell_compare(&min, &values[LATENCY_MIN]) < 0)
+	if (min.type && (!values[LATENCY_MIN].type || cell_compare(&min, &values[LATENCY_MIN]) < 0))
 		values[LATENCY_MIN] = min;
 	if (cell_compare(&max, &values[LATENCY_MAX]) > 0)
 		values[LATENCY_MAX] = max;
@@ -50,6 +50,39 @@ void row_add_latency(struct row *row, const struct result *hist, const struct ro
 
 	dist_add(&row->dists[0], bucket->num, high, from->count);
 	add_extremes(row, min.type ? min : cell_number(bucket->num), cell_number(high));
+	add_total(row, statistic(hist, from, field, STAT_SUM));
+	row->count += from->count;
+}
+
+/**
+ * row_add_sketch() - add a row that has a distribution of its own to a latency row
+ * @row: of a latency result
+ * @hist: the kernel's histogram
+ * @from: its row
+ * @field: the name, in @hist, of the latency in nanoseconds
+ *
+ * The values @field, @field.min and @field.dist give the total, the minimum and the
+ * distribution, and the row's onmax() the maximum. An extreme that @hist lacks is the
+ * end of the outermost bucket. The worst case is left to row_offer_worst().
+ */
+void row_add_sketch(struct row *row, const struct result *hist, const struct row *from,
+		    const char *field)
+{
+	struct cell min = statistic(hist, from, field, STAT_MIN);
+	struct cell max = from->tracked ? cell_number(from->tracked->value) :
+					  statistic(hist, from, field, STAT_MAX);
+	int index = result_find_dist(hist, field);
+
+	if (!from->count)
+		return;
+	if (index >= 0 && from->dists[index].nr) {
+		const struct dist *dist = &from->dists[index];
+
+		min = min.type ? min : cell_number(dist_bucket(dist, 0).low);
+		max = max.type ? max : cell_number(dist_bucket(dist, dist->nr - 1).high);
+		dist_merge(&row->dists[0], dist);
+	}
+	add_extremes(row, min, max);
 	add_total(row, statistic(hist, from, field, STAT_SUM));
 	row->count += from->count;
 }

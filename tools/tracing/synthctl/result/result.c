@@ -13,10 +13,13 @@ const char *const loss_names[NR_LOSSES] = {
 	[LOST_EVICTED]		= "evicted",
 	[LOST_TOO_DEEP]		= "too_deep",
 	[LOST_NEGATIVE]		= "negative",
+	[LOST_MISSED]		= "missed",
 };
 
+const struct cell other_key[RESULT_MAX_KEYS] = { [0 ... RESULT_MAX_KEYS - 1] = { CELL_OTHER } };
+
 /* The endings of value names. The first are a latency result's columns, in order. */
-static const struct {
+static const struct ending {
 	const char *name;
 	enum statistic stat;
 	unsigned int permille;
@@ -31,6 +34,7 @@ static const struct {
 	{ "p999", STAT_QUANTILE, 999 },
 	{ "percent", STAT_PERCENT },
 	{ "graph", STAT_GRAPH },
+	{ "dist", STAT_DIST },
 };
 
 struct result *result_new(enum result_kind kind, const char *name)
@@ -55,7 +59,7 @@ struct result *result_new_latency(const char *recipe)
 			.stat = statistics[i].stat,
 			.permille = statistics[i].permille,
 		};
-	result->nr_dists = 1;
+	result_add_value(result, "latency.dist", COLUMN_NS);
 	return result;
 }
 
@@ -75,6 +79,8 @@ struct result *result_new_like(const struct result *model)
 
 	result->event = must_copy(model->event);
 	result->trigger = must_copy(model->trigger);
+	result->revision = model->revision;
+	result->lost_complete = model->lost_complete;
 	result->paused = model->paused;
 	result->regrouped = model->regrouped;
 	result->no_counts = model->no_counts;
@@ -83,7 +89,16 @@ struct result *result_new_like(const struct result *model)
 	result->nr_dists = model->nr_dists;
 	copy_columns(result->keys, model->keys, model->nr_keys);
 	copy_columns(result->values, model->values, model->nr_values);
+	copy_columns(result->dists, model->dists, model->nr_dists);
 	return result;
+}
+
+static void clear_columns(struct column *columns, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++) {
+		free(columns[i].name);
+		free(columns[i].field);
+	}
 }
 
 void result_free(struct result *result)
@@ -99,10 +114,9 @@ void result_free(struct result *result)
 		if (result->snapshot)
 			cell_clear(&result->snapshot->key[i]);
 	}
-	for (size_t i = 0; i < result->nr_values; i++) {
-		free(result->values[i].name);
-		free(result->values[i].field);
-	}
+	clear_columns(result->values, result->nr_values);
+	clear_columns(result->dists, result->nr_dists);
+	result_clear_open(result);
 	if (result->snapshot)
 		tracked_clear(&result->snapshot->tracked);
 	free(result->snapshot);
@@ -123,9 +137,14 @@ static int find_column(const struct column *columns, size_t nr, const char *name
 	return -1;
 }
 
-/* A trigger may name a field twice, as in vals=size,size.hex. The second is "size#2". */
-static char *unique_name(const struct column *columns, size_t nr, const char *name)
+/*
+ * A trigger may name a field twice, as in vals=size,size.hex. The second is "size#2". As
+ * in the kernel's JSON, the number goes before @ending, which is "" or the end of @name.
+ */
+static char *unique_name(const struct column *columns, size_t nr, const char *name,
+			 const char *ending)
 {
+	int stem = strlen(name) - strlen(ending);
 	autofree char *valid = must_copy(name);
 	char *unique;
 	uint32_t code;
@@ -137,15 +156,15 @@ static char *unique_name(const struct column *columns, size_t nr, const char *na
 	unique = must_copy(valid);
 	for (int n = 2; find_column(columns, nr, unique) >= 0; n++) {
 		free(unique);
-		unique = must_format("%s#%d", valid, n);
+		unique = must_format("%.*s#%d%s", stem, valid, n, ending);
 	}
 	return unique;
 }
 
 static struct column *add_column(struct column *columns, size_t *nr, const char *name,
-				 unsigned int flags)
+				 const char *ending, unsigned int flags)
 {
-	char *unique = unique_name(columns, *nr, name);
+	char *unique = unique_name(columns, *nr, name, ending);
 
 	columns[*nr] = (struct column){ .name = unique, .flags = flags, .dist = -1 };
 	return &columns[(*nr)++];
@@ -154,7 +173,7 @@ static struct column *add_column(struct column *columns, size_t *nr, const char 
 struct column *result_add_key(struct result *result, const char *name, unsigned int flags)
 {
 	assert(result->nr_keys < RESULT_MAX_KEYS && !result->nr_rows);
-	return add_column(result->keys, &result->nr_keys, name, flags);
+	return add_column(result->keys, &result->nr_keys, name, "", flags);
 }
 
 void result_rename_key(struct result *result, size_t key, const char *name)
@@ -163,33 +182,83 @@ void result_rename_key(struct result *result, size_t key, const char *name)
 
 	/* Its own name is not in the way. */
 	*old = '\0';
-	result->keys[key].name = unique_name(result->keys, result->nr_keys, name);
+	result->keys[key].name = unique_name(result->keys, result->nr_keys, name, "");
 }
 
-/* The ending of @name, as in "lat.p99", says which statistic it is. With none it is a sum. */
-struct column *result_add_value(struct result *result, const char *name, unsigned int flags)
+/* The statistic that @length bytes of @text name, or NULL. */
+static const struct ending *find_ending(const char *text, size_t length)
+{
+	for (size_t i = 0; i < countof(statistics); i++)
+		if (!strncmp(text, statistics[i].name, length) && !statistics[i].name[length])
+			return &statistics[i];
+	return NULL;
+}
+
+char *value_alias(const char *name)
+{
+	const char *dot = strrchr(name, '.'), *hash = strrchr(name, '#');
+
+	if (!dot || !hash || !find_ending(dot + 1, strcspn(dot + 1, "#")))
+		return NULL;
+	if (hash < dot)
+		return must_format("%.*s%s%.*s", (int)(hash - name), name, dot, (int)(dot - hash),
+				   hash);
+	return must_format("%.*s%s%.*s", (int)(dot - name), name, hash, (int)(hash - dot), dot);
+}
+
+/* Saved results may have the number of a repeated statistic at the end, as in "n.max#2". */
+static char *usual_name(const char *name)
 {
 	const char *dot = strrchr(name, '.');
-	autofree char *ending = dot ? must(strndup(dot + 1, strcspn(dot + 1, "#"))) : NULL;
+
+	return (dot && strchr(dot, '#') ? value_alias(name) : NULL) ?: must_copy(name);
+}
+
+static void link_quantiles(struct result *result)
+{
+	for (size_t i = 0; i < result->nr_values; i++)
+		if (result->values[i].stat == STAT_QUANTILE)
+			result->values[i].dist = result_find_dist(result, result->values[i].field);
+}
+
+/*
+ * The ending of @name, as in "lat.p99", says which statistic it is. With none it is a sum.
+ * "lat.dist" is no value but a distribution, and its column goes into result->dists.
+ */
+struct column *result_add_value(struct result *result, const char *name, unsigned int flags)
+{
+	autofree char *usual = usual_name(name);
+	const char *dot = strrchr(usual, '.');
+	const struct ending *ending = dot ? find_ending(dot + 1, strlen(dot + 1)) : NULL;
+	bool is_dist = ending && ending->stat == STAT_DIST;
 	struct column *column;
 
-	assert(result->nr_values < RESULT_MAX_VALUES && !result->nr_rows);
-	column = add_column(result->values, &result->nr_values, name, flags);
-	column->field = must_copy(name);
+	assert(result->nr_values + result->nr_dists < RESULT_MAX_VALUES && !result->nr_rows);
+	column = add_column(is_dist ? result->dists : result->values,
+			    is_dist ? &result->nr_dists : &result->nr_values, usual,
+			    ending ? dot : "", flags);
+	column->field = must_copy(column->name);
 	/* A comparison's columns do not add up. */
 	if (result->kind == RESULT_DIFF)
 		column->stat = STAT_OTHER;
-	for (size_t i = 0; dot && i < countof(statistics); i++) {
-		if (strcmp(ending, statistics[i].name))
-			continue;
-		column->field[dot - name] = '\0';
-		column->stat = statistics[i].stat;
-		column->permille = statistics[i].permille;
+	if (ending) {
+		*strrchr(column->field, '.') = '\0';
+		column->stat = ending->stat;
+		column->permille = ending->permille;
 	}
+	link_quantiles(result);
 	return column;
 }
 
 /* These three return the column's index, or -1. */
+int result_find_dist(const struct result *result, const char *field)
+{
+	for (size_t i = 0; i < result->nr_dists; i++)
+		if (!strcmp(result->dists[i].field, field))
+			return i;
+	return -1;
+}
+
 int result_find_key(const struct result *result, const char *name)
 {
 	return find_column(result->keys, result->nr_keys, name);
@@ -197,7 +266,9 @@ int result_find_key(const struct result *result, const char *name)
 
 int result_find_value(const struct result *result, const char *name)
 {
-	return find_column(result->values, result->nr_values, name);
+	autofree char *usual = usual_name(name);
+
+	return find_column(result->values, result->nr_values, usual);
 }
 
 /* The slot of the row with @key, or the empty one where it belongs. */
@@ -260,6 +331,58 @@ struct row *result_append(struct result *result, const struct cell *key)
 struct row *result_row(struct result *result, const struct cell *key)
 {
 	return result_find(result, key) ?: result_append(result, key);
+}
+
+/* The row "(other)", which is added if there is none. Without keys it is the only row. */
+struct row *result_other(struct result *result)
+{
+	return result_row(result, other_key);
+}
+
+/* The row "(other)", or NULL. */
+const struct row *result_find_other(const struct result *result)
+{
+	for (size_t i = 0; i < result->nr_rows; i++)
+		if (result->rows[i]->is_other)
+			return result->rows[i];
+	return NULL;
+}
+
+/* The first row with keys of its own, which tell the types of the key columns; or NULL. */
+const struct row *result_first_row(const struct result *result)
+{
+	for (size_t i = 0; i < result->nr_rows; i++)
+		if (!result->rows[i]->is_other)
+			return result->rows[i];
+	return NULL;
+}
+
+/* Adds a wait that has not ended. Describe it with tracked_save() before adding the next. */
+struct tracked *result_add_open(struct result *result, uint64_t age)
+{
+	result->open = must_grow(result->open, result->nr_open, sizeof(*result->open));
+	result->open[result->nr_open] = (struct tracked){ .value = num_uint(age) };
+	return &result->open[result->nr_open++];
+}
+
+/* Returns NULL if no wait is open. */
+const struct tracked *result_longest_open(const struct result *result)
+{
+	const struct tracked *longest = NULL;
+
+	for (size_t i = 0; i < result->nr_open; i++)
+		if (!longest || result->open[i].value.bits > longest->value.bits)
+			longest = &result->open[i];
+	return longest;
+}
+
+void result_clear_open(struct result *result)
+{
+	while (result->nr_open)
+		tracked_clear(&result->open[--result->nr_open]);
+	free(result->open);
+	result->open = NULL;
+	result->nr_open_more = 0;
 }
 
 /* A note that the result already has is not repeated, nor are more than a page kept. */

@@ -46,6 +46,7 @@ enum statistic {
 	STAT_QUANTILE,
 	STAT_PERCENT,	/* a hist file's .percent, in hundredths */
 	STAT_GRAPH,	/* a hist file's .graph, as the length of the bar */
+	STAT_DIST,	/* a hist file's .dist, which is in dists and not in values */
 	STAT_OTHER,
 };
 
@@ -67,7 +68,7 @@ struct column {
 	int dist;
 };
 
-/* The value columns of a latency result, in order. */
+/* The first value columns of a latency result, in order. result_add_value() adds more. */
 enum {
 	LATENCY_MIN,
 	LATENCY_P50,
@@ -96,14 +97,22 @@ struct tracked {
 	size_t nr_saved;
 };
 
-/* Read values with row_value(), which works out the means and quantiles. */
+/*
+ * Read values with row_value(), which works out the means and quantiles.
+ *
+ * The row "(other)" has the events for which the kernel had no room. All its keys are
+ * CELL_OTHER, so it is found, added up and regrouped like any row.
+ */
 struct row {
 	uint64_t count;
+	bool is_other;
 	struct cell *keys;
 	struct cell *values;
 	struct dist *dists;
 	struct tracked *tracked;
 };
+
+extern const struct cell other_key[RESULT_MAX_KEYS];
 
 enum loss {
 	LOST_DROPPED,		/* no room for the row */
@@ -112,6 +121,7 @@ enum loss {
 	LOST_EVICTED,		/* a start pushed out of a full pairing store */
 	LOST_TOO_DEEP,		/* an emission past the nesting limit */
 	LOST_NEGATIVE,		/* an end earlier than its start */
+	LOST_MISSED,		/* an event that a probe of the kernel's missed */
 	NR_LOSSES
 };
 
@@ -134,6 +144,7 @@ struct snapshot {
  * struct result - a table with what is known about it
  * @kind: decides the shape of the JSON and the default order of rows
  * @name: the recipe ("wakeup", "pair", "count"); NULL for RESULT_HIST
+ * @revision: of the recipe, raised when it comes to measure something else; 0 is the first
  * @event: what was measured, as text for the heading; may be NULL
  * @trigger: RESULT_HIST: the trigger, without its [active] or [paused]
  * @paused: RESULT_HIST
@@ -145,6 +156,10 @@ struct snapshot {
  * @displaced: RESULT_HIST: starts that a full store gave up after an end had read them
  * @lost: events that could not be counted or paired, by cause
  * @lost_known: bit N is set if the kernel counts @lost[N], so that 0 means none
+ * @lost_complete: no event can have been lost without a count in @lost
+ * @open: the waits that have not ended, in any order; the value is the age, saved the key
+ * @nr_open: how many
+ * @nr_open_more: how many more there were than are in @open
  * @interval: 1, 2, ... for the results of a run with intervals, otherwise 0
  * @start_ns: when measuring began, on CLOCK_REALTIME; 0 if not known
  * @duration_ns: for how long; 0 if not known
@@ -155,7 +170,8 @@ struct snapshot {
  * @nr_keys: how many, possibly none
  * @values: the value columns
  * @nr_values: how many
- * @nr_dists: distributions per row
+ * @dists: the columns of each row's distributions; a latency result has one
+ * @nr_dists: how many
  * @rows: in the order in which they were added
  * @nr_rows: how many
  * @index: private: hash table of @rows
@@ -167,6 +183,7 @@ struct snapshot {
 struct result {
 	enum result_kind kind;
 	char *name;
+	uint64_t revision;
 	char *event;
 	char *trigger;
 	bool paused;
@@ -178,6 +195,10 @@ struct result {
 	uint64_t displaced;
 	uint64_t lost[NR_LOSSES];
 	unsigned int lost_known;
+	bool lost_complete;
+	struct tracked *open;
+	size_t nr_open;
+	uint64_t nr_open_more;
 	uint64_t interval;
 	uint64_t start_ns;
 	uint64_t duration_ns;
@@ -188,6 +209,7 @@ struct result {
 	size_t nr_keys;
 	struct column values[RESULT_MAX_VALUES];
 	size_t nr_values;
+	struct column dists[RESULT_MAX_VALUES];
 	size_t nr_dists;
 	struct row **rows;
 	size_t nr_rows;
@@ -204,13 +226,23 @@ void result_free(struct result *result);
 struct column *result_add_key(struct result *result, const char *name, unsigned int flags);
 void result_rename_key(struct result *result, size_t key, const char *name);
 struct column *result_add_value(struct result *result, const char *name, unsigned int flags);
+int result_find_dist(const struct result *result, const char *field);
 int result_find_key(const struct result *result, const char *name);
 int result_find_value(const struct result *result, const char *name);
 struct row *result_row(struct result *result, const struct cell *key);
 struct row *result_append(struct result *result, const struct cell *key);
 struct row *result_find(struct result *result, const struct cell *key);
+struct row *result_other(struct result *result);
+const struct row *result_find_other(const struct result *result);
+const struct row *result_first_row(const struct result *result);
+struct tracked *result_add_open(struct result *result, uint64_t age);
+const struct tracked *result_longest_open(const struct result *result);
+void result_clear_open(struct result *result);
 void result_add_note(struct result *result, const char *note);
 void result_lose(struct result *result, enum loss cause, uint64_t count);
+
+/* A name such as "n#2.max" in the other spelling, "n.max#2"; or NULL. The caller frees it. */
+char *value_alias(const char *name);
 
 /* row.c: one row */
 int result_find_stat(const struct result *result, const char *field, enum statistic stat);
@@ -226,6 +258,8 @@ void tracked_copy(struct tracked *tracked, const struct tracked *from);
 /* latency.c: filling the rows of a latency result */
 void row_add_latency(struct row *row, const struct result *hist, const struct row *from,
 		     const char *field);
+void row_add_sketch(struct row *row, const struct result *hist, const struct row *from,
+		    const char *field);
 struct tracked *row_offer_worst(struct row *row, uint64_t ns);
 
 /* combine.c: results of the same shape, taken together */

@@ -23,6 +23,7 @@ struct row *row_new(const struct result *result, const struct cell *key)
 	row->dists = (struct dist *)(row->values + result->nr_values);
 	for (size_t i = 0; key && i < result->nr_keys; i++)
 		cell_set(&row->keys[i], key[i]);
+	row->is_other = result->nr_keys && row->keys[0].type == CELL_OTHER;
 	for (size_t i = 0; i < result->nr_values; i++)
 		if (result->values[i].stat == STAT_SUM || result->values[i].stat == STAT_PERCENT)
 			row->values[i] = cell_number(num_uint(0));
@@ -78,7 +79,9 @@ struct cell row_value(const struct result *result, const struct row *row, size_t
 {
 	const struct column *about = &result->values[column];
 
-	if (about->stat == STAT_QUANTILE && about->dist >= 0 && row->dists[about->dist].nr)
+	/* A histogram's own quantile holds until its row is added to another. */
+	if (about->stat == STAT_QUANTILE && about->dist >= 0 && row->dists[about->dist].nr &&
+	    (result->kind == RESULT_LATENCY || !row->values[column].type))
 		return quantile(result, row, about);
 	if (about->stat == STAT_AVG && row->count) {
 		const struct cell *sum = sibling(result, row, about, STAT_SUM);

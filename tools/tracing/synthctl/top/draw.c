@@ -96,7 +96,7 @@ static char *describe(const struct result *result, const struct row *row)
 			fprintf(out, "%s%s\n", result->kind == RESULT_LATENCY ? "Worst: " : "",
 				saved);
 	}
-	if (result->nr_dists) {
+	if (result->kind == RESULT_LATENCY) {
 		autofree char *chart = chart_text(&row->dists[0], COLUMN_NS, COLS);
 
 		fputs(chart, out);
@@ -104,7 +104,8 @@ static char *describe(const struct result *result, const struct row *row)
 	for (size_t i = 0; i < result->nr_keys; i++) {
 		autofree char *key = human_cell(&row->keys[i], &result->keys[i], "\n");
 
-		if (row->keys[i].type == CELL_STACK || (row->keys[i].type && !result->nr_dists))
+		if (row->keys[i].type == CELL_STACK ||
+		    (row->keys[i].type && result->kind != RESULT_LATENCY))
 			fprintf(out, "%s\n", key);
 	}
 	fclose(out);
@@ -125,11 +126,18 @@ static int put_details(const struct top *top, int end)
 	return start - 1;
 }
 
-/* A line each, above the row @end. Returns where they start. */
+/* The longest open wait and the notes, a line each above the row @end. Returns the first. */
 static int put_notes(const struct result *result, int end)
 {
+	const struct tracked *open = result_longest_open(result);
+
 	for (size_t i = result->nr_notes; i-- && end > HEADING_ROW + 3;) {
 		autofree char *line = must_format("Note: %s", result->notes[i]);
+
+		put_line(--end, A_NORMAL, line);
+	}
+	if (open && end > HEADING_ROW + 3) {
+		autofree char *text = human_open(open), *line = must_format("Open: %s", text);
 
 		put_line(--end, A_NORMAL, line);
 	}

@@ -64,10 +64,13 @@ static char *escape(const char *text, bool for_terminal)
 
 /*
  * Valid UTF-8 on one line: control characters and stray bytes become \xNN. So
- * does a backslash before an x, which keeps different texts different.
+ * does a backslash before an x, which keeps different texts different, and the
+ * first character of a text that reads like the name of the row for excess events.
  */
 char *text_escaped(const char *text)
 {
+	if (!strcmp(text, TEXT_OTHER))
+		return must_format("\\x%02x%s", *text, text + 1);
 	return escape(text, false);
 }
 

@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* What a CELL_OTHER prints as. text_escaped() keeps any other text from looking like it. */
+#define TEXT_OTHER "(other)"
+
 size_t text_decode(const char *text, uint32_t *code);
 bool text_is_control(uint32_t code);
 char *text_escaped(const char *text);

@@ -11,9 +11,9 @@
 #define MIN_BAR_WIDTH	5
 #define LABEL_WIDTH	48
 
-static unsigned int exponent_of(const struct bucket *octave)
+static unsigned int exponent_of(struct bucket octave)
 {
-	struct cell range = cell_range(octave->low, octave->high);
+	struct cell range = cell_range(octave.low, octave.high);
 
 	return cell_exponent(&range);
 }
@@ -25,18 +25,19 @@ void chart_init(struct chart *chart, const struct dist *dist)
 	*chart = (struct chart){};
 	dist_octaves(&octaves, dist);
 	for (size_t i = 0; i < octaves.nr; i++) {
-		const struct bucket *octave = &octaves.buckets[i];
+		struct bucket octave = dist_bucket(&octaves, i);
 		unsigned int end = exponent_of(octave);
+		unsigned int first = i ? exponent_of(dist_bucket(&octaves, i - 1)) + 1 : end;
 
-		for (unsigned int e = i ? exponent_of(octave - 1) + 1 : end; e < end; e++) {
+		for (unsigned int e = first; e < end; e++) {
 			struct cell empty = cell_log2(e);
 
 			chart->bars[chart->nr++] = (struct bucket){ empty.num, empty.high, 0 };
 		}
-		chart->bars[chart->nr++] = *octave;
-		chart->total += octave->count;
-		if (octave->count > chart->tallest)
-			chart->tallest = octave->count;
+		chart->bars[chart->nr++] = octave;
+		chart->total += octave.count;
+		if (octave.count > chart->tallest)
+			chart->tallest = octave.count;
 	}
 	dist_clear(&octaves);
 }

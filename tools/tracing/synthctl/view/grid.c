@@ -36,6 +36,8 @@ static enum spare spare(const struct view *view, size_t value)
 	if (view->order.nr &&
 	    ref_equal(view->order.terms[0].ref, (struct column_ref){ REF_VALUE, value }))
 		return SPARE_NEVER;
+	if (view->result->kind == RESULT_LATENCY && value > LATENCY_TOTAL)
+		return strstr(name, ".max") ? SPARE_RELUCTANTLY : SPARE_LATE;
 	if (view->result->kind != RESULT_DIFF)
 		return view->result->kind == RESULT_LATENCY ? latency[value] : SPARE_NEVER;
 	if (strstr(name, ".before"))
@@ -58,6 +60,16 @@ static void add_number(struct grid *grid, struct column_ref ref)
 		});
 }
 
+/* The sum of a latency's further field is there for its mean, unless rows are sorted by it. */
+static bool is_shown(const struct view *view, size_t value)
+{
+	const struct column *column = &view->result->values[value];
+
+	return view->result->kind != RESULT_LATENCY || value <= LATENCY_TOTAL ||
+	       column->stat != STAT_SUM || spare(view, value) == SPARE_NEVER ||
+	       result_find_stat(view->result, column->field, STAT_AVG) < 0;
+}
+
 /* With @bars, rows that are the ranges of a distribution get a bar. */
 void grid_init(struct grid *grid, const struct view *view, bool bars)
 {
@@ -71,7 +83,8 @@ void grid_init(struct grid *grid, const struct view *view, bool bars)
 	if (!result->no_counts)
 		add_number(grid, (struct column_ref){ REF_COUNT, 0 });
 	for (size_t i = 0; i < result->nr_values; i++)
-		add_number(grid, (struct column_ref){ REF_VALUE, i });
+		if (is_shown(view, i))
+			add_number(grid, (struct column_ref){ REF_VALUE, i });
 	if (bars && view->has_shares && view->range_key >= 0) {
 		add(grid, (struct grid_column){
 			GRID_BAR, view->weight, .left = true, .spare = SPARE_FIRST,
@@ -121,6 +134,8 @@ static char *key_text(const struct grid *grid, size_t column, const struct line 
 	const struct column *about = &grid->view->result->keys[key - line->row->keys];
 	autofree char *text = human_cell(key, about, "\n");
 
+	if (line->row->is_other && column)
+		return must_copy("");
 	return must_format("%*s%.*s", 2 * line->depth, "", (int)strcspn(text, "\n"), text);
 }
 

@@ -55,6 +55,8 @@ static void fall_by(struct order *order, int value)
 /* What a reader most likely looks for comes first. */
 void order_default(struct order *order, const struct result *result, bool nested)
 {
+	const struct row *row = result_first_row(result);
+
 	*order = (struct order){ .result = result };
 	if (result->kind == RESULT_DIFF) {
 		fall_by(order, result_find_value(result, "p99.change"));
@@ -63,8 +65,7 @@ void order_default(struct order *order, const struct result *result, bool nested
 				fall_by(order, i);
 	} else if (result->kind == RESULT_LATENCY) {
 		fall_by(order, LATENCY_MAX);
-	} else if (result->nr_keys == 1 && result->nr_rows &&
-		   result->rows[0]->keys[0].type == CELL_RANGE) {
+	} else if (result->nr_keys == 1 && row && row->keys[0].type == CELL_RANGE) {
 		order->terms[order->nr++] = (struct term){ { REF_KEY, 0 }, false };
 	} else if (nested || !trigger_chose_order(result)) {
 		if (result->no_counts && result->nr_values)

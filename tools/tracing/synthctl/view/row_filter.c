@@ -230,7 +230,7 @@ static bool cell_matches(const struct filter *test, struct cell cell)
 {
 	char digits[NUM_TEXT_SIZE];
 
-	if (cell.type == CELL_NONE)
+	if (cell.type == CELL_NONE || cell.type == CELL_OTHER)
 		return false;
 	if (cell.type <= CELL_RANGE && test->numeric && test->op != OP_GLOB)
 		return number_matches(test, &cell);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is said above and below a table. */
 #include <inttypes.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "result/human.h"
@@ -9,6 +10,9 @@
 #include "view/summary.h"
 
 #define NS_PER_S 1000000000
+
+/* How many open waits get a line each. */
+#define MAX_OPEN_LINES 5
 
 /* "wakeup latency: sched:sched_waking to sched:sched_switch" */
 char *summary_title(const struct result *result)
@@ -83,6 +87,36 @@ static char *snapshot_note(const struct result *result)
 	return must_format("taken at %s, for %s", value, key);
 }
 
+static void remark_open(const struct view *view, remark_fn *remark, void *data)
+{
+	const struct result *result = view->result;
+	size_t shown = MIN(result->nr_open, MAX_OPEN_LINES);
+	uint64_t more = result->nr_open - shown + result->nr_open_more;
+	autofree char *rest = must_format("%'" PRIu64 " more wait%s not ended", more,
+					  more == 1 ? " has" : "s have");
+
+	for (size_t i = 0; i < shown; i++) {
+		autofree char *text = human_open(view->open[i]);
+
+		remark(data, "Open", text, false);
+	}
+	if (more)
+		remark(data, "Open", rest, false);
+}
+
+static void remark_other(const struct view *view, remark_fn *remark, void *data)
+{
+	autofree char *count = human_count(view->other->count);
+	autofree char *text = NULL;
+
+	text = must_format("the row " TEXT_OTHER " has %s %s%s for which the table had no room%s",
+			   view->result->no_counts ? "the" : count,
+			   view->result->kind == RESULT_LATENCY ? "pair" : "event",
+			   view->other->count == 1 ? "" : "s",
+			   view->other_kept ? "" : ", and the filter has left it out");
+	remark(data, "Other", text, !view->other_kept);
+}
+
 /* Calls @remark for each thing that a reader of the rows should also know. */
 void summary_remarks(const struct view *view, remark_fn *remark, void *data)
 {
@@ -101,13 +135,19 @@ void summary_remarks(const struct view *view, remark_fn *remark, void *data)
 
 		remark(data, "Worst", text, false);
 	}
+	remark_open(view, remark, data);
+	if (view->other && result->kind != RESULT_DIFF)
+		remark_other(view, remark, data);
 	if (result->snapshot) {
 		autofree char *text = snapshot_note(result);
 
 		remark(data, "Snapshot", text, false);
 	}
-	if (losses || result->lost_known)
-		remark(data, "Lost", losses ?: "none", losses);
+	if (losses || result->lost_known) {
+		autofree char *none = human_no_losses(result);
+
+		remark(data, "Lost", losses ?: none, losses);
+	}
 	for (size_t i = 0; i < result->nr_notes; i++) {
 		autofree char *note = text_escaped(result->notes[i]);
 

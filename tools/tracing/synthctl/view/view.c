@@ -106,13 +106,14 @@ static void add_level(struct view *view, struct ranked *rows, size_t nr, unsigne
 static void find_range_key(struct view *view)
 {
 	const struct result *result = view->result;
+	const struct row *row = result_first_row(result);
 
 	view->range_key = -1;
-	view->dist_flags = COLUMN_NS;
-	if (result->kind == RESULT_LATENCY || result->no_counts || !result->nr_rows)
+	view->dist_flags = result->dists[0].flags;
+	if (result->kind == RESULT_LATENCY || result->no_counts || !row)
 		return;
 	for (size_t i = 0; i < result->nr_keys; i++) {
-		if (result->rows[0]->keys[i].type == CELL_RANGE) {
+		if (row->keys[i].type == CELL_RANGE) {
 			view->range_key = i;
 			view->dist_flags = result->keys[i].flags;
 			return;
@@ -125,11 +126,29 @@ static void add_to_total(struct view *view, const struct row *row)
 	const struct cell *range = view->range_key < 0 ? NULL : &row->keys[view->range_key];
 
 	row_merge(view->result, view->total, row);
+	view->other_kept |= row->is_other;
 	if (range && range->type == CELL_RANGE)
 		dist_add(&view->dist, range->num, range->high, row->count);
 	if (view->result->kind == RESULT_LATENCY && row->tracked &&
 	    (!view->worst || num_compare(row->tracked->value, view->worst->tracked->value) > 0))
 		view->worst = row;
+}
+
+static int compare_open(const void *left, const void *right)
+{
+	const struct tracked *const *a = left, *const *b = right;
+
+	return num_compare((*b)->value, (*a)->value) ?: (*a > *b) - (*a < *b);
+}
+
+static void sort_open(struct view *view)
+{
+	const struct result *result = view->result;
+
+	view->open = must_zalloc(result->nr_open, sizeof(*view->open));
+	for (size_t i = 0; i < result->nr_open; i++)
+		view->open[i] = &result->open[i];
+	qsort(view->open, result->nr_open, sizeof(*view->open), compare_open);
 }
 
 /**
@@ -161,6 +180,8 @@ int view_build(struct view *view, const struct result *result,
 			return fail("--filter: %s", last_error());
 	}
 	find_range_key(view);
+	sort_open(view);
+	view->other = result_find_other(result);
 	view->total = row_new(result, NULL);
 	rows = must_zalloc(result->nr_rows, sizeof(*rows));
 	for (size_t i = 0; i < result->nr_rows; i++) {
@@ -172,7 +193,7 @@ int view_build(struct view *view, const struct result *result,
 	filter_free(filter);
 	if (ref_cell(view->weight, result, view->total).type == CELL_NONE)
 		view->has_shares = false;
-	if (result->nr_dists)
+	if (result->nr_dists && view->range_key < 0)
 		dist_merge(&view->dist, &view->total->dists[0]);
 	add_level(view, rows, view->nr_kept, 0);
 	return 0;
@@ -186,6 +207,7 @@ void view_clear(struct view *view)
 		row_free(view->result, view->total);
 	dist_clear(&view->dist);
 	free(view->lines);
+	free(view->open);
 	*view = (struct view){};
 }
 

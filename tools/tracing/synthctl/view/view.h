@@ -33,9 +33,12 @@ struct line {
  * @lines: in order
  * @nr_lines: how many
  * @range_key: the first key whose cells are ranges, or -1
- * @dist: the latencies of all kept rows, or their counts by @range_key
+ * @dist: the counts of all kept rows by @range_key, or else their first distribution
  * @dist_flags: the unit of @dist
  * @worst: the kept row with the worst latency, or NULL
+ * @other: the row "(other)", or NULL
+ * @other_kept: it passed the filter
+ * @open: the result's open waits, longest first
  */
 struct view {
 	const struct result *result;
@@ -54,6 +57,9 @@ struct view {
 	struct dist dist;
 	unsigned int dist_flags;
 	const struct row *worst;
+	const struct row *other;
+	bool other_kept;
+	const struct tracked **open;
 };
 
 int view_build(struct view *view, const struct result *result,
