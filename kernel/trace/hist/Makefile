@@ -13,4 +13,5 @@ obj-y += $(hist-engine) $(hist-glue-common)
 obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o site.o)
 obj-y += $(addprefix glue/builtin/,snapshot.o synth.o trigger.o wakeup.o)
 obj-y += glue/builtin/instance.o
+obj-y += glue/builtin/functions.o
 obj-$(CONFIG_HIST_TRIGGERS_DEBUG) += $(hist-engine-debug) glue/builtin/debug_file.o

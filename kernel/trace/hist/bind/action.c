@@ -76,7 +76,7 @@ static bool is_own_field(struct hist_binder *binder, const struct hist_action *a
 
 static struct hist_term *bind_passed(struct hist_binder *binder, const struct hist_node *node)
 {
-	int err = count_as_var(binder, node->name ?: node->text);
+	int err = node->kind == HIST_NODE_CALL ? 0 : count_as_var(binder, node->name ?: node->text);
 	struct hist_term *term = err ? ERR_PTR(err) : hist_bind_term(binder, node, HIST_AS_VAR);
 
 	/* Compatibility: the caret marks the parameter, and not its modifier. */
@@ -93,7 +93,7 @@ static struct hist_term *bind_argument(struct hist_binder *binder, const struct 
 					"A parameter takes no modifier; assign it to a variable");
 	if (node->kind == HIST_NODE_VAR)
 		return hist_bind_var(binder, node, action->matched, node->name);
-	if (node->kind == HIST_NODE_NUMBER || is_own_field(binder, action, node))
+	if (node->kind != HIST_NODE_FIELD || is_own_field(binder, action, node))
 		return bind_passed(binder, node);
 	return hist_bind_matched_field(binder, node->system ?
 				       hist_site_find(binder->site, node->system, node->event) :
@@ -112,6 +112,8 @@ static bool fits(const struct synth_def_field *field, const struct hist_term *te
 	if (field->kind == SYNTH_STRING)
 		return type->class == HIST_STRING &&
 		       (field->size == type->size || same_type || !strcmp(type->name, "char[]"));
+	if (term->kind == HIST_CALL)
+		return type->class == HIST_NUMBER && field->size == type->size;
 	/* Compatibility: a signed field of the event itself fits an unsigned one. */
 	return type->class == HIST_NUMBER &&
 	       (same_type || (field->size == type->size &&

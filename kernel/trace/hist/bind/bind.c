@@ -13,6 +13,10 @@ static bool must_wait(const struct hist_spec *spec, const struct hist_node *node
 
 	if (!node)
 		return false;
+	for (unsigned int i = 0; i < node->nr_args; i++) {
+		if (must_wait(spec, node->args[i], self))
+			return true;
+	}
 	if (node->kind != HIST_NODE_VAR)
 		return must_wait(spec, node->left, self) || must_wait(spec, node->right, self);
 	var = hist_spec_find_var(spec, node->name);
@@ -90,8 +94,33 @@ static int bind_values(struct hist_binder *binder)
 
 static bool has_var(const struct hist_term *term)
 {
+	for (unsigned int i = 0; term && i < term->nr_args; i++) {
+		if (has_var(term->args[i]))
+			return true;
+	}
 	return term && (term->kind == HIST_OWN_VAR || term->kind == HIST_READ_VAR ||
 			has_var(term->left) || has_var(term->right));
+}
+
+static int bind_guards(struct hist_binder *binder)
+{
+	struct hist_spec *spec = binder->spec;
+
+	for (unsigned int i = 0; i < spec->syntax.nr_guards; i++) {
+		const struct hist_node *node = spec->syntax.guards[i].node;
+		struct hist_term *term = hist_bind_term(binder, node, HIST_AS_OPERAND);
+
+		if (IS_ERR(term))
+			return PTR_ERR(term);
+		if (has_var(term))
+			return hist_refuse(binder->error, node->text,
+					   "A guard is tested before any variable has a value");
+		if (term->type.class != HIST_NUMBER)
+			return hist_refuse(binder->error, node->text,
+					   "A guard tests a number; test a string with 'if'");
+		spec->guards[i] = term;
+	}
+	return 0;
 }
 
 static int bind_keys(struct hist_binder *binder)
@@ -211,7 +240,8 @@ static int bind_sorts(struct hist_binder *binder)
 int hist_bind_identity(struct hist_binder *binder)
 {
 	return hist_bind_matches(binder) ?: bind_values(binder) ?: bind_vars(binder) ?:
-	       bind_values(binder) ?: bind_keys(binder) ?: bind_sorts(binder);
+	       bind_values(binder) ?: bind_keys(binder) ?: bind_sorts(binder) ?:
+	       bind_guards(binder);
 }
 
 /**

@@ -58,6 +58,7 @@ static inline struct hist_term *hist_new_term(struct hist_binder *binder, enum h
 
 struct hist_term *hist_bind_term(struct hist_binder *binder, const struct hist_node *node,
 				 enum hist_place place);
+struct hist_term *hist_bind_call(struct hist_binder *binder, const struct hist_node *node);
 
 int hist_find_field(struct hist_pool *pool, struct trace_event_file *site, const char *name,
 		    struct hist_field *field);

@@ -6,22 +6,19 @@
 #include "../core/env.h"
 #include "bind.h"
 
-#define U64_TYPE	{ "u64", HIST_NUMBER, sizeof(u64) }
-#define COMM_TYPE	{ "char[]", HIST_STRING, HIST_COMM_SIZE }
-
 /* An event's own field of such a name is hidden. */
 static const struct hist_field reserved_fields[] = {
-	{ "common_timestamp", U64_TYPE, HIST_FROM_CLOCK },
+	{ "common_timestamp", HIST_TYPE_U64, HIST_FROM_CLOCK },
 	{ "common_stacktrace", { "unsigned long[]", HIST_STACK }, HIST_FROM_UNWINDER },
 	{ "common_cpu", { "unsigned int", HIST_NUMBER, sizeof(int) }, HIST_FROM_CPU },
-	{ "hitcount", U64_TYPE, HIST_FROM_HITCOUNT },
+	{ "hitcount", HIST_TYPE_U64, HIST_FROM_HITCOUNT },
 };
 
 /* These stand only where an event has no field of the name. */
 static const struct hist_field task_fields[] = {
-	{ "common_comm", COMM_TYPE, HIST_FROM_COMM },
+	{ "common_comm", HIST_TYPE_COMM, HIST_FROM_COMM },
 	{ "common_tgid", { "int", HIST_NUMBER, sizeof(int), true }, HIST_FROM_TGID },
-	{ "common_cgroup", U64_TYPE, HIST_FROM_CGROUP },
+	{ "common_cgroup", HIST_TYPE_U64, HIST_FROM_CGROUP },
 };
 
 static const struct {
@@ -146,7 +143,7 @@ static void apply_modifier(struct hist_binder *binder, struct hist_term *term,
 		term->type.is_signed = false;
 	if (term->mod == HIST_EXECNAME && place == HIST_AS_VAR) {
 		term->field.origin = HIST_FROM_COMM;
-		term->type = (struct hist_type)COMM_TYPE;
+		term->type = (struct hist_type)HIST_TYPE_COMM;
 	}
 	term->usecs = term->mod == HIST_USECS;
 	binder->spec->usecs |= term->usecs;

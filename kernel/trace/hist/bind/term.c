@@ -156,6 +156,8 @@ struct hist_term *hist_bind_term(struct hist_binder *binder, const struct hist_n
 		term = hist_bind_field(binder, node, place);
 	else if (node->kind == HIST_NODE_VAR)
 		term = bind_reference(binder, node, place);
+	else if (node->kind == HIST_NODE_CALL)
+		term = hist_bind_call(binder, node);
 	else
 		term = bind_operator(binder, node);
 	if (!IS_ERR(term))

@@ -17,6 +17,25 @@ static const struct hist_step *end_steps(struct hist_compiler *compiler)
 	return steps;
 }
 
+/* Most events may fail a guard, so each loads its own fields. */
+static void compile_guards(struct hist_compiler *compiler)
+{
+	const struct hist_spec *spec = compiler->spec;
+	struct hist_program *program = compiler->program;
+
+	compiler->lazy = true;
+	program->nr_guards = spec->syntax.nr_guards;
+	for (unsigned int i = 0; i < program->nr_guards; i++) {
+		struct hist_guard_code *code = &program->guards[i];
+
+		code->wants_zero = spec->syntax.guards[i].wants_zero;
+		code->value = hist_compile_value(compiler, spec->guards[i]);
+		code->steps = end_steps(compiler);
+	}
+	program->guards_need_time = program->time != HIST_NO_REGISTER;
+	compiler->lazy = false;
+}
+
 static void compile_keys(struct hist_compiler *compiler)
 {
 	const struct hist_spec *spec = compiler->spec;
@@ -24,7 +43,6 @@ static void compile_keys(struct hist_compiler *compiler)
 	struct hist_program *program = compiler->program;
 
 	program->shape = *shape;
-	hist_take_registers(compiler, spec->layout.trackers_at);
 	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
 		unsigned int at = spec->layout.key_at[i];
 		bool is_tail = shape->tail_words && at == shape->tail_at;
@@ -160,7 +178,7 @@ static int compile_actions(struct hist_compiler *compiler)
 
 /**
  * hist_compile - make a trigger's program
- * @program: the result; all zeroes before
+ * @program: the result; all zeroes before. It needs hist_release_calls(), also after a refusal.
  * @hist: what it is to feed
  * @site: the event that it is for
  * @pool: owns what @program points to
@@ -177,6 +195,9 @@ int hist_compile(struct hist_program *program, struct hist *hist, struct trace_e
 	program->time = HIST_NO_REGISTER;
 	program->usecs = hist->spec->usecs;
 	program->store = hist->store;
+	/* The key and its label come first. */
+	hist_take_registers(&compiler, hist->spec->layout.trackers_at);
+	compile_guards(&compiler);
 	compile_keys(&compiler);
 	if (compile_fetches(&compiler))
 		return -ENOMEM;
@@ -188,6 +209,9 @@ int hist_compile(struct hist_program *program, struct hist *hist, struct trace_e
 	program->regs_bytes = compiler.registers * sizeof(u64);
 	hist_choose_run(program);
 
+	if (compiler.refusing)
+		return hist_fail(error, compiler.refusal, compiler.refusing,
+				 "This function could not be set up");
 	if (compiler.missing)
 		return hist_refuse(error, compiler.missing,
 				   "The histogram of this name uses a field that differs on this event");
@@ -196,4 +220,16 @@ int hist_compile(struct hist_program *program, struct hist *hist, struct trace_e
 				   "The variables that a trigger sets and reads have at most "
 				   HIST_LIMIT(MAX_REGS_BYTES) " bytes");
 	return 0;
+}
+
+/**
+ * hist_release_calls - put the state of each function that a program calls
+ * @program: no event runs it any more
+ */
+void hist_release_calls(const struct hist_program *program)
+{
+	for (const struct hist_call *call = program->last_call; call; call = call->previous) {
+		if (call->function->put)
+			call->function->put(call->state);
+	}
 }

@@ -7,5 +7,6 @@
 
 int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
 		 struct hist_pool *pool, struct hist_error *error);
+void hist_release_calls(const struct hist_program *program);
 
 #endif /* _HIST_COMPILE_H */

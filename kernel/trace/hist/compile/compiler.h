@@ -18,6 +18,8 @@ struct hist_step_list {
  * @site: the event that the program is for
  * @pool: owns what @program points to, and records whether memory ran out
  * @missing: the name of a field that @site lacks or has with another type, or NULL
+ * @refusing: the name of a function whose get() has failed, or NULL
+ * @refusal: the errno that it gave
  * @registers: how many registers are in use
  * @source_at: for each of the spec's sources, the first register of its payload
  * @loads: the loads that run for every event
@@ -30,7 +32,8 @@ struct hist_compiler {
 	const struct hist_spec *spec;
 	struct trace_event_file *site;
 	struct hist_pool *pool;
-	const char *missing;
+	const char *missing, *refusing;
+	int refusal;
 	unsigned int registers;
 	u16 source_at[HIST_MAX_REFS];
 	struct hist_step_list loads, steps;

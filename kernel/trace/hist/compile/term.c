@@ -183,6 +183,53 @@ static void put_operation(struct hist_compiler *compiler, const struct hist_term
 	hist_add_step(compiler, step);
 }
 
+static void put_extreme(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	struct hist_step step = { HIST_OP_MAX, term->type.is_signed, to };
+
+	if (term->sign == '<')
+		step.op = HIST_OP_MIN;
+	step.a = hist_compile_value(compiler, term->args[0]);
+	step.b = hist_compile_value(compiler, term->args[1]);
+	hist_add_step(compiler, step);
+}
+
+/* Returns NULL after a failure, which the compiler or its pool has then noted. */
+static const struct hist_call *get_call(struct hist_compiler *compiler,
+					const struct hist_function *function)
+{
+	struct hist_call *call = hist_pool_alloc(compiler->pool, sizeof(*call));
+
+	if (!call || compiler->refusing)
+		return NULL;
+	call->state = function->get ? function->get(hist_site_instance(compiler->site)) : NULL;
+	if (IS_ERR(call->state)) {
+		compiler->refusing = function->name;
+		compiler->refusal = PTR_ERR(call->state);
+		return NULL;
+	}
+	call->function = function;
+	call->previous = compiler->program->last_call;
+	compiler->program->last_call = call;
+	return call;
+}
+
+static void put_call(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	struct hist_step step = { HIST_OP_CALL, .to = to };
+
+	/* The arguments must be neighbours, but a single one can stay where it is. */
+	if (term->nr_args == 1) {
+		step.a = hist_compile_value(compiler, term->args[0]);
+	} else {
+		step.a = hist_take_registers(compiler, term->nr_args);
+		for (unsigned int i = 0; i < term->nr_args; i++)
+			hist_compile_into(compiler, term->args[i], step.a + i);
+	}
+	step.call = get_call(compiler, term->function);
+	hist_add_step(compiler, step);
+}
+
 /**
  * hist_compile_into - have a term's value put in given registers
  * @compiler: the state
@@ -199,6 +246,12 @@ void hist_compile_into(struct hist_compiler *compiler, const struct hist_term *t
 		return;
 	case HIST_OPERATION:
 		put_operation(compiler, term, to);
+		return;
+	case HIST_CALL:
+		if (term->function)
+			put_call(compiler, term, to);
+		else
+			put_extreme(compiler, term, to);
 		return;
 	case HIST_OWN_VAR:
 	case HIST_READ_VAR:
@@ -224,7 +277,7 @@ void hist_compile_key(struct hist_compiler *compiler, const struct hist_term *te
 {
 	unsigned int words = hist_term_words(term);
 
-	if (term->type.class != HIST_STRING)
+	if (term->type.class != HIST_STRING || term->kind == HIST_CALL)
 		hist_compile_into(compiler, term, to);
 	else
 		put_string(compiler, &term->field, to,

@@ -66,6 +66,7 @@ void hist_trigger_destroy(struct hist_trigger *trigger)
 		trigger->program.hist->triggers--;
 	}
 	hist_site_release(trigger);
+	hist_release_calls(&trigger->program);
 	hist_pool_free(&trigger->pool);
 	kfree(trigger);
 }

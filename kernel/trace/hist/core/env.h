@@ -15,6 +15,7 @@
 
 #include "../base/event.h"
 #include "../spec/spec.h"
+#include "function.h"
 
 struct hist_trigger;
 struct trace_array;
@@ -50,6 +51,9 @@ void hist_sync(void);
 void hist_wake_readers(void);
 
 /* Returns the trace clock @name or NULL, and tells in @in_ns whether it counts nanoseconds. */
+/* Returns the function of this name, or NULL if there is none. */
+const struct hist_function *hist_function_find(const char *name);
+
 hist_clock_t hist_clock_find(const char *name, bool *in_ns);
 void hist_instance_set_clock(struct trace_array *instance, const char *name);
 /* A histogram's instance cannot be removed between these two calls. */

@@ -15,6 +15,7 @@
 #include "../data/store.h"
 #include "../data/track.h"
 #include "../spec/spec.h"
+#include "function.h"
 
 /*
  * The operations of a step. In these comments, @to, @a, @b, @base and @number are the
@@ -37,6 +38,10 @@ enum hist_op {
 	/* Divides @a by @b. @number tells whether @b is signed. */
 	HIST_OP_DIVIDE,
 	HIST_OP_NEGATE,
+	HIST_OP_MIN,
+	HIST_OP_MAX,
+	/* Makes @call, whose arguments start at register @a. */
+	HIST_OP_CALL,
 	HIST_OP_LOGLIN,
 	/* Rounds @a down to a multiple of @number. */
 	HIST_OP_BUCKET,
@@ -63,6 +68,18 @@ enum hist_op {
 };
 
 /**
+ * struct hist_call - one call of a function in one trigger
+ * @function: the function
+ * @state: what its get() returned
+ * @previous: the trigger's call before this one, or NULL
+ */
+struct hist_call {
+	const struct hist_function *function;
+	void *state;
+	const struct hist_call *previous;
+};
+
+/**
  * struct hist_step - one instruction of a program
  * @op: the operation, an enum hist_op
  * @is_signed: whether the left operand is signed
@@ -73,6 +90,7 @@ enum hist_op {
  * @left: for a load, the shift that brings the field to the top of a word
  * @right: for a load, the shift that brings it back down and so extends its sign
  * @number: for a load, the mask that is applied last; otherwise a constant operand
+ * @call: takes the place of @number in a %HIST_OP_CALL
  *
  * A load reads the eight bytes at offset @a of the record, called its window, and cuts the
  * field out of them. Fields of every width thus take the same code, with no branch.
@@ -82,7 +100,10 @@ struct hist_step {
 	bool is_signed;
 	u16 to, a, b, base;
 	u8 left, right;
-	u64 number;
+	union {
+		u64 number;
+		const struct hist_call *call;
+	};
 };
 
 /**
@@ -101,6 +122,18 @@ struct hist_fetch {
 	struct hist_shape shape;
 	bool same_key;
 	u16 to, work;
+};
+
+/**
+ * struct hist_guard_code - an only() or unless() clause
+ * @steps: work out its expression; or NULL
+ * @value: the register of the result
+ * @wants_zero: an event passes if the result is zero, rather than if it is not
+ */
+struct hist_guard_code {
+	const struct hist_step *steps;
+	u16 value;
+	bool wants_zero;
 };
 
 /**
@@ -145,8 +178,13 @@ struct hist_action_code {
  * @payload: the first register of the variables, which are put in @store
  * @actions: the actions
  * @actions_end: points past the last of @actions
+ * @run_passed: if there are guards, @run tests them and calls this for an event that passes
+ * @guards_need_time: a guard reads the register @time
+ * @nr_guards: the number of @guards
+ * @guards: the guards, which an event meets before anything else
+ * @last_call: the list of the calls whose state must be put, or NULL
  *
- * The members from @loads on are in the order in which an event uses them.
+ * The members from @loads to @actions are in the order in which an event uses them.
  */
 struct hist_program {
 	void (*run)(const struct hist_program *program, struct hist_event *event, u64 *regs);
@@ -164,6 +202,11 @@ struct hist_program {
 	struct hist_store *store;
 	u16 payload;
 	const struct hist_action_code *actions, *actions_end;
+	void (*run_passed)(const struct hist_program *program, struct hist_event *event, u64 *regs);
+	bool guards_need_time;
+	unsigned int nr_guards;
+	struct hist_guard_code guards[HIST_MAX_GUARDS];
+	const struct hist_call *last_call;
 };
 
 #define HIST_NO_REGISTER U16_MAX

@@ -227,3 +227,25 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 	}
 	return false;
 }
+
+/**
+ * hist_store_drop - give up the start of one key, if there is one
+ * @store: the store
+ * @key: the key
+ *
+ * A start that is being written counts as later than this call, and stays.
+ *
+ * Context: any.
+ * Return: whether an unread start was given up.
+ */
+bool hist_store_drop(struct hist_store *store, struct hist_key key)
+{
+	struct hist_slot *slot;
+	s64 state;
+
+	while ((slot = find(store, key, NULL, &state)) && !(state & SLOT_BUSY)) {
+		if (atomic64_try_cmpxchg(&slot->state, &state, state & SLOT_TURN))
+			return state & SLOT_UNREAD;
+	}
+	return false;
+}

@@ -9,6 +9,11 @@
 
 #include "slot.h"
 
+static inline bool hist_store_has_readers(const struct hist_store *store)
+{
+	return READ_ONCE(store->new_state) & SLOT_UNREAD;
+}
+
 /* Copies at least one word to or from a slot. Readers race with writers here; see slot.h. */
 static __always_inline void hist_slot_copy(u64 *to, const u64 *from, size_t words)
 {

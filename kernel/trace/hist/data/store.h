@@ -98,5 +98,6 @@ struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key 
 				      const u64 *payload, u32 stamp, bool has_row);
 bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload,
 		     struct hist_claim *claim);
+bool hist_store_drop(struct hist_store *store, struct hist_key key);
 
 #endif /* _HIST_STORE_H */

@@ -49,7 +49,7 @@ static int parse_params(const struct hist_parser *parser, struct hist_action_syn
 			char *list)
 {
 	while (list) {
-		const char *text = strsep(&list, ",");
+		const char *text = hist_split(&list, ',');
 		struct hist_node *node;
 
 		if (action->nr_params == HIST_MAX_PARAMS)
@@ -62,9 +62,13 @@ static int parse_params(const struct hist_parser *parser, struct hist_action_syn
 			action->target = text;
 			continue;
 		}
-		node = hist_parse_operand(parser, text);
+		node = hist_call_name_length(text) ? hist_parse_expr(parser, text) :
+						     hist_parse_operand(parser, text);
 		if (IS_ERR(node))
 			return PTR_ERR(node);
+		if (node->kind == HIST_NODE_OPERATOR)
+			return hist_refuse(parser->error, text,
+					   "A parameter has no operator; assign this to a variable");
 		action->params[action->nr_params++] = node;
 	}
 	return 0;
@@ -79,7 +83,7 @@ static int parse_kind(const struct hist_parser *parser, struct hist_action_synta
 	action->verb = strsep(&text, "(");
 	if (!text)
 		return hist_refuse(parser->error, NULL, "A handler needs an action: .NAME(...)");
-	params = strsep(&text, ")");
+	params = hist_split(&text, ')');
 
 	if (strstarts(action->verb, "save"))
 		action->kind = HIST_SAVE;

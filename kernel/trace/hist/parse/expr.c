@@ -4,7 +4,7 @@
  *
  *	SUM = PRODUCT [+|- PRODUCT]...
  *	PRODUCT = FACTOR [*|/ FACTOR]...
- *	FACTOR = (SUM) | -(SUM) | OPERAND
+ *	FACTOR = (SUM) | -(SUM) | NAME([SUM[,SUM]...]) | OPERAND
  *	OPERAND = NUMBER | [SYSTEM.EVENT.][$]NAME[.MODIFIER]
  *
  * The limits on brackets and operators bound the recursion here, and in every
@@ -20,7 +20,7 @@
 struct cursor {
 	const struct hist_parser *parser;
 	const char *at, *operand;
-	unsigned int operators, brackets;
+	unsigned int operators, brackets, calls;
 };
 
 #define refuse(cursor, word, message) ERR_PTR(hist_refuse((cursor)->parser->error, word, message))
@@ -54,13 +54,70 @@ struct hist_node *hist_parse_operand(const struct hist_parser *parser, const cha
 	return node;
 }
 
+static bool is_word_char(char c)
+{
+	return isalnum(c) || c == '_';
+}
+
+/**
+ * hist_call_name_length - check whether a text starts like a call
+ * @text: the text
+ *
+ * Return: the length of the name before the opening bracket, or 0 if it is no call.
+ */
+size_t hist_call_name_length(const char *text)
+{
+	size_t length = 0;
+
+	while (is_word_char(text[length]))
+		length++;
+	return text[length] == '(' && !isdigit(*text) ? length : 0;
+}
+
+/* Returns the bracket that closes the one at @open, or NULL. */
+static char *find_closing(char *open)
+{
+	unsigned int depth = 0;
+
+	for (char *at = open; *at; at++) {
+		depth += (*at == '(') - (*at == ')');
+		if (!depth)
+			return at;
+	}
+	return NULL;
+}
+
+/**
+ * hist_split - cut the first item off a list, like strsep(), but never inside a call
+ * @list: the list; moves to the next item, or becomes NULL after the last
+ * @separator: the character that ends an item
+ *
+ * Return: the item.
+ */
+char *hist_split(char **list, char separator)
+{
+	char *item = *list, *at = item;
+
+	while (*at && *at != separator) {
+		bool starts_word = at == item || !(is_word_char(at[-1]) || strchr(".$", at[-1]));
+		size_t name = starts_word ? hist_call_name_length(at) : 0;
+		char *last = name ? find_closing(at + name) : at;
+
+		/* The parser of the item will tell of the open bracket. */
+		at = last ? last + 1 : at + strcspn(at, (char[]){ separator, '\0' });
+	}
+	*list = *at ? at + 1 : NULL;
+	*at = '\0';
+	return item;
+}
+
 static struct hist_node *read_operand(struct cursor *cursor)
 {
 	const char *start = cursor->at, *end = start;
 	int open = 0;
 
 	/* Compatibility: brackets after a name are part of it; the binder knows no such name. */
-	while (*end && !strchr(open ? "+-*/" : "+-*/)", *end)) {
+	while (*end && !strchr(open ? "+-*/" : cursor->calls ? "+-*/)," : "+-*/)", *end)) {
 		open += (*end == '(') - (*end == ')');
 		/* The hyphen in this one modifier is not an operator. */
 		end += str_has_prefix(end, ".sym-offset") ?: 1;
@@ -73,6 +130,16 @@ static struct hist_node *read_operand(struct cursor *cursor)
 				  hist_pool_copy(cursor->parser->pool, start, end - start));
 }
 
+/* A call counts as an operator. */
+static struct hist_node *new_operator(struct cursor *cursor, const char *start)
+{
+	if (++cursor->operators > HIST_MAX_OPERATORS)
+		return refuse(cursor, start,
+			      "An expression has at most " HIST_LIMIT(MAX_OPERATORS)
+			      " operators and calls");
+	return hist_pool_alloc(cursor->parser->pool, sizeof(struct hist_node)) ?: ERR_PTR(-ENOMEM);
+}
+
 /* Makes the operator whose text runs from @start to the cursor. */
 static struct hist_node *join(struct cursor *cursor, const char *start, char sign,
 			      struct hist_node *left, struct hist_node *right)
@@ -82,12 +149,9 @@ static struct hist_node *join(struct cursor *cursor, const char *start, char sig
 
 	if (IS_ERR(right))
 		return right;
-	if (++cursor->operators > HIST_MAX_OPERATORS)
-		return refuse(cursor, start,
-			      "An expression has at most " HIST_LIMIT(MAX_OPERATORS) " operators");
-	node = hist_pool_alloc(pool, sizeof(*node));
-	if (!node)
-		return ERR_PTR(-ENOMEM);
+	node = new_operator(cursor, start);
+	if (IS_ERR(node))
+		return node;
 	node->kind = HIST_NODE_OPERATOR;
 	node->text = hist_pool_copy(pool, start, cursor->at - start);
 	node->sign = sign;
@@ -117,12 +181,47 @@ static struct hist_node *read_brackets(struct cursor *cursor)
 	return node;
 }
 
+static struct hist_node *read_call(struct cursor *cursor)
+{
+	struct hist_pool *pool = cursor->parser->pool;
+	const char *start = cursor->at;
+	size_t length = hist_call_name_length(start);
+	struct hist_node *call = new_operator(cursor, start);
+
+	if (IS_ERR(call))
+		return call;
+	call->kind = HIST_NODE_CALL;
+	call->name = hist_pool_copy(pool, start, length);
+	cursor->at += length + 1;
+	cursor->calls++;
+	while (*cursor->at != ')') {
+		struct hist_node *arg;
+
+		if (call->nr_args && *cursor->at++ != ',')
+			return refuse(cursor, start, "This call is not closed");
+		if (call->nr_args == HIST_MAX_ARGS)
+			return refuse(cursor, start,
+				      "A call has at most " HIST_LIMIT(MAX_ARGS) " arguments");
+		arg = read_sum(cursor);
+		if (IS_ERR(arg))
+			return arg;
+		call->args[call->nr_args++] = arg;
+	}
+	cursor->calls--;
+	cursor->at++;
+	cursor->operand = start;
+	call->text = hist_pool_copy(pool, start, cursor->at - start);
+	return call;
+}
+
 static struct hist_node *read_factor(struct cursor *cursor)
 {
 	const char *start = cursor->at;
 
 	if (*start == '(')
 		return read_brackets(cursor);
+	if (hist_call_name_length(start))
+		return read_call(cursor);
 	if (*start != '-')
 		return read_operand(cursor);
 	if (*++cursor->at != '(')
@@ -164,6 +263,12 @@ static const struct hist_node *find_too_deep(const struct hist_node *node, unsig
 {
 	if (!node || depth > HIST_MAX_BARE_DEPTH)
 		return node;
+	for (unsigned int i = 0; i < node->nr_args; i++) {
+		const struct hist_node *deep = find_too_deep(node->args[i], 0);
+
+		if (deep)
+			return deep;
+	}
 	depth = node->bracketed ? 1 : depth + 1;
 	return find_too_deep(node->left, depth) ?: find_too_deep(node->right, depth);
 }

@@ -3,7 +3,7 @@
  * Splits a command into its clauses and its filter:
  *
  *	hist:CLAUSE[:CLAUSE...] [if FILTER]
- *	CLAUSE = SETTING=TEXT | NAME=EXPRESSION[,NAME=EXPRESSION...] | FLAG | ACTION
+ *	CLAUSE = SETTING=TEXT | NAME=EXPRESSION[,NAME=EXPRESSION...] | FLAG | GUARD | ACTION
  */
 #include <linux/ctype.h>
 #include <linux/err.h>
@@ -36,6 +36,8 @@ static const struct {
 	{ "nohitcount", .no_hitcount = true },
 	{ "NOHC", .no_hitcount = true },
 };
+
+const char *const hist_guard_words[] = { "only(", "unless(" };
 
 static bool is_separator(char c)
 {
@@ -96,7 +98,7 @@ static int parse_assignments(const struct hist_parser *parser, struct hist_synta
 			     char *list)
 {
 	while (list) {
-		char *expr = strsep(&list, ",");
+		char *expr = hist_split(&list, ',');
 		const char *name = strsep(&expr, "=");
 		struct hist_node *node;
 
@@ -140,12 +142,35 @@ static int parse_word(const struct hist_parser *parser, struct hist_syntax *synt
 	return 0;
 }
 
+/* @text is what follows the guard's opening bracket, and ends in a closing one. */
+static int parse_guard(const struct hist_parser *parser, struct hist_syntax *syntax, char *text,
+		       bool wants_zero)
+{
+	struct hist_node *node;
+
+	if (syntax->nr_guards == HIST_MAX_GUARDS)
+		return hist_refuse(parser->error, text,
+				   "A trigger has at most " HIST_LIMIT(MAX_GUARDS) " guards");
+	text[strlen(text) - 1] = '\0';
+	node = hist_parse_expr(parser, text);
+	if (IS_ERR(node))
+		return PTR_ERR(node);
+	syntax->guards[syntax->nr_guards++] = (struct hist_guard_syntax){ wants_zero, node };
+	return 0;
+}
+
 /* A setting is only noted in @settings, where a later one replaces it. */
 static int parse_clause(const struct hist_parser *parser, struct hist_syntax *syntax,
 			char *clause, char **settings)
 {
 	const char *equals = strchr(clause, '=');
 
+	for (unsigned int i = 0; i < ARRAY_SIZE(hist_guard_words); i++) {
+		size_t length = str_has_prefix(clause, hist_guard_words[i]);
+
+		if (length && clause[strlen(clause) - 1] == ')')
+			return parse_guard(parser, syntax, clause + length, i);
+	}
 	if (!equals)
 		return parse_word(parser, syntax, clause);
 	if (!equals[1])
@@ -172,7 +197,7 @@ static int parse_keys(const struct hist_parser *parser, struct hist_syntax *synt
 		return hist_refuse(parser->error, NULL, "A histogram needs keys=FIELD");
 	syntax->key_fault.command = parser->error->command;
 	while (list) {
-		const char *text = strsep(&list, ",");
+		const char *text = hist_split(&list, ',');
 		struct hist_node *node;
 
 		if (syntax->nr_keys == HIST_MAX_KEYS) {
@@ -193,7 +218,7 @@ static int parse_values(const struct hist_parser *parser, struct hist_syntax *sy
 	bool counted = false;
 
 	while (list) {
-		const char *text = strsep(&list, ",");
+		const char *text = hist_split(&list, ',');
 		struct hist_node *node;
 
 		if (!counted && !strcmp(text, "hitcount")) {
@@ -218,7 +243,7 @@ static int parse_values(const struct hist_parser *parser, struct hist_syntax *sy
 static int parse_sorts(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
 {
 	while (list) {
-		const char *text = strsep(&list, ",");
+		const char *text = hist_split(&list, ',');
 
 		if (!*text || *text == '.')
 			return hist_refuse(parser->error, "sort=", "A sort field has no name");

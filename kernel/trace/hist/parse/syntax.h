@@ -16,6 +16,7 @@ enum hist_node_kind {
 	HIST_NODE_FIELD,
 	HIST_NODE_VAR,
 	HIST_NODE_OPERATOR,
+	HIST_NODE_CALL,
 };
 
 /**
@@ -32,6 +33,8 @@ enum hist_node_kind {
  * @bracketed: whether the operator and its operands stand in brackets
  * @left: the first operand, or NULL for a unary minus
  * @right: the second operand
+ * @nr_args: how many arguments a %HIST_NODE_CALL has; @name is its function
+ * @args: those arguments
  */
 struct hist_node {
 	enum hist_node_kind kind;
@@ -42,6 +45,8 @@ struct hist_node {
 	char sign;
 	bool bracketed;
 	struct hist_node *left, *right;
+	unsigned int nr_args;
+	struct hist_node *args[HIST_MAX_ARGS];
 };
 
 enum hist_handler {
@@ -85,6 +90,12 @@ enum hist_request {
 	HIST_PAUSE,
 };
 
+/* only(EXPRESSION) wants a value other than zero, and unless(EXPRESSION) wants zero. */
+struct hist_guard_syntax {
+	bool wants_zero;
+	struct hist_node *node;
+};
+
 struct hist_assignment {
 	const char *name;
 	struct hist_node *node;
@@ -105,6 +116,8 @@ struct hist_assignment {
  * @nr_vars: the number of @vars
  * @nr_sorts: the number of @sorts, which is 0 for the default order
  * @nr_actions: the number of @actions
+ * @nr_guards: the number of only() and unless() clauses
+ * @guards: those clauses, in the order written
  * @keys: the expressions of keys=
  * @key_fault: why the key after the last of @keys was refused, if one was. The binder
  *	reports this later, so that faults are found in the same order as on stock Linux.
@@ -119,7 +132,8 @@ struct hist_syntax {
 	const char *name, *clock, *filter;
 	unsigned int rows;
 	bool no_hitcount;
-	unsigned int nr_keys, nr_values, nr_vars, nr_sorts, nr_actions;
+	unsigned int nr_keys, nr_values, nr_vars, nr_sorts, nr_actions, nr_guards;
+	struct hist_guard_syntax guards[HIST_MAX_GUARDS];
 	struct hist_node *keys[HIST_MAX_KEYS];
 	struct hist_error key_fault;
 	struct hist_node *values[HIST_MAX_VALUES];
@@ -134,6 +148,8 @@ struct hist_parser {
 };
 
 extern const char *const hist_handler_names[];
+/* Indexed by wants_zero. Each word has its opening bracket. */
+extern const char *const hist_guard_words[2];
 
 int hist_parse(struct hist_syntax *syntax, struct hist_pool *pool, struct hist_error *error);
 
@@ -141,5 +157,8 @@ int hist_parse(struct hist_syntax *syntax, struct hist_pool *pool, struct hist_e
 struct hist_node *hist_parse_operand(const struct hist_parser *parser, const char *text);
 struct hist_node *hist_parse_expr(const struct hist_parser *parser, const char *text);
 struct hist_action_syntax *hist_parse_action(const struct hist_parser *parser, char *clause);
+
+size_t hist_call_name_length(const char *text);
+char *hist_split(char **list, char separator);
 
 #endif /* _HIST_SYNTAX_H */

@@ -14,6 +14,8 @@ static const char *const op_names[] = {
 	[HIST_OP_MULTIPLY] = "multiply",
 	[HIST_OP_DIVIDE] = "divide",
 	[HIST_OP_NEGATE] = "negate",
+	[HIST_OP_MIN] = "min",
+	[HIST_OP_MAX] = "max",
 	[HIST_OP_LOGLIN] = "loglin",
 	[HIST_OP_BUCKET] = "bucket",
 	[HIST_OP_SET] = "set",
@@ -31,9 +33,14 @@ static const char *const op_names[] = {
 
 static void print_steps(struct seq_file *m, const struct hist_step *step)
 {
-	for (; step && step->op != HIST_OP_END; step++)
-		seq_printf(m, "  r%u = %s a=%u b=%u number=%#llx\n", step->to, op_names[step->op],
-			   step->a, step->b, step->number);
+	for (; step && step->op != HIST_OP_END; step++) {
+		if (step->op == HIST_OP_CALL)
+			seq_printf(m, "  r%u = call %s a=%u\n", step->to,
+				   step->call->function->name, step->a);
+		else
+			seq_printf(m, "  r%u = %s a=%u b=%u number=%#llx\n", step->to,
+				   op_names[step->op], step->a, step->b, step->number);
+	}
 }
 
 static void print_memory(struct seq_file *m, const struct hist *hist)
@@ -68,6 +75,11 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 	print_memory(m, program->hist);
 
 	seq_printf(m, "program: %zu bytes of registers\n", program->regs_bytes);
+	for (unsigned int i = 0; i < program->nr_guards; i++) {
+		print_steps(m, program->guards[i].steps);
+		seq_printf(m, "  %sr%u)\n", hist_guard_words[program->guards[i].wants_zero],
+			   program->guards[i].value);
+	}
 	print_steps(m, program->loads);
 	if (program->time != HIST_NO_REGISTER)
 		seq_printf(m, "  r%u = time\n", program->time);

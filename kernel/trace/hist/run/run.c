@@ -119,15 +119,13 @@ static noinline void keep_start(const struct hist_program *program, struct hist_
 		hist_lose(tally, HIST_DISPLACED, 1);
 }
 
-/* @length is the number of words in the key, or 0 for any. */
-static __always_inline void run(const struct hist_program *program, struct hist_event *event,
-				u64 *regs, unsigned int length, bool pairs)
+/* Loads the fields and works out the key. @length is its number of words, or 0 for any. */
+static __always_inline struct hist_key make_key(const struct hist_program *program,
+						struct hist_event *event, u64 *regs,
+						unsigned int length)
 {
 	const struct hist_step *load = program->loads, *end = program->loads_end;
 	const void *record = event->record;
-	struct hist_tally *tally;
-	struct hist_key key;
-	u32 row;
 
 	for (; load != end; load++)
 		regs[load->to] = hist_load(load, record, true);
@@ -138,8 +136,17 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 	}
 	if (program->key_steps)
 		hist_steps(program->key_steps, event, regs);
-	key = length ? (struct hist_key){ regs, length, hist_hash(regs, length) } :
-		       key_in(&program->shape, regs);
+	return length ? (struct hist_key){ regs, length, hist_hash(regs, length) } :
+			key_in(&program->shape, regs);
+}
+
+static __always_inline void run(const struct hist_program *program, struct hist_event *event,
+				u64 *regs, unsigned int length, bool pairs)
+{
+	struct hist_key key = make_key(program, event, regs, length);
+	struct hist_tally *tally;
+	u32 row;
+
 	if (pairs && !fetch(program, key, regs))
 		return;
 	if (program->value_steps)
@@ -179,6 +186,32 @@ DEFINE_RUN(hist_run_pair_any, 0, true)
 DEFINE_RUN(hist_run_pair_1, 1, true)
 DEFINE_RUN(hist_run_pair_2, 2, true)
 
+/* The start that this event would have replaced must not pair with this event's end. */
+static noinline void turn_away(const struct hist_program *program, struct hist_event *event,
+			       u64 *regs)
+{
+	hist_store_drop(program->store, make_key(program, event, regs, 0));
+}
+
+static void hist_run_guarded(const struct hist_program *program, struct hist_event *event,
+			     u64 *regs)
+{
+	const struct hist_guard_code *guard = program->guards, *end = guard + program->nr_guards;
+
+	if (unlikely(program->guards_need_time))
+		regs[program->time] = read_time(program, event);
+	for (; guard != end; guard++) {
+		if (guard->steps)
+			hist_steps(guard->steps, event, regs);
+		if (!regs[guard->value] == guard->wants_zero)
+			continue;
+		if (program->store && hist_store_has_readers(program->store))
+			turn_away(program, event, regs);
+		return;
+	}
+	program->run_passed(program, event, regs);
+}
+
 /**
  * hist_choose_run - give a program the function that runs it
  * @program: is otherwise complete
@@ -197,5 +230,6 @@ void hist_choose_run(struct hist_program *program)
 
 	program->one_fetch = program->fetches + 1 == program->fetches_end &&
 			     program->fetches->same_key;
-	program->run = runs[length < ARRAY_SIZE(runs) ? length : 0][pairs];
+	program->run_passed = runs[length < ARRAY_SIZE(runs) ? length : 0][pairs];
+	program->run = program->nr_guards ? hist_run_guarded : program->run_passed;
 }

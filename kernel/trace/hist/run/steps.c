@@ -23,6 +23,13 @@ static u64 bucket(u64 value, u64 width, bool is_signed)
 	return width - rest > (u64)S64_MIN - size ? S64_MIN : value - (width - rest);
 }
 
+static u64 extreme(const struct hist_step *step, u64 a, u64 b)
+{
+	bool a_is_less = hist_compare(a, b, step->is_signed) < 0;
+
+	return a_is_less == (step->op == HIST_OP_MIN) ? a : b;
+}
+
 /* The low half of a locator is an offset, and the high half a length. */
 static const void *locate(const struct hist_step *step, const void *record, size_t *length)
 {
@@ -112,6 +119,13 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 		break;
 	case HIST_OP_NEGATE:
 		*to = -regs[step->a];
+		break;
+	case HIST_OP_MIN:
+	case HIST_OP_MAX:
+		*to = extreme(step, regs[step->a], regs[step->b]);
+		break;
+	case HIST_OP_CALL:
+		step->call->function->call(step->call->state, regs + step->a, to);
 		break;
 	case HIST_OP_LOGLIN:
 		*to = hist_loglin_range(hist_loglin_bucket(regs[step->a], step->is_signed)).low;

@@ -20,7 +20,7 @@ bool hist_same_value(const struct hist_term *a, const struct hist_term *b)
 		return !strcmp(a->field.name, b->field.name);
 	if (a->kind == HIST_OWN_VAR || a->kind == HIST_READ_VAR)
 		return a->source == b->source && a->var == b->var;
-	return a == b;
+	return a == b || (a->kind == HIST_CALL && !strcmp(a->text, b->text));
 }
 
 /**
@@ -47,6 +47,7 @@ static bool same_term(const struct hist_term *a, const struct hist_term *b, unsi
 	       a->type.class == b->type.class && a->type.is_signed == b->type.is_signed &&
 	       ALIGN(a->type.size, unit) == ALIGN(b->type.size, unit) &&
 	       (a->kind != HIST_FIELD || hist_same_field(&a->field, &b->field)) &&
+	       (a->kind != HIST_CALL || !strcmp(a->text, b->text)) &&
 	       (a->kind != HIST_OWN_VAR || a->var == b->var);
 }
 
@@ -78,6 +79,18 @@ static bool same_action(const struct hist_action_syntax *a, const struct hist_ac
 	return true;
 }
 
+static bool same_guards(const struct hist_spec *a, const struct hist_spec *b)
+{
+	if (a->syntax.nr_guards != b->syntax.nr_guards)
+		return false;
+	for (unsigned int i = 0; i < a->syntax.nr_guards; i++) {
+		if (a->syntax.guards[i].wants_zero != b->syntax.guards[i].wants_zero ||
+		    strcmp(a->guards[i]->text, b->guards[i]->text))
+			return false;
+	}
+	return true;
+}
+
 /**
  * hist_same_spec - whether a command means an existing histogram
  * @a: one of the two
@@ -90,7 +103,7 @@ bool hist_same_spec(const struct hist_spec *a, const struct hist_spec *b)
 	const struct hist_syntax *x = &a->syntax, *y = &b->syntax;
 
 	if (x->nr_keys != y->nr_keys || x->nr_values != y->nr_values || x->nr_vars != y->nr_vars ||
-	    x->nr_actions != y->nr_actions || a->nr_sorts != b->nr_sorts ||
+	    x->nr_actions != y->nr_actions || a->nr_sorts != b->nr_sorts || !same_guards(a, b) ||
 	    !same_terms(a->keys, b->keys, x->nr_keys, sizeof(u64)) ||
 	    !same_terms(a->values, b->values, x->nr_values, 1))
 		return false;

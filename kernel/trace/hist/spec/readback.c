@@ -24,6 +24,16 @@ static const char *operation_text(struct hist_pool *pool, const struct hist_term
 				term->sign, operand_text(pool, term->right, node->right));
 }
 
+static const char *call_text(struct hist_pool *pool, const struct hist_term *term,
+			     const struct hist_node *node)
+{
+	const char *list = "";
+
+	for (unsigned int i = 0; i < term->nr_args; i++)
+		list = hist_pool_printf(pool, "%s%s%s", list, i ? "," : "", term->args[i]->text);
+	return hist_pool_printf(pool, "%s(%s)", node->name, list);
+}
+
 static const char *with_modifier(struct hist_pool *pool, const char *text, enum hist_mod mod,
 				 u64 width)
 {
@@ -50,6 +60,9 @@ void hist_describe_term(struct hist_pool *pool, struct hist_term *term,
 		term->name = node->kind == HIST_NODE_OPERATOR ? text : "";
 	} else if (term->kind == HIST_OPERATION) {
 		text = operation_text(pool, term, node);
+		term->name = text;
+	} else if (term->kind == HIST_CALL) {
+		text = call_text(pool, term, node);
 		term->name = text;
 	} else if (term->kind == HIST_FIELD) {
 		text = term->field.name;
@@ -114,6 +127,19 @@ static void add_keys(struct line *line, const struct hist_spec *spec)
 	}
 }
 
+static void add_guards(struct line *line, const struct hist_spec *spec)
+{
+	for (unsigned int i = 0; i < spec->syntax.nr_guards; i++)
+		add(line, ":%s%s)", hist_guard_words[spec->syntax.guards[i].wants_zero],
+		    spec->guards[i]->text);
+}
+
+static void add_keys_and_guards(struct line *line, const struct hist_spec *spec)
+{
+	add_keys(line, spec);
+	add_guards(line, spec);
+}
+
 static void add_sort(struct line *line, const struct hist_sort *sort)
 {
 	const struct hist_term *term = sort->term;
@@ -161,20 +187,21 @@ static void add_all(struct line *line, const struct hist_spec *spec)
 		add(line, ":clock=%s", syntax->clock);
 	if (syntax->no_hitcount)
 		add(line, ":nohitcount");
+	add_guards(line, spec);
 	for (unsigned int i = 0; i < syntax->nr_actions; i++)
 		add_action(line, syntax->actions[i]);
 }
 
 /**
- * hist_describe_keys - the keys= clause of a histogram
+ * hist_describe_keys - the keys= clause of a histogram, followed by its guards
  * @pool: owns the result
  * @spec: the histogram
  *
- * Return: the clause.
+ * Return: the clauses.
  */
 const char *hist_describe_keys(struct hist_pool *pool, const struct hist_spec *spec)
 {
-	return make_line(pool, spec, add_keys);
+	return make_line(pool, spec, add_keys_and_guards);
 }
 
 /**

@@ -17,6 +17,7 @@
 #include "modifier.h"
 
 struct hist;
+struct hist_function;
 struct hist_trigger;
 struct synth_def;
 struct trace_event_file;
@@ -84,6 +85,7 @@ enum hist_term_kind {
 	/* A variable of another histogram, which is read from that one's pairing store. */
 	HIST_READ_VAR,
 	HIST_OPERATION,
+	HIST_CALL,
 };
 
 /**
@@ -102,6 +104,9 @@ enum hist_term_kind {
  * @sign: the operator of a %HIST_OPERATION: one of "+-*" or '/'
  * @left: the first operand, or NULL for a unary minus
  * @right: the second operand
+ * @function: what a %HIST_CALL calls; NULL for min() and max(), whose @sign is '<' or '>'
+ * @nr_args: how many arguments it has
+ * @args: those arguments
  */
 struct hist_term {
 	enum hist_term_kind kind;
@@ -115,6 +120,9 @@ struct hist_term {
 	unsigned int source, var;
 	char sign;
 	const struct hist_term *left, *right;
+	const struct hist_function *function;
+	unsigned int nr_args;
+	const struct hist_term *args[HIST_MAX_ARGS];
 };
 
 struct hist_var {
@@ -183,6 +191,7 @@ struct hist_sort {
  * @pool: owns all that the spec points to, except other histograms and synthetic events
  * @syntax: the parsed command. It has the numbers of @keys, @values, @vars and @actions.
  * @text: the command as the trigger file reads it back, without the filter
+ * @guards: the expressions of only() and unless()
  * @keys: the expressions that select a row
  * @values: the expressions that a row sums up or keeps statistics of
  * @vars: the variables, in the order in which they were written
@@ -204,6 +213,7 @@ struct hist_spec {
 	struct hist_pool pool;
 	struct hist_syntax syntax;
 	const char *text;
+	const struct hist_term *guards[HIST_MAX_GUARDS];
 	const struct hist_term *keys[HIST_MAX_KEYS];
 	const struct hist_term *values[HIST_MAX_VALUES];
 	struct hist_var vars[HIST_MAX_VARS];

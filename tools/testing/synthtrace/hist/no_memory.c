@@ -77,6 +77,12 @@ static void pairing_with_actions_and_field_histograms(void **state)
 	fail_in_turn(end, "hist:keys=key" READ_VARS EMIT TRACK);
 }
 
+static void calls_and_guards(void **state)
+{
+	fail_in_turn(start, "hist:keys=name(twice(u)):x=max(u,v):only(twice(v)):"
+		     "onmax($x).save(twice($x))");
+}
+
 static void a_table_larger_than_free_memory_is_not_tried(void **state)
 {
 	size_t available = shim_heap.available;
@@ -176,6 +182,7 @@ static void a_drain_that_fails_loses_nothing(void **state)
 RUN_TESTS(TEST(adding_pausing_clearing_and_removing),
 	  TEST(sharing_a_name),
 	  TEST(pairing_with_actions_and_field_histograms),
+	  TEST(calls_and_guards),
 	  TEST(a_table_larger_than_free_memory_is_not_tried),
 	  TEST(tables_leave_a_reserve_of_which_a_drain_may_borrow_half),
 	  TEST(a_read_that_fails_changes_nothing),

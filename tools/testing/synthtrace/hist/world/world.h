@@ -47,6 +47,9 @@ extern struct trace_event_file *const start, *const end, *const other;
 /* What the clocks give */
 extern __thread u64 world_now;
 
+/* functions.c: how often twice() has been called */
+extern unsigned long world_calls;
+
 /* sites.c */
 struct trace_event_file *world_define(const char *definition);
 void world_reset(void);

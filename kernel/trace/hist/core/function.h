@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The functions that an expression can call, as in tgid(next_pid). The glue supplies
+ * them through hist_function_find(). Only min() and max() are the engine's own.
+ */
+#ifndef _HIST_FUNCTION_H
+#define _HIST_FUNCTION_H
+
+#include "../spec/spec.h"
+
+struct trace_array;
+
+/* The usual types of a result */
+#define HIST_TYPE_U64	{ "u64", HIST_NUMBER, sizeof(u64) }
+#define HIST_TYPE_S64	{ "s64", HIST_NUMBER, sizeof(s64), true }
+#define HIST_TYPE_COMM	{ "char[]", HIST_STRING, HIST_COMM_SIZE }
+
+/**
+ * struct hist_function - a function that expressions can call
+ * @name: its name; NULL in the row that ends an array of functions
+ * @nr_args: how many numbers it takes, at most %HIST_MAX_ARGS. A signed argument is
+ *	extended to 64 bits with its sign.
+ * @type: the type of its result: a number of 8 bytes, or a string of a fixed size
+ * @get: optional. It runs under the lock of commands, in the task that adds the trigger,
+ *	once for each call in each trigger. It returns the state for @call and @put, or
+ *	an ERR_PTR() to refuse the trigger.
+ * @put: optional. It undoes @get, under the same lock, once no event can run the call.
+ * @call: runs in any context, with preemption off, and fills all words of the result.
+ *	A string has at least one NUL, and is padded with more.
+ */
+struct hist_function {
+	const char *name;
+	unsigned int nr_args;
+	struct hist_type type;
+	void *(*get)(struct trace_array *instance);
+	void (*put)(void *state);
+	void (*call)(void *state, const u64 *args, u64 *result);
+};
+
+#endif /* _HIST_FUNCTION_H */

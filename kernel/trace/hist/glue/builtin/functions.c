@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the functions that expressions can call in the patched kernel. */
+#include <linux/string.h>
+
+#include "glue.h"
+
+/* Each array of functions ends with an empty row. */
+static const struct hist_function *const arrays[] = {
+	NULL,
+};
+
+const struct hist_function *hist_function_find(const char *name)
+{
+	for (const struct hist_function *const *array = arrays; *array; array++) {
+		for (const struct hist_function *function = *array; function->name; function++) {
+			if (!strcmp(function->name, name))
+				return function;
+		}
+	}
+	return NULL;
+}
