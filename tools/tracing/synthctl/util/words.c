@@ -14,15 +14,24 @@
 /* Takes over memory from malloc(), for good. */
 void *until_exit(void *allocated)
 {
-	static struct words kept;
+	static void **kept;
+	static size_t nr;
 
-	words_add(&kept, must(allocated));
+	kept = must_grow(kept, nr, sizeof(*kept));
+	kept[nr++] = must(allocated);
 	return allocated;
 }
 
+/* Lists are copied by value, so an array that is outgrown stays valid too. */
 void words_add(struct words *words, const char *word)
 {
-	words->at = must_grow(words->at, words->nr, sizeof(*words->at));
+	if (!(words->nr & (words->nr - 1))) {
+		const char **larger = until_exit(calloc(2 * words->nr ?: 1, sizeof(*larger)));
+
+		if (words->nr)
+			memcpy(larger, words->at, words->nr * sizeof(*larger));
+		words->at = larger;
+	}
 	words->at[words->nr++] = word;
 }
 
