@@ -9,6 +9,7 @@
 
 #include "result/column_ref.h"
 #include "util/error.h"
+#include "util/quantity.h"
 #include "util/util.h"
 #include "view/row_filter.h"
 
@@ -19,15 +20,11 @@ enum op { OP_EQ, OP_NE, OP_LE, OP_GE, OP_LT, OP_GT, OP_GLOB, OP_BITS, OP_NOT, OP
 
 static const char *const comparisons[] = { "==", "!=", "<=", ">=", "<", ">", "~", "&" };
 
-static const struct unit {
+static const struct {
 	const char *name;
-	unsigned int flags;
-	double size;
-} units[] = {
-	{ "ns", COLUMN_NS | COLUMN_US, 1 },	{ "us", COLUMN_NS | COLUMN_US, 1e3 },
-	{ "ms", COLUMN_NS | COLUMN_US, 1e6 },	{ "s", COLUMN_NS | COLUMN_US, 1e9 },
-	{ "B", COLUMN_BYTES, 1 },		{ "KiB", COLUMN_BYTES, 0x1p10 },
-	{ "MiB", COLUMN_BYTES, 0x1p20 },	{ "GiB", COLUMN_BYTES, 0x1p30 },
+	double bytes;
+} size_units[] = {
+	{ "B", 1 }, { "KiB", 0x1p10 }, { "MiB", 0x1p20 }, { "GiB", 0x1p30 }, { "TiB", 0x1p40 },
 };
 
 struct filter {
@@ -38,6 +35,7 @@ struct filter {
 	char *text;		/* the constant as written */
 	bool numeric;
 	struct num number;
+	bool and_a_part;	/* the constant lies between number and number + 1 */
 };
 
 struct parser {
@@ -80,28 +78,73 @@ static char *take_word(struct parser *parser)
 	return must(strndup(start, length));
 }
 
-/* An integer, or a decimal fraction with a unit that suits the column. */
-static bool read_number(const char *text, const struct column *column, struct num *n)
+/* A time may be negative, as a change is, and may be finer than its column's unit. */
+static bool read_time(struct filter *test, const char *text, int64_t ns_per_unit)
 {
-	const char *end = num_parse(text, strchr(text, 'x') ? 16 : 10, n);
-	double value, place = *text == '-' ? -1 : 1;
-	double size = column->stat == STAT_PERCENT ? 100 : 0;
+	bool negative = *text == '-';
+	uint64_t length;
+	int64_t ns;
 
-	if (!end || (!*end && !size))
-		return end;
-	value = num_double(*n);
-	if (*end == '.')
-		for (end++; *end >= '0' && *end <= '9'; end++)
-			value += (*end - '0') * (place /= 10);
-	if (*end && strcmp(end, "%"))
-		size = 0;
-	for (size_t i = 0; i < countof(units); i++)
-		if (column->flags & units[i].flags && !strcmp(end, units[i].name))
-			size = units[i].size / (column->flags & COLUMN_US ? 1e3 : 1);
-	if (!size || fabs(value * size) >= 0x1p63)
+	if (time_parse(text + negative, NULL, &length))
 		return false;
-	*n = num_int(llround(value * size));
+	ns = negative ? -length : length;
+	test->and_a_part = ns % ns_per_unit;
+	test->number = num_int(ns / ns_per_unit - (negative && test->and_a_part));
 	return true;
+}
+
+/* Returns how much one @unit is in the numbers of @column, or 0 if it does not suit them. */
+static double unit_size(const struct column *column, const char *unit)
+{
+	if (column->stat == STAT_PERCENT && (!*unit || !strcmp(unit, "%")))
+		return 100;
+	for (size_t i = 0; i < countof(size_units); i++)
+		if (column->flags & COLUMN_BYTES && !strcmp(unit, size_units[i].name))
+			return size_units[i].bytes;
+	return 0;
+}
+
+/* Reads an integer, or a decimal fraction with a unit that suits the column. */
+static bool read_number(struct filter *test, const char *text, const struct column *column)
+{
+	long double value;
+	const char *end = num_parse(text, strchr(text, 'x') ? 16 : 10, &test->number);
+	bool negative = *text == '-';
+
+	if (end && !*end && column->stat != STAT_PERCENT)
+		return true;
+	if (column->flags & (COLUMN_NS | COLUMN_US) && column->stat != STAT_PERCENT)
+		return read_time(test, text, column->flags & COLUMN_US ? 1000 : 1);
+	end = decimal_parse(text + negative, &value);
+	if (!end || !unit_size(column, end))
+		return false;
+	value *= unit_size(column, end);
+	if (value >= 0x1p63)
+		return false;
+	test->number = num_int(llroundl(negative ? -value : value));
+	return true;
+}
+
+static bool has_unit(const struct column *column)
+{
+	return column->flags & (COLUMN_NS | COLUMN_US | COLUMN_BYTES) ||
+	       column->stat == STAT_PERCENT;
+}
+
+/* Tables print a blank between a number and its unit, so a filter may have one too. */
+static char *take_constant(struct parser *parser)
+{
+	long double value;
+	char *word = take_word(parser), *unit, *both;
+	const char *end = decimal_parse(word + (*word == '-'), &value);
+
+	if (!end || *end)
+		return word;
+	unit = take_word(parser);
+	both = must_format("%s%s%s", word, *unit ? " " : "", unit);
+	free(word);
+	free(unit);
+	return both;
 }
 
 static int read_constant(struct parser *parser, struct filter *test)
@@ -116,13 +159,13 @@ static int read_constant(struct parser *parser, struct filter *test)
 		test->text = must(strndup(parser->at, end - parser->at));
 		parser->at = end + 1;
 	} else {
-		test->text = take_word(parser);
+		test->text = has_unit(column) ? take_constant(parser) : take_word(parser);
 		if (!*test->text)
 			return lacks(parser, "a number or a string");
 	}
-	test->numeric = read_number(test->text, column, &test->number);
+	test->numeric = read_number(test, test->text, column);
 	if (test->numeric || test->op == OP_GLOB ||
-	    (test->ref.kind == REF_KEY && test->op <= OP_NE))
+	    (test->ref.kind == REF_KEY && test->op <= OP_NE && !has_unit(column)))
 		return 0;
 	return fail("'%s' is not a number that suits %s", test->text, column->name);
 }
@@ -186,11 +229,16 @@ struct filter *filter_new(const struct result *result, const char *text)
 	return NULL;
 }
 
+static int compare_with_constant(struct num n, const struct filter *test)
+{
+	return num_compare(n, test->number) ?: -test->and_a_part;
+}
+
 /* A range equals each number in it, and is less or greater only as a whole. */
 static bool number_matches(const struct filter *test, const struct cell *cell)
 {
-	int low = num_compare(cell->num, test->number);
-	int high = cell->type == CELL_RANGE ? num_compare(cell->high, test->number) : low;
+	int low = compare_with_constant(cell->num, test);
+	int high = cell->type == CELL_RANGE ? compare_with_constant(cell->high, test) : low;
 
 	switch (test->op) {
 	case OP_LT:
