@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Completion for synthctl. Names come from the program, so they are the running kernel's.
+# Completion for synthctl. The subcommands, options and names all come from the program.
 # shellcheck disable=SC2154
 
 # Offers the lines of standard input that start with what is typed. They are never expanded.
@@ -23,7 +23,8 @@ _synthctl_fields() {
 	local event name
 
 	{
-		[[ $subcommand != latency ]] || printf '%s\n' pid comm tgid cgroup cpu stack none
+		[[ $subcommand != @(latency|top) ]] ||
+			printf '%s\n' pid comm tgid cgroup cpu stack none
 		for event in "${operands[@]}"; do
 			_synthctl_ask list fields "$event"
 		done
@@ -35,54 +36,65 @@ _synthctl_fields() {
 _synthctl_operands() {
 	case $subcommand/${#operands[@]}/${operands[0]-} in
 	top/0/) printf '%s\n' latency pair count sql && _synthctl_ask list recipes ;;
+	help/0/) _synthctl_ask --list-cmds ;;
 	latency/0/) _synthctl_ask list recipes ;;
 	list/0/) printf '%s\n' recipes events fields active ;;
 	list/1/fields | pair/[01]/* | count/0/ | add/0/ | remove/0/ | show/0/) _synthctl_events ;;
 	esac
 }
 
+# _synthctl_argument KIND: completes the argument of an option. cmd/help.c explains the kinds.
+_synthctl_argument() {
+	case $1 in
+	file) _filedir ;;
+	folder) _filedir -d ;;
+	pid) _pids ;;
+	user) _usergroup -u ;;
+	event) _synthctl_offer < <(_synthctl_events) ;;
+	field) _synthctl_offer < <(_synthctl_fields) ;;
+	choice*) _synthctl_offer < <(tr ' ' '\n' <<<"${1#choice }") ;;
+	esac
+}
+
 _synthctl() {
 	# shellcheck disable=SC2034
-	local cur prev words cword subcommand first=1 command=0 operands=() i
+	local cur prev words cword subcommand first=1 command=0 operands=() i name kind pending=none
+	local -A kinds=()
 
 	_init_completion -n := || return
 	if ((cword == 1)); then
-		_synthctl_offer < <(printf '%s\n' latency pair count sql top show diff list define add \
-			remove clean help)
+		_synthctl_offer < <(_synthctl_ask --list-cmds && echo help)
 		return
 	fi
 	[[ $cword == 2 || ${words[1]}/${words[2]} != top/@(latency|pair|count|sql) ]] || first=2
 	subcommand=${words[first]}
+	while read -r name kind; do
+		kinds[$name]=$kind
+	done < <([[ $subcommand == help ]] || _synthctl_ask "${words[@]:1:first}" --list-opts)
+
+	# $pending is the kind of argument that the word before is waiting for.
 	for ((i = first + 1; i < cword; i++)); do
-		if [[ ${words[i]} == -- ]]; then
+		if [[ $pending != none ]]; then
+			pending=none
+		elif [[ ${words[i]} == -- ]]; then
 			until [[ ${COMP_WORDS[command++]} == -- ]]; do :; done
 			_command_offset "$command"
 			return
-		fi
-		[[ ${words[i]} == -* ||
-			${words[i - 1]} == -!(a|-all-cpus|-json|-hierarchy|-dry-run|-force) ]] ||
+		elif [[ ${words[i]} =~ ^-[-a-zA-Z]+$ ]]; then
+			pending=${kinds[${words[i]}]-none}
+		elif [[ ${words[i]} != -?* ]]; then
 			operands+=("${words[i]}")
+		fi
 	done
 
-	case $prev in
-	-o | --output | --capture) _filedir ;;
-	-p | --pid | -t | --tid) _pids ;;
-	-u | --uid) _usergroup -u ;;
-	-G | --cgroup) _filedir -d ;;
-	--format) _synthctl_offer < <(printf '%s\n' table json csv folded html prometheus) ;;
-	--switch-on | --switch-off) _synthctl_offer < <(_synthctl_events) ;;
-	--key | --sum | --by | --time) _synthctl_offer < <(_synthctl_fields) ;;
-	*)
-		if [[ $cur == -* ]]; then
-			[[ $subcommand != top ]] || subcommand=latency
-			_synthctl_offer < <(_synthctl_ask "$subcommand" --help | sed '/^Example/,$d' |
-				grep -oE -- '--[a-z][a-z-]+' | sort -u)
-		else
-			_synthctl_offer < <(_synthctl_operands)
-			[[ $subcommand != @(show|diff) ]] || _filedir
-		fi
-		;;
-	esac
+	if [[ $pending != none ]]; then
+		_synthctl_argument "$pending"
+	elif [[ $cur == -* ]]; then
+		_synthctl_offer < <(printf '%s\n' "${!kinds[@]}" | grep -e '^--')
+	else
+		_synthctl_offer < <(_synthctl_operands)
+		[[ $subcommand != @(show|diff) ]] || _filedir
+	fi
 }
 
 complete -F _synthctl synthctl

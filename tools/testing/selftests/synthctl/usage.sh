@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 source=$TOP/tools/tracing/synthctl
 pages=$work/usr/share/man/man1
-mapfile -t subcommands < <(sed -n 's/^\t{ "\([a-z]*\)", .*\(_plan\|_main\).*/\1/p' "$source/cmd/main.c")
+subcommands=(latency pair count sql top show diff list define add remove clean)
 
 # misused PATTERN ARGUMENT...
 misused() {
@@ -22,7 +22,7 @@ misused() {
 help_has_examples() {
 	local name
 
-	((${#subcommands[@]} == 12))
+	same subcommands "${subcommands[*]}" "$(synthctl --list-cmds | xargs)"
 	for name in "${subcommands[@]}"; do
 		synthctl --help | grep -w "$name"
 		synthctl "$name" --help | grep -E "^ +synthctl $name"
@@ -47,6 +47,68 @@ man_pages_have_every_option() {
 			[[ $text == *"$option"* ]] || { echo "$name $option" && return 1; }
 		done
 	done
+}
+
+# The checks below add --list-opts, with which a command line is parsed and not carried out.
+
+help_and_completion_agree() {
+	local name offered
+
+	for name in "${subcommands[@]}"; do
+		offered=$(completions "synthctl $name --")
+		[[ $offered == *--help* ]]
+		same "$name" "$offered" "$(synthctl "$name" --help |
+			sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p' | sort | xargs)"
+	done
+}
+
+# Each option that takes an argument is given two. It must say so, or be one that joins them.
+no_repeat_is_dropped() {
+	local name option kind tried=0
+	local joined=' --by --key --sum --sort --filter --pid --tid --cpu '
+
+	for name in "${subcommands[@]}"; do
+		synthctl "$name" --list-opts >"$work/options"
+		while read -r option kind; do
+			[[ $option == --* && $kind != none && $joined != *" $option "* ]] || continue
+			misused "$option* is given twice, as '200' and as '300'" \
+				"$name" --list-opts "$option" 200 "$option" 300
+			tried=$((tried + 1))
+		done <"$work/options"
+	done
+	((tried > 60))
+}
+
+the_same_hint_everywhere() {
+	local name
+
+	for name in "${subcommands[@]}"; do
+		misused 'there is no option --hepl; did you mean --help' "$name" --list-opts --hepl
+		misused 'there is no option --jsn; did you mean --json' "$name" --list-opts --jsn
+	done
+}
+
+times_of_options() {
+	local option time
+
+	for option in -d -I --threshold; do
+		for time in .5s '1.5 s' 20000µs 20000μs 20000000ns 2m 1h 1d; do
+			synthctl latency --list-opts "$option" "$time" | grep -x -e '--threshold text'
+		done
+		for time in '' . 1e3s 1,5s 5sec; do
+			misused "$option: '$time' is not a time" latency --list-opts "$option" "$time"
+		done
+		misused 'longer than the limit' latency --list-opts "$option" 36501d
+	done
+}
+
+who_takes_which() {
+	misused '--threshold does not go with top' top wakeup --list-opts --threshold 1ms
+	misused '--threshold does not go with count' count x --list-opts --threshold 1ms
+	misused '--by does not go with sql' sql x --list-opts --by comm
+	misused '--force does not go with remove' remove x --list-opts --force
+	misused '--json does not go with list' list --list-opts --json
+	misused '--hierarchy does not go with diff; changes have' diff --list-opts --hierarchy
 }
 
 # completions LINE
@@ -98,6 +160,11 @@ check 'a pair without a key' misused '--key' pair sched_waking sched_switch
 check 'an option of another subcommand' misused '--sum does not go' latency wakeup --sum x
 check 'control bytes in a mistake' misused '\\x1b' $'\e[2J'
 check 'each subcommand has help with an example' help_has_examples
+check 'the help and the completion have the same options' help_and_completion_agree
+check 'no subcommand drops a repeated option' no_repeat_is_dropped
+check 'a mistyped option gets the same hint from every subcommand' the_same_hint_everywhere
+check 'every option takes the same times' times_of_options
+check 'a subcommand refuses the options of others' who_takes_which
 check 'make install' installs
 check 'the man pages have every subcommand and option' man_pages_have_every_option
 expect 'completion: subcommands' 'latency list' "$(completions 'synthctl l')"
@@ -107,4 +174,7 @@ expect 'completion: formats' 'folded' "$(completions 'synthctl latency wakeup --
 expect 'completion: events' 'sched_switch sched_waking' "$(with_events 'synthctl count sched:s')"
 expect 'completion: fields' 'prev_pid,next_pid' \
 	"$(with_events 'synthctl count sched:sched_switch --key prev_pid,n')"
+expect 'completion: an argument is not an operand' 'wakeup' \
+	"$(completions 'synthctl latency -d 5 --json w')"
+expect 'completion: only what the subcommand takes' '--tid' "$(completions 'synthctl top wakeup --t')"
 finish

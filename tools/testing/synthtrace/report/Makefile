@@ -2,23 +2,28 @@
 # synthctl's reporting side, on the host under ASan and UBSan.
 
 source := $(TOP)/tools/tracing/synthctl
-libraries := libtracefs libtraceevent json-c ncursesw cmocka
+libraries := json-c ncursesw cmocka
+tracing_libraries := libtracefs libtraceevent
 
 CC := clang
 CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -iquote $(source) \
-	    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(libraries)))
+	    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I \
+		$(libraries) $(tracing_libraries)))
 CFLAGS := -g -Wall -Werror -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 LDLIBS := $(shell pkg-config --libs $(libraries)) -lm
 
-sources := $(wildcard $(patsubst %,$(source)/%/*.c,util result read view format top)) \
-	   $(patsubst %,$(source)/cmd/%.c,show diff input show_args report_options) \
-	   $(source)/tracefs/flags.c
-report := $(sources:$(source)/%.c=$(O)/synthctl/%.o)
+objects_of = $(patsubst $(source)/%.c,$(O)/synthctl/%.o,$(wildcard $(1:%=$(source)/%.c)))
+report := $(call objects_of,util/* result/* read/* view/* format/* top/*)
+commands := $(call objects_of,tracefs/* $(addprefix cmd/,arguments options input show diff))
 
 all: $(O)/rig $(O)/model $(O)/round_trip $(O)/fuzz
 
 $(O)/rig $(O)/model $(O)/round_trip: $(O)/%: $(O)/%.o $(report)
 	$(CC) $(CFLAGS) -o $@ $^ $(LDLIBS)
+
+# Only the rig is linked with the tracing libraries, which proves that the report needs neither.
+$(O)/rig: $(commands)
+$(O)/rig: LDLIBS += $(shell pkg-config --libs $(tracing_libraries))
 
 $(O)/fuzz: $(O)/fuzz.o $(report)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)

@@ -3,7 +3,6 @@
  * libFuzzer on hist text and saved JSON. What is accepted goes through a
  * comparison and every format, and the JSON written for it must be accepted too.
  */
-#include "cmd/report_options.h"
 #include "format/format.h"
 #include "read/read.h"
 #include "result/compare.h"
@@ -21,7 +20,7 @@ static char *write_as(const char *format, const struct result *result, const cha
 	char *text;
 	size_t size;
 
-	report_option(&options, REPORT_OPT_FORMAT, format);
+	options.format = format_find(format);
 	if (view_build(&view, result, &options))
 		return NULL;
 	timeline_add(&timeline, &view);

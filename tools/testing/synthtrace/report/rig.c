@@ -11,7 +11,7 @@
 #include <locale.h>
 
 #include "cmd/commands.h"
-#include "cmd/report_options.h"
+#include "cmd/options.h"
 #include "format/writer.h"
 #include "random.h"
 #include "sample.h"
@@ -81,26 +81,27 @@ static int measure(const struct report_options *options, long intervals)
 
 int main(int argc, char **argv)
 {
-	static const struct option known[] = { REPORT_LONG_OPTIONS, {} };
 	static const struct top_source source = { pull, NULL, INTERVAL_MS, -1 };
-	struct report_options options = {};
-	int option, status;
+	static struct arguments arguments;
+	int status;
 
 	setlocale(LC_ALL, "");
-	if (argc > 1 && !strcmp(argv[1], "show"))
-		return show_main(argc - 1, argv + 1);
-	if (argc > 1 && !strcmp(argv[1], "diff"))
-		return diff_main(argc - 1, argv + 1);
+	if (argc > 1 && !strcmp(argv[1], "show")) {
+		arguments_parse(&arguments, CMD_SHOW, argc - 1, argv + 1);
+		return show_main(&arguments);
+	}
+	if (argc > 1 && !strcmp(argv[1], "diff")) {
+		arguments_parse(&arguments, CMD_DIFF, argc - 1, argv + 1);
+		return diff_main(&arguments);
+	}
 	if (argc < 3)
 		errx(2, "usage: rig show|diff|measure|top ...");
-	while ((option = getopt_long(argc - 2, argv + 2, REPORT_SHORT_OPTIONS, known, NULL)) != -1)
-		if (report_option(&options, option, optarg) <= 0)
-			errx(2, "%s", last_error());
+	arguments_parse(&arguments, CMD_LATENCY, argc - 2, argv + 2);
 	srand48(1);
 	if (!strcmp(argv[1], "top"))
-		status = top_run(&source, &options);
+		status = top_run(&source, &arguments.report);
 	else
-		status = measure(&options, strtol(argv[2], NULL, 10));
+		status = measure(&arguments.report, strtol(argv[2], NULL, 10));
 	if (status)
 		errx(1, "%s", last_error());
 	return 0;

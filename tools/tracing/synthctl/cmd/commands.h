@@ -1,42 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The subcommands. Each is in the file of its name. */
+/* The subcommands. Each is in the file of its name, and main.c has their table. */
 #ifndef CMD_COMMANDS_H
 #define CMD_COMMANDS_H
 
-#include "util/words.h"
+#include "cmd/arguments.h"
+#include "result/document.h"
 
 struct measurement;
 struct step;
 
-/* The command line of list, define, add, remove and clean. */
-struct arguments {
-	struct words operands;
-	const char *folder;
-	bool dry_run;
-	bool force;
-};
-
-/* argv[0] is the subcommand's name. They print their errors and return the exit status. */
-int show_main(int argc, char **argv);
-int diff_main(int argc, char **argv);
-
-/* Each makes the plan for one subcommand, or ends the program. */
+/* Each of these makes the plan of a measurement, or ends the program with a message. */
 void latency_plan(struct measurement *m);
 void pair_plan(struct measurement *m);
 void count_plan(struct measurement *m);
 void sql_plan(struct measurement *m);
 
-/* arguments.c */
-const char *arguments_rest(const struct arguments *arguments, size_t first);
-int arguments_apply(const struct arguments *arguments, const struct step *step);
-
+/* Each of these does its work, prints any error, and returns the exit status. */
+int show_main(const struct arguments *arguments);
+int diff_main(const struct arguments *arguments);
 int define_main(const struct arguments *arguments);
 int add_main(const struct arguments *arguments);
 int remove_main(const struct arguments *arguments);
 int clean_main(const struct arguments *arguments);
 int list_main(const struct arguments *arguments);
 
-/* help.c */
-void help_print(FILE *out, const char *subcommand);
+/* show.c has what diff shares with show. Both return the exit status. */
+int show_document(const struct document *doc, const struct report_options *options);
+int show_failure(void);
+
+/* manage.c has what define and add share. */
+const char *arguments_rest(const struct arguments *arguments, size_t first);
+int arguments_apply(const struct arguments *arguments, const struct step *step);
+
+/* help.c describes a subcommand, for people and for the shell's completion. */
+void help_print(FILE *out, const char *name, unsigned int subcommand);
+void help_list_options(unsigned int subcommand);
 
 #endif /* CMD_COMMANDS_H */

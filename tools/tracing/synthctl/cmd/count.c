@@ -13,11 +13,10 @@ void count_plan(struct measurement *m)
 
 	if (options->operands.nr != 1)
 		misuse("count takes one EVENT; a COMMAND goes after --");
-	options_reject(options->by && options->key, "--by", "--key: on count they are the same");
 	tfs_require();
 	event = event_or_probe(&m->plan, options->operands.at[0], &filter);
 	m->shape = result_new(RESULT_COUNT, "count");
 	m->shape->event = must_copy(strstr(event_title(event), m->plan.name) ?
 				    options->operands.at[0] : event_title(event));
-	count_event(m, event, options->key ?: options->by, options->sum, filter);
+	count_event(m, event, options->key, options->sum, filter);
 }

@@ -6,14 +6,8 @@
 #include "util/error.h"
 #include "util/util.h"
 
-static const char usage[] =
-	"usage: synthctl diff [OPTION...] BEFORE AFTER\n"
-	"Compares two results by key, largest change first. Each is an EVENT or a FILE,\n"
-	"as for show. For example:\n"
-	"  synthctl diff --by comm before.json after.json\n";
-
 /* The intervals of a run are added up. */
-static int read_side(struct document *doc, const struct show_args *args, const char *operand)
+static int read_side(struct document *doc, const struct arguments *args, const char *operand)
 {
 	if (input_read(doc, args, operand))
 		return -1;
@@ -31,7 +25,7 @@ static int read_side(struct document *doc, const struct show_args *args, const c
 
 /* Several histograms are paired by their place in the file. */
 static int pair_up(struct document *diff, const struct document *before,
-		   const struct document *after, char *const *names)
+		   const struct document *after, const char *const *names)
 {
 	if (before->nr != after->nr)
 		return fail("%s has %zu histograms and %s has %zu", names[0], before->nr, names[1],
@@ -48,24 +42,19 @@ static int pair_up(struct document *diff, const struct document *before,
 	return 0;
 }
 
-int diff_main(int argc, char **argv)
+int diff_main(const struct arguments *arguments)
 {
 	struct document before = {}, after = {}, diff = {};
-	struct show_args args;
-	int status = show_args_parse(&args, argc, argv, 2, usage);
+	const char *const *names = arguments->operands.at;
+	int status;
 
-	if (status >= 0)
-		return status;
-	if (args.options.hierarchy) {
-		warnx("--hierarchy: changes have no subtotals; compare by fewer keys with --by");
-		return STATUS_USAGE;
-	}
-	if (read_side(&before, &args, args.operands[0]) ||
-	    read_side(&after, &args, args.operands[1]) ||
-	    pair_up(&diff, &before, &after, args.operands))
-		status = show_args_failed();
+	if (arguments->operands.nr != 2)
+		misuse("usage: synthctl diff [OPTIONS] BEFORE AFTER");
+	if (read_side(&before, arguments, names[0]) || read_side(&after, arguments, names[1]) ||
+	    pair_up(&diff, &before, &after, names))
+		status = show_failure();
 	else
-		status = show_args_answer(&args, &diff);
+		status = show_document(&diff, &arguments->report);
 	document_clear(&before);
 	document_clear(&after);
 	document_clear(&diff);

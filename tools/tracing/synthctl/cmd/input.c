@@ -134,7 +134,7 @@ static int regroup(struct result **result, const char *by)
  *
  * Return: 0 or -1.
  */
-int input_read(struct document *doc, const struct show_args *args, const char *operand)
+int input_read(struct document *doc, const struct arguments *args, const char *operand)
 {
 	struct stat st;
 	bool exists = !stat(operand, &st);

@@ -9,9 +9,6 @@ void latency_plan(struct measurement *m)
 	const struct words *operands = &options->operands;
 	struct words names = {};
 
-	options_reject(options->key, "--key", "latency; --by chooses the rows");
-	options_reject(options->sum, "--sum", "latency");
-	options_reject(options->time, "--time", "latency");
 	if (operands->nr > 1)
 		misuse("unexpected '%s'; a COMMAND goes after --", operands->at[1]);
 	for (const struct recipe *recipe = recipes; recipe->name; recipe++) {

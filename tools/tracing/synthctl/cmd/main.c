@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* synthctl's subcommands. */
+/* The table of synthctl's subcommands, and how each kind of them is started. */
 #include <locale.h>
 #include <unistd.h>
 
@@ -12,117 +12,106 @@
 #include "util/error.h"
 #include "view/view.h"
 
-static int top_main(int argc, char **argv);
-
 /**
- * struct subcommand - exactly one of its functions is set
- * @name: as typed
- * @plan: it measures
- * @manage: it takes &struct arguments
- * @options: the letters of those options in manage() that it takes
- * @main: it reads its own arguments
+ * struct subcommand - one subcommand. top has no function, and the others have one.
+ * @name: what the user types
+ * @bit: its CMD_* bit, by which the table of options knows it
+ * @plan: makes the plan of a subcommand that measures
+ * @report: runs a subcommand that reports existing results, and may do without tracefs
+ * @manage: runs a subcommand that lists or changes what is set up in tracefs
  */
 static const struct subcommand {
 	const char *name;
+	unsigned int bit;
 	void (*plan)(struct measurement *m);
+	int (*report)(const struct arguments *arguments);
 	int (*manage)(const struct arguments *arguments);
-	const char *options;
-	int (*main)(int argc, char **argv);
 } subcommands[] = {
-	{ "latency", latency_plan },
-	{ "pair", pair_plan },
-	{ "count", count_plan },
-	{ "sql", sql_plan },
-	{ "top", .main = top_main },
-	{ "show", .main = show_main },
-	{ "diff", .main = diff_main },
-	{ "list", .manage = list_main, .options = "" },
-	{ "define", .manage = define_main, .options = "n" },
-	{ "add", .manage = add_main, .options = "nif" },
-	{ "remove", .manage = remove_main, .options = "ni" },
-	{ "clean", .manage = clean_main, .options = "" },
+	{ "latency", CMD_LATENCY, .plan = latency_plan },
+	{ "pair", CMD_PAIR, .plan = pair_plan },
+	{ "count", CMD_COUNT, .plan = count_plan },
+	{ "sql", CMD_SQL, .plan = sql_plan },
+	{ "top", CMD_TOP },
+	{ "show", CMD_SHOW, .report = show_main },
+	{ "diff", CMD_DIFF, .report = diff_main },
+	{ "list", CMD_LIST, .manage = list_main },
+	{ "define", CMD_DEFINE, .manage = define_main },
+	{ "add", CMD_ADD, .manage = add_main },
+	{ "remove", CMD_REMOVE, .manage = remove_main },
+	{ "clean", CMD_CLEAN, .manage = clean_main },
 };
 
 static const struct subcommand *find_subcommand(const char *name)
 {
-	for (size_t i = 0; i < countof(subcommands); i++)
+	for (size_t i = 0; name && i < countof(subcommands); i++)
 		if (!strcmp(name, subcommands[i].name))
 			return &subcommands[i];
 	return NULL;
 }
 
-static int help(const char *subcommand)
-{
-	help_print(stdout, subcommand);
-	return 0;
-}
-
-static int measure(const struct subcommand *subcommand, int argc, char **argv, bool live)
+static int measure(const struct subcommand *subcommand, const struct arguments *arguments,
+		   bool live)
 {
 	static struct measurement m;
-	static struct options options;
 
-	options_parse(&options, argc, argv);
-	if (options.help)
-		return help(live ? "top" : subcommand->name);
-	options_reject(live && options.has_threshold, "--threshold", "top");
-	if (live && !options.dry_run && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
+	if (live && !arguments->dry_run && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
 		die("top needs a terminal; -I prints intervals without one");
-	m.options = &options;
+	m.options = &arguments->measure;
 	/* What is made by hand has no lock, so clean must not take it for a dead run's. */
-	plan_init(&m.plan, options.dry_run ? textf("by_hand_%d", getpid()) : owner_new_name());
+	plan_init(&m.plan, arguments->dry_run ? textf("by_hand_%d", getpid()) : owner_new_name());
 	subcommand->plan(&m);
-	if (report_check(options.report, m.shape))
+	if (report_check(&arguments->report, m.shape))
 		misuse("%s", last_error());
-	return options.dry_run ? measurement_print(&m) : measurement_run(&m, live);
+	return arguments->dry_run ? measurement_print(&m) : measurement_run(&m, live);
 }
 
-static int top_main(int argc, char **argv)
+static int manage(const struct subcommand *subcommand, struct arguments *arguments)
 {
-	const struct subcommand *subcommand = argc > 1 ? find_subcommand(argv[1]) : NULL;
+	int status;
 
-	if (subcommand && subcommand->plan)
-		return measure(subcommand, argc - 1, argv + 1, true);
-	return measure(find_subcommand("latency"), argc, argv, true);
-}
-
-static int manage(const struct subcommand *subcommand, int argc, char **argv)
-{
-	static const struct option known[] = {
-		{ "dry-run", no_argument, NULL, 'n' },
-		{ "instance", required_argument, NULL, 'i' },
-		{ "force", no_argument, NULL, 'f' },
-		{ "help", no_argument, NULL, 'h' },
-		{}
-	};
-	static struct arguments arguments;
-	const char *instance = NULL;
-	int option, which, status;
-
-	while ((option = getopt_long(argc, argv, ":h", known, &which)) != -1) {
-		if (option == 'h')
-			return help(subcommand->name);
-		if (option == '?' || option == ':')
-			options_unknown(option, argv, known);
-		options_reject(!strchr(subcommand->options, option),
-			       textf("--%s", known[which].name), subcommand->name);
-		arguments.dry_run |= option == 'n';
-		arguments.force |= option == 'f';
-		instance = option == 'i' ? optarg : instance;
-	}
-	for (; optind < argc; optind++)
-		words_add(&arguments.operands, argv[optind]);
-	arguments.folder = instance_folder(instance);
-	if (instance) {
+	arguments->folder = instance_folder(arguments->instance);
+	if (arguments->instance) {
 		tfs_require();
-		if (!tfs_has(textf("%sevents", arguments.folder)))
-			die("there is no instance '%s'; make it with: mkdir %s", instance,
-			    shell_quoted(tfs_path(arguments.folder)));
+		if (!tfs_has(textf("%sevents", arguments->folder)))
+			die("there is no instance '%s'; make it with: mkdir %s",
+			    arguments->instance, shell_quoted(tfs_path(arguments->folder)));
 	}
-	status = subcommand->manage(&arguments);
+	status = subcommand->manage(arguments);
 	if (fflush(stdout))
 		die("cannot write: %m");
 	return status;
+}
+
+/* @argv starts with the name of @named. */
+static int start(const struct subcommand *named, int argc, char **argv)
+{
+	const struct subcommand *subcommand = named;
+	static struct arguments arguments;
+	bool live = named->bit == CMD_TOP;
+	unsigned int bits;
+
+	if (live) {
+		subcommand = find_subcommand(argv[1]);
+		if (subcommand && subcommand->plan) {
+			argc--;
+			argv++;
+		} else {
+			subcommand = find_subcommand("latency");
+		}
+	}
+	bits = named->bit | subcommand->bit;
+	arguments_parse(&arguments, bits, argc, argv);
+	if (arguments.help)
+		help_print(stdout, named->name, bits);
+	else if (arguments.list_options)
+		help_list_options(bits);
+	else if (subcommand->plan)
+		return measure(subcommand, &arguments, live);
+	else if (subcommand->report)
+		return subcommand->report(&arguments);
+	else
+		return manage(subcommand, &arguments);
+	return 0;
 }
 
 int main(int argc, char **argv)
@@ -132,26 +121,25 @@ int main(int argc, char **argv)
 
 	setlocale(LC_ALL, "");
 	if (argc < 2) {
-		help_print(stderr, "");
+		help_print(stderr, "", 0);
 		return EXIT_USAGE;
 	}
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
-		subcommand = find_subcommand(argv[2] ?: "");
-		if (subcommand && subcommand->main)
-			return subcommand->main(2, (char *[]){ argv[2], "--help", NULL });
-		return help(argv[2] ?: "");
+		subcommand = find_subcommand(argv[2]);
+		if (subcommand)
+			return start(subcommand, 2, (char *[]){ argv[2], "--help", NULL });
+		help_print(stdout, "", 0);
+		return 0;
 	}
 	subcommand = find_subcommand(argv[1]);
-	if (!subcommand) {
-		for (size_t i = 0; i < countof(subcommands); i++)
-			words_add(&names, subcommands[i].name);
-		misuse("there is no subcommand '%s'%s", argv[1],
-		       *words_nearest(&names, argv[1]) ? words_nearest(&names, argv[1]) :
-							 "; see 'synthctl --help'");
-	}
-	if (subcommand->plan)
-		return measure(subcommand, argc - 1, argv + 1, false);
-	if (subcommand->manage)
-		return manage(subcommand, argc - 1, argv + 1);
-	return subcommand->main(argc - 1, argv + 1);
+	if (subcommand)
+		return start(subcommand, argc - 1, argv + 1);
+	for (size_t i = 0; i < countof(subcommands); i++)
+		words_add(&names, subcommands[i].name);
+	/* The shell's completion asks for this. */
+	if (!strcmp(argv[1], "--list-cmds"))
+		return puts(words_join(&names, "\n")) < 0;
+	misuse("there is no subcommand '%s'%s", argv[1],
+	       *words_nearest(&names, argv[1]) ? words_nearest(&names, argv[1]) :
+						 "; see 'synthctl --help'");
 }

@@ -1,94 +1,68 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The options of latency, pair, count, sql and top. */
-#include <ctype.h>
+/* Every option of every subcommand, and the checks of their arguments. */
 #include <inttypes.h>
-#include <math.h>
+#include <locale.h>
 #include <sys/sysinfo.h>
 
+#include "cmd/arguments.h"
 #include "cmd/options.h"
-#include "cmd/report_options.h"
-#include "plan/options.h"
+#include "format/format.h"
 #include "plan/plan.h"
 #include "tracefs/event_filter.h"
 #include "util/error.h"
+#include "view/grid.h"
 
 #define MAX_ROWS	1048576
 #define MIN_INTERVAL_MS	10
-#define MAX_TIME_DAYS	36500
 
-enum {
-	OPT_FILTER = 0x100,
-	OPT_BY,
-	OPT_KEY,
-	OPT_SUM,
-	OPT_TIME,
-	OPT_SWITCH_ON,
-	OPT_SWITCH_OFF,
-	OPT_THRESHOLD,
-	OPT_CAPTURE,
-	OPT_SIZE,
-	OPT_DRY_RUN,
-};
+#define MEMBER(name) offsetof(struct arguments, name)
 
-static const struct option long_options[] = {
-	REPORT_LONG_OPTIONS,
-	{ "all-cpus", no_argument, NULL, 'a' },
-	{ "pid", required_argument, NULL, 'p' },
-	{ "tid", required_argument, NULL, 't' },
-	{ "cpu", required_argument, NULL, 'C' },
-	{ "uid", required_argument, NULL, 'u' },
-	{ "cgroup", required_argument, NULL, 'G' },
-	{ "interval", required_argument, NULL, 'I' },
-	{ "duration", required_argument, NULL, 'd' },
-	{ "filter", required_argument, NULL, OPT_FILTER },
-	{ "by", required_argument, NULL, OPT_BY },
-	{ "key", required_argument, NULL, OPT_KEY },
-	{ "sum", required_argument, NULL, OPT_SUM },
-	{ "time", required_argument, NULL, OPT_TIME },
-	{ "switch-on", required_argument, NULL, OPT_SWITCH_ON },
-	{ "switch-off", required_argument, NULL, OPT_SWITCH_OFF },
-	{ "threshold", required_argument, NULL, OPT_THRESHOLD },
-	{ "capture", required_argument, NULL, OPT_CAPTURE },
-	{ "size", required_argument, NULL, OPT_SIZE },
-	{ "dry-run", no_argument, NULL, OPT_DRY_RUN },
-	{ "help", no_argument, NULL, 'h' },
-	{}
-};
-
-static const struct {
-	const char *name;
-	double ns;
-} units[] = {
-	{ "ns", 1 }, { "us", 1e3 }, { "µs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 },
-	{ "m", 60e9 }, { "h", 3600e9 }, { "d", 86400e9 },
-};
-
-/* A decimal number and a unit, which is @usual if there is none. The same in every locale. */
-static uint64_t parse_time(const char *option, const char *text, const char *usual)
+static const char *join_lists(const char *earlier, const char *later)
 {
-	const char *unit = text;
-	double digits = 0, scale = 1;
-
-	for (; isdigit((unsigned char)*unit); unit++)
-		digits = 10 * digits + (*unit - '0');
-	for (unit += *unit == '.'; isdigit((unsigned char)*unit); unit++) {
-		scale /= 10;
-		digits += scale * (*unit - '0');
-	}
-	unit = *skip_blanks(unit) ? skip_blanks(unit) : usual;
-	for (size_t i = 0; i < countof(units) && isdigit((unsigned char)text[*text == '.']); i++) {
-		if (strcmp(unit, units[i].name))
-			continue;
-		if (digits * units[i].ns > MAX_TIME_DAYS * 86400e9)
-			misuse("%s takes at most %dd", option, MAX_TIME_DAYS);
-		return llround(digits * units[i].ns);
-	}
-	if (!strcmp(text, "0"))
-		return 0;
-	misuse("%s takes a time such as 500us, 10ms or 1.5s, not '%s'", option, text);
+	return textf("%s,%s", earlier, later);
 }
 
-static const char *cpu_filter(const char *list)
+/* Each filter is checked first, so that neither can reach out of its brackets. */
+static const char *join_filters(const char *earlier, const char *later)
+{
+	return filter_and(filter_typed(earlier), filter_typed(later));
+}
+
+static void set_event_filter(struct arguments *arguments, const char *text)
+{
+	arguments->measure.filter = filter_typed(text);
+}
+
+static uint64_t read_time(const char *option, const char *text, const char *usual_unit)
+{
+	uint64_t ns;
+
+	if (time_parse(text, usual_unit, &ns))
+		misuse("%s: %s", option, last_error());
+	return ns;
+}
+
+static void set_threshold(struct arguments *arguments, const char *text)
+{
+	arguments->measure.has_threshold = true;
+	arguments->measure.threshold_ns = read_time("--threshold", text, NULL);
+}
+
+static void set_duration(struct arguments *arguments, const char *text)
+{
+	arguments->measure.duration_ns = read_time("-d", text, "s");
+	if (!arguments->measure.duration_ns)
+		misuse("-d takes a time above zero");
+}
+
+static void set_interval(struct arguments *arguments, const char *text)
+{
+	arguments->measure.interval_ns = read_time("-I", text, "ms");
+	if (arguments->measure.interval_ns < MIN_INTERVAL_MS * NS_PER_MS)
+		misuse("-I takes at least %d milliseconds", MIN_INTERVAL_MS);
+}
+
+static void set_cpus(struct arguments *arguments, const char *list)
 {
 	struct words ranges = words_split(list, ",");
 	int last = get_nprocs_conf() - 1;
@@ -105,145 +79,184 @@ static const char *cpu_filter(const char *list)
 	}
 	if (!ranges.nr)
 		misuse("-C needs a CPU");
-	return words_join(&ranges, " || ");
+	arguments->measure.cpu_filter = words_join(&ranges, " || ");
 }
 
-/* An option that takes a list may be repeated. */
-static void add_list(const char **list, const char *more)
-{
-	*list = *list ? textf("%s,%s", *list, more) : more;
-}
-
-static void set_once(const char **member, const char *option, const char *argument)
-{
-	if (*member)
-		misuse("%s is given twice", option);
-	*member = argument;
-}
-
-static unsigned int parse_size(const char *text)
+static void set_size(struct arguments *arguments, const char *text)
 {
 	uint64_t rows;
 
 	if (!parse_unsigned(text, MAX_ROWS, &rows) || rows < MIN_ROWS)
 		misuse("--size takes %d to %d rows, not '%s'", MIN_ROWS, MAX_ROWS, text);
-	return rows;
+	arguments->measure.size = rows;
 }
 
-/* Returns false for an option that is not ours. */
-static bool take(struct options *options, int option, const char *argument, const char **cpus)
+static void set_output(struct arguments *arguments, const char *path)
 {
-	switch (option) {
-	case 1:
-		words_add(&options->operands, argument);
-		break;
-	case 'a':
-		options->all = true;
-		break;
-	case 'p':
-		add_list(&options->pids, argument);
-		break;
-	case 't':
-		add_list(&options->tids, argument);
-		break;
-	case 'C':
-		add_list(cpus, argument);
-		break;
-	case 'u':
-		set_once(&options->user, "-u", argument);
-		break;
-	case 'G':
-		set_once(&options->cgroup, "-G", argument);
-		break;
-	case 'I':
-		options->interval_ns = parse_time("-I", argument, "ms");
-		if (options->interval_ns < MIN_INTERVAL_MS * NS_PER_MS)
-			misuse("-I takes at least %d milliseconds", MIN_INTERVAL_MS);
-		break;
-	case 'd':
-		options->duration_ns = parse_time("-d", argument, "s");
-		if (!options->duration_ns)
-			misuse("-d takes a time above zero");
-		break;
-	case OPT_FILTER:
-		options->filter = filter_and(options->filter, filter_typed(argument));
-		break;
-	case OPT_BY:
-		add_list(&options->by, argument);
-		break;
-	case OPT_KEY:
-		add_list(&options->key, argument);
-		break;
-	case OPT_SUM:
-		add_list(&options->sum, argument);
-		break;
-	case OPT_TIME:
-		set_once(&options->time, "--time", argument);
-		break;
-	case OPT_SWITCH_ON:
-		set_once(&options->switch_on, "--switch-on", argument);
-		break;
-	case OPT_SWITCH_OFF:
-		set_once(&options->switch_off, "--switch-off", argument);
-		break;
-	case OPT_THRESHOLD:
-		options->has_threshold = true;
-		options->threshold_ns = parse_time("--threshold", argument, "");
-		break;
-	case OPT_CAPTURE:
-		set_once(&options->capture, "--capture", argument);
-		break;
-	case OPT_SIZE:
-		options->size = parse_size(argument);
-		break;
-	case OPT_DRY_RUN:
-		options->dry_run = true;
-		break;
-	case 'h':
-		options->help = true;
-		break;
-	default:
-		return false;
-	}
-	return true;
+	if (!*path)
+		misuse("-o: the file name is empty");
+	arguments->report.output = strcmp(path, "-") ? path : NULL;
 }
 
-/* For what getopt_long() returns when its option string starts with a colon. */
-void options_unknown(int result, char **argv, const struct option *known)
+static void set_format(struct arguments *arguments, const char *name)
 {
-	const char *typed = argv[optind - 1];
-	struct words names = {};
+	struct words names = format_names();
+	const char *last = names.at[--names.nr];
 
-	if (result == ':')
-		misuse("%s needs an argument", typed);
-	if (!skip_prefix(typed, "--"))
-		misuse("there is no option -%c; a COMMAND goes after --", optopt);
-	for (; known->name; known++)
-		words_add(&names, textf("--%s", known->name));
-	misuse("there is no option %s%s", typed, words_nearest(&names, typed));
+	arguments->report.format = format_find(name);
+	if (!arguments->report.format)
+		misuse("--format: '%s' is not %s or %s", name, words_join(&names, ", "), last);
 }
 
-void options_parse(struct options *options, int argc, char **argv)
+/* A script's 0.5 must work in every locale, and so must the locale's own 0,5. */
+static void set_percent_limit(struct arguments *arguments, const char *text)
 {
-	static const char letters[] = "-:ap:t:C:u:G:I:d:h" REPORT_SHORT_OPTIONS;
-	static struct report_options report;
-	const char *cpus = NULL;
-	int option, kinds;
+	locale_t plain = must(newlocale(LC_ALL_MASK, "C", NULL));
+	char *end;
+	double limit = strtod_l(text, &end, plain);
 
-	*options = (struct options){ .report = &report };
-	while ((option = getopt_long(argc, argv, letters, long_options, NULL)) != -1) {
-		int taken = report_option(options->report, option, optarg);
-
-		if (taken < 0)
-			misuse("%s", last_error());
-		if (!taken && !take(options, option, optarg, &cpus))
-			options_unknown(option, argv, long_options);
-	}
-	if (optind < argc)
-		options->command = argv + optind;
-	if (cpus)
-		options->cpu_filter = cpu_filter(cpus);
-	kinds = options->all + (options->pids || options->tids) + !!options->user;
-	if (kinds + !!options->cgroup > 1)
-		misuse("choose one kind of target: -a, -p and -t, -u, or -G");
+	freelocale(plain);
+	if (*end == ',')
+		limit = strtod(text, &end);
+	if (end == text || (*end && strcmp(end, "%")) || !(limit >= 0 && limit <= 100))
+		misuse("--percent-limit: '%s' is not a number from 0 to 100", text);
+	arguments->report.percent_limit = limit;
 }
+
+static void set_widths(struct arguments *arguments, const char *text)
+{
+	size_t widths[GRID_MAX_COLUMNS];
+
+	if (grid_parse_widths(widths, text))
+		misuse("%s", last_error());
+	arguments->report.widths = text;
+}
+
+const struct option_spec option_specs[] = {
+	{
+		"key", 0, "FIELD[=END_FIELD],...", CMD_PAIR, "which start an end belongs to",
+		.member = MEMBER(measure.key), .join = join_lists, .completes = "field",
+		.heading = "Options",
+	}, {
+		"time", 0, "FIELD[=END_FIELD]", CMD_PAIR,
+		"take the times from fields, in nanoseconds",
+		.member = MEMBER(measure.time), .completes = "field",
+	}, {
+		"key", 0, "FIELD,...", CMD_COUNT,
+		"the rows; a field may have .log2, .hex, .sym, .buckets=N",
+		.member = MEMBER(measure.key), .join = join_lists, .completes = "field",
+		.advice_for = CMD_LATENCY | CMD_SHOW | CMD_DIFF, .advice = "--by chooses the rows",
+	}, {
+		"by", 0, "FIELD,...", CMD_COUNT, "the same as --key",
+		.same_as = "key", .completes = "field",
+	}, {
+		"sum", 0, "FIELD,...", CMD_COUNT,
+		"the sums; or with .min, .max, .avg, .p50, .p90, .p99",
+		.member = MEMBER(measure.sum), .join = join_lists, .completes = "field",
+	}, {
+		"by", 0, "FIELD,...", CMD_LATENCY | CMD_PAIR,
+		"the rows: pid, comm, tgid, cgroup, cpu, stack, a field, none",
+		.member = MEMBER(measure.by), .join = join_lists, .completes = "field",
+	}, {
+		"threshold", 0, "TIME", CMD_LATENCY | CMD_PAIR,
+		"print each sample above TIME (500us, 10ms) as it happens",
+		.set = set_threshold, .not_live = true,
+	}, {
+		"capture", 0, "FILE", CMD_LATENCY | CMD_PAIR,
+		"keep the events that led up to the worst sample",
+		.member = MEMBER(measure.capture), .completes = "file",
+	}, {
+		"by", 0, "KEY,...", CMD_SHOW | CMD_DIFF,
+		"add up the rows that agree in these keys",
+		.member = MEMBER(by), .join = join_lists, .completes = "field",
+	}, {
+		"filter", 0, "EXPRESSION", CMD_SHOW | CMD_DIFF,
+		"keep matching rows: 'comm ~ \"kw*\" && p99 > 2ms'",
+		.member = MEMBER(report.filter), .join = join_filters,
+	}, {
+		"instance", 0, "NAME", CMD_SHOW | CMD_DIFF | CMD_ADD | CMD_REMOVE,
+		"use EVENT of this tracing instance, not of the top one",
+		.member = MEMBER(instance),
+	}, {
+		"force", 0, NULL, CMD_ADD, "even if that empties a trace buffer with events in it",
+		.member = MEMBER(force),
+	}, {
+		"size", 0, "ROWS", CMD_MEASURING, "the size of each table in the kernel",
+		.set = set_size,
+	}, {
+		"dry-run", 0, NULL, CMD_MEASURING | CMD_DEFINE | CMD_ADD | CMD_REMOVE,
+		"change nothing, and print shell lines that do the same",
+		.member = MEMBER(dry_run),
+	}, {
+		"help", 'h', NULL, CMD_ANY, "print this text",
+		.member = MEMBER(help),
+	}, {
+		"list-opts", 0, NULL, CMD_ANY, NULL,
+		.member = MEMBER(list_options),
+	}, {
+		"all-cpus", 'a', NULL, CMD_MEASURING, "everything, for as long as COMMAND runs",
+		.member = MEMBER(measure.all),
+		.heading = "What to measure (COMMAND with all that it starts, or else everything)",
+	}, {
+		"pid", 'p', "PID,...", CMD_MEASURING, "these processes, and what they start",
+		.member = MEMBER(measure.pids), .join = join_lists, .completes = "pid",
+	}, {
+		"tid", 't', "TID,...", CMD_MEASURING, "these threads, and what they start",
+		.member = MEMBER(measure.tids), .join = join_lists, .completes = "pid",
+	}, {
+		"uid", 'u', "USER", CMD_MEASURING, "this user's tasks",
+		.member = MEMBER(measure.user), .completes = "user",
+	}, {
+		"cgroup", 'G', "PATH", CMD_MEASURING, "the tasks in this cgroup and below it",
+		.member = MEMBER(measure.cgroup), .completes = "folder",
+	}, {
+		"cpu", 'C', "LIST", CMD_MEASURING, "only on these CPUs, as in 0,2-3",
+		.set = set_cpus, .join = join_lists,
+	}, {
+		"filter", 0, "FILTER", CMD_MEASURING,
+		"only events that pass this kernel event filter",
+		.set = set_event_filter, .join = join_filters,
+	}, {
+		"duration", 'd', "SECONDS", CMD_MEASURING, "how long to measure",
+		.set = set_duration, .heading = "When",
+	}, {
+		"interval", 'I', "MS", CMD_MEASURING, "print a result for each interval",
+		.set = set_interval,
+	}, {
+		"switch-on", 0, "'EVENT [if FILTER]'", CMD_MEASURING,
+		"count nothing before this event",
+		.member = MEMBER(measure.switch_on), .completes = "event",
+	}, {
+		"switch-off", 0, "'EVENT [if FILTER]'", CMD_MEASURING,
+		"count nothing from this event until --switch-on",
+		.member = MEMBER(measure.switch_off), .completes = "event",
+	}, {
+		"output", 'o', "FILE", CMD_REPORTING, "write to FILE, not to standard output",
+		.set = set_output, .completes = "file", .heading = "The report",
+	}, {
+		"format", 0, "FORMAT", CMD_REPORTING, "one of",
+		.set = set_format, .choices = format_names,
+	}, {
+		"json", 0, NULL, CMD_REPORTING, "the same as --format json",
+		.same_as = "format", .implied = "json",
+	}, {
+		"sort", 0, "COLUMN,...", CMD_REPORTING,
+		"each may end in .ascending or .descending",
+		.member = MEMBER(report.sort), .join = join_lists,
+	}, {
+		"hierarchy", 0, NULL, CMD_MEASURING | CMD_SHOW,
+		"nest the rows by key, with subtotals",
+		.member = MEMBER(report.hierarchy), .advice_for = CMD_DIFF,
+		.advice = "changes have no subtotals, so compare by fewer keys with --by",
+	}, {
+		"percent-limit", 0, "N", CMD_MEASURING | CMD_SHOW,
+		"hide rows with a share under N percent",
+		.set = set_percent_limit, .advice_for = CMD_DIFF,
+		.advice = "changes have no shares, so choose rows with --filter",
+	}, {
+		"column-widths", 'w', "N,...", CMD_REPORTING,
+		"the table's column widths; 0 is automatic",
+		.set = set_widths,
+	},
+	{}
+};

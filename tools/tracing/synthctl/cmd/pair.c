@@ -29,7 +29,6 @@ void pair_plan(struct measurement *m)
 	};
 	struct words by;
 
-	options_reject(options->sum, "--sum", "pair");
 	if (options->operands.nr != 2)
 		misuse("pair takes START_EVENT END_EVENT; a COMMAND goes after --");
 	recipe.starts[0].event = options->operands.at[0];

@@ -191,7 +191,6 @@ void sql_plan(struct measurement *m)
 	struct words lines;
 	struct echo only;
 
-	options_reject(options->key || options->by || options->sum, "--key, --by or --sum", "sql");
 	trim_end(statement);
 	if (!*statement)
 		misuse("sql takes a statement, such as 'SELECT comm FROM sched_waking'");

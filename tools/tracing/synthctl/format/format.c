@@ -12,6 +12,15 @@ static const struct format formats[] = {
 	{ "html", html_write, .cumulative = true, .once = true, .interval_ms = 500 },
 };
 
+struct words format_names(void)
+{
+	struct words names = {};
+
+	for (size_t i = 0; i < countof(formats); i++)
+		words_add(&names, formats[i].name);
+	return names;
+}
+
 /* Returns NULL if no format has this name. */
 const struct format *format_find(const char *name)
 {

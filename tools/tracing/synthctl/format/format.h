@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "result/document.h"
+#include "util/words.h"
 #include "view/timeline.h"
 #include "view/view.h"
 
@@ -47,6 +48,7 @@ struct format {
 	unsigned int interval_ms;
 };
 
+struct words format_names(void);
 const struct format *format_find(const char *name);
 const struct format *format_of(const struct report_options *options);
 

@@ -109,9 +109,6 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 		.losses = LOSS(LOST_DROPPED),
 	};
 
-	options_reject(options->has_threshold, "--threshold", "a count");
-	options_reject(options->capture, "--capture", "a count");
-	options_reject(options->time, "--time", "a count");
 	filter_check(filter, event);
 	choose_sources(m, event, keys, sums);
 	target_plan(&m->target, &m->plan, options, true);

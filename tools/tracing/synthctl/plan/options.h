@@ -3,10 +3,8 @@
 #ifndef PLAN_OPTIONS_H
 #define PLAN_OPTIONS_H
 
+#include "util/quantity.h"
 #include "util/words.h"
-
-#define NS_PER_MS	1000000ULL
-#define NS_PER_SECOND	1000000000ULL
 
 struct report_options;
 
@@ -33,8 +31,6 @@ struct report_options;
  * @threshold_ns: its argument
  * @capture: --capture
  * @size: --size
- * @dry_run: --dry-run
- * @help: --help
  * @report: how to write the result
  */
 struct options {
@@ -59,8 +55,6 @@ struct options {
 	uint64_t threshold_ns;
 	const char *capture;
 	unsigned int size;
-	bool dry_run;
-	bool help;
 	struct report_options *report;
 };
 

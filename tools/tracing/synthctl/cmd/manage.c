@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What define and add share. */
+#include "cmd/commands.h"
+#include "plan/plan.h"
+#include "tracefs/files.h"
+
+/* The operands from @first on, as one line. */
+const char *arguments_rest(const struct arguments *arguments, size_t first)
+{
+	struct words rest = { arguments->operands.at + first, arguments->operands.nr - first };
+	struct words lines = words_split(words_join(&rest, " "), "\r\n");
+
+	return words_join(&lines, " ");
+}
+
+/* Makes the write of @step, or prints it for --dry-run. A failure ends the program. */
+int arguments_apply(const struct arguments *arguments, const struct step *step)
+{
+	if (arguments->dry_run)
+		step_print(step, NULL);
+	else if (step_run(step))
+		die("%s", explain_failure());
+	return 0;
+}
