@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The output formats. Each is one row in format.c and one function. */
+/* The output formats. Each has one row in the table in format.c, and one function. */
 #ifndef FORMAT_FORMAT_H
 #define FORMAT_FORMAT_H
 
@@ -11,13 +11,13 @@
 #include "view/view.h"
 
 /**
- * struct page - what a format writes in one go
- * @out: where to; the caller looks for errors
- * @views: one, or one per histogram of @doc
- * @nr_views: how many
- * @doc: the file that is shown, or NULL for a measurement
- * @timeline: the intervals that add up to the view; may be empty
- * @continued: @out already has an earlier interval
+ * struct page - what a format writes in one call
+ * @out: the stream to write to. The caller checks it for errors afterwards.
+ * @views: one view, or one for each histogram of @doc
+ * @nr_views: the number of @views
+ * @doc: the file that is being shown, or NULL for a measurement
+ * @timeline: the intervals that add up to the view. It may be empty.
+ * @continued: an earlier interval has already been written to @out
  */
 struct page {
 	FILE *out;
@@ -30,12 +30,14 @@ struct page {
 
 /**
  * struct format - a way to write results
- * @name: for --format
- * @write: writes a page
- * @localised: numbers follow the user's locale
- * @cumulative: is given the total so far, which replaces the file each time
- * @once: a stream, which cannot be replaced, gets only the last total
- * @rows_only: has no place for losses and notes
+ * @name: its name for --format
+ * @write: writes one page
+ * @localised: its numbers follow the user's locale
+ * @cumulative: after each interval it is given the total so far, and its output replaces
+ *	the file
+ * @once: a pipe or a terminal, whose contents cannot be replaced, gets only the final
+ *	total
+ * @rows_only: it has no place for losses and notes, which go to standard error instead
  * @interval_ms: see report_interval_ms()
  */
 struct format {
@@ -52,7 +54,10 @@ struct words format_names(void);
 const struct format *format_find(const char *name);
 const struct format *format_of(const struct report_options *options);
 
-/* The interval to use if the user chose none: 0, unless the format shows a course over time. */
+/*
+ * Returns the interval to use if the user gave no -I. That is 0, for no intervals,
+ * unless the format shows how a result changed over time.
+ */
 unsigned int report_interval_ms(const struct report_options *options);
 
 void table_write(const struct page *page);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The figures of the HTML page. */
+/* The figures of the HTML page: the chart of a distribution, and its heat map over time. */
 #ifndef FORMAT_HTML_H
 #define FORMAT_HTML_H
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a report goes. A file is replaced in one step, or not at all. */
+/*
+ * The destination of a report. A file is either replaced in one step or left as it was,
+ * so no reader ever sees it half written.
+ */
 #ifndef FORMAT_OUTPUT_H
 #define FORMAT_OUTPUT_H
 
@@ -7,11 +10,12 @@
 #include <stdio.h>
 
 /**
- * struct output - a destination
- * @name: for messages
- * @path: the regular file, with links resolved; NULL for a pipe or a device
- * @draft: the file that output_commit() will rename to @path, or NULL
- * @stream: write here between output_begin() and output_commit()
+ * struct output - a file or a stream that a report goes to
+ * @name: what messages call it
+ * @path: the path of a regular file, with links resolved. It is NULL for a pipe or a
+ *	device.
+ * @draft: the temporary file that output_commit() will rename to @path, or NULL
+ * @stream: where to write, between output_begin() and output_commit()
  */
 struct output {
 	const char *name;

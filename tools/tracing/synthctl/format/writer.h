@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writing results to a file or to standard output, in the chosen format. */
+/* A writer puts results into a file or on standard output, in the chosen format. */
 #ifndef FORMAT_WRITER_H
 #define FORMAT_WRITER_H
 
@@ -7,12 +7,13 @@
 #include "view/options.h"
 
 /*
- * Open a writer before measuring: it finds an unwritable path at once, and
- * leaves an existing file alone until there is a result. Add one result, or one
- * per interval with only that interval's events; formats that need a running
- * total keep their own. Adding flushes, and fails with errno EPIPE once the
- * reader has gone. Losses and notes for which a format has no place go to
- * standard error.
+ * Open the writer before measuring. It finds out at once if the path cannot be written,
+ * and it leaves an existing file alone until there is a result.
+ *
+ * Then add one result, or one for each interval with only the events of that interval.
+ * The writer keeps the running total for the formats that need one. Adding a result
+ * flushes the output, and fails with errno set to EPIPE if the reader has gone. Losses
+ * and notes go to standard error if the format has no place for them.
  */
 struct writer;
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* --capture: planning the instance that records what led up to the worst sample. */
+/*
+ * --capture saves the events that led up to the worst sample. This plans the second
+ * tracing instance that records them. run/capture.h reads it.
+ */
 #ifndef PLAN_CAPTURE_H
 #define PLAN_CAPTURE_H
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Columns: what can be said about a sample, such as its task, its CPU or its device. */
+/*
+ * Users ask for columns by name, such as comm, cpu or device. This finds the field of an
+ * event that such a name stands for, and turns that field's values into the cells of a
+ * result.
+ */
 #ifndef PLAN_COLUMN_SOURCE_H
 #define PLAN_COLUMN_SOURCE_H
 
@@ -7,29 +11,31 @@
 #include "system/names.h"
 #include "tracefs/event.h"
 
-/* Of a hist trigger. */
+/* The kernel allows a hist trigger this many keys and values. */
 #define MAX_KEYS	3
 #define MAX_VALUES	8
 #define MAX_SOURCES	8
 
+/* A latency is measured between two events, and a field can come from either. */
 enum side {
 	AT_END,
 	AT_START,
 };
 
 /**
- * struct column_source - a column of a result, and where it comes from
- * @name: of the column
- * @field_name: the name of the event's field
- * @side: which event of a pair has it
- * @naming: how its numbers become text
- * @labelled: that text goes beside the number and not in its place
- * @flags: COLUMN_*
- * @modifier: such as "log2"; may be NULL
- * @field: the source's type
- * @slot: its name in the event that carries the histogram
+ * struct column_source - a column of a result, and where its values come from
+ * @name: the name of the column
+ * @field_name: the name of the event's field that holds the values
+ * @side: which event of a pair has that field
+ * @naming: how the field's numbers are turned into names, if they are
+ * @labelled: such a name is shown beside the number, instead of replacing it
+ * @flags: the COLUMN_* flags of the column
+ * @modifier: the trigger's modifier for the field, such as "log2", or NULL
+ * @field: the type of the field
+ * @slot: the field's name in the event that carries the histogram. It can differ from
+ *	@field_name when that event is a synthetic one.
  *
- * A recipe sets the first four.
+ * A recipe sets only the first four members, and source_find() fills in the rest.
  */
 struct column_source {
 	const char *name;
@@ -49,13 +55,15 @@ struct column_sources {
 };
 
 /**
- * struct scope - where the name of a column is looked up
- * @title: for messages
- * @named: a recipe's own columns, ending with one that has no name; may be NULL
- * @start: NULL if there is one event only
+ * struct scope - the places in which the name of a column is looked up
+ * @title: what messages call the measurement or the event
+ * @named: the columns that a recipe defines, ending with one that has no name; or NULL
+ * @start: the event that starts a sample, or NULL if there is only one event
  * @end: the event that completes a sample
- * @task: the field of @end with the thread that it is about; NULL for the current one
- * @task_at_start: the current thread that matters is that of @start
+ * @task: the field of @end that holds the thread which the sample is about, or NULL if
+ *	that is the current thread
+ * @task_at_start: columns such as pid and comm describe the thread that was running at
+ *	@start, not at @end
  */
 struct scope {
 	const char *title;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A measurement: its plan, and how its tables become a result. */
+/*
+ * A measurement is a plan, together with what is needed to turn the plan's histograms
+ * into a result. A "sample" is one thing that it counts: one latency, or one occurrence
+ * of the counted event.
+ */
 #ifndef PLAN_MEASURE_H
 #define PLAN_MEASURE_H
 
@@ -8,25 +12,28 @@
 #include "plan/plan.h"
 #include "plan/target.h"
 
-/* The field of a sample that holds its time in nanoseconds. */
+/* The name of the field that holds a sample's latency, in nanoseconds. */
 #define LATENCY "latency"
 
-/* A table of minima tracks the maximum of this less the latency. */
+/*
+ * A stock kernel can only track a maximum. The smallest latency is therefore found as
+ * the maximum of this number minus the latency.
+ */
 #define MINIMUM_BASE INT64_MAX
 
 /**
  * struct measurement - what latency, pair, count or sql has worked out
- * @options: as given
- * @plan: what to write and to read
- * @target: whose events count
- * @shape: a result with no rows
- * @keys: of its rows
- * @values: of a count
- * @context: of a latency: what describes a row's worst case
- * @counted: the event of a count
- * @sample: the event that carries the tables of samples
- * @filter: which of those events count
- * @events: the events that make a sample, as SYSTEM:NAME
+ * @options: what the user asked for
+ * @plan: what to write to tracefs, and what to read back
+ * @target: the tasks whose events count
+ * @shape: a result that has the right columns, but no rows
+ * @keys: the key columns
+ * @values: for a count, the columns that are summed
+ * @context: for a latency, the fields that are saved to describe each row's worst case
+ * @counted: for a count, the event that the user named
+ * @sample: the event that happens once for each sample, and carries their histograms
+ * @filter: the event filter that selects among the occurrences of @sample, or NULL
+ * @events: the kernel's events that start and end a sample, each as SYSTEM:NAME
  */
 struct measurement {
 	const struct options *options;
@@ -42,11 +49,11 @@ struct measurement {
 	struct words events;
 };
 
-/* count.c */
+/* Plans the histogram that counts @event. */
 void count_event(struct measurement *m, struct event *event, const char *keys, const char *sums,
 		 const char *filter);
 
-/* switch.c */
+/* Plans --switch-on and --switch-off, if they were given. */
 void switches_plan(struct measurement *m);
 
 #endif /* PLAN_MEASURE_H */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the user asked of a measurement. */
+/* What the user asked of a measurement. cmd/options.c fills this in. */
 #ifndef PLAN_OPTIONS_H
 #define PLAN_OPTIONS_H
 
@@ -9,29 +9,31 @@
 struct report_options;
 
 /**
- * struct options - what was asked for; a member that is 0 or NULL was not given
- * @operands: what is neither an option nor COMMAND
- * @command: what follows "--"
- * @all: -a
- * @pids: -p
- * @tids: -t
- * @cpu_filter: -C, as an event filter
- * @user: -u
- * @cgroup: -G
- * @interval_ns: -I
- * @duration_ns: -d
- * @filter: --filter, all of them joined
- * @by: --by
- * @key: --key
- * @sum: --sum
- * @time: --time
- * @switch_on: --switch-on
- * @switch_off: --switch-off
- * @has_threshold: --threshold was given
- * @threshold_ns: its argument
- * @capture: --capture
- * @size: --size
- * @report: how to write the result
+ * struct options - the options of a measurement
+ * @operands: the words that are neither an option nor part of COMMAND
+ * @command: COMMAND, which is the words after "--"
+ * @all: -a was given
+ * @pids: the processes of -p, separated by commas
+ * @tids: the threads of -t, separated by commas
+ * @cpu_filter: the CPUs of -C, as an event filter
+ * @user: the name or number given to -u
+ * @cgroup: the path given to -G
+ * @interval_ns: the time given to -I
+ * @duration_ns: the time given to -d
+ * @filter: all --filter options, joined into one event filter
+ * @by: the columns of --by, separated by commas
+ * @key: the fields of --key, separated by commas
+ * @sum: the fields of --sum, separated by commas
+ * @time: the field given to --time
+ * @switch_on: the event given to --switch-on
+ * @switch_off: the event given to --switch-off
+ * @has_threshold: --threshold was given, perhaps with a time of zero
+ * @threshold_ns: the time given to --threshold
+ * @capture: the file given to --capture
+ * @size: the number of rows given to --size
+ * @report: how the result is to be shown
+ *
+ * A member that is 0 or NULL was not given.
  */
 struct options {
 	struct words operands;
@@ -58,6 +60,7 @@ struct options {
 	struct report_options *report;
 };
 
+/* If @given, ends the program with the message that @option does not go with @subcommand. */
 void options_reject(bool given, const char *option, const char *subcommand);
 
 #endif /* PLAN_OPTIONS_H */

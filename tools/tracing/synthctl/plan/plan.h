@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A plan is all that a measurement writes to tracefs, and the histograms that it
- * reads back. Making one changes nothing; it is then carried out, or printed.
+ * A plan lists everything that a measurement writes to tracefs, and the histograms that
+ * it reads back. Making a plan changes nothing in the kernel. The plan is then either
+ * carried out or, for --dry-run, printed.
  */
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
@@ -9,17 +10,20 @@
 #include "result/result.h"
 #include "tracefs/event.h"
 
+/* The bit for one &enum loss in a set of causes. */
 #define LOSS(cause) (1U << (cause))
 
 #define MIN_ROWS 128
 
 /**
- * struct step - one write
- * @folder: the instance
- * @file: within it; NULL to make the instance
- * @text: what to append
- * @undo: what takes it back; NULL if it goes with the instance
- * @then_pid: @text and @undo end with the pid of COMMAND if that is the target, else with our own
+ * struct step - one write to tracefs
+ * @folder: the folder of the instance
+ * @file: the file within @folder, or NULL if the step makes the instance itself
+ * @text: what is appended to the file
+ * @undo: what must be appended to take the step back, or NULL if removing the instance
+ *	does that
+ * @then_pid: a pid is added to the end of @text and @undo when the step is carried out.
+ *	It is that of COMMAND if COMMAND is the target, and otherwise synthctl's own.
  */
 struct step {
 	const char *folder;
@@ -29,26 +33,28 @@ struct step {
 	bool then_pid;
 };
 
+/* What the rows of a histogram mean to the result. */
 enum hist_role {
-	ROLE_HELPER,	/* only its losses matter */
+	ROLE_HELPER,	/* It pairs or passes on events. Only its losses are read. */
 	ROLE_SAMPLES,
 	ROLE_MINIMA,
 	ROLE_NEGATIVE,
 };
 
 /**
- * struct planned_hist - a hist trigger
- * @event: which carries it
- * @keys: what follows keys=
+ * struct planned_hist - a hist trigger that a plan adds
+ * @event: the event that it is attached to
+ * @keys: the text that follows "keys="
  * @clauses: its values, variables and actions
- * @filter: may be NULL
- * @size: rows; 0 for the least
- * @paused: until a switch starts it
- * @then_pid: see &struct step
+ * @filter: its event filter, or NULL
+ * @size: the number of rows in its table, or 0 for the smallest table
+ * @paused: it starts paused, until the event of --switch-on happens
+ * @then_pid: its filter ends with a pid; see &struct step
  * @role: what its rows mean
- * @losses: LOSS() of the counters that mean a missed sample on this table
- * @is_start: it holds the starts that wait for their end
- * @is_reread: its variables are read many times, so one that is displaced counts as evicted
+ * @losses: the LOSS() bits of those of its counters that mean a sample was missed
+ * @is_start: it holds the starts that are waiting for their end
+ * @is_reread: its variables are read many times. One that the kernel drops after a read
+ *	is therefore still missed, and counts as evicted.
  */
 struct planned_hist {
 	const struct event *event;
@@ -65,15 +71,16 @@ struct planned_hist {
 };
 
 /**
- * struct plan - the steps of one measurement
- * @name: of its instance, and the start of every global name that it takes
- * @folder: of that instance
- * @steps: in order
- * @nr_steps: how many
- * @hists: in the order in which they are added, which is that of a hist file
- * @nr_hists: how many
- * @stop: ends the counting and leaves the samples to be read
- * @nr_names: for plan_unique()
+ * struct plan - everything that one measurement sets up
+ * @name: the name of its instance. The events that it defines also start with this name.
+ * @folder: the folder of that instance
+ * @steps: the writes, in the order in which they are made
+ * @nr_steps: the number of @steps
+ * @hists: the histograms in the order in which they are added. An event's hist file
+ *	lists them in the same order.
+ * @nr_hists: the number of @hists
+ * @stop: the write that ends the counting, but leaves the samples to be read
+ * @nr_names: how many names plan_unique() has given out
  */
 struct plan {
 	const char *name;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Events that are made for one run. */
+/*
+ * Finding the event that a command line names. If it names a kprobe, a uprobe or
+ * trace_marker, the plan gets steps that make an event for this run alone.
+ */
 #ifndef PLAN_PROBE_H
 #define PLAN_PROBE_H
 

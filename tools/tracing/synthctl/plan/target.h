@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tasks that a measurement is about. */
+/*
+ * The target is the set of tasks that a measurement is about. The kernel keeps track of
+ * it with triggers, which target.c explains.
+ */
 #ifndef PLAN_TARGET_H
 #define PLAN_TARGET_H
 
@@ -9,14 +12,17 @@
 #include "plan/plan.h"
 
 /**
- * struct target - all zeroes is every task
- * @is_command: COMMAND
+ * struct target - the tasks whose events count
+ * @is_command: the target is COMMAND, with its threads and children
  * @pids: the processes of -p
  * @tids: the threads of -t
- * @is_user: -u
- * @uid: its user
- * @cgroup: the folder of -G
- * @mark: the variable that a thread has for as long as it belongs to the target
+ * @is_user: the target is the tasks of the user given to -u
+ * @uid: that user's id
+ * @cgroup: the folder of the cgroup given to -G, or NULL
+ * @mark: the trigger variable that is set for a thread as long as it belongs to the
+ *	target
+ *
+ * A zeroed struct means that every task counts.
  */
 struct target {
 	bool is_command;
@@ -33,6 +39,7 @@ void target_plan(struct target *target, struct plan *plan, const struct options 
 void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist);
 unsigned int rows_per_task(const struct options *options);
 
+/* Whether a task that already runs can join or leave the target. */
 static inline bool target_changes(const struct target *target)
 {
 	return target->is_user || target->cgroup;

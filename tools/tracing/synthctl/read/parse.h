@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the readers of hist text and of JSON share. */
+/* What the files that read hist text and JSON share. Other folders use read.h. */
 #ifndef READ_PARSE_H
 #define READ_PARSE_H
 
 #include "result/document.h"
 
-/* Per row. The kernel allows 8 actions in a trigger. */
+/* The most handlers that one row can have. The kernel allows 8 actions in a trigger. */
 #define MAX_HANDLERS 16
 
 /* How the kernel prints a key. */
 enum key_form {
-	KEY_PLAIN,	/* a number or a string: the trigger does not say */
+	KEY_PLAIN,	/* The trigger does not say whether it is a number or a string. */
 	KEY_HEX,
 	KEY_SYMBOL,
 	KEY_LABELLED,
@@ -20,13 +20,14 @@ enum key_form {
 };
 
 /**
- * struct layout - what a trigger says about its rows, besides their columns
- * @forms: of each key
- * @handlers: the onmax() and onchange() actions that print under a row, without values
- * @nr_handlers: how many
- * @saved: the names in its save()
- * @nr_saved: how many
- * @storage: the memory of all these names
+ * struct layout - what the text of a trigger tells about how its rows are printed
+ * @forms: the form of each key
+ * @handlers: the onmax() and onchange() handlers that print a line under each row. Only
+ *	their names are filled in, not their values.
+ * @nr_handlers: the number of @handlers
+ * @saved: the names of the fields in the trigger's save() action
+ * @nr_saved: the number of @saved
+ * @storage: the memory that all these names point into
  */
 struct layout {
 	enum key_form forms[RESULT_MAX_KEYS];
@@ -37,21 +38,21 @@ struct layout {
 	char *storage;
 };
 
-/* hist_trigger.c */
+/* hist_trigger.c reads the trigger of @result, adds its columns and fills in @layout. */
 int layout_read(struct layout *layout, struct result *result);
 
-/* hist_row.c: these cut up @text */
+/* hist_row.c reads the parts of a row. These functions modify @text as they go. */
 int hist_read_key(struct result *result, const struct layout *layout, char *text,
 		  struct cell *key);
 int hist_read_row(struct result *result, const struct layout *layout, char *text);
 int hist_read_tracked(struct row *row, const struct layout *layout, char *text, bool onchange);
 void hist_settle_types(struct result *result);
 
-/* hist_text.c and json_read.c: @text ends with its only NUL */
+/* These parse a whole file. @text must have no NUL but the one at its end. */
 int hist_text_parse(struct document *doc, char *text);
 int json_parse(struct document *doc, const char *text, const char *start);
 
-/* json_row.c and json_columns.c */
+/* json_row.c and json_columns.c read the parts of a result from json-c's objects. */
 struct json_object;
 
 bool json_is_companion(struct json_object *object, const char *name);
@@ -63,6 +64,7 @@ int json_read_other(struct result *result, struct json_object *object);
 int json_read_open(struct result *result, struct json_object *object);
 int json_read_snapshot(struct result *result, struct json_object *object);
 
+/* Returns the number, from 1, of the line of @text that @at points into. */
 static inline size_t line_number(const char *text, const char *at)
 {
 	size_t line = 1;

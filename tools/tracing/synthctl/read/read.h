@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading hist text and JSON into results. */
+/* Reading histograms and saved results, from a file or from memory. */
 #ifndef READ_READ_H
 #define READ_READ_H
 
 #include "result/document.h"
 
 /*
- * These take the text of hist, hist_json or hist_drain, or saved JSON, and tell
- * them apart themselves. A path of "-" is standard input.
+ * Both take the text of a hist, hist_json or hist_drain file, or a result that was saved
+ * as JSON, and find out for themselves which it is. A path of "-" means standard input.
  */
 int document_read(struct document *doc, const char *path);
 int document_parse(struct document *doc, const char *text, size_t size);

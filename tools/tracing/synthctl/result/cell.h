@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The smallest parts of a result: exact integers, and cells that hold one datum. */
+/* The smallest parts of a result: exact integers, and the cells of its rows. */
 #ifndef RESULT_CELL_H
 #define RESULT_CELL_H
 
@@ -7,13 +7,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A 65-bit two's complement integer, so that any u64 and any s64 stay exact. */
+/* An integer of 65 bits in two's complement, which holds any u64 and any s64 exactly. */
 struct num {
 	uint64_t bits;
 	bool negative;
 };
 
-/* Room for any struct num in decimal. */
+/* The size of a buffer that holds any struct num in decimal. */
 #define NUM_TEXT_SIZE 24
 
 static inline struct num num_uint(uint64_t value)
@@ -35,7 +35,7 @@ char *num_text(struct num n, char text[NUM_TEXT_SIZE]);
 const char *num_parse(const char *text, int base, struct num *n);
 
 enum cell_type {
-	CELL_NONE,	/* not known, such as the minimum of no samples */
+	CELL_NONE,	/* The value is not known, like the minimum of no samples. */
 	CELL_NUMBER,
 	CELL_RANGE,
 	CELL_STRING,
@@ -45,14 +45,16 @@ enum cell_type {
 
 /**
  * struct cell - one key, value or saved field
- * @type: which of the members count
+ * @type: what the cell holds, and so which of the other members are in use
  * @num: a number, or the low end of a range
- * @high: the high end of a range, included in it
- * @remainder: of a mean, what the division by its row's count left; row_value() drops it
- * @text: a string; a stack's frames, innermost first, with '\n' between them;
- *	or a number's label (a symbol, a task's name), which may be NULL
+ * @high: the high end of a range, which belongs to the range
+ * @remainder: for a mean, what was left over when the sum was divided by the row's
+ *	count. row_value() leaves it out.
+ * @text: a string, or a stack's frames, innermost first and with '\n' between them. For
+ *	a number it is a label, such as a symbol or a task's name, or NULL.
  *
- * The constructors borrow @text. A cell that is part of a result owns a copy.
+ * The constructors below only borrow @text. A cell that is part of a result owns a copy,
+ * which cell_set() makes.
  */
 struct cell {
 	enum cell_type type;

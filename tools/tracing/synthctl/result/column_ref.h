@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Columns as users name them in --sort and --filter: a key, a value or the count. */
+/*
+ * In --sort and --filter, users name a key, a value or the count. A column_ref says
+ * which column of a result such a name stands for.
+ */
 #ifndef RESULT_COLUMN_REF_H
 #define RESULT_COLUMN_REF_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Two results side by side, as a result that every format can write. */
+/* Comparing two results. The comparison is itself a result, so every format can write it. */
 #ifndef RESULT_COMPARE_H
 #define RESULT_COMPARE_H
 

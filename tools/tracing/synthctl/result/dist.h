@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A distribution: how many samples fell into each range. */
+/* A distribution tells how many samples fell into each range of values. */
 #ifndef RESULT_DIST_H
 #define RESULT_DIST_H
 
 #include "result/cell.h"
 
-/* Both ends belong to the bucket. */
+/* One range and its number of samples. Both @low and @high belong to the range. */
 struct bucket {
 	struct num low;
 	struct num high;
@@ -13,11 +13,15 @@ struct bucket {
 };
 
 /**
- * struct dist - only buckets with samples, in ascending order; all zeroes is an empty one
- * @packed: private: a word for each bucket, as long as all are buckets of .loglin
- * @buckets: private: the buckets in full, from then on
- * @in_full: private: which of the two it has
- * @nr: how many there are
+ * struct dist - the buckets that have samples, in ascending order
+ * @packed: one word for each bucket. This form is used as long as every bucket is one of
+ *	the kernel's .loglin scale.
+ * @buckets: the buckets in full, once that no longer holds
+ * @in_full: @buckets is in use, not @packed
+ * @nr: the number of buckets
+ *
+ * Read a bucket with dist_bucket(), because all members but @nr are private to dist.c. A
+ * zeroed struct is an empty distribution.
  */
 struct dist {
 	union {

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The results of one file. */
+/* A document holds all the results that were read from one file. */
 #ifndef RESULT_DOCUMENT_H
 #define RESULT_DOCUMENT_H
 
 #include "result/result.h"
 
 /**
- * struct document - all that one file holds
- * @results: a hist file's histograms, or the intervals of a saved result
- * @nr: how many; 0 for the hist file of an event without histograms
- * @error: a hist file's last error, or NULL
- * @last_command: the command that caused it
+ * struct document - the contents of one file
+ * @results: the histograms of a hist file, or the intervals of a saved result
+ * @nr: the number of @results. It is 0 for the hist file of an event without histograms.
+ * @error: the last error that a hist file reports, or NULL
+ * @last_command: the command that caused that error
  */
 struct document {
 	struct result **results;

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Cells as text. Every function that returns a string has allocated it. */
+/* Turning cells into text. The caller frees each string that is returned as "char *". */
 #ifndef RESULT_HUMAN_H
 #define RESULT_HUMAN_H
 
 #include "result/result.h"
 
-/* For people, with units and the locale's separators; escaped */
+/*
+ * These write for people, with units and the locale's separators. The text is already
+ * escaped.
+ */
 char *human_count(uint64_t count);
 char *human_number(struct num n, unsigned int flags);
 char *human_bar(double part, double whole, size_t width);
@@ -16,7 +19,10 @@ char *human_open(const struct tracked *open);
 char *human_losses(const struct result *result);
 char *human_no_losses(const struct result *result);
 
-/* For programs, exact and the same in every locale; not yet escaped */
+/*
+ * These write for programs, so numbers are exact and the same in every locale. The
+ * caller must still escape the text.
+ */
 char *plain_cell(const struct cell *cell, const struct column *column);
 const char *label_suffix(const struct column *column);
 

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The result model, which every reader fills and every format is written from.
+ * The model of a result. Every reader fills one in, and every format is written from
+ * one.
  *
- * A result is a table. Each row has a key, a count, and one cell per value
- * column. A latency result is the same with a fixed set of value columns:
+ * A result is a table. Each row has a key, a count, and one cell for each value column.
+ * A latency result is such a table with a fixed set of value columns. It is built like
+ * this:
  *
  *	result = result_new_latency("wakeup");
  *	result_add_key(result, "pid", 0);
@@ -11,8 +13,8 @@
  *		row = result_row(result, &from->keys[0]);
  *		row_add_latency(row, hist, from, "lat");
  *
- * All columns are added before the first row. Every string is copied. Running
- * out of memory ends the program through exit().
+ * Add all columns before the first row. The result copies every string that it is given.
+ * Running out of memory ends the program through exit().
  */
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
@@ -51,13 +53,15 @@ enum statistic {
 };
 
 /**
- * struct column - a key or a value
- * @name: as users and JSON know it
- * @flags: COLUMN_*
- * @field: values only: what it is a statistic of ("lat" for "lat.p99")
- * @stat: values only
- * @permille: for STAT_QUANTILE, 990 for p99
- * @dist: index of @field's distribution in a row's dists, or -1
+ * struct column - a key column or a value column
+ * @name: its name in tables, in options and in JSON
+ * @flags: COLUMN_* flags, which say how its numbers are shown
+ * @field: the field that it is a statistic of, such as "lat" for the column "lat.p99"
+ * @stat: which statistic of @field it holds
+ * @permille: for STAT_QUANTILE, which quantile it is, such as 990 for p99
+ * @dist: the index of @field's distribution in each row's dists, or -1 if there is none
+ *
+ * A key column uses only @name and @flags.
  */
 struct column {
 	char *name;
@@ -85,8 +89,8 @@ struct saved_field {
 };
 
 /*
- * What an onmax() or onchange() handler kept. In a latency result a row has at
- * most one: its worst case.
+ * The value that an onmax() or onchange() handler tracked, and the fields that it saved
+ * with it. A row of a latency result has at most one, which is its worst case.
  */
 struct tracked {
 	struct tracked *next;
@@ -98,9 +102,10 @@ struct tracked {
 };
 
 /*
- * Read values with row_value(), which works out the means and quantiles.
+ * One row of a result. Do not read @values directly: row_value() works out the means and
+ * the quantiles.
  *
- * The row "(other)" has the events for which the kernel had no room. All its keys are
+ * The row "(other)" holds the events for which the kernel had no room. All its keys are
  * CELL_OTHER, so it is found, added up and regrouped like any row.
  */
 struct row {
@@ -114,6 +119,7 @@ struct row {
 
 extern const struct cell other_key[RESULT_MAX_KEYS];
 
+/* The reasons why an event could not be counted or paired. */
 enum loss {
 	LOST_DROPPED,		/* no room for the row */
 	LOST_UNMATCHED,		/* an end without a start */
@@ -134,51 +140,58 @@ enum result_kind {
 	RESULT_DIFF,
 };
 
-/* A hist file's note of the snapshot that a handler took. */
+/*
+ * What a hist file says about the last snapshot() action: the value and the row that
+ * caused it.
+ */
 struct snapshot {
 	struct tracked tracked;
 	struct cell key[RESULT_MAX_KEYS];
 };
 
 /**
- * struct result - a table with what is known about it
- * @kind: decides the shape of the JSON and the default order of rows
- * @name: the recipe ("wakeup", "pair", "count"); NULL for RESULT_HIST
- * @revision: of the recipe, raised when it comes to measure something else; 0 is the first
- * @event: what was measured, as text for the heading; may be NULL
- * @trigger: RESULT_HIST: the trigger, without its [active] or [paused]
- * @paused: RESULT_HIST
- * @regrouped: the rows are no longer in the order of @trigger's sort=
- * @no_counts: the text had no hit counts (nohitcount), so each row's is 0
- * @hits: RESULT_HIST: the kernel's total
- * @entries: RESULT_HIST: the kernel's total
- * @waiting: starts that no end has read yet
- * @displaced: RESULT_HIST: starts that a full store gave up after an end had read them
- * @lost: events that could not be counted or paired, by cause
- * @lost_known: bit N is set if the kernel counts @lost[N], so that 0 means none
- * @lost_complete: no event can have been lost without a count in @lost
- * @open: the waits that have not ended, in any order; the value is the age, saved the key
- * @nr_open: how many
- * @nr_open_more: how many more there were than are in @open
- * @interval: 1, 2, ... for the results of a run with intervals, otherwise 0
- * @start_ns: when measuring began, on CLOCK_REALTIME; 0 if not known
- * @duration_ns: for how long; 0 if not known
- * @notes: sentences for the reader, such as what a kernel cannot promise
- * @nr_notes: how many
- * @snapshot: NULL if none was taken
+ * struct result - a table, and what is known about how it was measured
+ * @kind: decides the shape of the JSON and the default order of the rows
+ * @name: the recipe, such as "wakeup", "pair" or "count". It is NULL for RESULT_HIST.
+ * @revision: the version of the recipe, from 0. It goes up when a recipe comes to
+ *	measure something else.
+ * @event: what was measured, as text for the heading, or NULL
+ * @trigger: for RESULT_HIST, the trigger without its [active] or [paused]
+ * @paused: for RESULT_HIST, the trigger was paused
+ * @regrouped: rows were added up, so they no longer follow the sort= of @trigger
+ * @no_counts: the trigger had nohitcount, so the counts are unknown and each row has 0
+ * @hits: for RESULT_HIST, the number of hits that the kernel reported
+ * @entries: for RESULT_HIST, the number of rows that the kernel reported
+ * @waiting: the number of starts that no end has read yet
+ * @displaced: for RESULT_HIST, the number of starts that had been read by an end, and
+ *	were then dropped because the kernel's store of starts was full
+ * @lost: the number of events that could not be counted or paired, for each cause
+ * @lost_known: bit N is set if the kernel counts @lost[N]. Only then does 0 mean that
+ *	nothing was lost.
+ * @lost_complete: every event that was lost is counted in @lost
+ * @open: the waits that have not ended, in any order. Each has its age as the value, and
+ *	its key as the saved fields.
+ * @nr_open: the number of @open
+ * @nr_open_more: how many further waits had not ended, and are not in @open
+ * @interval: the number of the interval, from 1, or 0 if the run had no intervals
+ * @start_ns: when measuring began, on CLOCK_REALTIME, or 0 if that is not known
+ * @duration_ns: how long measuring lasted, or 0 if that is not known
+ * @notes: sentences for the reader, such as what this kernel cannot promise
+ * @nr_notes: the number of @notes
+ * @snapshot: the snapshot that a handler took, or NULL
  * @keys: the key columns
- * @nr_keys: how many, possibly none
+ * @nr_keys: the number of @keys, which may be 0
  * @values: the value columns
- * @nr_values: how many
- * @dists: the columns of each row's distributions; a latency result has one
- * @nr_dists: how many
- * @rows: in the order in which they were added
- * @nr_rows: how many
- * @index: private: hash table of @rows
- * @index_size: private
- * @nr_indexed: private
+ * @nr_values: the number of @values
+ * @dists: describes the distributions that each row has. A latency result has one.
+ * @nr_dists: the number of @dists
+ * @rows: the rows, in the order in which they were added
+ * @nr_rows: the number of @rows
+ * @index: a hash table that finds a row by its key; private to result.c
+ * @index_size: the number of slots in @index
+ * @nr_indexed: how many of @rows have been entered in @index
  *
- * Strings are from malloc() and are freed with the result.
+ * The strings come from malloc(), and result_free() frees them.
  */
 struct result {
 	enum result_kind kind;
@@ -218,7 +231,7 @@ struct result {
 	size_t nr_indexed;
 };
 
-/* result.c: columns and the set of rows */
+/* result.c manages the columns and the set of rows. */
 struct result *result_new(enum result_kind kind, const char *name);
 struct result *result_new_latency(const char *recipe);
 struct result *result_new_like(const struct result *model);
@@ -241,10 +254,13 @@ void result_clear_open(struct result *result);
 void result_add_note(struct result *result, const char *note);
 void result_lose(struct result *result, enum loss cause, uint64_t count);
 
-/* A name such as "n#2.max" in the other spelling, "n.max#2"; or NULL. The caller frees it. */
+/*
+ * Returns the other spelling of a value's name, such as "n.max#2" for "n#2.max", or NULL
+ * if it has none. The caller frees the string.
+ */
 char *value_alias(const char *name);
 
-/* row.c: one row */
+/* row.c works on one row at a time. */
 int result_find_stat(const struct result *result, const char *field, enum statistic stat);
 struct row *row_new(const struct result *result, const struct cell *key);
 void row_free(const struct result *result, struct row *row);
@@ -255,21 +271,21 @@ void tracked_save(struct tracked *tracked, const char *name, struct cell cell);
 void tracked_clear(struct tracked *tracked);
 void tracked_copy(struct tracked *tracked, const struct tracked *from);
 
-/* latency.c: filling the rows of a latency result */
+/* latency.c fills in the rows of a latency result. */
 void row_add_latency(struct row *row, const struct result *hist, const struct row *from,
 		     const char *field);
 void row_add_sketch(struct row *row, const struct result *hist, const struct row *from,
 		    const char *field);
 struct tracked *row_offer_worst(struct row *row, uint64_t ns);
 
-/* combine.c: results of the same shape, taken together */
+/* combine.c adds up, subtracts and regroups results that have the same columns. */
 bool result_same_shape(const struct result *a, const struct result *b);
 void result_merge(struct result *total, const struct result *other);
 struct result *result_since(const struct result *now, struct result *earlier);
 struct result *result_copy(const struct result *result);
 struct result *result_regroup(const struct result *result, const size_t *keys, size_t nr_keys);
 
-/* The names of the keys, joined. The caller frees them. */
+/* Returns the names of the keys with @separator between them. The caller frees the string. */
 char *result_key_names(const struct result *result, const char *separator);
 
 #endif /* RESULT_RESULT_H */

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* --capture: the events that led up to the worst sample. */
+/*
+ * --capture saves the events that led up to the worst sample. This is the part that
+ * reads them during a run and writes the file. plan/capture.h sets up their recording.
+ */
 #ifndef RUN_CAPTURE_H
 #define RUN_CAPTURE_H
 

@@ -1,10 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading a plan's tables into results. */
+/*
+ * The collector reads the histograms of a running measurement, and adds what is new in
+ * them to a pending result. collector_take() hands that result over and starts another.
+ */
 #ifndef RUN_COLLECT_H
 #define RUN_COLLECT_H
 
 #include "plan/measure.h"
 
+/*
+ * Which histograms collector_read() reads: those that hold the samples, or the helpers,
+ * which only pair or pass on events and are read for their losses.
+ */
 enum {
 	COLLECT_SAMPLES = 1 << 0,
 	COLLECT_HELPERS = 1 << 1,

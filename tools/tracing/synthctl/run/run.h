@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Carrying out a plan, or printing it. */
+/* Carrying out a measurement's plan, or printing it as shell lines for --dry-run. */
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
 #include "plan/measure.h"
 
-/* run.c and script.c: these return the exit status */
+/* Both return the exit status. With @live, the result is shown in the live view. */
 int measurement_run(struct measurement *m, bool live);
 int measurement_print(const struct measurement *m);
 

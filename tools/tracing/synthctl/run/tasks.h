@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Finding the target's threads in /proc. */
+/* Finding the threads of a target in /proc, and telling the kernel which they are. */
 #ifndef RUN_TASKS_H
 #define RUN_TASKS_H
 

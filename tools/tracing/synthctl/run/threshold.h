@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* --threshold: each slow sample, as it happens. */
+/*
+ * --threshold prints each slow sample as it happens. The samples are read from the trace
+ * buffer of the run's instance.
+ */
 #ifndef RUN_THRESHOLD_H
 #define RUN_THRESHOLD_H
 

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* Where @function starts in the file at @path. A failure ends the program. */
+/* Returns the offset of @function in the file at @path. A failure ends the program. */
 uint64_t function_offset(const char *path, const char *function);
 
 #endif /* SYSTEM_ELF_H */

@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The names of the things that events know by number. */
+/*
+ * Events identify devices, system calls, cgroups and the like by number. This finds the
+ * names that users know them by.
+ */
 #ifndef SYSTEM_NAMES_H
 #define SYSTEM_NAMES_H
 
 #include <stdint.h>
 
+/* What kind of thing a number stands for. */
 enum naming {
 	NAME_NONE,
 	NAME_DEVICE,
@@ -12,7 +16,10 @@ enum naming {
 	NAME_SOFTIRQ,
 	NAME_SYMBOL,
 	NAME_CGROUP,
-	/* These take a thread's id, and know only what /proc showed while it lived. */
+	/*
+	 * For these the number is a thread's id. The answer comes from /proc, so it is
+	 * known only if it was looked up while the thread was alive.
+	 */
 	NAME_TASK_COMM,
 	NAME_TASK_TGID,
 	NAME_TASK_CGROUP,
@@ -23,7 +30,7 @@ struct syscall_name {
 	const char *name;
 };
 
-/* Made by the Makefile from the C library's header. Ends with one that has no name. */
+/* The Makefile generates this table from the C library's header. Its last entry has no name. */
 extern const struct syscall_name syscall_names[];
 
 const char *name_of(enum naming naming, uint64_t id);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* This process's signals, and its child COMMAND. */
+/* Catching the signals that end a measurement, and running the user's COMMAND. */
 #ifndef SYSTEM_PROCESS_H
 #define SYSTEM_PROCESS_H
 
@@ -7,11 +7,14 @@
 #include <sys/types.h>
 
 /**
- * struct child - all zeroes is no COMMAND
- * @pid: of the child
- * @name: of the program
- * @gate: a socket to the child, which closes when the program starts
- * @failure: the exit status for a program that could not be started
+ * struct child - the process that runs COMMAND
+ * @pid: its process id
+ * @name: the name of the program, for messages
+ * @gate: a socket on which the child waits until it is released. The child's end closes
+ *	when the program starts.
+ * @failure: the exit status to report if the program could not be started
+ *
+ * A zeroed struct means that there is no COMMAND.
  */
 struct child {
 	pid_t pid;

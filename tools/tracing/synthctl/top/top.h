@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The live view. Call setlocale(LC_ALL, "") first. */
+/*
+ * The live view, which shows a running measurement on the terminal. The caller must have
+ * called setlocale(LC_ALL, "").
+ */
 #ifndef TOP_TOP_H
 #define TOP_TOP_H
 
@@ -8,12 +11,14 @@
 
 /**
  * struct top_source - a running measurement, as the live view sees it
- * @pull: stores a new result with the events since the last call, which the
- *	view frees. Returns 1 to go on, 0 if that result is the last, or -1 from
- *	fail(), with no result. It must not print while the view has the terminal.
- * @data: for @pull
- * @interval_ms: time between pulls
- * @wake_fd: pull at once when this is readable, as on a signal; -1 for none
+ * @pull: stores a new result that has the events since the previous call. The view frees
+ *	it. Returns 1 if more results will follow, 0 if this one is the last, or -1 after
+ *	a failure, with no result and the cause in last_error(). It must not print,
+ *	because the view has the terminal.
+ * @data: is passed to @pull
+ * @interval_ms: the time between calls of @pull
+ * @wake_fd: a descriptor that becomes readable when @pull should be called at once, as
+ *	after a signal; or -1
  */
 struct top_source {
 	int (*pull)(void *data, struct result **interval);
@@ -23,8 +28,9 @@ struct top_source {
 };
 
 /*
- * Runs until the user quits or the source ends, and restores the terminal.
- * SIGWINCH must not be blocked. The total then goes to @options->output, if set.
+ * Shows the view until the user quits or the source ends, and then restores the
+ * terminal. If @options->output is set, the total is then written there. SIGWINCH must
+ * not be blocked.
  */
 int top_run(const struct top_source *source, const struct report_options *options);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Trace events and their fields. A name that does not exist ends the program. */
+/*
+ * Trace events and their fields. Looking for an event that does not exist ends the
+ * program with a message.
+ */
 #ifndef TRACEFS_EVENT_H
 #define TRACEFS_EVENT_H
 
@@ -11,16 +14,17 @@ enum field_kind {
 	FIELD_NUMBER,
 	FIELD_STRING,
 	FIELD_STACK,
-	FIELD_ARRAY,	/* only a filter can use it */
+	FIELD_ARRAY,	/* Only a filter can use an array. */
 };
 
 /**
  * struct field - a field of an event
- * @name: as triggers know it
+ * @name: the name by which triggers refer to it
  * @kind: what it holds
- * @size: in bytes; 0 for a string of no fixed size
- * @is_signed: of a number
- * @type: as the event's format spells it; may be NULL
+ * @size: its size in bytes, or 0 for a string that has no fixed size
+ * @is_signed: it is a number that can be negative
+ * @type: its C type as the event's format file gives it, or NULL if there is no such
+ *	file
  */
 struct field {
 	const char *name;
@@ -30,7 +34,7 @@ struct field {
 	const char *type;
 };
 
-/* It need not exist yet: a plan may be going to define it. */
+/* An event. The kernel need not have it yet, because a plan can define new events. */
 struct event {
 	const char *system;
 	const char *name;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Kernel event filters, as text. NULL is the filter that passes everything. */
+/*
+ * The text of the kernel's event filters. A NULL filter lets every event pass. Filters
+ * on the rows of a result are a different thing, and are in view/row_filter.h.
+ */
 #ifndef TRACEFS_EVENT_FILTER_H
 #define TRACEFS_EVENT_FILTER_H
 

@@ -1,18 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The files of tracefs. A path is relative to its top, and a folder, which is
- * "" or "instances/NAME/", names an instance. A function that fails returns -1
- * or NULL, with the cause in last_error().
+ * Reading and writing the files of tracefs. A "path" is relative to the top of tracefs.
+ * A "folder" names a tracing instance: it is "" for the top one, and "instances/NAME/"
+ * for any other. A function that fails returns -1 or NULL, with the cause in
+ * last_error().
  */
 #ifndef TRACEFS_FILES_H
 #define TRACEFS_FILES_H
 
 #include "util/words.h"
 
-/* A write to trace_marker. It cannot be enabled, so no list of events has it. */
+/*
+ * The event that a write to trace_marker causes. It cannot be enabled, so the kernel's
+ * lists of events leave it out.
+ */
 #define MARKER_EVENT "ftrace:print"
 
 void tfs_require(void);
+/* Whether the kernel has synthtrace's hist triggers, and not the stock ones. */
 bool tfs_is_extended(void);
 const char *tfs_path(const char *path);
 bool tfs_has(const char *path);

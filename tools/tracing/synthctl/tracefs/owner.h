@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which run owns what in tracefs, and removing what a run made. */
+/*
+ * Everything that a run makes in tracefs is named after that run. These functions tell
+ * which run owns a name and whether that run is still alive, and remove what it made.
+ */
 #ifndef TRACEFS_OWNER_H
 #define TRACEFS_OWNER_H
 
 #include <stdbool.h>
 
-/* Of the second instance that a run may have. */
+/* With --capture a run has a second instance, whose name ends with this. */
 #define CAPTURE_SUFFIX "_capture"
 
 const char *owner_new_name(void);

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The triggers that are set now, whoever set them. */
+/* Reading and removing the triggers that are set now, no matter who set them. */
 #ifndef TRACEFS_TRIGGERS_H
 #define TRACEFS_TRIGGERS_H
 
 #include "util/words.h"
 
 /**
- * struct trigger - as the kernel reads it back
- * @folder: its instance
- * @event: SYSTEM:NAME
- * @text: without [active] or [paused]
- * @doomed: to be removed by triggers_remove()
+ * struct trigger - a trigger, as the kernel prints it
+ * @folder: the folder of its instance
+ * @event: its event, as SYSTEM:NAME
+ * @text: its line in the trigger file, without the [active] or [paused]
+ * @doomed: the caller sets this to have triggers_remove() remove it
  */
 struct trigger {
 	const char *folder;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Other people's bytes, made harmless. The caller frees each string that is returned. */
+/*
+ * Task names, paths and other text from outside can hold any bytes. These functions make
+ * such text safe to print, and measure it in terminal columns. The caller frees each
+ * string that they return.
+ */
 #ifndef UTIL_TEXT_H
 #define UTIL_TEXT_H
 

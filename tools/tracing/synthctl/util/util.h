@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Allocation that cannot fail, and small helpers for strings. */
+/*
+ * Memory allocation and small helpers for strings. The must*() functions end the program
+ * when memory runs out, so their callers need not check.
+ */
 #ifndef UTIL_UTIL_H
 #define UTIL_UTIL_H
 
@@ -12,7 +15,10 @@
 
 char *must_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Not inline: clang's analyzer knows nothing of autofree, and would see a leak in each use. */
+/*
+ * Returns @allocated, unless it is NULL. This is not inline because clang's analyzer
+ * does not understand autofree, and would report a leak at each use.
+ */
 void *must(void *allocated) __attribute__((returns_nonnull));
 
 static inline void *must_zalloc(size_t nr, size_t size)
@@ -25,16 +31,19 @@ static inline void free_pointee(void *pointer)
 	free(*(void **)pointer);
 }
 
-/* A pointer that is freed when it goes out of scope. */
+/* Marks a pointer variable whose memory is freed when the variable goes out of scope. */
 #define autofree __attribute__((cleanup(free_pointee)))
 
-/* A copy of NULL is NULL. */
+/* Returns a copy of @text, or NULL if @text is NULL. */
 static inline char *must_copy(const char *text)
 {
 	return text ? must(strdup(text)) : NULL;
 }
 
-/* Makes room for one more in an array of @nr that only this function has allocated. */
+/*
+ * Makes room for one more element in an array that has @nr. The array doubles whenever
+ * @nr is a power of two, so nothing but this function may have allocated it.
+ */
 static inline void *must_grow(void *array, size_t nr, size_t size)
 {
 	if (nr & (nr - 1))

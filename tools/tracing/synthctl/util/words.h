@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Strings for planning a measurement. They last until the program ends, so
- * nothing that repeats during a run may make them.
+ * Strings and lists of strings for parsing a command line and planning a measurement.
+ * Nobody frees them: they last until the program ends. Code that runs again and again
+ * during a measurement must therefore not make any.
  */
 #ifndef UTIL_WORDS_H
 #define UTIL_WORDS_H
@@ -13,7 +14,7 @@
 
 #define EXIT_USAGE 2
 
-/* All zeroes is an empty list. */
+/* A list of strings. A zeroed struct is an empty list. */
 struct words {
 	const char **at;
 	size_t nr;
@@ -21,9 +22,13 @@ struct words {
 
 void *until_exit(void *allocated);
 
+/* Like sprintf(), into a string that lasts until the program ends. */
 #define textf(...) ((char *)until_exit(must_format(__VA_ARGS__)))
 
-/* End the program. Until a plan is carried out there is nothing to undo. */
+/*
+ * Print a message and end the program: die() after a failure, and misuse() after wrong
+ * usage. They undo nothing, so use them only before a plan is carried out.
+ */
 #define die(...)	errx(EXIT_FAILURE, "%s", printable(textf(__VA_ARGS__)))
 #define misuse(...)	errx(EXIT_USAGE, "%s", printable(textf(__VA_ARGS__)))
 

@@ -6,14 +6,17 @@
 #include <stdbool.h>
 
 /**
- * struct report_options - how to report; all zeroes is the default
- * @format: NULL for the table
- * @output: a path, or NULL for standard output
- * @sort: the columns to sort by
- * @filter: the rows to keep; only show, diff and top's prompt set it
- * @widths: the table's column widths
- * @percent_limit: hide rows with a smaller share
- * @hierarchy: nest rows by key, with subtotals
+ * struct report_options - how a result is shown
+ * @format: the output format, or NULL for the table
+ * @output: the file to write, or NULL for standard output
+ * @sort: the columns to sort by, separated by commas, or NULL for the default order
+ * @filter: a row filter, or NULL. Only show, diff and the prompt of top set it, because
+ *	the --filter of a measurement acts in the kernel.
+ * @widths: the widths of the table's columns, separated by commas, or NULL
+ * @percent_limit: rows whose share is smaller than this percentage are hidden
+ * @hierarchy: rows are nested by key, with a subtotal for each group
+ *
+ * A zeroed struct gives the defaults.
  */
 struct report_options {
 	const struct format *format;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The order of rows. */
+/* The order in which the rows of a result are shown. */
 #ifndef VIEW_ORDER_H
 #define VIEW_ORDER_H
 
@@ -7,7 +7,11 @@
 
 #define ORDER_MAX_TERMS 8
 
-/* With no terms, rows stay as they are. Rows that tie on all terms ascend by key. */
+/*
+ * Each term is a column to sort by, with the most significant first. Rows that are equal
+ * in all terms are put in ascending order of their keys. If there are no terms, the rows
+ * keep the order that they have.
+ */
 struct order {
 	const struct result *result;
 	struct term {
@@ -18,11 +22,11 @@ struct order {
 };
 
 /**
- * struct ranked - a row while it is sorted
+ * struct ranked - a row while it is being sorted
  * @row: the row
- * @group: for the caller; moves with @row
- * @lead: private: its place by the first term, roughly
- * @tie: private: its place by the first key, roughly
+ * @group: a number of the caller's, which stays with @row
+ * @lead: an approximation of the row's value in the first term; private to order.c
+ * @tie: an approximation of the row's first key; private to order.c
  */
 struct ranked {
 	const struct row *row;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Choosing rows, in the syntax of the kernel's event filters. */
+/*
+ * A row filter chooses which rows of a result are shown. It has the syntax of the
+ * kernel's event filters, but synthctl evaluates it.
+ */
 #ifndef VIEW_ROW_FILTER_H
 #define VIEW_ROW_FILTER_H
 

@@ -1,21 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The words and the chart around a table. Strings are allocated and escaped. */
+/*
+ * The title, the remarks and the chart that surround a table. The strings that are
+ * returned are already escaped, and the caller frees them.
+ */
 #ifndef VIEW_SUMMARY_H
 #define VIEW_SUMMARY_H
 
 #include "view/view.h"
 
-/* A sentence under a table. A warning says that the figures are not the whole truth. */
+/*
+ * Receives one remark to print under a table. With @warning, the remark says that the
+ * figures are incomplete.
+ */
 typedef void remark_fn(void *data, const char *label, const char *text, bool warning);
 
 char *summary_title(const struct result *result);
 char *summary_extent(const struct view *view);
 void summary_remarks(const struct view *view, remark_fn *remark, void *data);
 
-/* At most one for each power of two, and one for all that is negative. */
+/* A chart has at most one bar for each power of two, and one for all negative values. */
 #define CHART_MAX_BARS 66
 
-/* A distribution by powers of two, with the empty ones in between. */
+/* A distribution with one bar for each power of two. Empty bars between others are included. */
 struct chart {
 	struct bucket bars[CHART_MAX_BARS];
 	size_t nr;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A result as the options want it seen: filtered, nested, sorted and added up. */
+/*
+ * A view is a result as the options want it shown: filtered, nested, sorted and added
+ * up. Building a view does not change the result.
+ */
 #ifndef VIEW_VIEW_H
 #define VIEW_VIEW_H
 
@@ -7,10 +10,11 @@
 #include "view/order.h"
 
 /**
- * struct line - a row in its place
- * @row: one of the result's, or a subtotal whose keys after @depth are empty
- * @depth: in a hierarchy, the key that this line adds to its parent's
- * @subtotal: the lines of greater depth that follow are its parts
+ * struct line - a row at its place in a view
+ * @row: a row of the result, or a subtotal. A subtotal's keys after @depth are empty.
+ * @depth: in a hierarchy, the index of the key that this line adds to those of its
+ *	parent
+ * @subtotal: this line is the sum of the deeper lines that follow it
  */
 struct line {
 	const struct row *row;
@@ -20,25 +24,26 @@ struct line {
 
 /**
  * struct view - what every format is written from
- * @result: borrowed
- * @options: borrowed
- * @order: of the lines with the same parent
- * @weight: the column of which shares are taken
- * @has_shares: false if there is no such column, or its total is not known
- * @nested: a hierarchy of more than one level
+ * @result: the result, which must outlive the view
+ * @options: the options, which must outlive the view
+ * @order: the order of the lines that have the same parent
+ * @weight: the column from which each row's share is worked out
+ * @has_shares: there is such a column, and its total is known
+ * @nested: the lines form a hierarchy of more than one level
  * @total: the sum of the rows that passed the filter
- * @subtotals: of each level of a hierarchy, or NULL
- * @nr_kept: how many rows passed
- * @nr_hidden: how many of these are under the percent limit, and have no line
- * @lines: in order
- * @nr_lines: how many
- * @range_key: the first key whose cells are ranges, or -1
- * @dist: the counts of all kept rows by @range_key, or else their first distribution
- * @dist_flags: the unit of @dist
+ * @subtotals: for each level of a hierarchy, a result that holds its subtotals, or NULL
+ * @nr_kept: the number of rows that passed the filter
+ * @nr_hidden: how many of those are under the percent limit, and so have no line
+ * @lines: the lines, in the order in which they are shown
+ * @nr_lines: the number of @lines
+ * @range_key: the index of the first key whose cells are ranges, or -1
+ * @dist: the counts of all kept rows by @range_key or, without such a key, the sum of
+ *	their first distributions
+ * @dist_flags: the COLUMN_* flags that give the unit of @dist
  * @worst: the kept row with the worst latency, or NULL
- * @other: the row "(other)", or NULL
- * @other_kept: it passed the filter
- * @open: the result's open waits, longest first
+ * @other: the row "(other)", or NULL if the result has none
+ * @other_kept: that row passed the filter
+ * @open: the result's waits that have not ended, with the longest first
  */
 struct view {
 	const struct result *result;
@@ -67,7 +72,10 @@ int view_build(struct view *view, const struct result *result,
 void view_clear(struct view *view);
 double view_share(const struct view *view, const struct row *row);
 
-/* Do the options' column names exist? @shape needs no rows, so ask before measuring. */
+/*
+ * Fails if the options name a column that @shape lacks. @shape needs no rows, so a
+ * mistake can be found before anything is measured.
+ */
 int report_check(const struct report_options *options, const struct result *shape);
 
 #endif /* VIEW_VIEW_H */
