@@ -4,13 +4,14 @@
 
 hist-engine := $(addprefix base/,error.o pool.o)
 hist-engine += $(addprefix parse/,action.o expr.o parse.o)
-hist-engine += $(addprefix data/,count.o key.o pairing.o store.o table.o tally.o track.o)
+hist-engine += $(addprefix data/,count.o key.o pairing.o sketch.o store.o table.o tally.o track.o)
 hist-engine += $(addprefix spec/,compare.o layout.o modifier.o readback.o spec.o)
 hist-engine += core/registry.o
 hist-engine += $(addprefix bind/,action.o bind.o call.o field.o field_hist.o term.o var.o)
 hist-engine += $(addprefix run/,act.o run.o steps.o)
 hist-engine += $(addprefix compile/,compile.o term.o)
-hist-engine += $(addprefix read/,copy.o json.o json_string.o order.o statistic.o text.o)
+hist-engine += $(addprefix read/,buckets.o copy.o order.o statistic.o text.o)
+hist-engine += $(addprefix read/,json.o json_names.o json_parts.o json_string.o)
 hist-engine += $(addprefix control/,clock.o command.o hist.o read_site.o trigger.o)
 
 # Only the file hist_debug needs this.

@@ -18,6 +18,7 @@
 
 /* Buckets are numbered in ascending order of their values. This one holds zero. */
 #define HIST_BUCKET_ZERO	(64 * HIST_SUBBUCKETS)
+#define HIST_NR_BUCKETS		(2 * HIST_BUCKET_ZERO)
 
 struct hist_range {
 	u64 low, high;

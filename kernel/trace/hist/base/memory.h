@@ -7,8 +7,10 @@
 #define _HIST_MEMORY_H
 
 #include <linux/mm.h>
+#include <linux/sched.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
+#include <linux/string.h>
 
 /*
  * Returns how many pages must stay available. A table is never reclaimed, so if it took the
@@ -54,6 +56,15 @@ static inline void *hist_alloc(u64 bytes)
 static inline void hist_free(const void *memory)
 {
 	kvfree(memory);
+}
+
+/* Clears memory that may be large enough to hold up other tasks. It may sleep. */
+static inline void hist_zero(void *memory, size_t bytes)
+{
+	for (size_t done = 0; done < bytes; done += SZ_256K) {
+		memset(memory + done, 0, min_t(size_t, bytes - done, SZ_256K));
+		cond_resched();
+	}
 }
 
 #endif /* _HIST_MEMORY_H */

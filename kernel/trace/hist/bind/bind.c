@@ -193,6 +193,8 @@ static const char *find_sorted(const struct hist_spec *spec, const char *text,
 								   syntax->values[index]);
 		int fit = rest ? 2 : 0;
 
+		if (term->mod == HIST_DIST)
+			continue;
 		if (rest && modifier->role == HIST_SUMMARIZES) {
 			fit = after_word(rest, modifier->name) ? 3 : 1;
 			rest = after_word(rest, modifier->name) ?: rest;

@@ -58,18 +58,6 @@ static __always_inline void update(union cell *cells, const struct hist_aggregat
 	add(cells, 1, shared);
 }
 
-static __always_inline atomic64_t *find_counter(struct hist_table *sketches, u32 row,
-						unsigned int sketch, unsigned int bucket)
-{
-	u64 word = hist_octave_key(row, sketch, bucket);
-	struct hist_key key = { &word, 1, hist_hash(&word, 1) };
-	u32 octave = hist_table_find(sketches, key) ?: hist_table_add(sketches, key, 1);
-
-	if (unlikely(!octave))
-		return NULL;
-	return (atomic64_t *)hist_table_row(sketches, octave) + 1 + bucket % HIST_SUBBUCKETS;
-}
-
 /* Counts in all of the sketches, or in none. */
 static noinline bool count_in_sketches(struct hist_tally *tally,
 				       const struct hist_aggregate_inputs *inputs, u32 row,
@@ -83,7 +71,7 @@ static noinline bool count_in_sketches(struct hist_tally *tally,
 		unsigned int bucket = hist_loglin_bucket(regs[inputs->from[i]],
 							 layout->aggregates[i].is_signed);
 
-		counters[i] = find_counter(&tally->sketches, row, i, bucket);
+		counters[i] = hist_sketch_counter(&tally->sketches[i], row, bucket);
 		if (unlikely(!counters[i]))
 			return false;
 	}
@@ -126,4 +114,32 @@ void hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inp
 		count_in_cells(tally, inputs, row, regs);
 	else
 		hist_lose(tally, HIST_DROPPED, 1);
+}
+
+/**
+ * hist_count_anywhere - count an event in its row, or else in the row of :other
+ * @tally: of a histogram with :other
+ * @inputs: what to add
+ * @row: the number of the event's row, or 0 if the table had no room for it
+ * @regs: the event's registers
+ *
+ * Context: any, with preemption off.
+ * Return: the row in which the event is counted. It is 0, and the event is dropped, only
+ * once the row of :other has closed thousands of counters, each after 2^31 events.
+ */
+u32 hist_count_anywhere(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+			u32 row, const u64 *regs)
+{
+	const struct hist_layout *layout = inputs->layout;
+
+	if (likely(row && (!layout->nr_sketches || count_in_sketches(tally, inputs, row, regs)))) {
+		count_in_cells(tally, inputs, row, regs);
+		return row;
+	}
+	if (unlikely(!count_in_sketches(tally, inputs, layout->other, regs))) {
+		hist_lose(tally, HIST_DROPPED, 1);
+		return 0;
+	}
+	update((union cell *)hist_shared_cells(tally, layout, layout->other), inputs, regs, true);
+	return layout->other;
 }

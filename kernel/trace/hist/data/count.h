@@ -22,6 +22,8 @@ struct hist_aggregate_inputs {
 
 void hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
 		       u32 row, const u64 *regs);
+u32 hist_count_anywhere(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+			u32 row, const u64 *regs);
 
 /*
  * Adds the event to @row. The common case is handled inline: the histogram has only sums,

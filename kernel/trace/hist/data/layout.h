@@ -31,8 +31,8 @@ enum hist_aggregate_kind {
 	/* A 128-bit sum in two cells, for a mean. Negative values have two more cells. */
 	HIST_WIDE_SUM,
 	/*
-	 * A count for each log-linear bucket, for quantiles. These are not in the row's
-	 * cells, but in the tally's table of sketches.
+	 * A count for each log-linear bucket, for quantiles and .dist. These are not in the
+	 * row's cells, but in one of the tally's sketches.
 	 */
 	HIST_SKETCH,
 };
@@ -70,6 +70,8 @@ struct hist_column {
 /**
  * struct hist_layout - the sizes and offsets of one histogram
  * @rows: how many rows the table can hold
+ * @other: the number of the extra row that :other asks for, or 0. It follows the last row,
+ *	has no key, and is not in the table's index.
  * @shape: the layout of a key
  * @key_at: the offset of each of the key's fields in the flat form
  * @labelled: whether a label follows the key in a row
@@ -87,7 +89,7 @@ struct hist_column {
  * @saved_words: the size of all the fields that save() keeps
  */
 struct hist_layout {
-	u32 rows;
+	u32 rows, other;
 	struct hist_shape shape;
 	u16 key_at[HIST_MAX_KEYS];
 	bool labelled;

@@ -12,9 +12,10 @@ static u32 index_size(u32 limit)
 	return roundup_pow_of_two(4 * limit);
 }
 
+/* Row 0 is never used, and one more row follows the last. */
 static u64 rows_bytes(u32 limit, u32 row_words)
 {
-	return (limit + 1ULL) * row_words * sizeof(u64);
+	return (limit + 2ULL) * row_words * sizeof(u64);
 }
 
 /**
@@ -55,6 +56,24 @@ void hist_table_destroy(struct hist_table *table)
 {
 	hist_free(table->index);
 	hist_free(table->rows);
+}
+
+/**
+ * hist_table_reset - empty a table
+ * @table: no event can reach it
+ */
+void hist_table_reset(struct hist_table *table)
+{
+	size_t row_bytes = table->row_words * sizeof(u64);
+	u32 used = atomic_read(&table->used);
+
+	if (!used)
+		return;
+	hist_zero(table->index, (table->mask + 1) * sizeof(u32));
+	hist_zero(hist_table_row(table, 1), used * row_bytes);
+	hist_zero(hist_table_row(table, table->limit + 1), row_bytes);
+	atomic_set(&table->used, 0);
+	atomic_set(&table->spare, 0);
 }
 
 static u32 take_row(struct hist_table *table)

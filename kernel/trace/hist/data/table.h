@@ -17,7 +17,8 @@
 /**
  * struct hist_table - rows that are found by their key
  * @index: row numbers, searched by linear probing. 0 marks an empty place.
- * @rows: the rows. They are numbered from 1, and hold zeroes until they are used.
+ * @rows: the rows. They are numbered from 1, and hold zeroes until they are used. Row
+ *	@limit + 1 exists too, but is never handed out: it is the row of :other.
  * @mask: the number of places in @index, less one
  * @row_words: the size of a row, in words
  * @limit: how many rows the table can hold
@@ -60,6 +61,7 @@ static __always_inline bool hist_table_is_full(const struct hist_table *table)
 u64 hist_table_bytes(u32 limit, u32 row_words);
 int hist_table_init(struct hist_table *table, u32 limit, u32 row_words);
 void hist_table_destroy(struct hist_table *table);
+void hist_table_reset(struct hist_table *table);
 u32 hist_table_add(struct hist_table *table, struct hist_key key, unsigned int words);
 
 #endif /* _HIST_TABLE_H */

@@ -7,16 +7,12 @@
 
 #include "../base/memory.h"
 #include "tally.h"
+#include "track.h"
 
 /* The shards of one CPU are its share of those of all, within these bounds. */
 #define ALL_SHARDS_BYTES	SZ_2M
 #define MIN_SHARDS_BYTES	SZ_32K
 #define MAX_SHARDS_BYTES	SZ_256K
-
-/* The powers of two that a sketch may have in all its rows together */
-#define BASE_OCTAVES	16384
-#define OCTAVES_PER_ROW	4
-#define OCTAVE_WORDS	(1 + HIST_SUBBUCKETS)
 
 static u32 nr_shards(const struct hist_layout *layout)
 {
@@ -33,14 +29,9 @@ static u32 cpu_bytes(const struct hist_layout *layout)
 	return ALIGN(sizeof(struct hist_cpu) + shards, SMP_CACHE_BYTES);
 }
 
-static u32 nr_octaves(const struct hist_layout *layout)
-{
-	return layout->nr_sketches * (BASE_OCTAVES + OCTAVES_PER_ROW * layout->rows);
-}
-
 static u64 saved_bytes(const struct hist_layout *layout)
 {
-	u64 saved = 1 + layout->rows + nr_cpu_ids * HIST_CONTEXTS;
+	u64 saved = hist_first_spare_set(layout->rows) + nr_cpu_ids * HIST_CONTEXTS;
 
 	return layout->saved_words ? saved * (1 + layout->saved_words) * sizeof(u64) : 0;
 }
@@ -55,16 +46,17 @@ u64 hist_tally_bytes(const struct hist_layout *layout)
 {
 	return hist_table_bytes(layout->rows, layout->cells_at + layout->nr_cells) +
 	       (u64)nr_cpu_ids * cpu_bytes(layout) + saved_bytes(layout) +
-	       (layout->nr_sketches ? hist_table_bytes(nr_octaves(layout), OCTAVE_WORDS) : 0);
+	       layout->nr_sketches * hist_sketch_bytes(layout->rows);
 }
 
 static bool allocate(struct hist_tally *tally, const struct hist_layout *layout)
 {
 	if (hist_table_init(&tally->table, layout->rows, layout->cells_at + layout->nr_cells))
 		return false;
-	if (layout->nr_sketches &&
-	    hist_table_init(&tally->sketches, nr_octaves(layout), OCTAVE_WORDS))
-		return false;
+	for (unsigned int i = 0; i < layout->nr_sketches; i++) {
+		if (hist_sketch_init(&tally->sketches[i], layout->rows, layout->other))
+			return false;
+	}
 	if (layout->saved_words) {
 		tally->saved = hist_alloc(saved_bytes(layout));
 		if (!tally->saved)
@@ -108,10 +100,44 @@ void hist_tally_destroy(struct hist_tally *tally)
 	if (!tally)
 		return;
 	hist_table_destroy(&tally->table);
-	hist_table_destroy(&tally->sketches);
+	for (unsigned int i = 0; i < HIST_MAX_VALUES; i++)
+		hist_sketch_destroy(&tally->sketches[i]);
 	hist_free(tally->saved);
 	hist_free(tally->cpus);
 	kfree(tally);
+}
+
+/* The rows in use, the row of :other and the CPUs have only swapped sets with each other. */
+static void reset_saved(struct hist_tally *tally, u32 used)
+{
+	size_t set_bytes = tally->saved_stride * sizeof(u64);
+
+	hist_zero(hist_saved_of(tally, 1, 0), used * set_bytes);
+	hist_zero(hist_saved_of(tally, tally->table.limit + 1, 0),
+		  (1 + nr_cpu_ids * HIST_CONTEXTS) * set_bytes);
+}
+
+/**
+ * hist_tally_reset - empty a tally, so that it can be used again
+ * @tally: no event can reach it
+ * @layout: of its histogram
+ *
+ * This clears only what was used, and so is much quicker than to make a new tally.
+ */
+void hist_tally_reset(struct hist_tally *tally, const struct hist_layout *layout)
+{
+	u32 used = atomic_read(&tally->table.used);
+	size_t shard_words = (min(used, tally->shard_mask) + 1) * tally->shard_words;
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		hist_zero(hist_cpu_of(tally, cpu),
+			  sizeof(struct hist_cpu) + shard_words * sizeof(u64));
+	if (tally->saved)
+		reset_saved(tally, used);
+	for (unsigned int i = 0; i < layout->nr_sketches; i++)
+		hist_sketch_reset(&tally->sketches[i]);
+	hist_table_reset(&tally->table);
 }
 
 /**
@@ -144,6 +170,8 @@ u64 hist_tally_hits(const struct hist_tally *tally, const struct hist_layout *la
 	unsigned int cpu;
 	u64 hits = 0;
 
+	if (layout->other)
+		hits = atomic64_read(hist_shared_cells(tally, layout, layout->other));
 	for (u32 row = 1; row <= used; row++)
 		hits += atomic64_read(hist_shared_cells(tally, layout, row));
 	for_each_possible_cpu(cpu) {

@@ -14,8 +14,8 @@
 #include <linux/smp.h>
 #include <asm/local64.h>
 
-#include "../base/loglin.h"
 #include "layout.h"
+#include "sketch.h"
 #include "table.h"
 
 /* The ways in which an event or a start can be lost. Users see a counter for each. */
@@ -66,16 +66,14 @@ struct hist_cpu {
  * @shard_words: the size of a shard, in words
  * @saved_stride: the size of a saved set, in words
  * @saved: the saved sets of save(), which track.h describes; or NULL
- * @sketches: the counters behind quantiles. A row of this table covers one octave, that is
- *	one power of two, of one sketch of one row of @table. It holds a hist_octave_key()
- *	and %HIST_SUBBUCKETS counters, and is added when a value first falls into it.
+ * @sketches: the distributions behind quantiles and .dist, as many as the layout has
  */
 struct hist_tally {
 	struct hist_table table;
 	void *cpus;
 	u32 cpu_bytes, shard_mask, shard_words, saved_stride;
 	u64 *saved;
-	struct hist_table sketches;
+	struct hist_sketch sketches[HIST_MAX_VALUES];
 };
 
 static __always_inline struct hist_cpu *hist_cpu_of(const struct hist_tally *tally,
@@ -103,15 +101,10 @@ static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss
 	local64_add(count, &hist_cpu_of(tally, smp_processor_id())->lost[loss]);
 }
 
-/* Returns the key, in the table of sketches, of the octave that contains @bucket. */
-static inline u64 hist_octave_key(u32 row, unsigned int sketch, unsigned int bucket)
-{
-	return (u64)row << 32 | sketch << 16 | bucket / HIST_SUBBUCKETS;
-}
-
 u64 hist_tally_bytes(const struct hist_layout *layout);
 struct hist_tally *hist_tally_create(const struct hist_layout *layout);
 void hist_tally_destroy(struct hist_tally *tally);
+void hist_tally_reset(struct hist_tally *tally, const struct hist_layout *layout);
 u64 hist_tally_lost(const struct hist_tally *tally, enum hist_loss loss);
 u64 hist_tally_hits(const struct hist_tally *tally, const struct hist_layout *layout);
 

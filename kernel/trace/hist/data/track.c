@@ -32,7 +32,8 @@ void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum h
 		hist_lose(tally, HIST_TOO_DEEP, 1);
 		goto out;
 	}
-	spare = cpu->spares[level] ?: 1 + tally->table.limit + id * HIST_CONTEXTS + level;
+	spare = cpu->spares[level] ?:
+		hist_first_spare_set(tally->table.limit) + id * HIST_CONTEXTS + level;
 	saved = hist_saved_of(tally, row, spare);
 	WRITE_ONCE(saved[0], value);
 	for (u32 i = 1; i < tally->saved_stride; i++)

@@ -41,6 +41,12 @@ static __always_inline bool hist_track(atomic64_t *word, enum hist_rule rule, u6
 	return false;
 }
 
+/* The spare sets of the CPUs follow those of the rows and that of the row of :other. */
+static inline u32 hist_first_spare_set(u32 rows)
+{
+	return rows + 2;
+}
+
 /* Returns the saved set that the tracker @word names. At first, row n has set n. */
 static __always_inline u64 *hist_saved_of(const struct hist_tally *tally, u32 row, s64 word)
 {

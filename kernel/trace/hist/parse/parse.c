@@ -27,7 +27,7 @@ static const struct {
 static const struct {
 	const char *word;
 	enum hist_request request;
-	bool no_hitcount;
+	bool no_hitcount, other;
 } flags[] = {
 	{ "pause", HIST_PAUSE },
 	{ "cont", HIST_CONTINUE },
@@ -35,6 +35,7 @@ static const struct {
 	{ "clear", HIST_CLEAR },
 	{ "nohitcount", .no_hitcount = true },
 	{ "NOHC", .no_hitcount = true },
+	{ "other", .other = true },
 };
 
 const char *const hist_guard_words[] = { "only(", "unless(" };
@@ -128,6 +129,7 @@ static int parse_word(const struct hist_parser *parser, struct hist_syntax *synt
 		syntax->only_existing |= flags[i].request == HIST_CLEAR ||
 					 flags[i].request == HIST_CONTINUE;
 		syntax->no_hitcount |= flags[i].no_hitcount;
+		syntax->other |= flags[i].other;
 		return 0;
 	}
 	if (!*clause)

@@ -13,7 +13,7 @@
 #include "copy.h"
 #include "statistic.h"
 
-/* A copy in the making. Row number n of @tally goes to place n - 1. */
+/* A copy in the making. It has the first @used rows of @tally, and then the row of :other. */
 struct copier {
 	struct hist_copy *copy;
 	const struct hist_layout *layout;
@@ -21,9 +21,15 @@ struct copier {
 	u32 used, row_words;
 };
 
+/* Returns the number that a row of the tally has in the copy. */
+static u32 renumbered(const struct copier *copier, u32 row)
+{
+	return min(row, copier->used + 1);
+}
+
 static u64 *row_at(const struct copier *copier, u32 row)
 {
-	return copier->copy->memory + (size_t)(row - 1) * copier->row_words;
+	return copier->copy->memory + (size_t)(renumbered(copier, row) - 1) * copier->row_words;
 }
 
 /* Either @own or @shared has the cells. */
@@ -50,6 +56,12 @@ static void merge_cpu(const struct copier *copier, unsigned int cpu)
 		if (row && row <= copier->used)
 			merge(copier, row, shard + 1, NULL);
 	}
+	cond_resched();
+}
+
+static void merge_shared(const struct copier *copier, u32 row)
+{
+	merge(copier, row, NULL, hist_shared_cells(copier->tally, copier->layout, row));
 	cond_resched();
 }
 
@@ -85,14 +97,12 @@ static void finish_row(const struct copier *copier, u32 row)
 	const struct hist_spec *spec = copy->spec;
 	u64 *to = row_at(copier, row), *cells = to + copier->layout->cells_at;
 
-	merge(copier, row, NULL, hist_shared_cells(copier->tally, copier->layout, row));
 	/* Such a row is still being made, or lost the race for its key. */
 	if (!cells[0])
 		return;
-	copy_key(copier->layout, to, from);
 	copy_trackers(copier, row, to, from);
 	for (unsigned int i = 0; i < spec->syntax.nr_values; i++) {
-		u64 value = hist_statistic(spec, copier->tally, row, cells, i);
+		u64 value = hist_statistic(spec, copy->buckets, renumbered(copier, row), cells, i);
 
 		to[copy->values_at + i] = value;
 		copy->totals[i] += value;
@@ -100,7 +110,21 @@ static void finish_row(const struct copier *copier, u32 row)
 			copy->maxima[i] = value;
 	}
 	copy->hits += cells[0];
-	copy->rows[copy->entries++] = to;
+	if (row == copier->layout->other) {
+		copy->other = to;
+	} else {
+		copy_key(copier->layout, to, from);
+		copy->rows[copy->entries++] = to;
+	}
+	cond_resched();
+}
+
+static void for_each_row(const struct copier *copier, void (*visit)(const struct copier *, u32))
+{
+	for (u32 row = 1; row <= copier->used; row++)
+		visit(copier, row);
+	if (copier->layout->other)
+		visit(copier, copier->layout->other);
 }
 
 static int copy_tally(struct hist_copy *copy, const struct hist_tally *tally)
@@ -117,17 +141,20 @@ static int copy_tally(struct hist_copy *copy, const struct hist_tally *tally)
 	copy->values_at = layout->cells_at + layout->nr_cells;
 	copy->saved_at = copy->values_at + copy->spec->syntax.nr_values;
 	copier.row_words = copy->saved_at + (copy->spec->save_action ? 1 + tally->saved_stride : 0);
-	copy->memory = hist_alloc((u64)copier.used * copier.row_words * sizeof(u64));
+	copy->memory = hist_alloc((copier.used + 1ULL) * copier.row_words * sizeof(u64));
 	copy->rows = hist_alloc((u64)copier.used * sizeof(*copy->rows));
 	if (!copy->memory || !copy->rows)
 		return -ENOMEM;
 
 	for_each_possible_cpu(cpu)
 		merge_cpu(&copier, cpu);
-	for (u32 row = 1; row <= copier.used; row++) {
-		finish_row(&copier, row);
-		cond_resched();
+	for_each_row(&copier, merge_shared);
+	/* An event is in the sketches before it is in a count, so no row lacks its buckets. */
+	for (unsigned int i = 0; i < layout->nr_sketches; i++) {
+		if (hist_buckets_take(&copy->buckets[i], &tally->sketches[i], copier.used))
+			return -ENOMEM;
 	}
+	for_each_row(&copier, finish_row);
 	return 0;
 }
 
@@ -182,6 +209,8 @@ struct hist_copy *hist_copy_take(const struct hist_trigger *trigger,
  */
 void hist_copy_free(struct hist_copy *copy)
 {
+	for (unsigned int i = 0; i < HIST_MAX_VALUES; i++)
+		hist_buckets_free(&copy->buckets[i]);
 	hist_free(copy->memory);
 	hist_free(copy->rows);
 	hist_pool_free(&copy->pool);

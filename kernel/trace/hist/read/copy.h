@@ -11,6 +11,8 @@
 #include <linux/math64.h>
 
 #include "../core/hist.h"
+#include "buckets.h"
+#include "json_names.h"
 
 struct seq_file;
 
@@ -26,6 +28,9 @@ struct seq_file;
  * @entries: the number of @rows
  * @rows: pointers to the rows. Each is laid out like a row of the table but has a flat key,
  *	and goes on with the words at @values_at and @saved_at.
+ * @other: the row of :other, which has no key; or NULL if no event is in it
+ * @buckets: the sketches. The word of a .dist value is the number of its row in these.
+ * @names: what JSON calls the members of a row
  * @values_at: the offset in a row of the values to show, one word for each
  * @saved_at: the offset in a row of what save() kept: a word that tells whether it has run,
  *	the tracked value, and the fields
@@ -43,7 +48,9 @@ struct hist_copy {
 	bool paused;
 	u64 hits, waiting, lost[HIST_NR_LOSSES];
 	u32 entries;
-	u64 **rows;
+	u64 **rows, *other;
+	struct hist_buckets buckets[HIST_MAX_VALUES];
+	struct hist_json_names names;
 	u32 values_at, saved_at;
 	u64 totals[HIST_MAX_VALUES], maxima[HIST_MAX_VALUES];
 	u64 *peak;
@@ -75,12 +82,14 @@ void hist_copy_sort(struct hist_copy *copy);
 /**
  * struct hist_format - a way to print copies, such as text or JSON
  * @between: the text that separates two copies
+ * @prepare: does what is needed once for a copy before it is printed, such as to sort it
  * @head: prints what comes before the rows
  * @row: prints the row at @index
  * @foot: prints what comes after the rows
  */
 struct hist_format {
 	const char *between;
+	void (*prepare)(struct hist_copy *copy);
 	void (*head)(struct seq_file *m, const struct hist_copy *copy);
 	void (*row)(struct seq_file *m, const struct hist_copy *copy, u32 index);
 	void (*foot)(struct seq_file *m, const struct hist_copy *copy);

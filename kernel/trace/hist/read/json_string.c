@@ -23,6 +23,11 @@ static unsigned int sequence_length(const u8 *bytes)
 	return length;
 }
 
+static bool is_plain(u8 byte)
+{
+	return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+}
+
 /**
  * hist_json_escape - print text as it must stand between quotes
  * @m: where to
@@ -35,6 +40,9 @@ void hist_json_escape(struct seq_file *m, const char *text)
 	while (*bytes) {
 		unsigned int length = *bytes < 0x80 ? 1 : sequence_length(bytes);
 
+		/* Most text needs no escape, and is written in one piece. */
+		while (is_plain(*bytes) && is_plain(bytes[length]))
+			length++;
 		if (!length)
 			seq_puts(m, "\\ufffd");
 		else if (*bytes < ' ' || *bytes == 0x7f)

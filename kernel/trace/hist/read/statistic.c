@@ -68,27 +68,21 @@ static u64 mean(const struct hist_aggregate *aggregate, const u64 *cells)
 	return negative ? -size : size;
 }
 
-/* Gives the bucket that holds the event of @rank, which counts from 1. */
-static unsigned int find_bucket(const struct hist_table *sketches, u32 row,
-				const struct hist_aggregate *aggregate, u64 rank)
+/* Returns the bucket that holds a quantile, by the nearest rank. */
+static unsigned int find_bucket(struct hist_bucket_walk walk, unsigned int permille)
 {
-	unsigned int first = aggregate->is_signed ? 0 : HIST_BUCKET_ZERO, bucket = HIST_BUCKET_ZERO;
-	u64 passed = 0;
+	struct hist_bucket_walk whole = walk;
+	unsigned int bucket = HIST_BUCKET_ZERO;
+	u64 count, total = 0, rank;
+	u32 rest;
 
-	for (; first < 2 * HIST_BUCKET_ZERO && passed < rank; first += HIST_SUBBUCKETS) {
-		u64 word = hist_octave_key(row, aggregate->cell, first);
-		struct hist_key key = { &word, 1, hist_hash(&word, 1) };
-		u32 octave = hist_table_find(sketches, key);
-		atomic64_t *counters = (atomic64_t *)hist_table_row(sketches, octave) + 1;
-
-		for (unsigned int i = 0; octave && i < HIST_SUBBUCKETS && passed < rank; i++) {
-			u64 count = atomic64_read(&counters[i]);
-
-			passed += count;
-			if (count)
-				bucket = first + i;
-		}
-	}
+	/* While events run, the sketch may be ahead of the row's count. */
+	while ((count = hist_next_bucket(&whole, &bucket)))
+		total += count;
+	rank = div_u64_rem(total, 1000, &rest) * permille;
+	rank += DIV_ROUND_UP(rest * permille, 1000);
+	for (u64 passed = 0; passed < rank;)
+		passed += hist_next_bucket(&walk, &bucket);
 	return bucket;
 }
 
@@ -98,20 +92,14 @@ static u64 extreme(const struct hist_aggregate *aggregate, const u64 *cells)
 }
 
 /* The middle of the bucket that holds the event of the nearest rank */
-static u64 quantile(const struct hist_tally *tally, u32 row, const u64 *cells,
+static u64 quantile(struct hist_bucket_walk walk, const u64 *cells,
 		    const struct hist_column *column, unsigned int permille)
 {
+	unsigned int bucket = find_bucket(walk, permille);
+	struct hist_range range = hist_loglin_range(bucket);
+	u64 middle = (range.high - range.low) / 2;
 	bool is_signed = column->main->is_signed;
-	struct hist_range range;
-	unsigned int bucket;
-	u64 thousands, middle;
-	u32 rest;
 
-	thousands = div_u64_rem(cells[0], 1000, &rest);
-	bucket = find_bucket(&tally->sketches, row, column->main,
-			     thousands * permille + DIV_ROUND_UP(rest * permille, 1000));
-	range = hist_loglin_range(bucket);
-	middle = (range.high - range.low) / 2;
 	middle = bucket < HIST_BUCKET_ZERO ? range.high - middle : range.low + middle;
 	if (column->most && hist_compare(middle, extreme(column->most, cells), is_signed) > 0)
 		return extreme(column->most, cells);
@@ -123,14 +111,14 @@ static u64 quantile(const struct hist_tally *tally, u32 row, const u64 *cells,
 /**
  * hist_statistic - work out one value of a row
  * @spec: the histogram
- * @tally: has the sketches
- * @row: the number of the row
+ * @buckets: the copies of its sketches
+ * @row: the number of the row in those
  * @cells: those of all its shards, merged; the count is not 0
  * @value: the index of the value
  *
- * Return: the number to show.
+ * Return: the number to show. For .dist it is @row, by which the printer finds the buckets.
  */
-u64 hist_statistic(const struct hist_spec *spec, const struct hist_tally *tally, u32 row,
+u64 hist_statistic(const struct hist_spec *spec, const struct hist_buckets *buckets, u32 row,
 		   const u64 *cells, unsigned int value)
 {
 	const struct hist_column *column = &spec->layout.columns[value];
@@ -141,7 +129,9 @@ u64 hist_statistic(const struct hist_spec *spec, const struct hist_tally *tally,
 	case HIST_WIDE_SUM:
 		return mean(column->main, cells);
 	case HIST_SKETCH:
-		return quantile(tally, row, cells, column,
+		if (spec->values[value]->mod == HIST_DIST)
+			return row;
+		return quantile(hist_buckets_of(&buckets[column->main->cell], row), cells, column,
 				hist_modifiers[spec->values[value]->mod].permille);
 	default:
 		return cells[column->main->cell];

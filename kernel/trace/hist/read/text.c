@@ -168,16 +168,16 @@ static void print_saved(struct seq_file *m, const struct hist_action *save_actio
 	}
 }
 
-static void print_row(struct seq_file *m, const struct hist_copy *copy, u32 index)
+/* Prints all of a row that follows its key. */
+static void print_counts(struct seq_file *m, const struct hist_copy *copy, const u64 *row)
 {
 	const struct hist_spec *spec = copy->spec;
-	const u64 *row = copy->rows[index];
 
-	print_key(m, spec, row);
 	if (!spec->syntax.no_hitcount)
 		seq_printf(m, " hitcount: %10llu", hist_row_count(copy, row));
 	for (unsigned int i = 0; i < spec->syntax.nr_values; i++) {
-		if (spec->syntax.values[i]->kind != HIST_NODE_OPERATOR)
+		if (spec->syntax.values[i]->kind != HIST_NODE_OPERATOR &&
+		    spec->values[i]->mod != HIST_DIST)
 			print_value(m, copy, row, i);
 	}
 	for (unsigned int i = 0; i < spec->syntax.nr_actions; i++) {
@@ -193,6 +193,12 @@ static void print_row(struct seq_file *m, const struct hist_copy *copy, u32 inde
 	seq_putc(m, '\n');
 }
 
+static void print_row(struct seq_file *m, const struct hist_copy *copy, u32 index)
+{
+	print_key(m, copy->spec, copy->rows[index]);
+	print_counts(m, copy, copy->rows[index]);
+}
+
 static void print_head(struct seq_file *m, const struct hist_copy *copy)
 {
 	seq_puts(m, "# event histogram\n#\n# trigger info: ");
@@ -204,6 +210,10 @@ static void print_foot(struct seq_file *m, const struct hist_copy *copy)
 {
 	const struct hist_action *snapshot_action = copy->spec->snapshot_action;
 
+	if (copy->other) {
+		seq_puts(m, "{ (other) }");
+		print_counts(m, copy, copy->other);
+	}
 	if (copy->peak) {
 		seq_printf(m, "\nSnapshot taken (see tracing/snapshot).  Details:\n\ttriggering value { %s(%s) }: ",
 			   hist_handler_names[snapshot_action->syntax->handler],
@@ -218,4 +228,4 @@ static void print_foot(struct seq_file *m, const struct hist_copy *copy)
 	seq_printf(m, "    Dropped: %llu\n", copy->lost[HIST_DROPPED]);
 }
 
-const struct hist_format hist_text = { "\n\n", print_head, print_row, print_foot };
+const struct hist_format hist_text = { "\n\n", hist_copy_sort, print_head, print_row, print_foot };

@@ -18,6 +18,17 @@ static noinline void emit(const struct hist_program *program, const struct hist_
 	hist_act_emit(program, code, event, regs);
 }
 
+static bool is_other(const struct hist_tally *tally, u32 row)
+{
+	return row > tally->table.limit;
+}
+
+/* The row of :other mixes many keys, so a change of value there means nothing. */
+static bool can_track(const struct hist_action_code *code, const struct hist_tally *tally, u32 row)
+{
+	return code->rule != HIST_DIFFERENT || !is_other(tally, row);
+}
+
 /**
  * hist_act_tracked - track a variable, and run the action if the handler says so
  * @program: the trigger
@@ -35,11 +46,14 @@ void hist_act_tracked(const struct hist_program *program, const struct hist_acti
 	s64 seen;
 
 	if (code->kind == HIST_SAVE) {
-		if (unlikely(hist_track_worth_saving(tally, row, word, code->rule, value, &seen)))
+		if (unlikely(hist_track_worth_saving(tally, row, word, code->rule, value, &seen)) &&
+		    can_track(code, tally, row))
 			save(code, event, tally, row, regs);
-	} else if (unlikely(hist_track(word, code->rule, value))) {
+	} else if (unlikely(hist_beats(code->rule, value, atomic64_read(word))) &&
+		   can_track(code, tally, row) && hist_track(word, code->rule, value)) {
 		if (code->kind == HIST_SNAPSHOT)
-			hist_snapshot_offer(program->hist, value, words);
+			hist_snapshot_offer(program->hist, value,
+					    is_other(tally, row) ? regs : words);
 		else
 			emit(program, code, event, regs);
 	}

@@ -82,6 +82,13 @@ static __always_inline bool fetch(const struct hist_program *program, struct his
 	return fetch_all(program, regs, key.length, key.hash);
 }
 
+static __always_inline void load_label(const struct hist_layout *layout, u64 *regs)
+{
+	if (layout->labelled)
+		hist_load_string(regs + layout->shape.words, hist_task_comm(), HIST_COMM_SIZE - 1,
+				 HIST_LABEL_WORDS);
+}
+
 /* Gives the row, in which the event is counted; or 0, and it is counted as dropped. */
 static noinline u32 count_in_new_row(const struct hist_program *program, struct hist_tally *tally,
 				     u64 *regs, u32 length, u32 hash)
@@ -89,9 +96,7 @@ static noinline u32 count_in_new_row(const struct hist_program *program, struct 
 	const struct hist_layout *layout = program->inputs.layout;
 	u32 row;
 
-	if (layout->labelled)
-		hist_load_string(regs + layout->shape.words, hist_task_comm(), HIST_COMM_SIZE - 1,
-				 HIST_LABEL_WORDS);
+	load_label(layout, regs);
 	row = hist_table_add(&tally->table, (struct hist_key){ regs, length, hash },
 			     layout->trackers_at);
 	if (row)
@@ -140,12 +145,43 @@ static __always_inline struct hist_key make_key(const struct hist_program *progr
 			key_in(&program->shape, regs);
 }
 
+/* Returns the event's row, or 0 if it has none. */
+static __always_inline u32 count(const struct hist_program *program, struct hist_tally *tally,
+				 struct hist_key key, u64 *regs)
+{
+	u32 row = hist_table_find(&tally->table, key);
+
+	if (likely(row))
+		hist_count(tally, &program->inputs, row, regs);
+	else if (hist_table_is_full(&tally->table))
+		hist_lose(tally, HIST_DROPPED, 1);
+	else
+		row = count_in_new_row(program, tally, regs, key.length, key.hash);
+	return row;
+}
+
+/* The same for a histogram with :other. @counted gets the row in which the event is counted. */
+static __always_inline u32 count_with_other(const struct hist_program *program,
+					    struct hist_tally *tally, struct hist_key key,
+					    u64 *regs, u32 *counted)
+{
+	const struct hist_layout *layout = program->inputs.layout;
+	u32 row = hist_table_find(&tally->table, key);
+
+	/* The row of :other has no key, so snapshot() may need the one in the registers. */
+	load_label(layout, regs);
+	if (unlikely(!row) && !hist_table_is_full(&tally->table))
+		row = hist_table_add(&tally->table, key, layout->trackers_at);
+	*counted = hist_count_anywhere(tally, &program->inputs, row, regs);
+	return row;
+}
+
 static __always_inline void run(const struct hist_program *program, struct hist_event *event,
-				u64 *regs, unsigned int length, bool pairs)
+				u64 *regs, unsigned int length, bool pairs, bool other)
 {
 	struct hist_key key = make_key(program, event, regs, length);
 	struct hist_tally *tally;
-	u32 row;
+	u32 row, counted;
 
 	if (pairs && !fetch(program, key, regs))
 		return;
@@ -154,20 +190,15 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 
 	/* Its content depends on this. Pairs with the release in hist_replace_tally(). */
 	tally = READ_ONCE(program->hist->tally);
-	row = hist_table_find(&tally->table, key);
-	if (likely(row))
-		hist_count(tally, &program->inputs, row, regs);
-	else if (hist_table_is_full(&tally->table))
-		hist_lose(tally, HIST_DROPPED, 1);
-	else
-		row = count_in_new_row(program, tally, regs, key.length, key.hash);
+	row = other ? count_with_other(program, tally, key, regs, &counted) :
+		      count(program, tally, key, regs);
 
 	if (pairs && program->store &&
 	    unlikely(!row ||
 		     !hist_store_put_quickly(program->store, key, regs + program->payload)))
 		keep_start(program, event, key, row);
 	if (pairs)
-		hist_act_all(program, event, tally, row, regs);
+		hist_act_all(program, event, tally, other ? counted : row, regs);
 	if (unlikely(READ_ONCE(hist_pollers)))
 		hist_wake_readers();
 }
@@ -175,7 +206,7 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 #define DEFINE_RUN(name, length, pairs)								\
 static void name(const struct hist_program *program, struct hist_event *event, u64 *regs)	\
 {												\
-	run(program, event, regs, length, pairs);						\
+	run(program, event, regs, length, pairs, false);					\
 }
 
 DEFINE_RUN(hist_run_any, 0, false)
@@ -185,6 +216,11 @@ DEFINE_RUN(hist_run_3, 3, false)
 DEFINE_RUN(hist_run_pair_any, 0, true)
 DEFINE_RUN(hist_run_pair_1, 1, true)
 DEFINE_RUN(hist_run_pair_2, 2, true)
+
+static void hist_run_other(const struct hist_program *program, struct hist_event *event, u64 *regs)
+{
+	run(program, event, regs, 0, true, true);
+}
 
 /* The start that this event would have replaced must not pair with this event's end. */
 static noinline void turn_away(const struct hist_program *program, struct hist_event *event,
@@ -231,5 +267,7 @@ void hist_choose_run(struct hist_program *program)
 	program->one_fetch = program->fetches + 1 == program->fetches_end &&
 			     program->fetches->same_key;
 	program->run_passed = runs[length < ARRAY_SIZE(runs) ? length : 0][pairs];
+	if (program->inputs.layout->other)
+		program->run_passed = hist_run_other;
 	program->run = program->nr_guards ? hist_run_guarded : program->run_passed;
 }

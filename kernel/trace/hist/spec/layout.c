@@ -53,7 +53,7 @@ static struct hist_aggregate aggregate_for(const struct hist_spec *spec, unsigne
 		aggregate.flip = mod == HIST_MIN ? ~sign : sign;
 	} else if (mod == HIST_AVG) {
 		aggregate.kind = HIST_WIDE_SUM;
-	} else if (hist_modifiers[mod].permille) {
+	} else if (hist_modifiers[mod].permille || mod == HIST_DIST) {
 		aggregate.kind = HIST_SKETCH;
 	}
 	return aggregate;
@@ -120,6 +120,7 @@ void hist_lay_out(struct hist_spec *spec)
 	struct hist_layout *layout = &spec->layout;
 
 	layout->rows = spec->syntax.rows;
+	layout->other = spec->syntax.other ? layout->rows + 1 : 0;
 	lay_out_keys(spec);
 	lay_out_values(spec);
 

@@ -30,6 +30,7 @@ const struct hist_modifier hist_modifiers[HIST_NR_MODS] = {
 	[HIST_P90]		= { "p90",		HIST_SUMMARIZES, HIST_AS_VALUE, 900 },
 	[HIST_P99]		= { "p99",		HIST_SUMMARIZES, HIST_AS_VALUE, 990 },
 	[HIST_P999]		= { "p999",		HIST_SUMMARIZES, HIST_AS_VALUE, 999 },
+	[HIST_DIST]		= { "dist",		HIST_SUMMARIZES, HIST_AS_VALUE },
 };
 
 /**

@@ -30,6 +30,7 @@ enum hist_mod {
 	HIST_P90,
 	HIST_P99,
 	HIST_P999,
+	HIST_DIST,
 	HIST_NR_MODS,
 };
 

@@ -187,6 +187,8 @@ static void add_all(struct line *line, const struct hist_spec *spec)
 		add(line, ":clock=%s", syntax->clock);
 	if (syntax->no_hitcount)
 		add(line, ":nohitcount");
+	if (syntax->other)
+		add(line, ":other");
 	add_guards(line, spec);
 	for (unsigned int i = 0; i < syntax->nr_actions; i++)
 		add_action(line, syntax->actions[i]);

@@ -95,6 +95,32 @@ static void a_table_that_fills_counts_each_drop(void **state)
 	storm(count_one, 500, check_full_table);
 }
 
+static void check_distributions(void)
+{
+	u64 events = 0, most = 0;
+	struct json_object *row;
+
+	drain(start);
+	for (size_t i = 0; (row = row_or_other(i)); i++) {
+		u64 count = number_in(inside(row, "/count"));
+
+		assert_int_equal(events_in(inside(row, "/values/u.dist")), count);
+		assert_int_equal(events_in(inside(row, "/values/v.dist")), count);
+		events += count;
+		most = max(most, number_in(inside(row, "/tracked/0/value")));
+	}
+	assert_int_equal(events, fired.starts);
+	assert_int_equal(most, fired.most);
+	fired = (struct ledger){ .nested = fired.nested };
+}
+
+static void the_other_row_and_the_sketches_are_exact(void **state)
+{
+	command(start, "hist:keys=key:vals=u.dist,v.dist:x=u:onmax($x).save(v):other:size=128");
+	keys = 200;
+	storm(count_one, 200, check_distributions);
+}
+
 static void a_reader_sees_whole_records_while_it_is_interrupted(void **state)
 {
 	command(start, "hist:keys=key:x=u:onchange($x).save(v):size=128");
@@ -204,6 +230,7 @@ static void starts_that_bring_one_key_at_once_leave_one_waiting(void **state)
 
 RUN_TESTS(TEST(rows_sums_and_maxima_are_exact),
 	  TEST(a_table_that_fills_counts_each_drop),
+	  TEST(the_other_row_and_the_sketches_are_exact),
 	  TEST(a_reader_sees_whole_records_while_it_is_interrupted),
 	  TEST(every_start_is_accounted_for_and_none_is_mixed),
 	  TEST(starts_that_bring_one_key_at_once_leave_one_waiting),

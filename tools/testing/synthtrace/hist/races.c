@@ -126,6 +126,59 @@ static void a_table_that_fills_between_drains_counts_each_drop(void **state)
 	assert_int_equal(totals.hits + totals.dropped, WORKERS * rounds());
 }
 
+/* The keys overflow the table, and all CPUs claim the same counters at about the same time. */
+static void spread_over_buckets(u64 cpu, u64 round)
+{
+	u64 value = 1 + round * WORKERS + cpu;
+
+	fire(start, .key = round % 150, .u = value, .v = ~value);
+}
+
+static void check_live_distributions(void)
+{
+	struct json_object *row;
+
+	look(start);
+	for (size_t i = 0; (row = row_or_other(i)); i++)
+		assert_true(events_in(inside(row, "/values/u.dist")) >=
+			    number_in(inside(row, "/count")));
+}
+
+static void drain_distributions(void)
+{
+	struct json_object *row;
+
+	check_live_distributions();
+	drain(start);
+	assert_int_equal(number("/lost/dropped"), 0);
+	for (size_t i = 0; (row = row_or_other(i)); i++) {
+		u64 count = number_in(inside(row, "/count"));
+		u64 most = number_in(inside(row, "/tracked/0/value"));
+
+		assert_int_equal(events_in(inside(row, "/values/u.dist")), count);
+		assert_int_equal(number_in(inside(row, "/tracked/0/saved/v")), ~most);
+		totals.hits += count;
+		totals.sum += number_in(inside(row, "/values/u"));
+		totals.most = max(totals.most, most);
+	}
+}
+
+static void check_distributions(void (*reader)(void))
+{
+	u64 events = WORKERS * rounds();
+
+	command(start, "hist:keys=key:vals=u,u.dist:x=u:onmax($x).save(v):other:size=128");
+	race(spread_over_buckets, reader);
+	assert_int_equal(totals.hits, events);
+	assert_int_equal(totals.sum, events * (events + 1) / 2);
+	assert_int_equal(totals.most, events);
+}
+
+static void the_other_row_and_the_sketches_lose_no_event(void **state)
+{
+	check_distributions(drain_distributions);
+}
+
 static void raise_the_maximum(u64 cpu, u64 round)
 {
 	struct sample event = { .u = 1 + round * WORKERS + cpu };
@@ -224,6 +277,7 @@ RUN_TESTS(RACE(cpus_that_add_the_same_keys_share_their_rows),
 	  RACE(each_sum_is_in_exactly_one_drain),
 	  RACE(each_statistic_is_in_exactly_one_drain),
 	  RACE(a_table_that_fills_between_drains_counts_each_drop),
+	  RACE(the_other_row_and_the_sketches_lose_no_event),
 	  RACE(onmax_keeps_the_true_maximum_with_its_fields),
 	  RACE(fresh_keys_all_pair_while_both_ends_are_drained),
 	  RACE(an_end_gets_all_its_variables_from_one_start),

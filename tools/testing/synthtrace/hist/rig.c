@@ -87,6 +87,37 @@ u64 number_in(struct json_object *number)
 	return value < 0 ? value : json_object_get_uint64(number);
 }
 
+struct json_object *row_or_other(size_t index)
+{
+	size_t rows = json_object_array_length(member("/rows"));
+
+	if (index < rows)
+		return json_object_array_get_idx(member("/rows"), index);
+	return index == rows ? json_object_object_get(seen, "other") : NULL;
+}
+
+struct json_object *inside(struct json_object *object, const char *pointer)
+{
+	struct json_object *found = NULL;
+
+	if (json_pointer_get(object, pointer, &found))
+		assert_string_equal(pointer, json_object_to_json_string(object));
+	return found;
+}
+
+/* Adds up the counts of a .dist value. */
+u64 events_in(struct json_object *distribution)
+{
+	u64 events = 0;
+
+	for (size_t i = 0; i < json_object_array_length(distribution); i++) {
+		struct json_object *bucket = json_object_array_get_idx(distribution, i);
+
+		events += number_in(json_object_array_get_idx(bucket, 2));
+	}
+	return events;
+}
+
 void assert_prints(struct trace_event_file *site, const char *piece)
 {
 	char *text = world_read(site, false, false);

@@ -21,6 +21,11 @@ u64 number_in(struct json_object *number);
 #define number(...)	number_in(member(__VA_ARGS__))
 #define string(...)	json_object_get_string(member(__VA_ARGS__))
 
+/* Returns the row at an index; the row of :other, or NULL, for the index after the last. */
+struct json_object *row_or_other(size_t index);
+struct json_object *inside(struct json_object *object, const char *pointer);
+u64 events_in(struct json_object *distribution);
+
 void assert_prints(struct trace_event_file *site, const char *piece);
 
 static inline u64 random_below(u64 limit)

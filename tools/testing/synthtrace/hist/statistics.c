@@ -173,16 +173,16 @@ static void each_of_many_rows_is_exact(void **state)
 
 static void a_full_sketch_counts_what_it_drops(void **state)
 {
-	const u64 keys = 2048, shifts = 40;
+	const u64 keys = 2048, buckets = 200;
 
 	command(start, "hist:keys=key:vals=u.p50");
 	for (u64 key = 0; key < keys; key++) {
-		for (u64 shift = 0; shift < shifts; shift++)
-			fire(start, .key = key, .u = 16ULL << shift);
+		for (u64 i = 0; i < buckets; i++)
+			fire(start, .key = key, .u = (16 + i % 16) << (i / 16));
 	}
 	look(start);
 	assert_true(number("/lost/dropped") > 0);
-	assert_int_equal(number("/hits") + number("/lost/dropped"), keys * shifts);
+	assert_int_equal(number("/hits") + number("/lost/dropped"), keys * buckets);
 }
 
 RUN_TESTS(TEST(uniform_values),

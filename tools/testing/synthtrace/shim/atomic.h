@@ -73,6 +73,8 @@ static inline void smp_mb(void)
 #define shim_add(n, v, order)		shim_atomic(add_fetch, &(v)->counter, n, order)
 
 #define atomic_read(v)			shim_load(v, __ATOMIC_RELAXED)
+#define atomic_set(v, new)		WRITE_ONCE((v)->counter, new)
+#define atomic_inc			atomic_inc_return_relaxed
 #define atomic_inc_return_relaxed(v)	shim_add(1, v, __ATOMIC_RELAXED)
 #define atomic_xchg(v, new) \
 	shim_atomic(exchange_n, &(v)->counter, new, __ATOMIC_SEQ_CST)
@@ -90,6 +92,7 @@ struct shim_atomic64 {
 #define atomic64_add_return_relaxed(n, v) shim_add(n, v, __ATOMIC_RELAXED)
 #define atomic64_add			atomic64_add_return_relaxed
 #define atomic64_inc			atomic_inc_return_relaxed
+#define atomic64_or(bits, v)		shim_atomic(or_fetch, &(v)->counter, bits, __ATOMIC_RELAXED)
 #define atomic64_cmpxchg		atomic_cmpxchg
 #define atomic64_try_cmpxchg		atomic_try_cmpxchg
 #define atomic64_try_cmpxchg_relaxed(v, old, new) \

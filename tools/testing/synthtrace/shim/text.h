@@ -12,6 +12,7 @@ struct seq_file {
 #define seq_printf(m, ...)		fprintf((m)->stream, __VA_ARGS__)
 #define seq_puts(m, text)		fputs(text, (m)->stream)
 #define seq_putc(m, byte)		fputc(byte, (m)->stream)
+#define seq_put_decimal_ull(m, text, n)	fprintf((m)->stream, "%s%llu", text, n)
 #define seq_write(m, bytes, length)	fwrite(bytes, 1, length, (m)->stream)
 
 #define str_true_false(truth)		((truth) ? "true" : "false")

@@ -157,7 +157,7 @@ static int refresh_copies(struct reader *reader, struct file *file)
 	if (err)
 		return err;
 	list_for_each_entry(copy, &reader->copies, node)
-		hist_copy_sort(copy);
+		reader->format->prepare(copy);
 	reader->copied = true;
 	return 0;
 }

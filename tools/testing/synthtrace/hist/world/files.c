@@ -26,7 +26,7 @@ char *world_read(struct trace_event_file *site, bool json, bool drain)
 		return NULL;
 	m.stream = open_memstream(&text, &size);
 	list_for_each_entry(copy, &copies, node) {
-		hist_copy_sort(copy);
+		format->prepare(copy);
 		seq_puts(&m, copy->node.prev == &copies ? "" : format->between);
 		format->head(&m, copy);
 		for (u32 i = 0; i < copy->entries; i++)
