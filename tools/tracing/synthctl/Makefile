@@ -15,7 +15,7 @@ manual := ../../../Documentation/tools/synthctl
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))
 flags := -std=gnu11 -D_GNU_SOURCE -iquote . $(includes) -Wall -Wextra -Werror -Wshadow \
 	 -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
-objects := $(patsubst %.c,$(O)/synthctl.objects/%.o,$(wildcard $(folders:=/*.c)) syscalls.c)
+objects := $(patsubst %.c,$(O)/synthctl.objects/%.o,$(wildcard $(folders:=/*.c)) syscall_table.c)
 pages := $(patsubst $(manual)/%.rst,$(O)/man/%.1,$(wildcard $(manual)/synthctl*.rst))
 
 $(O)/synthctl: $(objects)
@@ -27,17 +27,25 @@ $(O)/synthctl.objects/%.o: %.c Makefile
 
 $(O)/synthctl.objects/format/html.o: $(wildcard format/page.*)
 
-$(O)/synthctl.objects/syscalls.o: $(O)/synthctl.objects/syscalls.c system/names.h
+$(O)/synthctl.objects/syscall_table.o: $(O)/synthctl.objects/syscall_table.c system/syscalls.h
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-# The names that programmers know; the kernel's own are newfstat and the like.
-$(O)/synthctl.objects/syscalls.c: Makefile
+# $(call calls,HEADER,BASE): a row of the table for each call in HEADER, if there is that header.
+calls = printf '%s\n' '$(hash)if __has_include(<$(1)>)' '$(hash)include <$(1)>' '$(hash)endif' | \
+	$(CC) $(CPPFLAGS) $(CFLAGS) -E -dM - | \
+	sed -n 's/^.define __NR_\([a-z0-9_]*\) \(.*\)/{ $(2) + \2, "\1" },/p' | sort
+hash := \#
+
+$(O)/synthctl.objects/syscall_table.c: Makefile
 	@mkdir -p $(@D)
-	{ printf '#include %s\n' '<sys/syscall.h>' '"system/names.h"' && \
-	echo 'const struct syscall_name syscall_names[] = {' && \
+	{ printf '#include %s\n' '<sys/syscall.h>' '"system/syscalls.h"' && \
+	echo 'const struct syscall_name syscall_table[] = {' && \
 	$(CC) $(CPPFLAGS) $(CFLAGS) -E -dM -include sys/syscall.h -x c /dev/null | \
 		sed -n 's/^#define SYS_\([a-z0-9_]*\) .*/{ SYS_\1, "\1" },/p' | sort && \
-	echo '{} };'; } >$@
+	echo '#ifdef __x86_64__' && \
+	$(call calls,asm/unistd_32.h,SYSCALL_COMPAT) && \
+	$(call calls,asm/unistd_x32.h,SYSCALL_COMPAT) && \
+	printf '%s\n' '#endif' '{} };'; } >$@
 
 $(O)/man/%.1: $(manual)/%.rst
 	@mkdir -p $(@D)

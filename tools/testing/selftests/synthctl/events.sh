@@ -194,7 +194,8 @@ mistakes() {
 	refused 1 'did you mean ret' latency syscall --filter 'rett < 0'
 	refused 1 'only one is a string' pair sched_waking sched_switch --key pid=next_comm
 	refused 1 'not a number' count sched_switch --sum next_comm
-	refused 1 $'\n*^' count sched_switch --filter 'next_pid == "x"'
+	refused 1 $'\n*^' count sched_switch --filter 'next_pid ~ 5'
+	refused 1 "no value of next_pid is called 'x'" count sched_switch --filter 'next_pid == "x"'
 	refused 1 $'\n*^' count 'kprobe:vfs_read a=%nonsense'
 	refused 2 'at most 2' latency wakeup --by pid,cpu,prio
 	refused 2 nonsense latency wakeup --sort nonsense

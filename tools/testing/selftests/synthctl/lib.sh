@@ -19,7 +19,7 @@ cd /tmp/work || exit
 # Under emulation jq takes most of a second to start.
 jq() { gojq "$@"; }
 
-extended() { [[ -e $tracing/events/ftrace/print/hist_drain ]]; }
+extended() { [[ -e $tracing/events/ftrace/print/hist_waiting ]]; }
 
 # measure SUBCOMMAND ARGUMENT...: the run must write a result of its own.
 measure() {

@@ -12,7 +12,6 @@
 #include "util/error.h"
 #include "view/grid.h"
 
-#define MAX_ROWS	1048576
 #define MIN_INTERVAL_MS	10
 
 #define MEMBER(name) offsetof(struct arguments, name)

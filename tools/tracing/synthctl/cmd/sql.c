@@ -10,8 +10,6 @@
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
-#define SQL_ROWS 16384
-
 /* One line "echo 'TEXT' >> PATH". */
 struct echo {
 	const char *text;
@@ -173,11 +171,11 @@ static void plan_join(struct measurement *m, struct event *joined, const struct 
 				  textf("%1$s,%1$s.min,%1$s.max", field.name) : field.name);
 	}
 	first.is_start = true;
-	first.size = m->options->size ?: SQL_ROWS;
+	first.size = rows_per_task(m->options);
 	first.losses = pairing_losses();
 	second.losses = LOSS(LOST_TOO_DEEP);
 	planned_size_for_emitting(&second, first.size);
-	plan_define(&m->plan, joined, 's', skip_blanks(definition));
+	plan_define(&m->plan, joined, "s", skip_blanks(definition));
 	plan_hist(&m->plan, first);
 	plan_hist(&m->plan, second);
 	count_event(m, joined, words_join(&keys, ","), words_join(&sums, ","), m->options->filter);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a name on the command line to a field, and from the field's values to cells. */
 #include "plan/column_source.h"
+#include "plan/target.h"
 #include "tracefs/files.h"
 
 /* Stock loses or garbles the last of its 16 frames in a synthetic event. */
@@ -22,17 +23,26 @@ static const struct {
 	{ "stacktrace" },
 };
 
-/* What any event can say about the current task, and what stands in where the kernel cannot. */
-static const struct {
+/**
+ * struct generic - something that any event can say about a task
+ * @source: the column, when that task is the current one
+ * @from_tid: how a stock kernel's number of the thread becomes the column, afterwards
+ * @formula: how our engine gets it for the thread that a field names
+ * @type: of that formula
+ */
+static const struct generic {
 	struct column_source source;
 	enum naming from_tid;
+	const char *formula;
+	struct field type;
 } generic[] = {
 	{ { "pid", "common_pid" } },
 	{ { "cpu", "common_cpu" } },
 	{ { "stack", "common_stacktrace" } },
-	{ { "comm", "common_comm" }, NAME_TASK_COMM },
-	{ { "tgid", "common_tgid" }, NAME_TASK_TGID },
-	{ { "cgroup", "common_cgroup", .naming = NAME_CGROUP }, NAME_TASK_CGROUP },
+	{ { "comm", "common_comm" }, NAME_TASK_COMM, "comm(%s)", COMM_RESULT },
+	{ { "tgid", "common_tgid" }, NAME_TASK_TGID, "tgid(%s)", SIGNED_RESULT },
+	{ { "cgroup", "common_cgroup", .naming = NAME_CGROUP }, NAME_TASK_CGROUP, "cgroup(%s)",
+	  UNSIGNED_RESULT },
 };
 
 static const struct event *event_at(const struct scope *scope, enum side side)
@@ -48,6 +58,21 @@ const struct column_source *source_named(const struct scope *scope, const char *
 	return NULL;
 }
 
+static void choose_task(const struct scope *scope, const struct generic *about,
+			struct column_source *source)
+{
+	if (!tfs_is_extended()) {
+		source->field_name = scope->task ?: "common_pid";
+		source->side = scope->task ? AT_END : source->side;
+		source->naming = about->from_tid;
+	} else if (scope->start_task) {
+		source->field_name = scope->start_task;
+		source->side = AT_START;
+		source->formula = about->formula;
+		source->field = about->type;
+	}
+}
+
 static bool find_generic(const struct scope *scope, const char *name, struct column_source *source)
 {
 	for (size_t i = 0; i < countof(generic); i++) {
@@ -57,12 +82,8 @@ static bool find_generic(const struct scope *scope, const char *name, struct col
 		*source = generic[i].source;
 		source->name = name;
 		source->side = scope->task_at_start ? AT_START : AT_END;
-		if (generic[i].from_tid &&
-		    (!tfs_is_extended() || (scope->task && !scope->task_at_start))) {
-			source->field_name = scope->task ?: "common_pid";
-			source->side = scope->task ? AT_END : source->side;
-			source->naming = generic[i].from_tid;
-		}
+		if (generic[i].from_tid)
+			choose_task(scope, &generic[i], source);
 		return true;
 	}
 	return false;
@@ -88,7 +109,7 @@ static bool find_field(const struct scope *scope, enum side side, const char *na
 
 	if (field)
 		*source = (struct column_source){
-			name, name, side, naming_of_field(event, field), true,
+			name, name, side, naming_of_field(event, field), .labelled = true,
 		};
 	return field;
 }
@@ -139,6 +160,30 @@ static void set_modifier(struct column_source *source, const char *modifier)
 	misuse("there is no modifier .%s; there are %s", name, words_join(&known, ", "));
 }
 
+static bool is_pid(const struct column_source *source)
+{
+	const char *last_word = strrchr(source->name, '_') ? strrchr(source->name, '_') + 1 :
+							     source->name;
+
+	if (source->field.kind != FIELD_NUMBER || source->field.size < sizeof(int))
+		return false;
+	return !strcmp(last_word, "pid") || !strcmp(last_word, "tgid") ||
+	       (source->field.type && !strcmp(source->field.type, "pid_t"));
+}
+
+/* Has our engine correct the values that would mislead as the event gives them. */
+static void add_corrections(const struct scope *scope, struct column_source *source)
+{
+	if (source->naming == NAME_SYSCALL &&
+	    !strcmp(event_at(scope, source->side)->system, "raw_syscalls")) {
+		source->formula = SYSCALL_FORMULA;
+		source->field = (struct field)SIGNED_RESULT;
+	} else if (is_pid(source) && in_pid_namespace()) {
+		source->formula = textf("vpid(%s)", source->formula ?: "%s");
+		source->field = (struct field)SIGNED_RESULT;
+	}
+}
+
 /* @spec is [start.|end.]NAME[.MODIFIER]. Ends the program if there is no such column. */
 struct column_source source_find(const struct scope *scope, const char *spec)
 {
@@ -157,13 +202,42 @@ struct column_source source_find(const struct scope *scope, const char *spec)
 	if (!event_field(event_at(scope, source.side), source.field_name))
 		die("this kernel's %s has no field '%s'", event_title(event_at(scope, source.side)),
 		    source.field_name);
-	source.field = *event_field(event_at(scope, source.side), source.field_name);
-	source.slot = source.field_name;
+	if (!source.formula)
+		source.field = *event_field(event_at(scope, source.side), source.field_name);
 	if (source.field.kind == FIELD_ARRAY)
 		die("'%s' is an array; only numbers, strings and stacks can be used", name);
 	if (modifier)
 		set_modifier(&source, modifier);
+	if (tfs_is_extended() && !source_is_execname(&source))
+		add_corrections(scope, &source);
+	source.slot = source_value(&source, source.field_name, NULL);
 	return source;
+}
+
+/* The same for a field that a filter tests, which may also be an array of the event. */
+struct column_source source_find_tested(const struct scope *scope, const char *name)
+{
+	struct column_source source = find_name(scope, name);
+	const struct field *field = event_field(event_at(scope, source.side), source.field_name);
+
+	return field && field->kind == FIELD_ARRAY ? source : source_find(scope, name);
+}
+
+/* The column as an expression, in a trigger that knows its field and the latency by these names. */
+const char *source_value(const struct column_source *source, const char *field,
+			 const char *latency)
+{
+	return source->formula ? textf(source->formula, field, latency ?: "") : field;
+}
+
+/* Can a filter on the event test it? The number of a system call is taken as it comes. */
+bool source_is_plain(const struct column_source *source)
+{
+	for (size_t i = 0; i < countof(generic); i++)
+		if (generic[i].from_tid && !strcmp(generic[i].source.field_name, source->field_name))
+			return false;
+	return !strcmp(source->name, source->field_name) &&
+	       (!source->formula || source->naming == NAME_SYSCALL);
 }
 
 /* Its value is not in the event, but is found from a thread's id afterwards. */

@@ -14,7 +14,7 @@
 /* The kernel allows a hist trigger this many keys and values. */
 #define MAX_KEYS	3
 #define MAX_VALUES	8
-#define MAX_SOURCES	8
+#define MAX_SOURCES	12
 
 /* A latency is measured between two events, and a field can come from either. */
 enum side {
@@ -28,26 +28,43 @@ enum side {
  * @field_name: the name of the event's field that holds the values
  * @side: which event of a pair has that field
  * @naming: how the field's numbers are turned into names, if they are
- * @labelled: such a name is shown beside the number, instead of replacing it
+ * @formula: an expression that makes the column's value from that field and the latency,
+ *	which are its first and second "%s"; or NULL if the value is the field itself
+ * @field: the type of the value
+ * @is_dear: the formula costs so much that it is worked out only where it is needed
+ * @is_optional: a worst case or a slow sample leaves the column out when it is 0
+ * @labelled: the name of a number is shown beside it, instead of replacing it
  * @flags: the COLUMN_* flags of the column
  * @modifier: the trigger's modifier for the field, such as "log2", or NULL
- * @field: the type of the field
- * @slot: the field's name in the event that carries the histogram. It can differ from
- *	@field_name when that event is a synthetic one.
+ * @slot: the expression by which the histogram of samples gets the value
+ * @variable: the variable in which a start keeps the value, or NULL if it does not
  *
- * A recipe sets only the first four members, and source_find() fills in the rest.
+ * A recipe sets the members up to @is_optional, but @field only with a formula.
+ * source_find() fills in the rest.
  */
 struct column_source {
 	const char *name;
 	const char *field_name;
 	enum side side;
 	enum naming naming;
+	const char *formula;
+	struct field field;
+	bool is_dear;
+	bool is_optional;
 	bool labelled;
 	unsigned int flags;
 	const char *modifier;
-	struct field field;
 	const char *slot;
+	const char *variable;
 };
+
+/* The types that a formula can have. */
+#define SIGNED_RESULT	{ .size = sizeof(int64_t), .is_signed = true }
+#define UNSIGNED_RESULT	{ .size = sizeof(uint64_t) }
+#define COMM_RESULT	{ .kind = FIELD_STRING, .size = 16 }
+
+/* A 32-bit program has its own numbers for system calls, so bit 32 tells them apart. */
+#define SYSCALL_FORMULA	"compat()*4294967296+%s"
 
 struct column_sources {
 	struct column_source at[MAX_SOURCES];
@@ -62,6 +79,7 @@ struct column_sources {
  * @end: the event that completes a sample
  * @task: the field of @end that holds the thread which the sample is about, or NULL if
  *	that is the current thread
+ * @start_task: the same for @start
  * @task_at_start: columns such as pid and comm describe the thread that was running at
  *	@start, not at @end
  */
@@ -71,11 +89,16 @@ struct scope {
 	const struct event *start;
 	const struct event *end;
 	const char *task;
+	const char *start_task;
 	bool task_at_start;
 };
 
 const struct column_source *source_named(const struct scope *scope, const char *name);
 struct column_source source_find(const struct scope *scope, const char *spec);
+struct column_source source_find_tested(const struct scope *scope, const char *name);
+const char *source_value(const struct column_source *source, const char *field,
+			 const char *latency);
+bool source_is_plain(const struct column_source *source);
 bool source_is_looked_up(const struct column_source *source);
 bool source_is_execname(const struct column_source *source);
 const char *source_key(const struct column_source *source);

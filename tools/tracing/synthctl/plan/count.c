@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counting one event, and summing its fields. */
+#include "plan/filter_names.h"
+#include "plan/filter_parts.h"
 #include "plan/measure.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
-
-#define COUNT_ROWS 16384
 
 static struct column_source find_value(const struct scope *scope, const char *spec)
 {
@@ -21,14 +21,16 @@ static struct column_source find_value(const struct scope *scope, const char *sp
 		die(".%s needs a kernel with synthtrace's hist triggers", statistic);
 	source.name = spec;
 	source.modifier = statistic;
+	source.formula = NULL;
+	source.field = *event_field(scope->end, source.field_name);
+	source.slot = source.field_name;
 	return source;
 }
 
-static void choose_sources(struct measurement *m, const struct event *event, const char *key_list,
+static void choose_sources(struct measurement *m, const struct scope *scope, const char *key_list,
 			   const char *sum_list)
 {
 	struct words keys = words_split(key_list, ","), sums = words_split(sum_list, ",");
-	struct scope scope = { .title = event_title(event), .end = event };
 
 	if (keys.nr > MAX_KEYS)
 		misuse("a count has at most %d keys", MAX_KEYS);
@@ -37,64 +39,139 @@ static void choose_sources(struct measurement *m, const struct event *event, con
 	for (size_t i = 0; i < keys.nr; i++) {
 		struct column_source *key = &m->keys.at[m->keys.nr++];
 
-		*key = source_find(&scope, keys.at[i]);
+		*key = source_find(scope, keys.at[i]);
 		result_add_key(m->shape, key->name, key->flags);
 	}
 	for (size_t i = 0; i < sums.nr; i++) {
-		m->values.at[m->values.nr++] = find_value(&scope, sums.at[i]);
+		m->values.at[m->values.nr++] = find_value(scope, sums.at[i]);
 		result_add_value(m->shape, sums.at[i], 0);
 	}
 }
 
-static void relay_sources(struct measurement *m, struct column_sources *sources,
-			  struct planned_hist *relay, struct words *parameters)
-{
-	for (size_t i = 0; i < sources->nr; i++) {
-		struct column_source *source = &sources->at[i];
-		struct field field = source->field;
+/**
+ * struct relay - a trigger on the counted event, which emits an event of the count's own
+ * @hist: that trigger
+ * @parameters: of its action
+ */
+struct relay {
+	struct planned_hist hist;
+	struct words parameters;
+};
 
-		field.name = plan_unique(&m->plan, "f");
-		source->slot = field.name;
-		event_add_field(m->sample, field);
-		words_add(parameters, planned_assign(&m->plan, relay, source->field_name));
+static void relay_source(struct measurement *m, struct relay *relay, struct column_source *source)
+{
+	struct field field = source->field;
+
+	field.name = plan_unique(&m->plan, "f");
+	event_add_field(m->sample, field);
+	words_add(&relay->parameters, planned_assign(&m->plan, &relay->hist, source->slot));
+	source->slot = field.name;
+}
+
+/* Moves to @m's filter what the event itself can test of @filter, and returns the rest. */
+static const char *split_filter(struct measurement *m, const struct scope *scope,
+				const char *filter)
+{
+	struct words conditions = filter_conditions(filter);
+	const char *rest = NULL;
+
+	if (!tfs_is_extended()) {
+		filter_check(filter, scope->end);
+		m->filter = filter_and(filter, m->filter);
+		return NULL;
 	}
+	for (size_t i = 0; i < conditions.nr; i++) {
+		struct words fields = filter_fields(conditions.at[i]);
+		const char **place = &m->filter;
+
+		for (size_t f = 0; f < fields.nr; f++) {
+			struct column_source source;
+
+			if (filter_field_is_generic(fields.at[f]))
+				continue;
+			source = source_find_tested(scope, fields.at[f]);
+			if (!source_is_plain(&source))
+				place = &rest;
+		}
+		*place = filter_and(*place, conditions.at[i]);
+	}
+	return rest;
 }
 
 /*
- * A target is looked up under the thread, whatever the rows' keys, and a switch
- * pauses every histogram of an event. Both need an event of the count's own.
+ * A count needs an event of its own where a filter or a modifier applies to what a
+ * formula gives, and for a switch, which pauses every histogram of an event. On a stock
+ * kernel a target needs one too, since that is looked up under the thread as the key.
  */
-static struct planned_hist make_relay(struct measurement *m, const struct event *event)
+static bool needs_relay(const struct measurement *m, const char *late_filter)
 {
-	struct planned_hist relay = {
-		event, "common_cpu", .filter = m->filter, .size = rows_per_cpu(),
-	};
-	struct words parameters = {};
-
-	m->sample = plan_new_synthetic(&m->plan, "sample");
-	m->filter = NULL;
-	if (m->target.mark) {
-		relay.keys = "common_pid";
-		target_require(&m->target, &m->plan, &relay);
-		planned_size_for_emitting(&relay, rows_per_task(m->options));
-	}
-	/* An event needs a field. */
-	event_add_field(m->sample, (struct field){ "thread", FIELD_NUMBER, 4, true });
-	words_add(&parameters, planned_assign(&m->plan, &relay, "common_pid"));
-	relay_sources(m, &m->keys, &relay, &parameters);
-	relay_sources(m, &m->values, &relay, &parameters);
-	planned_emit(&relay, m->sample, m->sample, &parameters);
-	plan_synthetic(&m->plan, m->sample);
-	return relay;
+	for (size_t i = 0; i < m->keys.nr; i++)
+		if (m->keys.at[i].formula && m->keys.at[i].modifier)
+			return true;
+	return late_filter || m->target.mark || m->options->switch_on || m->options->switch_off;
 }
 
-static const char *listed(const struct column_sources *sources)
+static struct planned_hist make_relay(struct measurement *m, const struct scope *scope,
+				      const char *late_filter)
 {
-	struct words words = {};
+	struct relay relay = {
+		{ scope->end, "common_cpu", .filter = m->filter, .size = rows_per_cpu() },
+	};
+	struct words tested = filter_fields(late_filter);
+	struct column_source thread = source_find(scope, "common_pid");
 
-	for (size_t i = 0; i < sources->nr; i++)
-		words_add(&words, source_key(&sources->at[i]));
-	return words_join(&words, ",");
+	m->sample = plan_new_synthetic(&m->plan, "sample");
+	m->filter = late_filter;
+	target_require(&m->target, &m->plan, &relay.hist, "common_pid");
+	if (m->target.mark) {
+		relay.hist.keys = "common_pid";
+		planned_size_for_emitting(&relay.hist, rows_per_task(m->options));
+	}
+	/* An event needs a field. */
+	relay_source(m, &relay, &thread);
+	for (size_t i = 0; i < m->keys.nr; i++)
+		relay_source(m, &relay, &m->keys.at[i]);
+	for (size_t i = 0; i < m->values.nr; i++)
+		relay_source(m, &relay, &m->values.at[i]);
+	for (size_t i = 0; i < tested.nr; i++) {
+		struct column_source source;
+
+		if (filter_field_is_kernels(tested.at[i]))
+			continue;
+		source = source_find(scope, tested.at[i]);
+		relay_source(m, &relay, &source);
+		m->filter = filter_renamed(m->filter, tested.at[i], source.slot);
+	}
+	planned_emit(&relay.hist, m->sample, m->sample, &relay.parameters);
+	plan_synthetic(&m->plan, m->sample);
+	return relay.hist;
+}
+
+static const char *listed_keys(const struct measurement *m)
+{
+	struct words keys = {};
+
+	for (size_t i = 0; i < m->keys.nr; i++)
+		words_add(&keys, source_key(&m->keys.at[i]));
+	return keys.nr ? words_join(&keys, ",") : "common_type";
+}
+
+/* The percentiles of two readings cannot be added up, but their distributions can. */
+static const char *listed_values(struct measurement *m)
+{
+	struct words values = {};
+
+	for (size_t i = 0; i < m->values.nr; i++) {
+		struct column_source *value = &m->values.at[i];
+		const struct column *column = &m->shape->values[i];
+
+		if (column->stat == STAT_QUANTILE)
+			value->modifier = "dist";
+		if (column->stat == STAT_QUANTILE && column->dist < 0)
+			result_add_value(m->shape, textf("%s.dist", column->field), 0);
+		words_add(&values, source_key(value));
+	}
+	return textf("vals=%s", words_join(&values, ","));
 }
 
 /* @keys and @sums are lists, which like @filter may be NULL. */
@@ -102,29 +179,35 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 		 const char *filter)
 {
 	const struct options *options = m->options;
+	struct scope scope = { .title = event_title(event), .end = event };
 	struct planned_hist relay = {}, hist = {
-		.size = options->size ?: COUNT_ROWS,
+		.size = rows_of_result(options),
 		.paused = options->switch_on,
 		.role = ROLE_SAMPLES,
 		.losses = LOSS(LOST_DROPPED),
 	};
 
-	filter_check(filter, event);
-	choose_sources(m, event, keys, sums);
+	m->filter = options->cpu_filter;
+	filter = split_filter(m, &scope, filter_resolve(&scope, filter));
+	choose_sources(m, &scope, keys, sums);
 	target_plan(&m->target, &m->plan, options, true);
+	m->if_empty = hint_for_nothing(m, m->shape->event, NULL);
 	m->counted = event;
 	m->sample = event;
-	m->filter = filter_and(filter, options->cpu_filter);
-	if (m->target.mark || options->switch_on || options->switch_off)
-		relay = make_relay(m, event);
+	if (needs_relay(m, filter))
+		relay = make_relay(m, &scope, filter);
+	else
+		target_require(&m->target, &m->plan, &hist, "common_pid");
 	hist.event = m->sample;
 	hist.filter = m->filter;
-	hist.keys = m->keys.nr ? listed(&m->keys) : "common_type";
+	hist.keys = listed_keys(m);
 	if (m->values.nr)
-		words_add(&hist.clauses, textf("vals=%s", listed(&m->values)));
-	m->plan.stop = plan_hist(&m->plan, hist);
-	hist.paused = true;
-	m->plan.stop.text = planned_command(&hist);
+		words_add(&hist.clauses, listed_values(m));
+	if (tfs_is_extended())
+		words_add(&hist.clauses, "other");
+	cgroups_plan(m);
+	plan_hist(&m->plan, hist);
+	m->plan.stop = planned_request(&m->plan, hist, "pause");
 	switches_plan(m);
 	if (relay.event)
 		m->plan.stop = plan_hist(&m->plan, relay);

@@ -22,14 +22,30 @@
 #define MINIMUM_BASE INT64_MAX
 
 /**
+ * struct open_waits - how to read the starts that have had no end yet
+ * @since: the variable with the time of a start; NULL if the kernel cannot list them
+ * @due: the variable with the time from which it is late; NULL if that is @since
+ * @are_calls: each is a call whose return a probe should have seen before its task ended
+ * @columns: what describes one
+ */
+struct open_waits {
+	const char *since;
+	const char *due;
+	bool are_calls;
+	struct column_sources columns;
+};
+
+/**
  * struct measurement - what latency, pair, count or sql has worked out
  * @options: what the user asked for
  * @plan: what to write to tracefs, and what to read back
  * @target: the tasks whose events count
  * @shape: a result that has the right columns, but no rows
  * @keys: the key columns
- * @values: for a count, the columns that are summed
+ * @values: the columns that a count sums, or the times that a latency shows beside its own
  * @context: for a latency, the fields that are saved to describe each row's worst case
+ * @open: for a latency, how to list the waits that have not ended
+ * @if_empty: the note that a result gets if it has no row
  * @counted: for a count, the event that the user named
  * @sample: the event that happens once for each sample, and carries their histograms
  * @filter: the event filter that selects among the occurrences of @sample, or NULL
@@ -43,6 +59,8 @@ struct measurement {
 	struct column_sources keys;
 	struct column_sources values;
 	struct column_sources context;
+	struct open_waits open;
+	const char *if_empty;
 	const struct event *counted;
 	struct event *sample;
 	const char *filter;
@@ -52,6 +70,11 @@ struct measurement {
 /* Plans the histogram that counts @event. */
 void count_event(struct measurement *m, struct event *event, const char *keys, const char *sums,
 		 const char *filter);
+
+/* Plans to keep the paths of removed cgroups, if a column shows cgroups. */
+void cgroups_plan(struct measurement *m);
+
+const char *hint_for_nothing(const struct measurement *m, const char *watched, const char *advice);
 
 /* Plans --switch-on and --switch-off, if they were given. */
 void switches_plan(struct measurement *m);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting a plan together, and carrying out or printing its steps. */
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
 
@@ -9,6 +10,9 @@
 
 /* The kernel reads a command into a page. */
 #define MAX_COMMAND 4000
+
+#define DEFAULT_ROWS	32768
+#define STOCK_ROWS	16384
 
 void plan_init(struct plan *plan, const char *name)
 {
@@ -30,13 +34,14 @@ void plan_add(struct plan *plan, struct step step)
 	plan->steps[plan->nr_steps++] = step;
 }
 
-/* @type is the letter that dynamic_events knows the kind of @event by. */
-void plan_define(struct plan *plan, const struct event *event, char type, const char *definition)
+/* @type, such as "s", is what dynamic_events knows the kind of @event by. */
+void plan_define(struct plan *plan, const struct event *event, const char *type,
+		 const char *definition)
 {
 	plan_add(plan, (struct step){
 		.folder = "",
 		.file = "dynamic_events",
-		.text = textf("%c:%s/%s %s", type, event->system, event->name, definition),
+		.text = textf("%s:%s/%s %s", type, event->system, event->name, definition),
 		.undo = textf("-:%s/%s", event->system, event->name),
 	});
 }
@@ -53,7 +58,7 @@ void plan_synthetic(struct plan *plan, const struct event *event)
 
 	for (size_t i = 0; i < event->nr_fields; i++)
 		words_add(&fields, field_declaration(&event->fields[i]));
-	plan_define(plan, event, 's', words_join(&fields, "; "));
+	plan_define(plan, event, "s", words_join(&fields, "; "));
 }
 
 void plan_trigger(struct plan *plan, const char *folder, const struct event *event,
@@ -94,6 +99,21 @@ struct step plan_hist(struct plan *plan, struct planned_hist hist)
 	return (struct step){ added->folder, added->file, added->undo };
 }
 
+/* The step that applies @request, such as "pause", to a table that the plan has. */
+struct step planned_request(const struct plan *plan, struct planned_hist hist, const char *request)
+{
+	struct words clauses = {};
+
+	for (size_t i = 0; i < hist.clauses.nr; i++)
+		words_add(&clauses, hist.clauses.at[i]);
+	words_add(&clauses, request);
+	hist.clauses = clauses;
+	hist.paused = false;
+	return (struct step){
+		plan->folder, event_file(hist.event, "trigger"), planned_command(&hist),
+	};
+}
+
 /* Gives @hist a variable, and returns the reference to it. */
 const char *planned_assign(struct plan *plan, struct planned_hist *hist, const char *expression)
 {
@@ -125,6 +145,38 @@ void planned_size_for_emitting(struct planned_hist *hist, unsigned int rows)
 unsigned int rows_per_cpu(void)
 {
 	return get_nprocs_conf() < MIN_ROWS ? MIN_ROWS : get_nprocs_conf();
+}
+
+/* Room for every thread that there is now, and for as many again. */
+static unsigned int rows_for_threads(void)
+{
+	autofree char *line = NULL;
+	FILE *file = fopen("/proc/loadavg", "re");
+	unsigned long threads = 0;
+	size_t size = 0;
+
+	if (file && getline(&line, &size, file) > 0 && strchr(line, '/'))
+		threads = strtoul(strchr(line, '/') + 1, NULL, 10);
+	if (file)
+		fclose(file);
+	return MIN(MAX(2 * threads, DEFAULT_ROWS), MAX_ROWS);
+}
+
+/*
+ * The size of a table of starts. On our engine --size cannot make it smaller, since a
+ * start that is pushed out takes its sample with it, and that may be the worst one.
+ */
+unsigned int rows_per_task(const struct options *options)
+{
+	if (tfs_is_extended())
+		return MAX(options->size, rows_for_threads());
+	return options->size ?: STOCK_ROWS;
+}
+
+/* The size of the table that becomes the result. */
+unsigned int rows_of_result(const struct options *options)
+{
+	return options->size ?: rows_per_task(options);
 }
 
 /* What a full table of variables costs. Only on stock does an event need a row to pair. */

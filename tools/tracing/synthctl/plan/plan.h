@@ -7,6 +7,7 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
+#include "plan/options.h"
 #include "result/result.h"
 #include "tracefs/event.h"
 
@@ -14,6 +15,7 @@
 #define LOSS(cause) (1U << (cause))
 
 #define MIN_ROWS 128
+#define MAX_ROWS 1048576
 
 /**
  * struct step - one write to tracefs
@@ -39,6 +41,7 @@ enum hist_role {
 	ROLE_SAMPLES,
 	ROLE_MINIMA,
 	ROLE_NEGATIVE,
+	ROLE_CGROUPS,	/* the ids and paths of the cgroups that were removed */
 };
 
 /**
@@ -53,8 +56,6 @@ enum hist_role {
  * @role: what its rows mean
  * @losses: the LOSS() bits of those of its counters that mean a sample was missed
  * @is_start: it holds the starts that are waiting for their end
- * @is_reread: its variables are read many times. One that the kernel drops after a read
- *	is therefore still missed, and counts as evicted.
  */
 struct planned_hist {
 	const struct event *event;
@@ -67,7 +68,6 @@ struct planned_hist {
 	enum hist_role role;
 	unsigned int losses;
 	bool is_start;
-	bool is_reread;
 };
 
 /**
@@ -79,6 +79,8 @@ struct planned_hist {
  * @hists: the histograms in the order in which they are added. An event's hist file
  *	lists them in the same order.
  * @nr_hists: the number of @hists
+ * @clip: the write that ends the waits which still last, so that they count. Its file is
+ *	NULL if they do not.
  * @stop: the write that ends the counting, but leaves the samples to be read
  * @nr_names: how many names plan_unique() has given out
  */
@@ -89,6 +91,7 @@ struct plan {
 	size_t nr_steps;
 	struct planned_hist *hists;
 	size_t nr_hists;
+	struct step clip;
 	struct step stop;
 	unsigned int nr_names;
 };
@@ -96,19 +99,23 @@ struct plan {
 void plan_init(struct plan *plan, const char *name);
 const char *plan_unique(struct plan *plan, const char *stem);
 void plan_add(struct plan *plan, struct step step);
-void plan_define(struct plan *plan, const struct event *event, char type, const char *definition);
+void plan_define(struct plan *plan, const struct event *event, const char *type,
+		 const char *definition);
 struct event *plan_new_synthetic(struct plan *plan, const char *stem);
 void plan_synthetic(struct plan *plan, const struct event *event);
 void plan_trigger(struct plan *plan, const char *folder, const struct event *event,
 		  const char *trigger);
 void plan_record(struct plan *plan, const char *folder, const char *title);
 struct step plan_hist(struct plan *plan, struct planned_hist hist);
+struct step planned_request(const struct plan *plan, struct planned_hist hist, const char *request);
 const char *planned_command(const struct planned_hist *hist);
 const char *planned_assign(struct plan *plan, struct planned_hist *hist, const char *expression);
 void planned_emit(struct planned_hist *hist, const struct event *match,
 		  const struct event *synthetic, const struct words *parameters);
 void planned_size_for_emitting(struct planned_hist *hist, unsigned int rows);
 unsigned int rows_per_cpu(void);
+unsigned int rows_per_task(const struct options *options);
+unsigned int rows_of_result(const struct options *options);
 unsigned int pairing_losses(void);
 
 int step_run(const struct step *step);

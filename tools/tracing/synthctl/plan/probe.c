@@ -7,27 +7,49 @@
  */
 #include <inttypes.h>
 
+#include "plan/filter_names.h"
 #include "plan/plan.h"
 #include "plan/probe.h"
 #include "system/elf.h"
+#include "system/names.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
+/*
+ * The argument with the stack pointer. On x86 a call pushes its return address, so at the
+ * entry that is a word lower than after the return. Where we do not know the rule, the
+ * calls of a function are told apart only by their order.
+ */
+#define FRAME "_frame"
+#if defined(__x86_64__) || defined(__i386__)
+#define PUSHED_WORDS 1
+#elif defined(__aarch64__) || defined(__riscv)
+#define PUSHED_WORDS 0
+#else
+#define PUSHED_WORDS (-1)
+#endif
+
+/* The kernel's most. It is how many calls can be waiting for their return probe at once. */
+#define RETURN_SLOTS "4096"
+
+/* @type is how dynamic_events knows it. */
 static const struct probe_kind {
 	const char *prefix;
+	const char *type;
 	bool user;
 	bool on_return;
 } kinds[] = {
-	{ "kprobe:" },
-	{ "kretprobe:", .on_return = true },
-	{ "uprobe:", .user = true },
-	{ "uretprobe:", .user = true, .on_return = true },
+	{ "kprobe:", "p" },
+	{ "kretprobe:", "r" RETURN_SLOTS, .on_return = true },
+	{ "uprobe:", "p", .user = true },
+	{ "uretprobe:", "r", .user = true, .on_return = true },
 };
 
-/* FILE:FUNCTION or FILE:0xOFFSET, as the kernel takes it. */
-static const char *user_place(const char *place)
+/* The places that FILE:FUNCTION or FILE:0xOFFSET stands for, as the kernel takes them. */
+static struct elf_places user_places(const char *place, bool on_return)
 {
 	const char *colon = strrchr(place, ':');
+	struct elf_places places;
 	char *path;
 
 	if (!colon)
@@ -37,9 +59,45 @@ static const char *user_place(const char *place)
 		die("%.*s: %m", (int)(colon - place), place);
 	if (strpbrk(until_exit(path), BLANKS "#"))
 		die("the kernel cannot probe a path with a blank or a '#': %s", path);
-	if (skip_prefix(colon, ":0x"))
-		return textf("%s%s", path, colon);
-	return textf("%s:0x%" PRIx64, path, function_offset(path, colon + 1));
+	places = elf_find(path, colon + 1);
+	if (on_return && places.is_go)
+		die("%s is a Go program, which a return probe kills when its stack moves; pair two uprobes",
+		    path);
+	for (size_t i = 0; i < places.offsets.nr; i++)
+		places.offsets.at[i] = textf("%s:%s", path, places.offsets.at[i]);
+	return places;
+}
+
+struct namesakes {
+	const char *name;
+	uint64_t text;
+	struct words places;
+};
+
+/* Only an address that is given by a symbol may have $argN, so use _text where that reaches. */
+static void add_namesake(uint64_t address, const char *name, void *data)
+{
+	struct namesakes *found = data;
+
+	if (!strcmp(name, "_text"))
+		found->text = address;
+	if (!address || strcmp(name, found->name))
+		return;
+	words_add(&found->places, found->text && address - found->text <= INT32_MAX ?
+		  textf("_text+%" PRIu64, address - found->text) : textf("0x%" PRIx64, address));
+}
+
+/* The kernel refuses a name that several functions have, or takes just one of them. */
+static struct elf_places kernel_places(const char *place)
+{
+	struct namesakes found = { place };
+
+	names_visit(NAME_SYMBOL, add_namesake, &found);
+	if (found.places.nr < 2) {
+		found.places = (struct words){};
+		words_add(&found.places, place);
+	}
+	return (struct elf_places){ found.places, sizeof(long) };
 }
 
 static struct field argument_field(const char *argument)
@@ -64,17 +122,31 @@ static struct field argument_field(const char *argument)
 static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind, const char *spec)
 {
 	struct words words = words_split(spec, BLANKS);
-	struct event *event = event_new(plan->name, plan_unique(plan, "probe"));
+	struct elf_places places;
+	struct event *event;
 
 	if (!words.nr)
 		misuse("'%s' needs a function", kind->prefix);
-	if (kind->user)
-		words.at[0] = user_place(words.at[0]);
+	/* kprobe_profile leaves out the system, so the name itself must be the run's own. */
+	event = event_new(plan->name, plan_unique(plan, textf("%s_probe", plan->name)));
+	places = kind->user ? user_places(words.at[0], kind->on_return) : kernel_places(words.at[0]);
+	event->function = places.offsets.at[0];
+	event->on_return = kind->on_return;
 	if (kind->on_return && words.nr == 1)
 		words_add(&words, "ret=$retval:s64");
 	for (size_t i = 1; i < words.nr; i++)
 		event_add_field(event, argument_field(words.at[i]));
-	plan_define(plan, event, kind->on_return ? 'r' : 'p', words_join(&words, " "));
+	if (PUSHED_WORDS >= 0 && tfs_is_extended()) {
+		words_add(&words, FRAME "=$stack");
+		event->frame = textf(FRAME "+%u", kind->on_return ? 0 : PUSHED_WORDS * places.word_size);
+	}
+	for (size_t i = 0; i < places.offsets.nr; i++) {
+		words.at[0] = places.offsets.at[i];
+		plan_define(plan, event, kind->type, words_join(&words, " "));
+		/* The others join the first one's event, and go with it. */
+		if (i)
+			plan->steps[plan->nr_steps - 1].undo = NULL;
+	}
 	return event;
 }
 
@@ -123,8 +195,33 @@ struct event *event_or_probe(struct plan *plan, const char *spec, const char **f
 			event = plan_probe(plan, &kinds[i], skip_prefix(spec, kinds[i].prefix));
 	event = event ?: event_find(spec);
 	filter_check(condition, event);
+	condition = filter_resolve(&(struct scope){ event_title(event), .end = event }, condition);
 	if (!strcmp(event_title(event), MARKER_EVENT))
 		return plan_marker(plan, event, condition);
 	*filter = filter_and(*filter, condition);
 	return event;
+}
+
+static bool is_watched(const struct plan *plan, const char *event)
+{
+	for (size_t i = 0; i < plan->nr_hists; i++)
+		if (!strcmp(plan->hists[i].event->name, event))
+			return true;
+	return false;
+}
+
+/* How often the kprobes that @plan uses have been missed, as for want of a slot for a return. */
+uint64_t probes_missed(const struct plan *plan)
+{
+	autofree char *profile = tfs_read("kprobe_profile");
+	char *rest = profile;
+	uint64_t missed = 0;
+
+	/* Each line is NAME HITS MISSES. */
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		line = skip_blanks(line);
+		if (is_watched(plan, strsep(&line, " ")) && line)
+			missed += strtoull(strrchr(line, ' ') ?: "", NULL, 10);
+	}
+	return missed;
 }

@@ -9,5 +9,6 @@
 #include "plan/plan.h"
 
 struct event *event_or_probe(struct plan *plan, const char *spec, const char **filter);
+uint64_t probes_missed(const struct plan *plan);
 
 #endif /* PLAN_PROBE_H */

@@ -11,24 +11,40 @@
 #define MAX_STARTS	3
 #define BOTH_LOSSES	(LOSS(LOST_UNMATCHED) | LOSS(LOST_OVERWRITTEN))
 
+/* In sched_switch, 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
+#define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
+
+/* A write to this file fires an event for each task that is off the CPU, with the number written. */
+#define CENSUS_FILE	"hist_census"
+#define CENSUS_FIRST	"0"
+#define CENSUS_LAST	"1"
+
 /**
  * struct edge - the part that one event plays in a recipe
  * @event: the event as SYSTEM:NAME, or NULL if the recipe has no such part
- * @key: the fields whose values are the same in a start and in its end
+ * @key: the fields whose values are the same in a start and in its end, or NULL if
+ *	@identity is enough
  * @filter: an event filter that selects the occurrences that count, or NULL
  * @time: the field that holds the time in nanoseconds, or NULL to use the event's
  *	timestamp
+ * @identity: an unsigned 64-bit expression that is one more key, or NULL
+ * @guard: a clause, only() or unless(), that the event must pass, or NULL
+ * @stand_ins: words of the form NAME=EXPRESSION, or NULL. They supply the fields of the
+ *	recipe's first start, or of its end, that this event lacks or has in another sense.
  */
 struct edge {
 	const char *event;
 	const char *key;
 	const char *filter;
 	const char *time;
+	const char *identity;
+	const char *guard;
+	const char *stand_ins;
 };
 
 /* Which task a sample belongs to. A target selects samples by that task. */
 enum subject {
-	OF_KEY_TASK,	/* The key is a thread's id, and the sample is about that thread. */
+	OF_KEY_TASK,	/* The key stands for a thread, and the sample is about that thread. */
 	OF_STARTER,	/* The sample belongs to the thread in which it started. */
 	OF_NO_TASK,
 };
@@ -36,42 +52,55 @@ enum subject {
 /**
  * struct recipe - one kind of latency
  * @name: what the user types
+ * @revision: is raised when the recipe comes to count other events, so that diff can say so
  * @summary: a line that describes it, for lists and for the help
+ * @advice: what to try when there was no sample, or NULL
  * @starts: each of these events starts the clock
  * @cancel: this event takes a start back, so that no sample comes of it
  * @end: this event stops the clock
+ * @clip: synthctl causes this event at the end of the run, to end each wait that still lasts
  * @subject: which task a sample belongs to
+ * @task: the field of the start that names that task, or NULL for the current task
  * @ignores_command: COMMAND is not the target, and only decides how long the run lasts
  * @task_at_start: see &struct scope
- * @restarts: a start that a filter or the target leaves out still cancels the earlier
- *	start that has its key
+ * @always_ends: each start has its end, or is cancelled, before its key is used again
+ * @is_deadline: the start's time tells when the end is due, as that of a timer does
+ * @restarts: on a stock kernel, a start that a filter or the target leaves out still
+ *	cancels the earlier start that has its key
  * @columns: the columns that the recipe defines; see @named in &struct scope
  * @by: the keys of its rows, unless --by gives others
  * @context: the columns that describe a row's worst case
+ * @earlier: a column with a time in nanoseconds that is shown beside the latency, or NULL
  * @losses: the LOSS() bits of LOST_UNMATCHED and LOST_OVERWRITTEN. A bit is left out
  *	where such events are normal, and so are no loss.
- * @stock_rows: the size of the tables that pair events on a stock kernel, or 0 for the
- *	size that suits a table of tasks
+ * @rows: the size of the tables that pair events, or 0 for the size that suits tasks
  */
 struct recipe {
 	const char *name;
+	unsigned int revision;
 	const char *summary;
+	const char *advice;
 	struct edge starts[MAX_STARTS];
 	struct edge cancel;
 	struct edge end;
+	struct edge clip;
 	enum subject subject;
+	const char *task;
 	bool ignores_command;
 	bool task_at_start;
+	bool always_ends;
+	bool is_deadline;
 	bool restarts;
 	const struct column_source *columns;
 	const char *by;
 	const char *context;
+	const char *earlier;
 	unsigned int losses;
-	unsigned int stock_rows;
+	unsigned int rows;
 };
 
-/* The recipes of "synthctl latency". The last entry has no name. */
-extern const struct recipe recipes[];
+/* The recipes, and those that replace some on a stock kernel. The last entry has no name. */
+extern const struct recipe recipes[], stock_recipes[];
 
 /* Plans a whole latency measurement, starting with the triggers that pair its events. */
 void pairing_plan(struct measurement *m, const struct recipe *recipe);

@@ -1,37 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The standard investigations. */
-#include <sys/syscall.h>
-
 #include "plan/recipe.h"
 
-#define QUOTE(text)	#text
-#define STRING(macro)	QUOTE(macro)
+/* In sched_switch, pid 0 is a CPU's idle task, and the states 16 and 32 are a task's last. */
+#define IS_TASK		"prev_pid != 0"
+#define LIVES_ON	"!(prev_state & 48)"
 
-/* 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
-#define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
+#define CENSUS		"synthtrace:task_census"
+#define FROM_CENSUS	"common_pid=prev_pid common_cpu=task_cpu common_stacktrace=stack"
+
+#define WAIT_CONTEXT "pid,comm,cpu,blocker,blocker_pid,blocker_prio,blocker_ns,throttled_by"
 
 static const struct column_source waiting_task[] = {
 	{ "pid", "next_pid" },
 	{ "comm", "next_comm" },
 	{ "prio", "next_prio" },
 	{ "cpu", "common_cpu" },
-	{ "blocker", "prev_comm" },
-	{ "blocker_pid", "prev_pid" },
-	{ "blocker_prio", "prev_prio" },
+	{ "blocker", "next_pid", .formula = "blocker_comm(%s,%s)", COMM_RESULT, true },
+	{ "blocker_pid", "next_pid", .formula = "blocker_pid(%s,%s)", SIGNED_RESULT, true },
+	{ "blocker_prio", "next_pid", .formula = "blocker_prio(%s,%s)", SIGNED_RESULT, true },
+	{ "blocker_ns", "next_pid", .formula = "blocker_time(%s,%s)", SIGNED_RESULT, true,
+	  .flags = COLUMN_NS },
+	{ "throttled_by", "next_pid", AT_END, NAME_CGROUP, "throttled_by(%s,%s)", UNSIGNED_RESULT,
+	  true, .is_optional = true },
 	{}
 };
 
 static const struct column_source sleeping_task[] = {
-	{ "pid", "next_pid" },
-	{ "comm", "next_comm" },
-	{ "prio", "next_prio" },
+	{ "pid", "prev_pid", AT_START },
+	{ "comm", "prev_comm", AT_START },
+	{ "prio", "prev_prio", AT_START },
+	{ "cpu", "common_cpu", AT_START },
 	{ "state", "prev_state", AT_START },
 	{}
 };
 
 static const struct column_source request[] = {
-	{ "device", "dev", AT_END, NAME_DEVICE },
-	{ "op", "rwbs" },
+	{ "device", "disk", AT_START },
+	{ "op", "rwbs", AT_START },
+	{ "cgroup", "cgroup", AT_START, NAME_CGROUP },
+	{ "queue", "queue", AT_START, .flags = COLUMN_NS },
 	{}
 };
 
@@ -42,12 +50,12 @@ static const struct column_source system_call[] = {
 };
 
 static const struct column_source vector[] = {
-	{ "softirq", "vec", AT_END, NAME_SOFTIRQ },
+	{ "softirq", "vec", AT_START, NAME_SOFTIRQ },
 	{}
 };
 
 static const struct column_source timer[] = {
-	{ "function", "function", AT_END, NAME_SYMBOL },
+	{ "function", "function", AT_START, NAME_SYMBOL },
 	{}
 };
 
@@ -55,54 +63,64 @@ const struct recipe recipes[] = {
 	{
 		.name = "wakeup",
 		.summary = "from a task's wakeup until it has a CPU",
+		.advice = "latency runq also counts preemptions, and latency offcpu a task that sleeps on",
 		.starts = {
 			{ "sched:sched_waking", "pid" },
 			{ "sched:sched_wakeup_new", "pid" },
 		},
-		/* Woken before it left the CPU: its next preemption must not look like a wait. */
-		.cancel = { "sched:sched_switch", "prev_pid", STILL_RUNNABLE },
+		/* A task that is woken before it has left its CPU does not wait. */
+		.cancel = { "sched:sched_wakeup", "pid", .guard = "only(on_cpu(pid))" },
 		.end = { "sched:sched_switch", "next_pid" },
+		.task = "pid",
+		.always_ends = true,
 		.columns = waiting_task,
 		.by = "pid,comm",
-		.context = "pid,comm,cpu,blocker,blocker_pid,blocker_prio",
+		.context = WAIT_CONTEXT,
 	},
 	{
 		.name = "runq",
 		.summary = "a runnable task's wait for a CPU, after a wakeup or a preemption",
+		.advice = "latency offcpu shows where a task sleeps",
 		.starts = {
-			{ "sched:sched_wakeup", "pid" },
+			{ "sched:sched_wakeup", "pid", .guard = "unless(on_cpu(pid))" },
 			{ "sched:sched_wakeup_new", "pid" },
-			/* Pid 0 is every CPU's idle task, and always runnable. */
-			{ "sched:sched_switch", "prev_pid", "prev_pid != 0 && " STILL_RUNNABLE },
+			{ "sched:sched_switch", "prev_pid", IS_TASK " && " STILL_RUNNABLE,
+			  .stand_ins = "pid=prev_pid comm=prev_comm prio=prev_prio" },
 		},
 		.end = { "sched:sched_switch", "next_pid" },
+		.task = "pid",
+		.always_ends = true,
 		.columns = waiting_task,
 		.by = "pid,comm",
-		.context = "pid,comm,cpu,blocker,blocker_pid,blocker_prio",
+		.context = WAIT_CONTEXT,
 	},
 	{
 		.name = "block",
-		.summary = "from the issue of a block request to its completion",
-		/* A flush has no sectors, and completes twice under other keys. */
-		.starts = { { "block:block_rq_issue", "dev,sector", "nr_sector > 0" } },
-		.end = { "block:block_rq_complete", "dev,sector", "nr_sector > 0" },
+		.revision = 1,
+		.summary = "from the issue of a block request to its completion, and its time in the queue",
+		.advice = "what the page cache or a network file system serves makes no request, and latency syscall sees it",
+		.starts = { { "synthtrace:io_issue", "id" } },
+		.end = { "synthtrace:io_done", "id" },
 		.subject = OF_STARTER,
+		.task = "pid",
 		.ignores_command = true,
 		.task_at_start = true,
+		.always_ends = true,
 		.columns = request,
 		.by = "device,op",
-		.context = "device,op,sector,bytes,comm",
+		.context = "device,op,sector,bytes,pid,comm",
+		.earlier = "queue",
 		.losses = BOTH_LOSSES,
-		/* There each new sector takes a row for good. */
-		.stock_rows = 65536,
 	},
 	{
 		.name = "syscall",
 		.summary = "from the entry of a system call to its return",
-		/* These two never return, and the next child with the same pid would. */
-		.starts = { { "raw_syscalls:sys_enter", "common_pid",
-			      "id != " STRING(SYS_exit) " && id != " STRING(SYS_exit_group) } },
-		.end = { "raw_syscalls:sys_exit", "common_pid" },
+		.advice = "latency offcpu shows a call that was already waiting when the run began",
+		/* The pid will not do, since execve changes that of a second thread. */
+		.starts = { { "raw_syscalls:sys_enter", .identity = "task()" } },
+		.cancel = { "sched:sched_process_exit", .identity = "task()" },
+		.end = { "raw_syscalls:sys_exit", .identity = "task()" },
+		.always_ends = true,
 		.columns = system_call,
 		.by = "syscall",
 		.context = "syscall,pid,comm,ret",
@@ -110,10 +128,12 @@ const struct recipe recipes[] = {
 	{
 		.name = "irq",
 		.summary = "the time in a device's interrupt handler",
+		.advice = "the local timer and IPIs have no such handler, and pair can time their events",
 		.starts = { { "irq:irq_handler_entry", "common_cpu" } },
 		.end = { "irq:irq_handler_exit", "common_cpu" },
 		.subject = OF_NO_TASK,
 		.ignores_command = true,
+		.always_ends = true,
 		.by = "irq,name",
 		.context = "irq,name,cpu",
 		.losses = BOTH_LOSSES,
@@ -125,6 +145,7 @@ const struct recipe recipes[] = {
 		.end = { "irq:softirq_exit", "common_cpu" },
 		.subject = OF_NO_TASK,
 		.ignores_command = true,
+		.always_ends = true,
 		.columns = vector,
 		.by = "softirq",
 		.context = "softirq,cpu",
@@ -135,22 +156,34 @@ const struct recipe recipes[] = {
 		.summary = "how late a high-resolution timer expires",
 		/* A timer with slack may fire before "expires", but not before this. */
 		.starts = { { "timer:hrtimer_start", "hrtimer", .time = "softexpires" } },
+		.cancel = { "timer:hrtimer_cancel", "hrtimer" },
 		.end = { "timer:hrtimer_expire_entry", "hrtimer", .time = "now" },
 		.subject = OF_STARTER,
 		.ignores_command = true,
 		.task_at_start = true,
-		.restarts = true,
+		.is_deadline = true,
 		.columns = timer,
 		.by = "function",
 		.context = "function,cpu,pid",
 	},
 	{
 		.name = "offcpu",
-		.summary = "from going to sleep until running again, by kernel stack",
-		/* The states S and D, without idle kernel workers and exits. */
-		.starts = { { "sched:sched_switch", "prev_pid", "prev_state & 3" } },
+		.revision = 1,
+		.summary = "all of a task's time off the CPU, by kernel stack",
+		.starts = {
+			{ "sched:sched_switch", "prev_pid", IS_TASK " && " LIVES_ON },
+			/* The waits that began before the run count from its beginning. */
+			{ CENSUS, "prev_pid", "round == " CENSUS_FIRST, .stand_ins = FROM_CENSUS },
+			/* A new task waits for its first turn. min() gives a signed zero. */
+			{ "sched:sched_wakeup_new", "pid",
+			  .stand_ins = "common_pid=pid prev_pid=pid prev_comm=comm prev_prio=prio "
+				       "prev_state=min(0,pid) next_pid=pid next_comm=comm next_prio=prio" },
+		},
 		.end = { "sched:sched_switch", "next_pid" },
+		.clip = { CENSUS, "next_pid", "round == " CENSUS_LAST, .stand_ins = FROM_CENSUS },
+		.task = "prev_pid",
 		.task_at_start = true,
+		.always_ends = true,
 		.columns = sleeping_task,
 		.by = "comm,stack",
 		.context = "pid,comm,cpu",

@@ -7,8 +7,6 @@
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
-#define SAMPLE_ROWS		32768
-#define STOCK_SAMPLE_ROWS	16384
 #define STOCK_MINIMA_ROWS	8192
 
 static const char *group_keys(const struct measurement *m, const char *bucket)
@@ -22,23 +20,53 @@ static const char *group_keys(const struct measurement *m, const char *bucket)
 	return keys.nr ? words_join(&keys, ",") : "common_type";
 }
 
-/* A row for each key and bucket: buckets add up over rows and intervals, quantiles do not. */
-static void plan_distribution(struct measurement *m, struct planned_hist hist)
+static void add_slots(struct words *slots, const struct column_sources *sources)
 {
-	bool extended = tfs_is_extended();
+	for (size_t i = 0; i < sources->nr; i++)
+		if (sources->at[i].field.kind != FIELD_STACK)
+			words_add(slots, sources->at[i].slot);
+}
+
+/* The row "(other)" has no key, so its worst case says which key it was. */
+static void save_worst(struct measurement *m, struct planned_hist *hist)
+{
 	struct words saved = {};
 
-	hist.role = ROLE_SAMPLES;
-	hist.keys = group_keys(m, extended ? LATENCY ".loglin" : LATENCY ".log2");
-	hist.size = m->options->size ?: extended ? SAMPLE_ROWS : STOCK_SAMPLE_ROWS;
-	hist.losses = LOSS(LOST_DROPPED);
-	words_add(&hist.clauses, extended ? "vals=" LATENCY "," LATENCY ".min" : "vals=" LATENCY);
 	words_add(&saved, LATENCY);
-	for (size_t i = 0; i < m->context.nr; i++)
-		words_add(&saved, m->context.at[i].slot);
-	words_add(&hist.clauses,
-		  textf("onmax(%s).save(%s)", planned_assign(&m->plan, &hist, LATENCY),
+	add_slots(&saved, &m->context);
+	if (tfs_is_extended())
+		add_slots(&saved, &m->keys);
+	words_add(&hist->clauses,
+		  textf("onmax(%s).save(%s)", planned_assign(&m->plan, hist, LATENCY),
 			words_join(&saved, ",")));
+}
+
+/* Each row has its own distribution, and what finds no room goes to the row "(other)". */
+static void plan_rows(struct measurement *m, struct planned_hist hist)
+{
+	const char *values = "vals=" LATENCY "," LATENCY ".min," LATENCY ".dist";
+
+	for (size_t i = 0; i < m->values.nr; i++) {
+		const char *name = m->values.at[i].slot;
+
+		values = textf("%1$s,%2$s,%2$s.max", values, name);
+		result_add_value(m->shape, textf("%s.avg", name), COLUMN_NS);
+		result_add_value(m->shape, textf("%s.max", name), COLUMN_NS);
+		result_add_value(m->shape, name, COLUMN_NS);
+	}
+	hist.keys = group_keys(m, NULL);
+	words_add(&hist.clauses, values);
+	words_add(&hist.clauses, "other");
+	save_worst(m, &hist);
+	plan_hist(&m->plan, hist);
+}
+
+/* Stock has no distributions, so there each key has a row for each power of two. */
+static void plan_buckets(struct measurement *m, struct planned_hist hist)
+{
+	hist.keys = group_keys(m, LATENCY ".log2");
+	words_add(&hist.clauses, "vals=" LATENCY);
+	save_worst(m, &hist);
 	plan_hist(&m->plan, hist);
 }
 
@@ -48,6 +76,7 @@ static void plan_minima(struct measurement *m, struct planned_hist hist)
 	const char *inverse = textf("%" PRId64 "-" LATENCY, MINIMUM_BASE);
 
 	hist.role = ROLE_MINIMA;
+	hist.losses = 0;
 	hist.keys = group_keys(m, NULL);
 	hist.size = m->options->size ?: STOCK_MINIMA_ROWS;
 	words_add(&hist.clauses,
@@ -76,6 +105,7 @@ void samples_plan(struct measurement *m)
 	struct planned_hist hist = { .event = m->sample, .paused = m->options->switch_on };
 	struct planned_hist negative = hist;
 
+	cgroups_plan(m);
 	negative.role = ROLE_NEGATIVE;
 	negative.keys = "common_type";
 	negative.filter = filter_and(m->filter, is_signed ? LATENCY " < 0" :
@@ -83,9 +113,15 @@ void samples_plan(struct measurement *m)
 	m->filter = filter_and(m->filter, is_signed ? LATENCY " >= 0" :
 					  LATENCY " <= 0x7fffffffffffffff");
 	hist.filter = m->filter;
-	plan_distribution(m, hist);
-	if (!tfs_is_extended())
+	hist.role = ROLE_SAMPLES;
+	hist.size = rows_of_result(m->options);
+	hist.losses = LOSS(LOST_DROPPED);
+	if (tfs_is_extended()) {
+		plan_rows(m, hist);
+	} else {
+		plan_buckets(m, hist);
 		plan_minima(m, hist);
+	}
 	plan_hist(&m->plan, negative);
 	threshold_plan(m);
 	capture_plan(m);

@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Which threads belong to the target is kept in the kernel, as a variable under
- * each one's id. A fork hands it on and an exit consumes it, so the shortest-lived
- * child is covered from its first wakeup. A trigger that reads the variable
- * ignores all other threads.
- *
- * set_event_pid cannot do this. It passes a wakeup or a switch if either of the
- * two tasks is listed, which pairs the start of one wait with the end of another,
- * and it hides an end that happens in an interrupt.
- *
- * Only an event can set a variable. So synthctl names a running thread with
- * kill(tid, 0), and takes that back with tkill(tid, 0); neither sends a signal.
+ * The tasks that a measurement is about. Our engine is told of them in the instance's
+ * file hist_target, and a trigger then asks in_target() about the task of each event.
+ * marks.c stands in for that on a stock kernel.
  */
 #include <pwd.h>
 #include <sys/stat.h>
@@ -18,19 +10,19 @@
 #include <linux/magic.h>
 #include <unistd.h>
 
-#include "plan/target.h"
-#include "system/names.h"
+#include "plan/marks.h"
+#include "system/cgroups.h"
 #include "tracefs/files.h"
 
 #define INITIAL_PID_NAMESPACE	0xeffffffc
-#define TASK_ROWS		16384
+#define TARGET_FILE		"hist_target"
 
-/* As an argument of the set*uid() calls, this or more means "leave it". */
-#define NO_UID "4294967295"
-
-unsigned int rows_per_task(const struct options *options)
+/* Events carry the pids of the initial namespace, which mean nothing in a container. */
+bool in_pid_namespace(void)
 {
-	return options->size ?: TASK_ROWS;
+	struct stat namespace;
+
+	return !stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NAMESPACE;
 }
 
 static struct words read_ids(const char *option, const char *list)
@@ -79,148 +71,52 @@ static const char *find_cgroup(const char *name)
 	return folder;
 }
 
-/* Makes @hist, which is keyed by a thread, ignore those outside the target. */
-void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist)
+/**
+ * target_require() - make a trigger ignore the tasks outside the target
+ * @target: the target
+ * @plan: of the run
+ * @hist: the trigger. On a stock kernel it must be keyed by the thread.
+ * @task: the field of its event that names the thread
+ */
+void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist,
+		    const char *task)
 {
 	if (target->mark)
 		planned_assign(plan, hist, target->mark);
+	else if (target->is_set)
+		words_add(&hist->clauses, textf("only(in_target(%s))", task));
 }
 
-struct marks {
-	struct target *target;
-	struct plan *plan;
-	struct event *member;
-};
-
-/* The thread in @field joins the target. */
-static void plan_join(const struct marks *marks, struct planned_hist hist, const char *field)
+static void add_member(struct plan *plan, const char *line)
 {
-	struct words thread = {};
-
-	words_add(&thread, planned_assign(marks->plan, &hist, field));
-	planned_emit(&hist, marks->member, marks->member, &thread);
-	if (!hist.keys) {
-		hist.keys = "common_cpu";
-		hist.size = rows_per_cpu();
-	}
-	plan_hist(marks->plan, hist);
+	plan_add(plan, (struct step){ plan->folder, TARGET_FILE, line });
 }
 
-/* Arithmetic consumes the mark of @hist's key, with a row or without. */
-static void consume_mark(const struct marks *marks, struct planned_hist *hist)
+static void plan_members(const struct target *target, struct plan *plan)
 {
-	planned_assign(marks->plan, hist, textf("%s+0", marks->target->mark));
-}
+	struct stat folder;
 
-/* The thread that is @hist's key leaves. */
-static void plan_leave(const struct marks *marks, struct planned_hist hist)
-{
-	consume_mark(marks, &hist);
-	plan_hist(marks->plan, hist);
-}
-
-/* A thread that execs takes the id of its process, whose first thread has left by then. */
-static void plan_exec(const struct marks *marks, unsigned int rows)
-{
-	struct planned_hist exec = { event_find("sched:sched_process_exec"), "old_pid" };
-
-	planned_size_for_emitting(&exec, rows);
-	consume_mark(marks, &exec);
-	plan_join(marks, exec, "pid");
-}
-
-static void plan_user(const struct marks *marks)
-{
-	static const char *const calls[][2] = {
-		{ "syscalls:sys_enter_setuid", "uid" },
-		{ "syscalls:sys_enter_setreuid", "euid" },
-		{ "syscalls:sys_enter_setresuid", "euid" },
-	};
-
-	for (size_t i = 0; i < countof(calls); i++) {
-		const struct event *event = event_find(calls[i][0]);
-		const char *field = calls[i][1];
-		uid_t uid = marks->target->uid;
-
-		plan_join(marks,
-			  (struct planned_hist){ event, .filter = textf("%s == %u", field, uid) },
-			  "common_pid");
-		plan_leave(marks, (struct planned_hist){
-			event, "common_pid",
-			.filter = textf("%s != %u && %s < " NO_UID, field, uid, field),
-		});
-	}
-}
-
-static void plan_cgroup(const struct marks *marks)
-{
-	const char *path = skip_prefix(marks->target->cgroup, cgroup_mount()), *inside;
-	const struct event *event = event_find("cgroup:cgroup_attach_task");
-
-	/* A filter cannot quote these, so such a group is left to the scans. */
-	if (strpbrk(path, "\"*?[\\\n"))
-		return;
-	inside = textf("(dst_path == \"%s\" || dst_path ~ \"%s/*\")", path, path);
-	plan_join(marks,
-		  (struct planned_hist){ event, .filter = textf("dst_root == 0 && %s", inside) },
-		  "pid");
-	plan_leave(marks, (struct planned_hist){
-		event, "pid", .filter = textf("dst_root == 0 && !%s", inside),
-	});
-}
-
-static struct planned_hist own_call(const char *name, const char *keys)
-{
-	if (!tfs_has("events/syscalls"))
-		die("a target needs CONFIG_FTRACE_SYSCALLS; use -a and --filter");
-	return (struct planned_hist){
-		.event = event_find(textf("syscalls:sys_enter_%s", name)),
-		.keys = keys,
-		.filter = "sig == 0 && common_pid == ",
-		.then_pid = true,
-	};
-}
-
-/* So that nothing which synthctl does to start COMMAND is taken for COMMAND's. */
-static struct planned_hist first_exec(void)
-{
-	return (struct planned_hist){
-		event_find("sched:sched_process_exec"), .filter = "pid == ", .then_pid = true,
-	};
-}
-
-static void plan_marks(struct target *target, struct plan *plan, unsigned int rows)
-{
-	struct marks marks = { target, plan, plan_new_synthetic(plan, "member") };
-	struct planned_hist members = {
-		marks.member, "pid", .size = rows, .losses = pairing_losses(), .is_reread = true,
-	};
-	struct planned_hist fork = { event_find("sched:sched_process_fork"), "parent_pid" };
-
-	/* Stock matches a system call's argument only by the name of its type. */
-	event_add_field(marks.member, (struct field){ "pid", FIELD_NUMBER, 4, true });
-	plan_define(plan, marks.member, 's', "pid_t pid");
-	target->mark = planned_assign(plan, &members, "pid");
-	plan_hist(plan, members);
-	plan_leave(&marks, (struct planned_hist){ event_find("sched:sched_process_exit"), "pid" });
-	planned_size_for_emitting(&fork, rows);
-	target_require(target, plan, &fork);
-	plan_join(&marks, fork, "child_pid");
-	plan_exec(&marks, rows);
-	plan_join(&marks, target->is_command ? first_exec() : own_call("kill", NULL), "pid");
-	if (target_changes(target))
-		plan_leave(&marks, own_call("tkill", "pid"));
+	/* From its exec on, so that nothing which synthctl does to start COMMAND counts. */
+	if (target->is_command)
+		plan_add(plan,
+			 (struct step){ plan->folder, TARGET_FILE, "exec ", .then_pid = true });
+	for (size_t i = 0; i < target->pids.nr; i++)
+		add_member(plan, textf("pid %s", target->pids.at[i]));
+	for (size_t i = 0; i < target->tids.nr; i++)
+		add_member(plan, textf("tid %s", target->tids.at[i]));
 	if (target->is_user)
-		plan_user(&marks);
-	if (target->cgroup)
-		plan_cgroup(&marks);
+		add_member(plan, textf("uid %u", target->uid));
+	if (!target->cgroup)
+		return;
+	if (stat(target->cgroup, &folder))
+		die("%s: %m", target->cgroup);
+	add_member(plan, textf("cgroup %ju", (uintmax_t)folder.st_ino));
 }
 
 /* As in perf, any other way of choosing leaves COMMAND only to set the time. */
 void target_plan(struct target *target, struct plan *plan, const struct options *options,
 		 bool command_is_target)
 {
-	struct stat namespace;
 	bool chosen = options->pids || options->tids || options->user || options->cgroup;
 
 	*target = (struct target){
@@ -232,9 +128,32 @@ void target_plan(struct target *target, struct plan *plan, const struct options 
 		.uid = options->user ? find_user(options->user) : 0,
 		.cgroup = options->cgroup ? find_cgroup(options->cgroup) : NULL,
 	};
-	if (!chosen && !target->is_command)
+	target->is_set = chosen || target->is_command;
+	if (!target->is_set)
 		return;
-	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NAMESPACE)
-		die("events carry the host's pids, so a target needs its pid namespace; or use -a");
-	plan_marks(target, plan, rows_per_task(options));
+	if (tfs_is_extended()) {
+		plan_members(target, plan);
+		return;
+	}
+	if (in_pid_namespace())
+		die("on this kernel a target needs the host's pid namespace; or use -a");
+	marks_plan(target, plan, rows_per_task(options));
+}
+
+/* Names the target, as the subject of a sentence would. */
+const char *target_title(const struct target *target)
+{
+	struct words parts = {};
+
+	if (target->is_command)
+		return "the command";
+	if (target->pids.nr)
+		words_add(&parts, textf("process %s", words_join(&target->pids, ", ")));
+	if (target->tids.nr)
+		words_add(&parts, textf("thread %s", words_join(&target->tids, ", ")));
+	if (target->is_user)
+		words_add(&parts, textf("user %u", target->uid));
+	if (target->cgroup)
+		words_add(&parts, textf("cgroup %s", target->cgroup));
+	return parts.nr ? words_join(&parts, " and ") : "all tasks";
 }

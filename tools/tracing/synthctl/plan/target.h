@@ -13,18 +13,20 @@
 
 /**
  * struct target - the tasks whose events count
+ * @is_set: some tasks are left out
  * @is_command: the target is COMMAND, with its threads and children
  * @pids: the processes of -p
  * @tids: the threads of -t
  * @is_user: the target is the tasks of the user given to -u
  * @uid: that user's id
  * @cgroup: the folder of the cgroup given to -G, or NULL
- * @mark: the trigger variable that is set for a thread as long as it belongs to the
- *	target
+ * @mark: on a stock kernel, the trigger variable that is set for a thread as long as it
+ *	belongs to the target
  *
  * A zeroed struct means that every task counts.
  */
 struct target {
+	bool is_set;
 	bool is_command;
 	struct words pids;
 	struct words tids;
@@ -36,8 +38,10 @@ struct target {
 
 void target_plan(struct target *target, struct plan *plan, const struct options *options,
 		 bool command_is_target);
-void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist);
-unsigned int rows_per_task(const struct options *options);
+void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist,
+		    const char *task);
+const char *target_title(const struct target *target);
+bool in_pid_namespace(void);
 
 /* Whether a task that already runs can join or leave the target. */
 static inline bool target_changes(const struct target *target)

@@ -4,15 +4,25 @@
  * A table is drained where the kernel can do that. Otherwise it only grows, and the
  * previous reading is subtracted. Either way no event is missed or seen twice.
  */
+#include <errno.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "plan/probe.h"
 #include "read/read.h"
+#include "run/cells.h"
 #include "run/collect.h"
+#include "run/rows.h"
 #include "tracefs/files.h"
 #include "util/error.h"
 
 #define DRAIN_PERIOD_MS		1000
+#define MIN_DRAIN_PERIOD_MS	125
 #define LOOKUP_PERIOD_MS	250
+
+/* The last reading waits this long for the kernel to have the memory for it. */
+#define PATIENCE_MS		10000
+#define RETRY_MS		100
 
 /**
  * struct source - the tables of one event
@@ -32,9 +42,22 @@ struct source {
 	struct document earlier;
 };
 
+/**
+ * struct collector - the readings of one measurement
+ * @m: the measurement
+ * @pending: what has been read since the last result was taken
+ * @drain_ms: the time between two drains of the samples
+ * @missed: the misses of its probes that earlier results have
+ * @unrelayed: likewise the markers that were lost on the way to its instance
+ * @nr: the size of @sources
+ * @sources: one for each event that has a table
+ */
 struct collector {
 	const struct measurement *m;
 	struct result *pending;
+	unsigned int drain_ms;
+	uint64_t missed;
+	uint64_t unrelayed;
 	size_t nr;
 	struct source sources[];
 };
@@ -65,6 +88,7 @@ static struct result *new_pending(const struct measurement *m)
 	struct result *result = result_copy(m->shape);
 
 	result_lose(result, LOST_DROPPED, 0);
+	result->lost_complete = tfs_is_extended();
 	return result;
 }
 
@@ -75,6 +99,7 @@ struct collector *collector_new(const struct measurement *m)
 
 	collector->m = m;
 	collector->pending = new_pending(m);
+	collector->drain_ms = DRAIN_PERIOD_MS;
 	for (size_t i = 0; i < m->plan.nr_hists; i++)
 		add_planned(collector, &m->plan.hists[i]);
 	return collector;
@@ -95,95 +120,27 @@ unsigned int collector_period_ms(const struct collector *collector)
 {
 	const struct measurement *m = collector->m;
 
-	/* The kernel's quantiles of two readings cannot be put together. */
-	for (size_t i = 0; i < m->values.nr; i++)
-		if (m->shape->values[i].stat == STAT_QUANTILE)
-			return 0;
 	for (size_t i = 0; i < m->keys.nr; i++)
 		if (source_is_looked_up(&m->keys.at[i]) && !source_is_execname(&m->keys.at[i]))
 			return LOOKUP_PERIOD_MS;
-	return tfs_is_extended() ? DRAIN_PERIOD_MS : 0;
+	return tfs_is_extended() ? collector->drain_ms : 0;
 }
 
-static struct row *pending_row(struct collector *collector, const struct row *from)
+static void add_samples(struct collector *collector, const struct planned_hist *planned,
+			const struct result *hist, struct result *whole, struct result *minima)
 {
-	const struct column_sources *sources = &collector->m->keys;
-	struct cell key[MAX_KEYS] = {};
-	struct row *row;
-
-	for (size_t i = 0; i < sources->nr; i++)
-		source_cell(&sources->at[i], from->keys[i], &key[i]);
-	row = result_row(collector->pending, key);
-	for (size_t i = 0; i < sources->nr; i++)
-		cell_clear(&key[i]);
-	return row;
+	if (minima)
+		rows_add_buckets(collector->m, collector->pending, hist, whole, minima);
+	else
+		rows_add(collector->m, collector->pending, hist);
+	/* Short-lived keys are filling the table. */
+	if (hist->entries > planned->size / 4 * 3 || result_find_other(hist))
+		collector->drain_ms = MAX(collector->drain_ms / 2, MIN_DRAIN_PERIOD_MS);
+	else if (hist->entries < planned->size / 4)
+		collector->drain_ms = MIN(collector->drain_ms * 2, DRAIN_PERIOD_MS);
 }
 
-static void add_count(struct collector *collector, const struct row *from)
-{
-	const struct column_sources *sources = &collector->m->values;
-	struct cell values[MAX_VALUES];
-	struct row counted = { .count = from->count, .values = values };
-
-	for (size_t i = 0; i < sources->nr; i++) {
-		values[i] = from->values[i];
-		if (sources->at[i].field.is_signed)
-			values[i].num = num_int((int64_t)values[i].num.bits);
-	}
-	row_merge(collector->pending, pending_row(collector, from), &counted);
-}
-
-/* The first saved field is the latency itself. */
-static void add_worst(const struct measurement *m, struct row *row, const struct tracked *from)
-{
-	struct tracked *worst = from && from->value.bits ? row_offer_worst(row, from->value.bits) :
-							   NULL;
-
-	for (size_t i = 0; worst && i < m->context.nr && i + 1 < from->nr_saved; i++) {
-		struct cell cell = {};
-
-		source_cell(&m->context.at[i], from->saved[i + 1].cell, &cell);
-		tracked_save(worst, m->context.at[i].name, cell);
-		cell_clear(&cell);
-	}
-}
-
-/* What onmax() holds in a table's row, whenever that was reached. */
-static const struct num *tracked_in(struct result *planned, const struct cell *key)
-{
-	const struct row *row = planned ? result_find(planned, key) : NULL;
-
-	return row && row->tracked ? &row->tracked->value : NULL;
-}
-
-/*
- * @from is one bucket of @hist, which is the new part of @whole. An extreme that
- * an earlier interval set is still a bound, and often a closer one than the bucket's.
- */
-static void add_latency(struct collector *collector, const struct result *hist,
-			const struct row *from, struct result *whole, struct result *minima)
-{
-	const struct num *max = from->tracked ? &from->tracked->value :
-						tracked_in(whole, from->keys);
-	const struct num *inverse = NULL;
-	struct row *bucket = row_new(collector->pending, NULL);
-	struct cell *min = &bucket->values[LATENCY_MIN];
-
-	if (minima && minima->nr_rows)
-		inverse = tracked_in(minima,
-				     collector->m->keys.nr ? from->keys : minima->rows[0]->keys);
-	row_add_latency(bucket, hist, from, LATENCY);
-	if (max)
-		bucket->values[LATENCY_MAX] = cell_number(*max);
-	if (inverse)
-		min->num.bits = MAX(min->num.bits, MINIMUM_BASE - inverse->bits);
-	/* Stock's rows are read while they change, so the two may be a sample apart. */
-	min->num.bits = MIN(min->num.bits, bucket->values[LATENCY_MAX].num.bits);
-	add_worst(collector->m, bucket, from->tracked);
-	row_merge(collector->pending, pending_row(collector, from), bucket);
-	row_free(collector->pending, bucket);
-}
-
+/* @hist is the new part of @whole. */
 static void add_hist(struct collector *collector, const struct planned_hist *planned,
 		     const struct result *hist, struct result *whole, struct result *minima)
 {
@@ -192,33 +149,62 @@ static void add_hist(struct collector *collector, const struct planned_hist *pla
 	for (int cause = 0; cause < NR_LOSSES; cause++)
 		if (planned->losses & hist->lost_known & LOSS(cause))
 			result_lose(pending, cause, hist->lost[cause]);
-	if (planned->is_reread && hist->displaced)
-		result_lose(pending, LOST_EVICTED, hist->displaced);
+	/* Any table can lack the room to run, and then misses the event. */
+	if (hist->lost[LOST_TOO_DEEP] && !(planned->losses & LOSS(LOST_TOO_DEEP)) &&
+	    (planned->is_start || planned->role == ROLE_SAMPLES))
+		result_lose(pending, LOST_TOO_DEEP, hist->lost[LOST_TOO_DEEP]);
 	if (planned->is_start)
 		pending->waiting = whole->waiting;
-	for (size_t i = 0; i < hist->nr_rows; i++) {
-		const struct row *row = hist->rows[i];
-
-		if (planned->role == ROLE_NEGATIVE)
-			result_lose(pending, LOST_NEGATIVE, row->count);
-		if (planned->role != ROLE_SAMPLES || !row->count)
-			continue;
-		if (pending->kind == RESULT_LATENCY)
-			add_latency(collector, hist, row, whole, minima);
-		else
-			add_count(collector, row);
-	}
+	if (planned->role == ROLE_SAMPLES)
+		add_samples(collector, planned, hist, whole, minima);
+	if (planned->role == ROLE_CGROUPS)
+		learn_cgroups(hist);
+	for (size_t i = 0; planned->role == ROLE_NEGATIVE && i < hist->nr_rows; i++)
+		result_lose(pending, LOST_NEGATIVE, hist->rows[i]->count);
 }
 
-static int read_source(struct collector *collector, struct source *source)
+/* hist_drain drains only if it is open for writing too, and else shows what it would drain. */
+static int read_file(struct document *doc, const char *path, bool drain)
+{
+	FILE *file = fopen(path, drain ? "r+e" : "re");
+	autofree char *text = NULL;
+	ssize_t length;
+	size_t size = 0;
+	int error;
+
+	if (!file)
+		return fail("%s: %m", path);
+	length = getdelim(&text, &size, '\0', file);
+	error = ferror(file) ? errno : 0;
+	fclose(file);
+	/* With some of it read, the kernel has let go of the rows and another try is no use. */
+	errno = error && length > 0 ? EIO : error;
+	if (error)
+		return fail("%s: %s", path, strerror(error));
+	return document_parse(doc, text ?: "", MAX(length, 0));
+}
+
+/* A drain needs memory for a new table. The last reading can do without one. */
+static int read_last(struct document *doc, const char *path)
+{
+	for (int ms = 0; read_file(doc, path, !ms && tfs_is_extended()); ms += RETRY_MS) {
+		if (errno != ENOMEM || ms >= PATIENCE_MS)
+			return -1;
+		usleep(ms ? RETRY_MS * 1000 : 0);
+	}
+	return 0;
+}
+
+static int read_source(struct collector *collector, struct source *source, bool last)
 {
 	struct result *minima = NULL;
 	struct document now;
 
-	if (document_read(&now, source->path))
+	if (last ? read_last(&now, source->path) : read_file(&now, source->path, tfs_is_extended()))
 		return -1;
 	if (now.nr != source->nr) {
 		document_clear(&now);
+		errno = EBUSY;
 		return fail("someone else has changed the triggers of %s", source->event);
 	}
 	for (size_t i = 0; i < source->nr; i++)
@@ -237,22 +223,69 @@ static int read_source(struct collector *collector, struct source *source)
 	return 0;
 }
 
-/* @which is a set of COLLECT_*. */
+/**
+ * collector_read() - add what some of the tables have counted to the pending result
+ * @collector: the collector
+ * @which: a set of COLLECT_*
+ *
+ * Return: 0; or -1 with errno set, after reading the tables that can be read. With ENOMEM
+ * nothing is lost, and the next reading has what this one lacks.
+ */
 int collector_read(struct collector *collector, unsigned int which)
 {
+	int error = 0;
+
 	names_expire();
-	for (size_t i = 0; i < collector->nr; i++)
-		if (collector->sources[i].kind & which &&
-		    read_source(collector, &collector->sources[i]))
-			return -1;
-	return 0;
+	for (struct source *source = collector->sources;
+	     source < collector->sources + collector->nr; source++)
+		if (source->kind & which && read_source(collector, source, which & COLLECT_LAST) &&
+		    (!error || error == ENOMEM))
+			error = errno ?: EIO;
+	errno = error;
+	return error ? -1 : 0;
+}
+
+/* The triggers that relay markers share their event with other users, so they are not drained. */
+static uint64_t count_unrelayed(const struct plan *plan)
+{
+	autofree char *path = must_format("%s/events/ftrace/print/hist_json", tfs_top());
+	struct document doc;
+	bool relays = false;
+	uint64_t lost = 0;
+
+	for (size_t i = 0; i < plan->nr_steps; i++)
+		relays |= !*plan->steps[i].folder && strstr(plan->steps[i].file, "/trigger");
+	if (!relays || !tfs_is_extended() || document_read(&doc, path))
+		return 0;
+	for (size_t i = 0; i < doc.nr; i++)
+		if (strstr(doc.results[i]->trigger, plan->name))
+			lost += doc.results[i]->lost[LOST_TOO_DEEP];
+	document_clear(&doc);
+	return lost;
+}
+
+static void lose_since(struct result *result, enum loss cause, uint64_t total, uint64_t *reported)
+{
+	if (total <= *reported)
+		return;
+	result_lose(result, cause, total - *reported);
+	*reported = total;
+}
+
+/* The result that the next collector_take() gives. */
+struct result *collector_pending(struct collector *collector)
+{
+	return collector->pending;
 }
 
 /* Hands over all that has been read since the last call. */
 struct result *collector_take(struct collector *collector)
 {
+	const struct plan *plan = &collector->m->plan;
 	struct result *result = collector->pending;
 
+	lose_since(result, LOST_MISSED, probes_missed(plan), &collector->missed);
+	lose_since(result, LOST_TOO_DEEP, count_unrelayed(plan), &collector->unrelayed);
 	collector->pending = new_pending(collector->m);
 	return result;
 }

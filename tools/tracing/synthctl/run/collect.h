@@ -15,6 +15,7 @@
 enum {
 	COLLECT_SAMPLES = 1 << 0,
 	COLLECT_HELPERS = 1 << 1,
+	COLLECT_LAST = 1 << 2,	/* there will be no other reading */
 };
 
 struct collector;
@@ -22,6 +23,7 @@ struct collector;
 struct collector *collector_new(const struct measurement *m);
 unsigned int collector_period_ms(const struct collector *collector);
 int collector_read(struct collector *collector, unsigned int which);
+struct result *collector_pending(struct collector *collector);
 struct result *collector_take(struct collector *collector);
 void collector_free(struct collector *collector);
 

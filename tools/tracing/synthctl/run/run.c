@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/param.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "format/format.h"
 #include "format/writer.h"
 #include "run/capture.h"
+#include "run/clock.h"
 #include "run/collect.h"
+#include "run/open.h"
 #include "run/run.h"
 #include "run/tasks.h"
 #include "run/threshold.h"
@@ -22,8 +23,12 @@
 
 #define NEVER UINT64_MAX
 
-/* A chore rests this many times as long as it took, whatever its period. */
-#define CHORE_REST 10
+/*
+ * A chore takes at most a tenth of the time, whatever its period. A drain may take half,
+ * since a table that waits longer for it fills up.
+ */
+#define CHORE_SHARE	10
+#define DRAIN_SHARE	2
 
 #define TOP_INTERVAL_MS 1000
 
@@ -32,6 +37,7 @@ struct run;
 struct chore {
 	int (*work)(struct run *run);
 	uint64_t period;
+	unsigned int share;
 	uint64_t due;
 };
 
@@ -50,6 +56,8 @@ struct chore {
  * @nr_intervals: that have been taken
  * @since: when the pending result began
  * @deadline: of -d
+ * @counted: some result has had a row
+ * @failure: why the run ends early, to be said after its result; NULL if all is well
  * @untidy: something could not be removed
  */
 struct run {
@@ -66,25 +74,25 @@ struct run {
 	uint64_t nr_intervals;
 	uint64_t since;
 	uint64_t deadline;
+	bool counted;
+	const char *failure;
 	bool untidy;
 };
 
-static uint64_t clock_ns(clockid_t clock)
+/* Ends the run, which still gets its result. A reader that has gone needs no message. */
+static void give_up(struct run *run)
 {
-	struct timespec time;
-
-	clock_gettime(clock, &time);
-	return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+	run->failure = run->failure ?: errno == EPIPE ? "" : textf("%s", explain_failure());
+	run->deadline = 0;
 }
 
-static uint64_t now(void)
-{
-	return clock_ns(CLOCK_MONOTONIC);
-}
-
+/* When memory is short, the tables keep their rows until the next drain. */
 static int poll_samples(struct run *run)
 {
-	return collector_read(run->collector, COLLECT_SAMPLES);
+	if (collector_read(run->collector, COLLECT_SAMPLES) && errno != ENOMEM)
+		return -1;
+	run->chores[0].period = collector_period_ms(run->collector) * NS_PER_MS;
+	return 0;
 }
 
 static int print_slow(struct run *run)
@@ -113,12 +121,14 @@ static int watch_tasks(struct run *run)
 
 static void add_chore(struct run *run, bool needed, int (*work)(struct run *run), unsigned int ms)
 {
+	unsigned int share = work == poll_samples && tfs_is_extended() ? DRAIN_SHARE : CHORE_SHARE;
+
 	if (needed)
 		run->chores[run->nr_chores++] =
-			(struct chore){ work, ms * NS_PER_MS, run->since + ms * NS_PER_MS };
+			(struct chore){ work, ms * NS_PER_MS, share, run->since + ms * NS_PER_MS };
 }
 
-static int do_chores(struct run *run)
+static void do_chores(struct run *run)
 {
 	for (struct chore *chore = run->chores; chore < run->chores + run->nr_chores; chore++) {
 		uint64_t start = now();
@@ -126,10 +136,9 @@ static int do_chores(struct run *run)
 		if (start < chore->due)
 			continue;
 		if (chore->work(run))
-			return -1;
-		chore->due = start + MAX(chore->period, CHORE_REST * (now() - start));
+			give_up(run);
+		chore->due = start + MAX(chore->period, chore->share * (now() - start));
 	}
-	return 0;
 }
 
 static int carry_out(struct run *run)
@@ -147,6 +156,8 @@ static int carry_out(struct run *run)
 			return fail("interrupted before measuring began");
 		if (step.then_pid)
 			step.text = textf("%s%d", step.text, pid);
+		/* The last step lets the first sample through. */
+		run->since = now();
 		if (step_run(&step))
 			return -1;
 	}
@@ -155,10 +166,10 @@ static int carry_out(struct run *run)
 	return run->m->options->has_threshold && !run->threshold ? -1 : 0;
 }
 
-/* The starts that came while their ends were not yet heard are no loss. */
+/* The events that came while the other half of their pair was not yet heard are no loss. */
 static int forget_setup(struct run *run)
 {
-	if (collector_read(run->collector, COLLECT_HELPERS))
+	if (collector_read(run->collector, COLLECT_HELPERS) && errno != ENOMEM)
 		return -1;
 	result_free(collector_take(run->collector));
 	return 0;
@@ -172,19 +183,16 @@ static int start(struct run *run)
 	bool ends_with_tasks = (options->pids || options->tids) && !options->duration_ns &&
 			       !options->command;
 
-	if (carry_out(run))
+	if (carry_out(run) || forget_setup(run))
 		return -1;
-	run->since = now();
-	if (forget_setup(run))
-		return -1;
-	if (target_scan(target) > rows_per_task(options))
+	if (target->mark && target_scan(target) > rows_per_task(options))
 		warnx("the target has more than %u threads, and some may be missed: raise --size",
 		      rows_per_task(options));
 	run->deadline = options->duration_ns ? now() + options->duration_ns : NEVER;
 	add_chore(run, poll_ms, poll_samples, poll_ms);
 	add_chore(run, run->threshold, print_slow, 100);
 	add_chore(run, run->capture, keep_worst, 100);
-	add_chore(run, target_changes(target), scan_tasks, 250);
+	add_chore(run, target->mark && target_changes(target), scan_tasks, 250);
 	add_chore(run, ends_with_tasks, watch_tasks, 250);
 	if (run->writer && !options->command)
 		warnx(options->duration_ns ? "measuring" : "measuring until Ctrl-C");
@@ -216,34 +224,66 @@ static int wait_until(struct run *run, uint64_t time)
 			errno = EPIPE;
 			return fail("the reader has gone");
 		}
-		if (do_chores(run))
-			return -1;
+		do_chores(run);
 	}
 	return 0;
 }
 
+/* Returns false if the result lacks something, for now or for good. */
+static bool collect(struct run *run, unsigned int which, bool last)
+{
+	if (!collector_read(run->collector, which | (last ? COLLECT_LAST : 0)))
+		return true;
+	if (last || errno != ENOMEM)
+		give_up(run);
+	return false;
+}
+
+static void stop(struct run *run, const struct step *step)
+{
+	if (step->file && step_run(step))
+		give_up(run);
+}
+
+static void finish_result(struct run *run, struct result *result, bool last, bool whole)
+{
+	run->counted |= result->nr_rows;
+	if (!whole) {
+		result->lost_complete = false;
+		result_add_note(result, last || run->failure ?
+				"this result is incomplete: the kernel's tables could not be read to the end" :
+				"memory was short, so a later interval has some of this one's events");
+	} else if (last && !run->counted) {
+		result_add_note(result, run->m->if_empty);
+	}
+	if (result->kind == RESULT_COUNT)
+		result_name_flags(result, run->m->counted->system, run->m->counted->name);
+}
+
 /*
- * What has happened since the last result. Before the last one the counting is
- * stopped, and before that the helpers are read, since the stop removes one.
+ * What has happened since the last result. Before the last one the counting is stopped.
+ * The starts are read before that, since the stop leaves each of them without an end.
  */
 static struct result *take_result(struct run *run, bool last)
 {
 	struct result *result;
 	uint64_t end;
+	bool whole;
 
-	if (collector_read(run->collector, COLLECT_HELPERS))
-		return NULL;
+	open_waits_add(run->m, collector_pending(run->collector), last);
+	whole = collect(run, COLLECT_HELPERS, last);
+	if (last)
+		stop(run, &run->m->plan.clip);
 	end = now();
-	if ((last && step_run(&run->m->plan.stop)) ||
-	    collector_read(run->collector, COLLECT_SAMPLES))
-		return NULL;
+	if (last)
+		stop(run, &run->m->plan.stop);
+	whole &= collect(run, COLLECT_SAMPLES, last);
 	result = collector_take(run->collector);
 	result->interval = run->interval ? ++run->nr_intervals : 0;
 	result->start_ns = clock_ns(CLOCK_REALTIME) - (now() - run->since);
 	result->duration_ns = end - run->since;
 	run->since = end;
-	if (result->kind == RESULT_COUNT)
-		result_name_flags(result, run->m->counted->system, run->m->counted->name);
+	finish_result(run, result, last, whole);
 	return result;
 }
 
@@ -252,9 +292,8 @@ static int write_result(struct run *run, bool last)
 	struct result *result = take_result(run, last);
 	int status;
 
-	if (!result)
-		return -1;
-	status = run->threshold ? threshold_print(run->threshold) : 0;
+	if (run->threshold && threshold_print(run->threshold))
+		give_up(run);
 	if (last && run->capture)
 		capture_update(run->capture);
 	if (last) {
@@ -263,7 +302,7 @@ static int write_result(struct run *run, bool last)
 		run->threshold = NULL;
 		run->untidy = owner_release();
 	}
-	status = status ?: writer_add(run->writer, result);
+	status = writer_add(run->writer, result);
 	result_free(result);
 	return status;
 }
@@ -290,13 +329,12 @@ static int pull(void *data, struct result **interval)
 	struct run *run = data;
 	bool last = is_over(run);
 
-	if (do_chores(run))
-		return -1;
+	do_chores(run);
 	*interval = take_result(run, last);
 	/* Any pull can be the last, since the user may have quit. */
 	if (run->capture)
 		capture_update(run->capture);
-	return *interval ? !last : -1;
+	return !last;
 }
 
 static int view(struct run *run)
@@ -342,7 +380,10 @@ int measurement_run(struct measurement *m, bool live)
 	run.collector = collector_new(m);
 	status = open_outputs(&run, live) ?: start(&run);
 	failed = complain(status ?: live ? view(&run) : report(&run));
+	if (run.failure && *run.failure)
+		warnx("%s", run.failure);
 	threshold_close(run.threshold);
+	failed |= !!run.failure;
 	failed |= owner_release() || run.untidy;
 	if (run.capture)
 		failed |= complain(capture_close(run.capture));

@@ -46,8 +46,11 @@ int measurement_print(const struct measurement *m)
 	for (size_t i = 0; i < plan->nr_steps; i++)
 		if (!plan->steps[i].then_pid || !m->target.is_command)
 			step_print(&plan->steps[i], "$$");
-	target_print_scan(&m->target);
+	if (m->target.mark)
+		target_print_scan(&m->target);
 	print_wait(m);
+	if (plan->clip.file)
+		step_print(&plan->clip, NULL);
 	printf("cat %s\n", quoted_path(plan->folder, event_file(m->sample, "hist")));
 	if (m->options->has_threshold)
 		printf("cat %s\n", quoted_path(plan->folder, "trace"));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding the target's threads in /proc, and telling the kernel: see plan/target.c. */
+/* Watching the target's threads in /proc. A stock kernel is told of each; see plan/marks.c. */
 #include <dirent.h>
 #include <limits.h>
 #include <signal.h>
@@ -9,6 +9,7 @@
 
 #include "plan/target.h"
 #include "run/tasks.h"
+#include "system/cgroups.h"
 #include "system/names.h"
 
 static void admit(pid_t tid)
@@ -113,7 +114,7 @@ void target_print_scan(const struct target *target)
 }
 
 /* A zombie has ended, unless it is the first thread of a process whose others go on. */
-static bool is_running(const char *id, bool whole_process)
+bool task_is_running(const char *id, bool whole_process)
 {
 	char path[PATH_MAX], line[128] = "";
 	struct stat threads;
@@ -136,10 +137,10 @@ static bool is_running(const char *id, bool whole_process)
 bool target_has_ended(const struct target *target)
 {
 	for (size_t i = 0; i < target->pids.nr; i++)
-		if (is_running(target->pids.at[i], true))
+		if (task_is_running(target->pids.at[i], true))
 			return false;
 	for (size_t i = 0; i < target->tids.nr; i++)
-		if (is_running(target->tids.at[i], false))
+		if (task_is_running(target->tids.at[i], false))
 			return false;
 	return target->pids.nr || target->tids.nr;
 }

@@ -7,6 +7,7 @@
 
 size_t target_scan(const struct target *target);
 void target_print_scan(const struct target *target);
+bool task_is_running(const char *id, bool whole_process);
 bool target_has_ended(const struct target *target);
 
 #endif /* RUN_TASKS_H */

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The samples above a threshold are written to the instance's buffer, and printed from there. */
+#include <inttypes.h>
 #include <sys/sysinfo.h>
 #include <time.h>
 #include <tracefs.h>
 #include <kbuffer.h>
 
 #include "result/human.h"
+#include "run/cells.h"
 #include "run/threshold.h"
 #include "tracefs/files.h"
 #include "util/error.h"
@@ -22,6 +24,7 @@ struct threshold {
 	struct tep_event *format;
 	struct kbuffer *page;
 	FILE *out;
+	uint64_t *overruns;
 	int nr_cpus;
 	struct tracefs_cpu *cpus[];
 };
@@ -40,6 +43,7 @@ struct threshold *threshold_open(const struct measurement *m)
 	t->page = must(kbuffer_alloc(KBUFFER_LSIZE_SAME_AS_HOST, KBUFFER_ENDIAN_SAME_AS_HOST));
 	/* A program that reads the result must find nothing else there. */
 	t->out = report->format && !report->output ? stderr : stdout;
+	t->overruns = must_zalloc(nr_cpus, sizeof(*t->overruns));
 	t->nr_cpus = nr_cpus;
 	for (int cpu = 0; cpu < nr_cpus; cpu++)
 		t->cpus[cpu] = tracefs_cpu_open(t->instance, cpu, true);
@@ -57,6 +61,7 @@ void threshold_close(struct threshold *t)
 		return;
 	for (int cpu = 0; cpu < t->nr_cpus; cpu++)
 		tracefs_cpu_close(t->cpus[cpu]);
+	free(t->overruns);
 	kbuffer_free(t->page);
 	tep_free(t->tep);
 	tracefs_instance_free(t->instance);
@@ -85,17 +90,17 @@ static void print_sources(const struct threshold *t, const struct column_sources
 	for (size_t i = 0; i < sources->nr; i++) {
 		const struct column_source *source = &sources->at[i];
 		struct column column = { .flags = source->flags & COLUMN_HEX };
+		autofree char *plain = NULL, *safe = NULL;
 		struct cell cell = {};
-		char *plain, *safe;
 
 		if (source->field.kind == FIELD_STACK)
 			continue;
-		source_cell(source, read_field(t, &source->field, source->slot, record), &cell);
-		plain = plain_cell(&cell, &column);
-		safe = text_printable(plain);
-		fprintf(t->out, "  %s=%s", source->name, safe);
-		free(safe);
-		free(plain);
+		if (shown_cell(t->m, source, read_field(t, &source->field, source->slot, record),
+			       &cell)) {
+			plain = plain_cell(&cell, &column);
+			safe = text_printable(plain);
+			fprintf(t->out, "  %s=%s", source->name, safe);
+		}
 		cell_clear(&cell);
 	}
 }
@@ -110,22 +115,36 @@ static void print_sample(const struct threshold *t, const char *record, uint64_t
 		t->m->shape->name, spelled);
 	free(spelled);
 	print_sources(t, &t->m->keys, record);
+	print_sources(t, &t->m->values, record);
 	print_sources(t, &t->m->context, record);
 	fputc('\n', t->out);
 }
 
-static void print_page(const struct threshold *t, int cpu, void *page)
+static void print_page(const struct threshold *t, void *page)
 {
 	unsigned long long time;
 	const char *record;
 
 	kbuffer_load_subbuffer(t->page, page);
-	if (kbuffer_missed_events(t->page))
-		fprintf(t->out, "too many to print: some on CPU %d are only in the result\n", cpu);
 	for (record = kbuffer_read_event(t->page, &time); record;
 	     record = kbuffer_next_event(t->page, &time))
 		if (*(const uint16_t *)record == t->format->id)
 			print_sample(t, record, time);
+}
+
+/* A page does not always say that events were lost before it, but the CPU's statistics do. */
+static void report_overrun(struct threshold *t, int cpu)
+{
+	autofree char *path = must_format("per_cpu/cpu%d/stats", cpu);
+	autofree char *stats = tracefs_instance_file_read(t->instance, path, NULL);
+	const char *line = stats ? strstr(stats, "\noverrun: ") : NULL;
+	uint64_t overrun = line ? strtoull(skip_prefix(line, "\noverrun: "), NULL, 10) : 0;
+
+	if (overrun <= t->overruns[cpu])
+		return;
+	fprintf(t->out, "too many to print: %" PRIu64 " on CPU %d are only in the result\n",
+		overrun - t->overruns[cpu], cpu);
+	t->overruns[cpu] = overrun;
 }
 
 /* Prints those that have come since the last call. Returns 0, or -1 with errno set. */
@@ -135,11 +154,16 @@ int threshold_print(struct threshold *t)
 
 	names_expire();
 	for (int cpu = 0; cpu < t->nr_cpus; cpu++) {
-		for (int n = 0; t->cpus[cpu] && n < MAX_PAGES; n++) {
+		int n;
+
+		for (n = 0; t->cpus[cpu] && n < MAX_PAGES; n++) {
 			if (tracefs_cpu_read(t->cpus[cpu], page, true) <= 0)
 				break;
-			print_page(t, cpu, page);
+			print_page(t, page);
 		}
+		/* Only a buffer that had something in it can have overflowed. */
+		if (n)
+			report_overrun(t, cpu);
 	}
 	free(page);
 	return fflush(t->out) ? fail("cannot write: %m") : 0;

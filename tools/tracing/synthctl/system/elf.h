@@ -3,9 +3,21 @@
 #ifndef SYSTEM_ELF_H
 #define SYSTEM_ELF_H
 
-#include <stdint.h>
+#include "util/words.h"
 
-/* Returns the offset of @function in the file at @path. A failure ends the program. */
-uint64_t function_offset(const char *path, const char *function);
+/**
+ * struct elf_places - where a function is
+ * @offsets: in the file, in hexadecimal. Static functions of several source files may
+ *	have one name, so there can be more than one.
+ * @word_size: of the file's code, in bytes
+ * @is_go: the file has code that Go compiled
+ */
+struct elf_places {
+	struct words offsets;
+	unsigned int word_size;
+	bool is_go;
+};
+
+struct elf_places elf_find(const char *path, const char *function);
 
 #endif /* SYSTEM_ELF_H */

@@ -1,18 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Names for devices, system calls, softirqs, symbols, cgroups and tasks. */
 #include <event-parse.h>
-#include <fts.h>
+#include <glob.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <mntent.h>
 #include <unistd.h>
 
+#include "system/cgroups.h"
 #include "system/names.h"
+#include "system/syscalls.h"
 #include "util/words.h"
 
 /* Of the kernel's own dev_t, which events carry. */
 #define MINOR_BITS	20
 #define CACHE_SIZE	8191
+
+static void devices_visit(name_visitor visit, void *data)
+{
+	glob_t links = {};
+
+	glob("/sys/dev/block/*:*", GLOB_NOSORT, NULL, &links);
+	for (size_t i = 0; i < links.gl_pathc; i++) {
+		char *minor, target[PATH_MAX] = "";
+		uint64_t major = strtoul(basename(links.gl_pathv[i]), &minor, 10);
+
+		if (readlink(links.gl_pathv[i], target, sizeof(target) - 1) > 0)
+			visit(major << MINOR_BITS | strtoul(minor + 1, NULL, 10), basename(target), data);
+	}
+	globfree(&links);
+}
 
 static char *device_name(uint64_t dev)
 {
@@ -25,22 +41,20 @@ static char *device_name(uint64_t dev)
 									  numbers);
 }
 
-static char *syscall_name(uint64_t id)
-{
-	for (const struct syscall_name *call = syscall_names; call->name; call++)
-		if (call->id == id)
-			return must_copy(call->name);
-	return must_format("syscall_%" PRId64, (int64_t)id);
-}
+static const char *const softirqs[] = {
+	"HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED", "HRTIMER", "RCU",
+};
 
 static char *softirq_name(uint64_t vector)
 {
-	static const char *const names[] = {
-		"HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED",
-		"HRTIMER", "RCU",
-	};
+	return vector < countof(softirqs) ? must_copy(softirqs[vector]) :
+					    must_format("%" PRIu64, vector);
+}
 
-	return vector < countof(names) ? must_copy(names[vector]) : must_format("%" PRIu64, vector);
+static void softirqs_visit(name_visitor visit, void *data)
+{
+	for (size_t i = 0; i < countof(softirqs); i++)
+		visit(i, softirqs[i], data);
 }
 
 /* The first entry of a file that starts with @prefix, without it; or NULL. */
@@ -77,35 +91,24 @@ static char *symbol_name(uint64_t address)
 	return must_copy(tep_find_function(symbols, address)) ?: must_format("0x%" PRIx64, address);
 }
 
-/* Where cgroup2 is mounted, or NULL. */
-const char *cgroup_mount(void)
+/* A line of /proc/kallsyms is ADDRESS TYPE NAME, and the type of a function is t or T. */
+static void symbols_visit(name_visitor visit, void *data)
 {
-	static const char *folder;
-	FILE *mounts = folder ? NULL : setmntent("/proc/self/mounts", "re");
+	autofree char *all = read_entry("/proc/kallsyms", '\0', "");
+	char *rest = all;
 
-	for (struct mntent *entry; mounts && !folder && (entry = getmntent(mounts));)
-		if (!strcmp(entry->mnt_type, "cgroup2"))
-			folder = textf("%s", entry->mnt_dir);
-	if (mounts)
-		endmntent(mounts);
-	return folder;
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		uint64_t address = strtoull(line, &line, 16);
+		char *name = skip_prefix(line, " t ") ?: skip_prefix(line, " T ");
+
+		if (name)
+			visit(address, strsep(&name, "\t"), data);
+	}
 }
 
-/* A cgroup's id is the inode number of its folder. */
 static char *cgroup_name(uint64_t id)
 {
-	char *name = NULL, *roots[] = { (char *)cgroup_mount(), NULL };
-	int flags = FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT;
-	FTS *walk = roots[0] ? fts_open(roots, flags, NULL) : NULL;
-	const FTSENT *entry;
-
-	while (walk && !name && (entry = fts_read(walk)))
-		if (entry->fts_info == FTS_D && entry->fts_ino == id)
-			name = must_copy(entry->fts_level ? skip_prefix(entry->fts_path,
-									roots[0]) : "/");
-	if (walk)
-		fts_close(walk);
-	return name ?: id == 1 ? must_copy("/") : must_format("cgroup %" PRIu64, id);
+	return must_copy(cgroup_path(id)) ?: must_format("cgroup %" PRIu64, id);
 }
 
 static char *task_entry(uint64_t tid, const char *file, int delimiter, const char *prefix)
@@ -142,6 +145,20 @@ static char *(*const finders[])(uint64_t id) = {
 	[NAME_TASK_TGID] = task_tgid,
 	[NAME_TASK_CGROUP] = task_cgroup,
 };
+
+/* Goes through all that there is to name. @naming is not one of those for tasks. */
+void names_visit(enum naming naming, name_visitor visit, void *data)
+{
+	static void (*const visitors[])(name_visitor visit, void *data) = {
+		[NAME_DEVICE] = devices_visit,
+		[NAME_SYSCALL] = syscalls_visit,
+		[NAME_SOFTIRQ] = softirqs_visit,
+		[NAME_SYMBOL] = symbols_visit,
+		[NAME_CGROUP] = cgroups_visit,
+	};
+
+	visitors[naming](visit, data);
+}
 
 static uint64_t epoch;
 

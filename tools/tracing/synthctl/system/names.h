@@ -6,7 +6,7 @@
 #ifndef SYSTEM_NAMES_H
 #define SYSTEM_NAMES_H
 
-#include <stdint.h>
+#include "system/visit.h"
 
 /* What kind of thing a number stands for. */
 enum naming {
@@ -25,16 +25,8 @@ enum naming {
 	NAME_TASK_CGROUP,
 };
 
-struct syscall_name {
-	uint64_t id;
-	const char *name;
-};
-
-/* The Makefile generates this table from the C library's header. Its last entry has no name. */
-extern const struct syscall_name syscall_names[];
-
 const char *name_of(enum naming naming, uint64_t id);
 void names_expire(void);
-const char *cgroup_mount(void);
+void names_visit(enum naming naming, name_visitor visit, void *data);
 
 #endif /* SYSTEM_NAMES_H */

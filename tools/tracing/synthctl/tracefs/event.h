@@ -34,12 +34,25 @@ struct field {
 	const char *type;
 };
 
-/* An event. The kernel need not have it yet, because a plan can define new events. */
+/**
+ * struct event - an event, which need not exist yet: a plan may be going to define it
+ * @system: its system
+ * @name: its name
+ * @fields: without those that all events have
+ * @nr_fields: how many
+ * @function: of a probe that the plan makes, what it probes; otherwise NULL
+ * @on_return: that probe fires when the function returns
+ * @frame: an expression that is the same at the entry and the return of one call, and
+ *	differs for a call within it; NULL if there is none
+ */
 struct event {
 	const char *system;
 	const char *name;
 	struct field *fields;
 	size_t nr_fields;
+	const char *function;
+	bool on_return;
+	const char *frame;
 };
 
 struct words event_list(void);

@@ -39,13 +39,19 @@ bool tfs_is_extended(void)
 	static int extended = -1;
 
 	if (extended < 0)
-		extended = tfs_has(ANY_EVENT "hist_drain");
+		extended = tfs_has(ANY_EVENT "hist_waiting");
 	return extended;
+}
+
+/* Where tracefs is mounted. */
+const char *tfs_top(void)
+{
+	return tracefs_tracing_dir();
 }
 
 const char *tfs_path(const char *path)
 {
-	return textf("%s/%s", tracefs_tracing_dir(), path);
+	return textf("%s/%s", tfs_top(), path);
 }
 
 bool tfs_has(const char *path)

@@ -10,7 +10,7 @@
 #include <tracefs.h>
 
 #include "tracefs/flags.h"
-#include "util/util.h"
+#include "util/words.h"
 
 #define PRINT_FMT	"\nprint fmt: "
 #define MAX_RECORD	4096
@@ -231,4 +231,82 @@ void result_name_flags(struct result *result, const char *system, const char *ev
 					    event);
 
 	result_name_flags_in(result, folder);
+}
+
+/**
+ * struct search - going through the values of a field that have a name
+ * @speller: of the field
+ * @wanted: a name, or several flags joined by '|'
+ * @flags: the values of those of them that have been seen
+ * @visit: gets each value with its name
+ * @data: for @visit
+ */
+struct search {
+	struct speller speller;
+	struct words wanted;
+	uint64_t flags;
+	void (*visit)(uint64_t value, const char *name, void *data);
+	void *data;
+};
+
+static void try_value(struct search *search, uint64_t value)
+{
+	struct cell cell = cell_number(num_uint(value));
+
+	if (search->speller.field->size < 8 && value >> 8 * search->speller.field->size)
+		return;
+	label(&search->speller, &cell);
+	if (cell.text)
+		search->visit(value, cell.text, search->data);
+	cell_clear(&cell);
+}
+
+static void try_listed(struct search *search, const struct tep_print_arg *argument)
+{
+	const struct tep_print_flag_sym *entry = NULL;
+
+	if (argument->type == TEP_PRINT_OP) {
+		try_listed(search, argument->op.left);
+		try_listed(search, argument->op.right);
+	} else if (argument->type == TEP_PRINT_FLAGS) {
+		entry = argument->flags.flags;
+	} else if (argument->type == TEP_PRINT_SYMBOL) {
+		entry = argument->symbol.symbols;
+	}
+	for (; entry; entry = entry->next) {
+		uint64_t value = strtoull(entry->value, NULL, 0);
+
+		try_value(search, value);
+		if (words_have(&search->wanted, entry->str))
+			search->flags |= value;
+	}
+}
+
+/**
+ * flags_visit() - go through the values for which a live event prints a name
+ * @system: of the event
+ * @event: its name
+ * @field: which of its fields
+ * @wanted: flags combine in too many ways, so this is the one combination that is tried
+ * @visit: gets a value and its name, perhaps more than once
+ * @data: for @visit
+ */
+void flags_visit(const char *system, const char *event, const char *field, const char *wanted,
+		 void (*visit)(uint64_t value, const char *name, void *data), void *data)
+{
+	const char *folder = textf("%s/events/%s/%s", tracefs_tracing_dir(), system, event);
+	struct search search = { .wanted = words_split(wanted, "|"), .visit = visit, .data = data };
+	autofree char *format = read_format(folder);
+
+	if (!format || !speller_find(&search.speller, folder, format, field))
+		return;
+	/* The names that the format gives by a condition, and not in a list. */
+	for (int bit = 0; bit < 64; bit++)
+		try_value(&search, 1ULL << bit);
+	try_value(&search, 0);
+	for (const struct tep_print_arg *argument = search.speller.event->print_fmt.args; argument;
+	     argument = argument->next)
+		try_listed(&search, argument);
+	try_value(&search, search.flags);
+	tep_free(search.speller.tep);
 }

@@ -15,4 +15,7 @@
 void result_name_flags(struct result *result, const char *system, const char *event);
 void result_name_flags_in(struct result *result, const char *folder);
 
+void flags_visit(const char *system, const char *event, const char *field, const char *wanted,
+		 void (*visit)(uint64_t value, const char *name, void *data), void *data);
+
 #endif /* TRACEFS_FLAGS_H */

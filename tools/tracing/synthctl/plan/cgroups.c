@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Events know a cgroup by its id, and its folder may be gone by the time that the id is
+ * read. So a measurement that shows cgroups keeps the path of each one that is removed.
+ */
+#include "plan/measure.h"
+#include "tracefs/files.h"
+
+#define REMOVED_ROWS 4096
+
+static bool names_cgroups(const struct column_sources *sources)
+{
+	for (size_t i = 0; i < sources->nr; i++)
+		if (sources->at[i].naming == NAME_CGROUP)
+			return true;
+	return false;
+}
+
+void cgroups_plan(struct measurement *m)
+{
+	struct planned_hist removed = {
+		.keys = "id,path", .filter = "root == 0", .size = REMOVED_ROWS, .role = ROLE_CGROUPS,
+	};
+
+	if (!(names_cgroups(&m->keys) || names_cgroups(&m->context)) || !tfs_has("events/cgroup"))
+		return;
+	removed.event = event_find("cgroup:cgroup_rmdir");
+	plan_hist(&m->plan, removed);
+}

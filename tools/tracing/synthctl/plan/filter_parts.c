@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* These take a filter that filter_typed() has passed, so its quotes and brackets match. */
+#include "plan/filter_parts.h"
+
+/* The next character that is not in a string. */
+static const char *step(const char *text)
+{
+	return (*text == '"' || *text == '\'' ? strchr(text + 1, *text) : text) + 1;
+}
+
+/* The first @token outside all brackets and strings, or NULL. */
+static const char *find_outside(const char *text, const char *token)
+{
+	for (int depth = 0; *text; text = step(text)) {
+		if (!depth && skip_prefix(text, token))
+			return text;
+		depth += (*text == '(') - (*text == ')');
+	}
+	return NULL;
+}
+
+static void add_conditions(struct words *conditions, const char *text, size_t length)
+{
+	char *filter = textf("%.*s", (int)length, text);
+	const char *and, *close;
+
+	trim_end(filter);
+	filter = skip_blanks(filter);
+	and = find_outside(filter, "||") ? NULL : find_outside(filter, "&&");
+	close = *filter == '(' ? find_outside(filter + 1, ")") : NULL;
+	if (and) {
+		add_conditions(conditions, filter, and - filter);
+		add_conditions(conditions, and + 2, strlen(and + 2));
+	} else if (close && !close[1]) {
+		add_conditions(conditions, filter + 1, close - filter - 1);
+	} else {
+		words_add(conditions, filter);
+	}
+}
+
+/* The filters that an event must all pass to pass @filter, which may be NULL. */
+struct words filter_conditions(const char *filter)
+{
+	struct words conditions = {};
+
+	if (filter)
+		add_conditions(&conditions, filter, strlen(filter));
+	return conditions;
+}
+
+/**
+ * filter_rewrite() - replace each comparison of a filter
+ * @filter: may be NULL
+ * @rewrite: gets a comparison, such as "pid == 1", and @data, and returns what takes its place
+ * @data: for @rewrite
+ *
+ * Return: the new filter.
+ */
+const char *filter_rewrite(const char *filter,
+			   const char *(*rewrite)(const char *comparison, const void *data),
+			   const void *data)
+{
+	struct words parts = {};
+
+	while (filter && *filter) {
+		const char *start = filter + strspn(filter, " ()!&|"), *end = start;
+
+		while (*end && *end != ')' && !skip_prefix(end, "&&") && !skip_prefix(end, "||"))
+			end = step(end);
+		words_add(&parts, textf("%.*s", (int)(start - filter), filter));
+		if (end > start)
+			words_add(&parts, rewrite(textf("%.*s", (int)(end - start), start), data));
+		filter = end;
+	}
+	return filter ? words_join(&parts, "") : NULL;
+}
+
+struct renaming {
+	const char *from;
+	const char *to;
+};
+
+static const char *rename_field(const char *comparison, const void *data)
+{
+	const struct renaming *renaming = data;
+	const char *rest = skip_prefix(comparison, renaming->from);
+
+	return rest && strchr(" .=!<>&~", *rest) ? textf("%s%s", renaming->to, rest) : comparison;
+}
+
+/* @filter with each comparison that tests @field made to test @name. */
+const char *filter_renamed(const char *filter, const char *field, const char *name)
+{
+	return filter_rewrite(filter, rename_field, &(struct renaming){ field, name });
+}
+
+/* COMM and CPU are always those of the event, while comm and cpu mean what they do in --by. */
+bool filter_field_is_kernels(const char *field)
+{
+	return !strcmp(field, "COMM") || !strcmp(field, "CPU");
+}

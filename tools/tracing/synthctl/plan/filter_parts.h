@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Taking a filter apart, so that each of its conditions can be tested where it belongs. */
+#ifndef PLAN_FILTER_PARTS_H
+#define PLAN_FILTER_PARTS_H
+
+#include "util/words.h"
+
+struct words filter_conditions(const char *filter);
+const char *filter_rewrite(const char *filter,
+			   const char *(*rewrite)(const char *comparison, const void *data),
+			   const void *data);
+const char *filter_renamed(const char *filter, const char *field, const char *name);
+bool filter_field_is_kernels(const char *field);
+
+#endif /* PLAN_FILTER_PARTS_H */

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where a pair's filter is tested. The start is the best place: it is the cheapest, and
+ * the waits that are still open at the end are then only those that pass. What the start
+ * cannot know is tested on the sample. Nothing is tested on the end, where an event that
+ * is left out would leave its start for the next one.
+ */
+#include "plan/filter_names.h"
+#include "plan/filter_parts.h"
+#include "plan/pairing.h"
+#include "tracefs/event_filter.h"
+#include "tracefs/files.h"
+
+enum place {
+	ON_EVENT,
+	ON_BEGIN,
+	ON_SAMPLE,
+};
+
+/* The column @name, as the start knows it if it does. A task is the same at both ends. */
+static struct column_source find_early(const struct pairing *p, const char *name)
+{
+	struct scope scope = p->scope;
+
+	scope.task_at_start |= p->recipe->subject == OF_KEY_TASK;
+	if (event_own_field(scope.start, name) && source_find_tested(&scope, name).side == AT_END)
+		scope.named = NULL;
+	return source_find_tested(&scope, name);
+}
+
+static enum place place_of_field(const struct pairing *p, const char *name)
+{
+	struct column_source source;
+
+	if (filter_field_is_generic(name) && !source_named(&p->scope, name))
+		return ON_EVENT;
+	if (!tfs_is_extended())
+		return starts_have(p, name, true) ? ON_EVENT : ON_SAMPLE;
+	if (!strcmp(name, LATENCY) && !starts_have(p, name, true))
+		return ON_SAMPLE;
+	source = find_early(p, name);
+	if (source.side == AT_END)
+		return ON_SAMPLE;
+	return source_is_plain(&source) && starts_have(p, name, true) ? ON_EVENT : ON_BEGIN;
+}
+
+static void place_condition(struct pairing *p, const char *condition)
+{
+	const char **filters[] = { &p->event_filter, &p->begin_filter, &p->sample_filter };
+	struct words fields = filter_fields(condition);
+	enum place place = ON_EVENT;
+
+	for (size_t i = 0; i < fields.nr; i++)
+		if (place_of_field(p, fields.at[i]) > place)
+			place = place_of_field(p, fields.at[i]);
+	/* The return of a call that was left out would take the start of its caller. */
+	if (p->nests && !p->ends[0].edge.identity)
+		place = ON_SAMPLE;
+	*filters[place] = filter_and(*filters[place], condition);
+}
+
+/* Deals the user's filter out to the three members of @p that hold its parts. */
+void filter_place(struct pairing *p)
+{
+	const char *filter = filter_resolve(&p->scope, p->m->options->filter);
+	struct words conditions = {};
+
+	if (tfs_is_extended())
+		conditions = filter_conditions(filter);
+	else if (filter)
+		words_add(&conditions, filter);
+	for (size_t i = 0; i < conditions.nr; i++)
+		place_condition(p, conditions.at[i]);
+}
+
+/* Gives "begin" the columns that its part of the filter tests. */
+void filter_begin(struct pairing *p)
+{
+	struct words fields = filter_fields(p->begin_filter);
+	const char *filter = p->begin_filter;
+
+	for (size_t i = 0; i < fields.nr; i++) {
+		struct column_source source;
+
+		if (filter_field_is_kernels(fields.at[i]))
+			continue;
+		source = find_early(p, fields.at[i]);
+		filter = filter_renamed(filter, fields.at[i], start_value(p, &source));
+	}
+	p->store.filter = filter_and(p->store.filter, filter);
+}

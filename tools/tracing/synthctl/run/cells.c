@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Adds to source_cell() the paths of the cgroups that were removed during the run. */
+#include "read/read.h"
+#include "run/cells.h"
+#include "system/cgroups.h"
+#include "tracefs/files.h"
+
+/* @removed is a reading of the table that plan/cgroups.c makes. */
+void learn_cgroups(const struct result *removed)
+{
+	for (size_t i = 0; i < removed->nr_rows; i++) {
+		const struct cell *key = removed->rows[i]->keys;
+
+		cgroup_remember(key[0].num.bits, key[1].text);
+	}
+}
+
+/* The folder was not there a moment ago, so by now the table has its path, if it ever will. */
+static void find_removed(const struct measurement *m, uint64_t id)
+{
+	autofree char *path = NULL;
+	struct document doc;
+
+	path = must_format("%s/%sevents/cgroup/cgroup_rmdir/hist_json", tfs_top(), m->plan.folder);
+	if (!document_read(&doc, path)) {
+		for (size_t i = 0; i < doc.nr; i++)
+			if (skip_prefix(doc.results[i]->trigger, "hist:keys=id,path:"))
+				learn_cgroups(doc.results[i]);
+		document_clear(&doc);
+	}
+	/* Whatever name it has now, there is no use in looking again. */
+	cgroup_remember(id, name_of(NAME_CGROUP, id));
+}
+
+/* Sets @owner. Returns false if the column has nothing to say about this sample. */
+bool shown_cell(const struct measurement *m, const struct column_source *source, struct cell from,
+		struct cell *owner)
+{
+	if (source->is_optional && !from.num.bits) {
+		cell_set(owner, cell_string(""));
+		return false;
+	}
+	if (source->naming == NAME_CGROUP && !cgroup_path(from.num.bits))
+		find_removed(m, from.num.bits);
+	source_cell(source, from, owner);
+	return true;
+}
+
+/* Adds a column to the description of a worst case or an open wait. */
+void save_shown(const struct measurement *m, struct tracked *tracked,
+		const struct column_source *source, struct cell from)
+{
+	struct cell cell = {};
+
+	if (shown_cell(m, source, from, &cell))
+		tracked_save(tracked, source->name, cell);
+	cell_clear(&cell);
+}

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads the waiting starts from the file hist_waiting, and keeps the oldest. */
+#include <json.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "run/cells.h"
+#include "run/clock.h"
+#include "run/open.h"
+#include "run/tasks.h"
+#include "tracefs/files.h"
+
+#define MAX_LISTED 20
+
+struct wait {
+	uint64_t age;
+	struct json_object *variables;
+};
+
+/* @reference is a variable with its '$'. */
+static struct json_object *variable(struct json_object *variables, const char *reference)
+{
+	return json_object_object_get(variables, reference + 1);
+}
+
+/* The line of the trigger that keeps the starts; NULL if it cannot be read. */
+static struct json_object *read_starts(const struct plan *plan)
+{
+	const struct planned_hist *store = plan->hists;
+	autofree char *path = NULL, *line = NULL;
+	size_t size = 0, before = 0;
+	ssize_t length;
+	FILE *file;
+
+	while (!store->is_start)
+		store++;
+	for (const struct planned_hist *hist = plan->hists; hist < store; hist++)
+		before += !strcmp(hist->event->name, store->event->name) &&
+			  !strcmp(hist->event->system, store->event->system);
+	path = must_format("%s/%sevents/%s/%s/hist_waiting", tfs_top(), plan->folder,
+			   store->event->system, store->event->name);
+	file = fopen(path, "re");
+	if (!file)
+		return NULL;
+	do
+		length = getline(&line, &size, file);
+	while (length > 0 && before--);
+	fclose(file);
+	return length > 0 ? json_tokener_parse(line) : NULL;
+}
+
+static void save_variable(const struct measurement *m, struct tracked *open,
+			  const struct column_source *source, struct json_object *value)
+{
+	autofree char *frames = NULL;
+	struct cell cell = cell_number(num_uint(json_object_get_uint64(value)));
+
+	if (json_object_is_type(value, json_type_string)) {
+		cell = cell_string(json_object_get_string(value));
+	} else if (json_object_is_type(value, json_type_array)) {
+		for (size_t i = 0; i < json_object_array_length(value); i++) {
+			autofree char *inner = frames;
+
+			frames = must_format("%s%s%s", inner ?: "", inner ? "\n" : "",
+					     json_object_get_string(json_object_array_get_idx(value, i)));
+		}
+		cell = cell_stack(frames ?: "");
+	} else if (source->field.is_signed) {
+		cell = cell_number(num_int(json_object_get_int64(value)));
+	}
+	/* A task that our pid namespace does not have is not in its /proc either. */
+	if (!source_is_looked_up(source) || (int64_t)cell.num.bits > 0)
+		save_shown(m, open, source, cell);
+}
+
+/* The thread that made a start; 0 or less if that is not known. */
+static pid_t task_of(const struct open_waits *about, struct json_object *variables)
+{
+	for (size_t i = 0; i < about->columns.nr; i++)
+		if (about->columns.at[i].naming == NAME_TASK_COMM)
+			return json_object_get_int(variable(variables, about->columns.at[i].variable));
+	return 0;
+}
+
+static bool has_ended(pid_t task)
+{
+	autofree char *id = must_format("%d", task);
+
+	return task > 0 && !task_is_running(id, false);
+}
+
+/* Is 0 or less for a wait that has not begun, such as a timer that is not yet due. */
+static int64_t age_of(const struct open_waits *about, struct json_object *variables, uint64_t now,
+		      uint64_t monotonic)
+{
+	int64_t age = now - json_object_get_uint64(variable(variables, about->since));
+
+	if (!about->due)
+		return age;
+	return MIN(age, (int64_t)(monotonic - json_object_get_int64(variable(variables, about->due))));
+}
+
+static int oldest_first(const void *left, const void *right)
+{
+	const struct wait *a = left, *b = right;
+
+	return (a->age < b->age) - (a->age > b->age);
+}
+
+/* @last tells that @result is the last of the run. */
+void open_waits_add(const struct measurement *m, struct result *result, bool last)
+{
+	const struct open_waits *about = &m->open;
+	uint64_t monotonic = now(), time;
+	struct json_object *line, *starts;
+	autofree struct wait *waits = NULL;
+	size_t nr = 0;
+
+	if (!about->since)
+		return;
+	line = read_starts(&m->plan);
+	if (!json_object_object_get_ex(line, "starts", &starts)) {
+		result_add_note(result, "the waits that have not ended could not be read");
+		json_object_put(line);
+		return;
+	}
+	time = json_object_get_uint64(json_object_object_get(line, "now"));
+	waits = must_zalloc(json_object_array_length(starts), sizeof(*waits));
+	for (size_t i = 0; i < json_object_array_length(starts); i++) {
+		struct json_object *variables =
+			json_object_object_get(json_object_array_get_idx(starts, i), "vars");
+		int64_t age = age_of(about, variables, time, monotonic);
+		pid_t task = task_of(about, variables);
+
+		/* The kernel follows a program's calls only 64 deep, and does not count the rest. */
+		if (about->are_calls && has_ended(task))
+			result_lose(result, LOST_MISSED, last);
+		/* synthctl itself is in the middle of the read that lists the starts. */
+		else if (age > 0 && task != getpid())
+			waits[nr++] = (struct wait){ age, variables };
+	}
+	qsort(waits, nr, sizeof(*waits), oldest_first);
+	for (size_t i = 0; i < MIN(nr, MAX_LISTED); i++) {
+		struct tracked *open = result_add_open(result, waits[i].age);
+
+		for (size_t c = 0; c < about->columns.nr; c++)
+			save_variable(m, open, &about->columns.at[c],
+				      variable(waits[i].variables, about->columns.at[c].variable));
+	}
+	result->nr_open_more = nr - MIN(nr, MAX_LISTED);
+	json_object_put(line);
+}

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Several rows of the kernel's may become one here, as two numbers may have one name. */
+#include <sys/param.h>
+
+#include "run/cells.h"
+#include "run/rows.h"
+
+/* Adds @part to the row of @result that stands for @from, and frees it. */
+static void add_part(const struct measurement *m, struct result *result, const struct row *from,
+		     struct row *part)
+{
+	struct cell key[MAX_KEYS] = {};
+
+	for (size_t i = 0; !from->is_other && i < m->keys.nr; i++)
+		shown_cell(m, &m->keys.at[i], from->keys[i], &key[i]);
+	row_merge(result, from->is_other ? result_other(result) : result_row(result, key), part);
+	for (size_t i = 0; i < m->keys.nr; i++)
+		cell_clear(&key[i]);
+	row_free(result, part);
+}
+
+/* The saved fields are the latency, the context, and then the keys but for a stack. */
+static void set_worst(const struct measurement *m, struct row *part, const struct row *from)
+{
+	const struct tracked *tracked = from->tracked;
+	struct tracked *worst;
+	size_t at = 1;
+
+	if (!tracked || !tracked->value.bits)
+		return;
+	worst = row_offer_worst(part, tracked->value.bits);
+	for (size_t i = 0; i < m->context.nr && at < tracked->nr_saved; i++)
+		save_shown(m, worst, &m->context.at[i], tracked->saved[at++].cell);
+	for (size_t i = 0; from->is_other && i < m->keys.nr && at < tracked->nr_saved; i++)
+		if (m->keys.at[i].field.kind != FIELD_STACK)
+			save_shown(m, worst, &m->keys.at[i], tracked->saved[at++].cell);
+}
+
+/* Copies statistic @stat of @source, which the kernel has counted, to column @to. */
+static void copy_value(struct row *part, size_t to, const struct column_source *source,
+		       enum statistic stat, const struct result *hist, const struct row *from)
+{
+	int at = result_find_stat(hist, source->slot, stat);
+
+	part->values[to] = at < 0 ? (struct cell){} : from->values[at];
+	/* Stock prints every number without a sign. */
+	if (source->field.is_signed)
+		part->values[to].num = num_int((int64_t)part->values[to].num.bits);
+}
+
+static void set_count(const struct measurement *m, struct row *part, const struct result *hist,
+		      const struct row *from)
+{
+	part->count = from->count;
+	for (size_t i = 0; i < m->values.nr; i++) {
+		const struct column *column = &m->shape->values[i];
+		int dist = result_find_dist(hist, m->values.at[i].slot);
+
+		if (column->stat != STAT_QUANTILE)
+			copy_value(part, i, &m->values.at[i], column->stat, hist, from);
+		else if (dist >= 0 && !part->dists[column->dist].nr)
+			dist_merge(&part->dists[column->dist], &from->dists[dist]);
+	}
+}
+
+static void set_latency(const struct measurement *m, struct row *part, const struct result *hist,
+			const struct row *from)
+{
+	row_add_sketch(part, hist, from, LATENCY);
+	set_worst(m, part, from);
+	for (size_t i = 0; i < m->values.nr; i++) {
+		const struct column_source *source = &m->values.at[i];
+
+		copy_value(part, result_find_stat(m->shape, source->slot, STAT_SUM), source,
+			   STAT_SUM, hist, from);
+		copy_value(part, result_find_stat(m->shape, source->slot, STAT_MAX), source,
+			   STAT_MAX, hist, from);
+	}
+}
+
+/* @hist has a row for each key. */
+void rows_add(const struct measurement *m, struct result *result, const struct result *hist)
+{
+	for (size_t i = 0; i < hist->nr_rows; i++) {
+		const struct row *from = hist->rows[i];
+		struct row *part;
+
+		if (!from->count)
+			continue;
+		part = row_new(result, NULL);
+		if (result->kind == RESULT_LATENCY)
+			set_latency(m, part, hist, from);
+		else
+			set_count(m, part, hist, from);
+		add_part(m, result, from, part);
+	}
+}
+
+/* What onmax() holds in a table's row, whenever that was reached. */
+static const struct num *tracked_in(struct result *table, const struct cell *key)
+{
+	const struct row *row = table ? result_find(table, key) : NULL;
+
+	return row && row->tracked ? &row->tracked->value : NULL;
+}
+
+/* An extreme that an earlier interval set is still a bound, and often closer than the bucket's. */
+static void set_extremes(const struct measurement *m, struct row *part, const struct row *from,
+			 struct result *whole, struct result *minima)
+{
+	const struct num *max = from->tracked ? &from->tracked->value :
+						tracked_in(whole, from->keys);
+	struct cell *min = &part->values[LATENCY_MIN];
+	const struct num *inverse = NULL;
+
+	if (minima->nr_rows)
+		inverse = tracked_in(minima, m->keys.nr ? from->keys : minima->rows[0]->keys);
+	if (max)
+		part->values[LATENCY_MAX] = cell_number(*max);
+	if (inverse)
+		min->num.bits = MAX(min->num.bits, MINIMUM_BASE - inverse->bits);
+	/* Stock's rows are read while they change, so the two may be a sample apart. */
+	min->num.bits = MIN(min->num.bits, part->values[LATENCY_MAX].num.bits);
+}
+
+/**
+ * rows_add_buckets() - add the latencies that a stock kernel has counted
+ * @m: the measurement
+ * @result: gets them
+ * @hist: has a row for each key and bucket, with what is new since the last reading
+ * @whole: the same table, with all that it has ever counted
+ * @minima: the table that tracks the minimum of each key
+ */
+void rows_add_buckets(const struct measurement *m, struct result *result,
+		      const struct result *hist, struct result *whole, struct result *minima)
+{
+	for (size_t i = 0; i < hist->nr_rows; i++) {
+		const struct row *from = hist->rows[i];
+		struct row *part;
+
+		if (!from->count)
+			continue;
+		part = row_new(result, NULL);
+		row_add_latency(part, hist, from, LATENCY);
+		set_extremes(m, part, from, whole, minima);
+		set_worst(m, part, from);
+		add_part(m, result, from, part);
+	}
+}
