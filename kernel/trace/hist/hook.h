@@ -52,13 +52,19 @@ static inline bool hist_reserved_direct(const struct trace_event_buffer *reserva
 
 extern const struct file_operations event_hist_json_fops;
 extern const struct file_operations event_hist_drain_fops;
+extern const struct file_operations event_hist_waiting_fops;
 
 #define HIST_README								\
 	"\n  hist trigger extensions (synthtrace)\n"				\
 	"\t    hist_json  - beside 'hist': a line of JSON for each histogram\n"	\
-	"\t    hist_drain - the same, and empties what it reports\n"		\
+	"\t    hist_drain - the same; if opened read-write, it also empties them\n"	\
+	"\t    hist_waiting - the stored variables that no trigger has read yet\n"	\
 	"\t    .min .max .avg       - a value's exact statistics\n"		\
 	"\t    .p50 .p90 .p99 .p999 - a value's quantiles\n"			\
+	"\t    .dist      - a value's whole distribution, in JSON\n"		\
+	"\t    :other     - one extra row for the events that find no room\n"	\
+	"\t    :only(x) :unless(x)  - count an event only if x is not 0, or is\n"	\
+	"\t    min(a,b) max(a,b)    - calls in an expression\n"			\
 	"\t    .loglin    - a key in sixteen steps for each power of two\n"	\
 	"\t    common_comm common_tgid common_cgroup - the current task's\n"	\
 	"\t    lost       - counters in hist_json of what was not counted or paired\n"	\

@@ -10,9 +10,9 @@ hist-engine += core/registry.o
 hist-engine += $(addprefix bind/,action.o bind.o call.o field.o field_hist.o term.o var.o)
 hist-engine += $(addprefix run/,act.o run.o steps.o)
 hist-engine += $(addprefix compile/,compile.o term.o)
-hist-engine += $(addprefix read/,buckets.o copy.o order.o statistic.o text.o)
+hist-engine += $(addprefix read/,buckets.o copy.o order.o statistic.o text.o waiting.o)
 hist-engine += $(addprefix read/,json.o json_names.o json_parts.o json_string.o)
-hist-engine += $(addprefix control/,clock.o command.o hist.o read_site.o trigger.o)
+hist-engine += $(addprefix control/,clock.o command.o drain.o fold.o hist.o read_site.o trigger.o)
 
 # Only the file hist_debug needs this.
 hist-engine-debug := read/debug.o

@@ -5,6 +5,7 @@
 
 #include <linux/limits.h>
 #include <linux/math64.h>
+#include <linux/time64.h>
 
 /* Divides, and rounds towards zero. As on stock Linux, a division by zero gives all ones. */
 static inline u64 hist_divide(u64 dividend, u64 divisor, bool signed_dividend, bool signed_divisor)
@@ -25,6 +26,12 @@ static inline int hist_compare(u64 a, u64 b, bool is_signed)
 	if (a == b)
 		return 0;
 	return (is_signed ? (s64)a < (s64)b : a < b) ? -1 : 1;
+}
+
+/* Rounds a time in nanoseconds to the nearest microsecond, as .usecs does. */
+static __always_inline u64 hist_to_usecs(u64 nsecs)
+{
+	return div_u64(nsecs + NSEC_PER_USEC / 2, NSEC_PER_USEC);
 }
 
 #endif /* _HIST_DIVIDE_H */

@@ -13,7 +13,6 @@ struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
 			 struct hist_error *error);
 void hist_free_unused(void);
 int hist_clear(struct hist *hist, struct hist_error *error);
-void hist_forget_tally(struct hist *hist, struct hist_tally *tally);
 struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fresh);
 
 /* trigger.c */
@@ -31,8 +30,24 @@ void hist_clock_share(struct hist *newest);
 int hist_command(struct trace_event_file *site, bool remove, struct hist_error *error);
 void hist_remove_all(struct trace_event_file *site);
 
+/* drain.c */
+int hist_drain_begin(struct trace_event_file *site);
+void hist_drain_finish(struct trace_event_file *site);
+void hist_drain_undo(struct trace_event_file *site);
+
+/* fold.c */
+void hist_fold(const struct hist_spec *spec, struct hist_tally *into,
+	       const struct hist_tally *from);
+
 /* read_site.c */
-int hist_read_site(struct trace_event_file *site, struct list_head *copies, bool drain);
+enum hist_reading {
+	HIST_READ_ROWS,
+	/* The histograms also start again from zero, so each event is in one drain only. */
+	HIST_DRAIN_ROWS,
+	HIST_READ_STARTS,
+};
+
+int hist_read_site(struct trace_event_file *site, struct list_head *copies, enum hist_reading what);
 void hist_free_copies(struct list_head *copies);
 u64 hist_read_hits(struct trace_event_file *site, bool present);
 

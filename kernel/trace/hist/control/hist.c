@@ -85,7 +85,7 @@ static int allocate(struct hist *hist, struct hist_error *error)
 static void release(struct hist *hist)
 {
 	hist_tally_destroy(hist->tally);
-	hist_tally_destroy(hist->retired);
+	hist_tally_destroy(hist->spare);
 	hist_store_destroy(hist->store);
 	kfree(hist);
 }
@@ -186,18 +186,6 @@ struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fres
 }
 
 /**
- * hist_forget_tally - free a tally that was replaced
- * @hist: its histogram
- * @tally: no event can reach it; or NULL
- */
-void hist_forget_tally(struct hist *hist, struct hist_tally *tally)
-{
-	if (tally)
-		hist->past_hits += hist_tally_hits(tally, &hist->spec->layout);
-	hist_tally_destroy(tally);
-}
-
-/**
  * hist_clear - empty a histogram, and forget its starts
  * @hist: the histogram
  * @error: gets the cause of a refusal
@@ -214,9 +202,8 @@ int hist_clear(struct hist *hist, struct hist_error *error)
 		hist_store_forget(hist->store);
 	tally = hist_replace_tally(hist, tally);
 	hist_sync();
-	hist_forget_tally(hist, tally);
-	hist_forget_tally(hist, hist->retired);
-	hist->retired = NULL;
+	hist->past_hits += hist_tally_hits(tally, &hist->spec->layout);
+	hist_tally_destroy(tally);
 	hist_wake_readers();
 	return 0;
 }

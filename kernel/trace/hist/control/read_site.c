@@ -1,45 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes copies of all histograms of an event, and drains them if that is asked. */
-#include "../core/env.h"
 #include "../read/copy.h"
 #include "control.h"
-
-/* A drain that fails later leaves these tallies for the next one, so it loses nothing. */
-static int retire_tallies(struct trace_event_file *site)
-{
-	struct hist_trigger *trigger;
-	bool any = false;
-	int err = 0;
-
-	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		struct hist *hist = trigger->program.hist;
-		struct hist_tally *fresh = NULL;
-
-		if (!hist->retired)
-			fresh = hist_tally_create(&hist->spec->layout);
-		if (fresh)
-			hist->retired = hist_replace_tally(hist, fresh);
-		if (!hist->retired)
-			err = -ENOMEM;
-		any |= !!fresh;
-	}
-	if (any)
-		hist_sync();
-	return err;
-}
-
-static void free_retired(struct trace_event_file *site)
-{
-	struct hist_trigger *trigger;
-
-	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		struct hist *hist = trigger->program.hist;
-
-		hist_forget_tally(hist, hist->retired);
-		hist->retired = NULL;
-	}
-	hist_wake_readers();
-}
 
 /* A named histogram may be on one event twice, and its events are drained once. */
 static const struct hist_tally *drained_tally(const struct hist *hist, struct list_head *earlier)
@@ -53,34 +15,45 @@ static const struct hist_tally *drained_tally(const struct hist *hist, struct li
 	return hist->retired;
 }
 
+static struct hist_copy *take_copy(const struct hist_trigger *trigger, enum hist_reading what,
+				   struct list_head *earlier)
+{
+	const struct hist *hist = trigger->program.hist;
+
+	if (what == HIST_READ_STARTS)
+		return hist_copy_starts(trigger);
+	return hist_copy_take(trigger,
+			      what == HIST_DRAIN_ROWS ? drained_tally(hist, earlier) : hist->tally);
+}
+
 /**
  * hist_read_site - take a copy for each trigger of an event
  * @site: the event
  * @copies: an empty list for them
- * @drain: the histograms start again from zero, and each event is in one drain only
+ * @what: what to copy
  *
- * Return: 0; or -ENOMEM, and the list is empty.
+ * Return: 0; or -ENOMEM, and then the list is empty and nothing has been drained.
  */
-int hist_read_site(struct trace_event_file *site, struct list_head *copies, bool drain)
+int hist_read_site(struct trace_event_file *site, struct list_head *copies, enum hist_reading what)
 {
+	bool drains = what == HIST_DRAIN_ROWS;
 	struct hist_trigger *trigger;
 
-	if (drain && retire_tallies(site))
+	if (drains && hist_drain_begin(site))
 		return -ENOMEM;
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		const struct hist *hist = trigger->program.hist;
-		const struct hist_tally *tally = drain ? drained_tally(hist, copies) :
-							 hist->tally;
-		struct hist_copy *copy = hist_copy_take(trigger, tally);
+		struct hist_copy *copy = take_copy(trigger, what, copies);
 
 		if (!copy) {
 			hist_free_copies(copies);
+			if (drains)
+				hist_drain_undo(site);
 			return -ENOMEM;
 		}
 		list_add_tail(&copy->node, copies);
 	}
-	if (drain)
-		free_retired(site);
+	if (drains)
+		hist_drain_finish(site);
 	return 0;
 }
 
@@ -115,8 +88,6 @@ u64 hist_read_hits(struct trace_event_file *site, bool present)
 		hits += hist->past_hits;
 		if (present)
 			hits += hist_tally_hits(hist->tally, &hist->spec->layout);
-		if (present && hist->retired)
-			hits += hist_tally_hits(hist->retired, &hist->spec->layout);
 	}
 	return hits;
 }

@@ -33,8 +33,8 @@ struct trace_array;
  * @instance: the tracing instance of its first trigger
  * @hold: belongs to the glue, for hist_instance_hold()
  * @peak: belongs to the glue, for the hist_snapshot_*() functions
- * @retired: a tally that a drain has taken out but not yet copied, or NULL. If a drain
- *	fails, the next one reports this tally, so nothing is lost.
+ * @retired: while a drain runs, the tally that it has taken out; otherwise NULL
+ * @spare: an empty tally for the next drain, or NULL
  * @past_hits: the hits of all tallies that were drained or cleared, which poll() needs
  */
 struct hist {
@@ -48,7 +48,7 @@ struct hist {
 	struct trace_array *instance;
 	struct list_head hold;
 	u64 *peak;
-	struct hist_tally *retired;
+	struct hist_tally *retired, *spare;
 	u64 past_hits;
 };
 

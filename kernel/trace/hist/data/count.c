@@ -143,3 +143,35 @@ u32 hist_count_anywhere(struct hist_tally *tally, const struct hist_aggregate_in
 	update((union cell *)hist_shared_cells(tally, layout, layout->other), inputs, regs, true);
 	return layout->other;
 }
+
+/**
+ * hist_count_cells - add the cells of many events to a row
+ * @tally: has the row, and events may be using it
+ * @layout: of its histogram
+ * @row: its number
+ * @cells: what to add. The events are already in the sketches.
+ */
+void hist_count_cells(struct hist_tally *tally, const struct hist_layout *layout, u32 row,
+		      const u64 *cells)
+{
+	union cell *sums = (union cell *)hist_shared_cells(tally, layout, row);
+
+	for (size_t i = layout->nr_sketches; i < layout->nr_aggregates; i++) {
+		const struct hist_aggregate *aggregate = &layout->aggregates[i];
+		unsigned int at = aggregate->cell;
+
+		if (aggregate->kind == HIST_EXTREME) {
+			lift(sums + at, cells[at], true);
+		} else if (aggregate->kind == HIST_SUM) {
+			add(sums + at, cells[at], true);
+		} else {
+			for (; at < aggregate->cell + (2 << aggregate->is_signed); at += 2) {
+				add_wide(sums + at, cells[at], false, true);
+				add(sums + at + 1, cells[at + 1], true);
+			}
+		}
+	}
+	/* As in update(), a reader that sees the count sees an extreme. */
+	smp_wmb();
+	add(sums, cells[0], true);
+}

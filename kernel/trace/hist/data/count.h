@@ -22,6 +22,8 @@ struct hist_aggregate_inputs {
 
 void hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
 		       u32 row, const u64 *regs);
+void hist_count_cells(struct hist_tally *tally, const struct hist_layout *layout, u32 row,
+		      const u64 *cells);
 u32 hist_count_anywhere(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
 			u32 row, const u64 *regs);
 

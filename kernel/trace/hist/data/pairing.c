@@ -35,14 +35,6 @@ static __always_inline struct hist_slot *find(const struct hist_store *store, st
 	return NULL;
 }
 
-/* Whether all that was read from @slot belongs to @state */
-static __always_inline bool unchanged(const struct hist_slot *slot, s64 state)
-{
-	/* Pairs with the cmpxchg that sets SLOT_BUSY. */
-	smp_rmb();
-	return atomic64_read(&slot->state) == state;
-}
-
 static enum victim judge(const struct hist_store *store, s64 state)
 {
 	bool spent = !(state & READ_ONCE(store->needed_mask));
@@ -106,7 +98,7 @@ static u32 drop_twins(struct hist_store *store, struct hist_key key)
 	smp_mb();
 	while ((first = find(store, key, NULL, &kept)) &&
 	       (twin = find(store, key, first, &state))) {
-		if (!unchanged(first, kept))
+		if (!hist_slot_unchanged(first, kept))
 			continue;
 		/* A writer owns the twin, so its start is the later one. */
 		if (state & SLOT_BUSY) {
@@ -176,7 +168,7 @@ struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key 
 	while ((slot = find(store, key, NULL, &state))) {
 		/* The start that is being written counts as the later one. */
 		if (unlikely(state & SLOT_BUSY)) {
-			if (unchanged(slot, state))
+			if (hist_slot_unchanged(slot, state))
 				return (struct hist_put_losses){ !!(new_state & SLOT_UNREAD) };
 			continue;
 		}

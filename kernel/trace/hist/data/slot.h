@@ -53,4 +53,12 @@ static __always_inline struct hist_slot *hist_slot_at(const struct hist_store *s
 	return store->slots + (at & store->mask) * store->slot_bytes;
 }
 
+/* Returns whether all that has been read from @slot belongs to @state. */
+static __always_inline bool hist_slot_unchanged(const struct hist_slot *slot, s64 state)
+{
+	/* Pairs with the cmpxchg that sets SLOT_BUSY. */
+	smp_rmb();
+	return atomic64_read(&slot->state) == state;
+}
+
 #endif /* _HIST_SLOT_H */

@@ -3,7 +3,7 @@
 #include <linux/sched.h>
 
 #include "../base/memory.h"
-#include "slot.h"
+#include "pairing.h"
 
 /* Starts that have a row never fill more than half of the store. */
 #define SLOTS_PER_ROW 2
@@ -149,4 +149,41 @@ u64 hist_store_waiting(const struct hist_store *store)
 			cond_resched();
 	}
 	return unread;
+}
+
+/* Returns whether @slot holds an unread start. If so, and @to is not NULL, it is copied whole. */
+static bool copy_if_unread(const struct hist_store *store, const struct hist_slot *slot, u64 *to)
+{
+	s64 state;
+
+	do {
+		/* Pairs with the release in hist_slot_fill(). A busy slot is not unread. */
+		state = atomic64_read_acquire(&slot->state);
+		if (!(state & SLOT_UNREAD) || !to)
+			return state & SLOT_UNREAD;
+		hist_slot_copy(to, slot->words, store->key_words + store->payload_words);
+	} while (!hist_slot_unchanged(slot, state));
+	return true;
+}
+
+/**
+ * hist_store_collect - copy the starts that no end has read yet, in no order
+ * @store: the store, which events may be using
+ * @starts: gets as many of them as fit. Each is its packed key and its payload.
+ * @room: how many fit
+ *
+ * Return: how many there are.
+ */
+u32 hist_store_collect(const struct hist_store *store, u64 *starts, u32 room)
+{
+	size_t words = store->key_words + store->payload_words;
+	u32 found = 0;
+
+	for (u32 at = 0; at <= store->mask; at++) {
+		found += copy_if_unread(store, hist_slot_at(store, at),
+					found < room ? starts + found * words : NULL);
+		if (!(at % 4096))
+			cond_resched();
+	}
+	return found;
 }

@@ -93,6 +93,7 @@ void hist_store_close(struct hist_store *store, bool closed);
 void hist_store_unpin(struct hist_store *store);
 u64 hist_store_forget(struct hist_store *store);
 u64 hist_store_waiting(const struct hist_store *store);
+u32 hist_store_collect(const struct hist_store *store, u64 *starts, u32 room);
 
 struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key key,
 				      const u64 *payload, u32 stamp, bool has_row);

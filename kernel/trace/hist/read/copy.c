@@ -174,6 +174,26 @@ static void copy_peak(struct hist_copy *copy, struct hist *hist)
 }
 
 /**
+ * hist_copy_create - make a copy that names a trigger, and has nothing else yet
+ * @trigger: the trigger
+ *
+ * Return: the copy, or NULL. The caller must also check whether its pool has failed.
+ */
+struct hist_copy *hist_copy_create(const struct hist_trigger *trigger)
+{
+	struct hist_copy *copy = kzalloc(sizeof(*copy), GFP_KERNEL);
+
+	if (!copy)
+		return NULL;
+	copy->spec = hist_spec_of(trigger);
+	refcount_inc(&copy->spec->refs);
+	copy->paused = hist_site_paused(trigger);
+	if (trigger->filter)
+		copy->filter = hist_pool_printf(&copy->pool, "%s", trigger->filter);
+	return copy;
+}
+
+/**
  * hist_copy_take - copy what a trigger shows
  * @trigger: the trigger
  * @tally: one of its histogram, or NULL to show nothing counted
@@ -183,16 +203,11 @@ static void copy_peak(struct hist_copy *copy, struct hist *hist)
 struct hist_copy *hist_copy_take(const struct hist_trigger *trigger,
 				 const struct hist_tally *tally)
 {
-	struct hist_copy *copy = kzalloc(sizeof(*copy), GFP_KERNEL);
+	struct hist_copy *copy = hist_copy_create(trigger);
 	struct hist *hist = trigger->program.hist;
 
 	if (!copy)
 		return NULL;
-	copy->spec = hist->spec;
-	refcount_inc(&hist->spec->refs);
-	copy->paused = hist_site_paused(trigger);
-	if (trigger->filter)
-		copy->filter = hist_pool_printf(&copy->pool, "%s", trigger->filter);
 	if (hist->readers)
 		copy->waiting = hist_store_waiting(hist->store);
 	if (hist->spec->snapshot_action)

@@ -38,8 +38,12 @@ struct seq_file;
  * @maxima: the greatest of each value over all rows
  * @peak: the value that last caused a snapshot(), followed by the flat key and the label of
  *	its row; or NULL
+ * @now: for hist_waiting, the time after the starts were copied
  * @memory: the allocation that holds the rows
  * @pool: owns @filter and @peak
+ *
+ * The copy for hist_waiting has no @rows. Its @memory holds @entries starts, each of them a
+ * flat key followed by the variables.
  */
 struct hist_copy {
 	struct list_head node;
@@ -54,6 +58,7 @@ struct hist_copy {
 	u32 values_at, saved_at;
 	u64 totals[HIST_MAX_VALUES], maxima[HIST_MAX_VALUES];
 	u64 *peak;
+	u64 now;
 	u64 *memory;
 	struct hist_pool pool;
 };
@@ -72,9 +77,16 @@ static inline const u64 *hist_row_saved(const struct hist_copy *copy, const u64 
 }
 
 /* copy.c */
+struct hist_copy *hist_copy_create(const struct hist_trigger *trigger);
 struct hist_copy *hist_copy_take(const struct hist_trigger *trigger,
 				 const struct hist_tally *tally);
 void hist_copy_free(struct hist_copy *copy);
+
+/* waiting.c */
+struct hist_copy *hist_copy_starts(const struct hist_trigger *trigger);
+
+/* json.c */
+size_t hist_json_widest(const struct hist_trigger *trigger);
 
 /* order.c */
 void hist_copy_sort(struct hist_copy *copy);
@@ -95,7 +107,7 @@ struct hist_format {
 	void (*foot)(struct seq_file *m, const struct hist_copy *copy);
 };
 
-extern const struct hist_format hist_text, hist_json;
+extern const struct hist_format hist_text, hist_json, hist_waiting;
 
 void hist_print_trigger(struct seq_file *m, const struct hist_spec *spec, const char *filter,
 			bool paused);

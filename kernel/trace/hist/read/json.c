@@ -158,6 +158,48 @@ static void put_foot(struct seq_file *m, const struct hist_copy *copy)
 	seq_puts(m, "}\n");
 }
 
+/* A byte of text takes at most six in JSON. */
+#define ESCAPED(bytes)	(6 * (bytes) + 2)
+#define NUMBER_WIDTH	21
+/* The punctuation and the fixed words around one member, and those of a head or a row. */
+#define MEMBER_WIDTH	128
+#define FRAME_WIDTH	1024
+
+static size_t width_of(const struct hist_term *term)
+{
+	size_t width = MEMBER_WIDTH;
+
+	if (term->mod == HIST_DIST)
+		return width + (HIST_BUCKET_ZERO << term->type.is_signed) * (3 * NUMBER_WIDTH + 3);
+	if (term->type.class == HIST_STACK)
+		return width + HIST_MAX_STACK_DEPTH * ESCAPED(KSYM_SYMBOL_LEN);
+	return width + ESCAPED(term->type.size) +
+	       (hist_has_label(term) ? ESCAPED(KSYM_SYMBOL_LEN) : 0);
+}
+
+/**
+ * hist_json_widest - a bound for the length of a trigger's head, of any row, and of its foot
+ * @trigger: the trigger
+ *
+ * Return: a number of bytes.
+ */
+size_t hist_json_widest(const struct hist_trigger *trigger)
+{
+	const struct hist_spec *spec = hist_spec_of(trigger);
+	const struct hist_action *save = spec->save_action;
+	size_t width = FRAME_WIDTH + (spec->syntax.nr_actions + 1) * MEMBER_WIDTH;
+
+	/* Every name is a piece of the trigger's text, and no piece is used more than twice. */
+	width += 2 * ESCAPED(strlen(spec->text)) + ESCAPED(strlen(trigger->filter ?: ""));
+	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++)
+		width += width_of(spec->keys[i]);
+	for (unsigned int i = 0; i < spec->syntax.nr_values; i++)
+		width += width_of(spec->values[i]);
+	for (unsigned int i = 0; save && i < save->syntax->nr_params; i++)
+		width += width_of(save->params[i]);
+	return width;
+}
+
 static void prepare(struct hist_copy *copy)
 {
 	hist_copy_sort(copy);

@@ -6,10 +6,9 @@
  * run() is compiled once for each size of key that is worth it, with and without
  * pairing. What is seldom needed is out of line, to leave it the CPU's registers.
  */
-#include <linux/math64.h>
 #include <linux/string.h>
-#include <linux/time64.h>
 
+#include "../base/divide.h"
 #include "../data/pairing.h"
 #include "act.h"
 #include "run.h"
@@ -26,7 +25,7 @@ static __always_inline u64 read_time(const struct hist_program *program, struct 
 	} else {
 		now = event->clock == clock ? event->now : clock();
 	}
-	return program->usecs ? div_u64(now + NSEC_PER_USEC / 2, NSEC_PER_USEC) : now;
+	return program->usecs ? hist_to_usecs(now) : now;
 }
 
 static __always_inline struct hist_key key_in(const struct hist_shape *shape, const u64 *words)

@@ -20,7 +20,8 @@ static char line[4096], text[1 << 16];
 
 static void serve(int knob, const char *nth, const char *file, const char *command)
 {
-	int fd = open(file, command ? O_WRONLY | O_APPEND : O_RDONLY);
+	int reading = strstr(file, "hist_drain") ? O_RDWR : O_RDONLY;
+	int fd = open(file, command ? O_WRONLY | O_APPEND : reading);
 	char left[16] = "";
 	ssize_t size;
 

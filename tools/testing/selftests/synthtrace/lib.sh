@@ -62,6 +62,12 @@ contents() {
 	REPLY=$(<"$REPLY/$2")
 }
 
+# drain EVENT: empties its histograms, and sets REPLY to their JSON.
+drain() {
+	folder "$1"
+	REPLY=$(cat 0<>"$REPLY/hist_drain")
+}
+
 # send EVENT TEXT: writes to the trigger file, and only returns the status.
 send() {
 	folder "$1"

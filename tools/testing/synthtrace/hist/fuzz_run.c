@@ -126,6 +126,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 	for (size_t i = 0; i < ARRAY_SIZE(sites); i++) {
 		free(world_read(sites[i], false, false));
 		check_json(world_read(sites[i], true, size % 2));
+		check_json(world_waiting(sites[i]));
 	}
 	while (!list_empty(&hist_triggers))
 		remove_by_read_back(last_unread());

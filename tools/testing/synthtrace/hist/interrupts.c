@@ -205,6 +205,27 @@ static void a_lent_field_is_that_of_the_start(void **state)
 	pair_in_a_storm(2, 20, "test.start.v");
 }
 
+static void a_reader_sees_whole_starts_while_it_is_interrupted(void **state)
+{
+	u64 starts = 0;
+
+	command(start, "hist:keys=key:a=u,b=v:size=128");
+	command(end, "hist:keys=key:x=$a+0:size=128");
+	keys = 3;
+	handler = start_or_end;
+	shim_interrupt = maybe_interrupt;
+	for (u64 round = 0; round < rounds() / 20; round++) {
+		look_at_starts(start);
+		for (int i = 0; i < json_object_array_length(member("/starts")); i++, starts++) {
+			u64 mark = number("/starts/%d/vars/a", i);
+
+			assert_int_equal(number("/starts/%d/vars/b", i), mark);
+			assert_int_equal(number("/starts/%d/key/key", i), mark >> 32);
+		}
+	}
+	assert_true(starts > 0);
+}
+
 static void start_the_newest_key(void)
 {
 	fire(start, .key = keys);
@@ -234,4 +255,5 @@ RUN_TESTS(TEST(rows_sums_and_maxima_are_exact),
 	  TEST(a_reader_sees_whole_records_while_it_is_interrupted),
 	  TEST(every_start_is_accounted_for_and_none_is_mixed),
 	  TEST(starts_that_bring_one_key_at_once_leave_one_waiting),
+	  TEST(a_reader_sees_whole_starts_while_it_is_interrupted),
 	  TEST(a_lent_field_is_that_of_the_start))

@@ -101,6 +101,7 @@ static void add_two_histograms(void)
 
 static void check_reserve(size_t total, size_t reserve)
 {
+	size_t blocks = shim_heap.blocks;
 	char *text;
 
 	shim_heap.total = total;
@@ -114,6 +115,7 @@ static void check_reserve(size_t total, size_t reserve)
 	text = world_read(start, true, true);
 	assert_non_null(text);
 	free(text);
+	assert_int_equal(shim_heap.blocks, blocks);
 	shim_heap.available = reserve / 2;
 	assert_null(world_read(start, true, true));
 }
@@ -146,37 +148,98 @@ static void a_read_that_fails_changes_nothing(void **state)
 	free(before);
 }
 
-/* Adds the hits of each of the two histograms in @text. */
-static void add_hits(u64 *hits, char *text)
+static void a_read_of_waiting_starts_can_fail(void **state)
 {
-	const char *at = text;
+	char *text = NULL;
 
-	for (int i = 0; text && i < 2; i++) {
-		at = strstr(at, "\"hits\": ") + strlen("\"hits\": ");
-		hits[i] += strtoull(at, NULL, 10);
+	command(start, "hist:keys=key:a=u if u");
+	command(end, "hist:keys=key:x=$a+0");
+	fire(start, .u = 3);
+	for (size_t nth = 1; !text; nth++) {
+		shim_heap.failing = shim_heap.calls + nth;
+		text = world_waiting(start);
+		assert_int_equal(!text, shim_heap.calls >= shim_heap.failing);
+	}
+	assert_non_null(strstr(text, "\"vars\": {\"a\": 3}"));
+	free(text);
+}
+
+/* Each event goes to two histograms that are alike, of which only one is ever drained. */
+static void fire_at_both(void)
+{
+	struct sample event = { .key = random_below(200), .u = get_random_u64() };
+
+	event.s = random_below(2) ? random_magnitude() : -random_magnitude();
+	snprintf(event.wide, sizeof(event.wide), "%llu", event.key);
+	shim_cpu = random_below(nr_cpu_ids);
+	world_fire(start, &event);
+	world_fire(end, &event);
+}
+
+/* Events come once the drain has put an empty tally in place. */
+static void fire_during_drain(void)
+{
+	if (!hist_first_on(start)->program.hist->retired)
+		return;
+	shim_interrupt = NULL;
+	for (int i = 0; i < 100; i++)
+		fire_at_both();
+}
+
+static void check_failed_drains(const char *flag)
+{
+	char *text = NULL;
+
+	for (size_t nth = 1; !text; nth++) {
+		char *shown, *wanted;
+
+		for (struct trace_event_file *site = start; site <= end; site++) {
+			command(site, "hist:keys=key,wide:vals=%s:x=u,y=s:sort=key:size=128%s:%s",
+				"u,u.avg,s.avg,s.min,s.dist,u.p50", flag,
+				"onmax($x).save(s):onmax($y).one(u)");
+			command(site, "hist:keys=byte:vals=u");
+		}
+		for (int i = 0; i < 150; i++)
+			fire_at_both();
+		shim_interrupt = fire_during_drain;
+		shim_heap.failing = shim_heap.calls + nth;
+		text = world_read(start, true, true);
+		shim_heap.failing = 0;
+		shim_interrupt = NULL;
+		shown = world_read(start, true, nth % 2);
+		wanted = world_read(end, true, false);
+		if (!text)
+			assert_string_equal(shown, wanted);
+		free(shown);
+		free(wanted);
+		hist_remove_all(start);
+		hist_remove_all(end);
 	}
 	free(text);
 }
 
-static void a_drain_that_fails_loses_nothing(void **state)
+static void a_drain_that_fails_has_never_happened(void **state)
 {
-	bool failed = true;
+	world_define("one u64 u");
+	check_failed_drains("");
+	check_failed_drains(":other");
+}
 
-	add_two_histograms();
-	for (size_t nth = 1; failed; nth++) {
-		u64 hits[2] = {};
+static void a_second_drain_needs_no_new_tally(void **state)
+{
+	size_t available = shim_heap.available;
 
-		fire(start, .u = 3);
-		shim_heap.failing = shim_heap.calls + nth;
-		add_hits(hits, world_read(start, true, true));
-		failed = shim_heap.calls >= shim_heap.failing;
-		shim_heap.failing = 0;
-		fire(start, .u = 4);
-		add_hits(hits, world_read(start, true, true));
-		add_hits(hits, world_read(start, true, true));
-		assert_int_equal(hits[0], 2);
-		assert_int_equal(hits[1], 2);
+	command(start, "hist:keys=key:vals=u.dist:x=u:onmax($x).save(v):size=32768");
+	drain(start);
+	shim_heap.available = SZ_1M;
+	for (u64 u = 9; u > 5; u--) {
+		fire(start, .key = u, .u = u, .v = u);
+		drain(start);
+		assert_int_equal(number("/hits"), 1);
+		assert_int_equal(events_in(member("/rows/0/values/u.dist")), 1);
+		assert_int_equal(number("/rows/0/tracked/0/saved/v"), u);
 	}
+	shim_heap.available = available;
 }
 
 RUN_TESTS(TEST(adding_pausing_clearing_and_removing),
@@ -186,4 +249,6 @@ RUN_TESTS(TEST(adding_pausing_clearing_and_removing),
 	  TEST(a_table_larger_than_free_memory_is_not_tried),
 	  TEST(tables_leave_a_reserve_of_which_a_drain_may_borrow_half),
 	  TEST(a_read_that_fails_changes_nothing),
-	  TEST(a_drain_that_fails_loses_nothing))
+	  TEST(a_read_of_waiting_starts_can_fail),
+	  TEST(a_drain_that_fails_has_never_happened),
+	  TEST(a_second_drain_needs_no_new_tally))

@@ -140,7 +140,7 @@ static void a_bucket_counts_past_32_bits(void **state)
 /* The JSON of these is too large to parse quickly, so the test looks at the reader's copy. */
 static const struct hist_copy *take_copy(struct list_head *copies)
 {
-	assert_int_equal(hist_read_site(start, copies, true), 0);
+	assert_int_equal(hist_read_site(start, copies, HIST_DRAIN_ROWS), 0);
 	return list_first_entry(copies, struct hist_copy, node);
 }
 

@@ -230,7 +230,38 @@ static void a_change_of_clock_counts_the_starts_that_it_spoils(void **state)
 	assert_int_equal(number("/rows/0/values/lat"), 50);
 }
 
-RUN_TESTS(TEST(a_million_fresh_keys_all_pair_in_constant_memory),
+static void waiting_starts_are_listed_and_left_alone(void **state)
+{
+	command(start, "hist:keys=wide,common_pid.execname,s.buckets=10:%s",
+		"t=common_timestamp.usecs,n=comm,d=s,k=stack");
+	command(end, "hist:keys=wide,common_pid,s.buckets=10:x=$d+0");
+	world_now = 5000;
+	fire(start, .wide = "ended");
+	fire(start, .wide = "waits", .common_pid = 3, .s = -4, .comm = "a\"b",
+	     .frames = { 1, 0x10 }, .stack = SAMPLE_LOCATOR(frames, 2 * sizeof(long)));
+	fire(end, .wide = "ended");
+	world_now = 9000;
+	for (int twice = 0; twice < 2; twice++) {
+		look_at_starts(start);
+		assert_int_equal(number("/format"), 1);
+		assert_int_equal(number("/now"), 9);
+		assert_int_equal(json_object_array_length(member("/starts")), 1);
+		assert_string_equal(string("/starts/0/key"),
+				    "{ \"wide\": \"waits\", \"common_pid\": 3, \"s\": -10, \"s.high\": -1 }");
+		assert_string_equal(string("/starts/0/vars"),
+				    "{ \"t\": 5, \"n\": \"a\\\"b\", \"d\": -4, \"k\": [ \"0x10S\" ] }");
+	}
+	fire(end, .wide = "waits", .common_pid = 3, .s = -4);
+	assert_prints(end, "Hits: 2\n");
+	look_at_starts(start);
+	assert_string_equal(string("/starts"), "[ ]");
+	look_at_starts(end);
+	assert_string_equal(string("/starts"), "[ ]");
+	assert_int_equal(number("/now"), 9000);
+}
+
+RUN_TESTS(TEST(waiting_starts_are_listed_and_left_alone),
+	  TEST(a_million_fresh_keys_all_pair_in_constant_memory),
 	  TEST(starts_that_never_end_give_way),
 	  TEST(every_start_is_accounted_for),
 	  TEST(only_an_operand_is_consumed),

@@ -179,6 +179,24 @@ static void the_other_row_and_the_sketches_lose_no_event(void **state)
 	check_distributions(drain_distributions);
 }
 
+/* Each drain but the last fails, at one of its allocations after the other. */
+static void fail_to_drain(void)
+{
+	static size_t nth;
+
+	shim_heap.failing = shim_heap.calls + 1 + nth++ % 6;
+	if (__atomic_load_n(&running, __ATOMIC_RELAXED) && hist_read_hits(start, true))
+		assert_null(world_read(start, true, true));
+	shim_heap.failing = 0;
+	if (!__atomic_load_n(&running, __ATOMIC_RELAXED))
+		drain_distributions();
+}
+
+static void drains_that_fail_lose_no_event(void **state)
+{
+	check_distributions(fail_to_drain);
+}
+
 static void raise_the_maximum(u64 cpu, u64 round)
 {
 	struct sample event = { .u = 1 + round * WORKERS + cpu };
@@ -271,6 +289,36 @@ static void a_crowded_store_accounts_for_every_start(void **state)
 	assert_true(totals.evicted > 0);
 }
 
+/* A start's u and v are both its key plus a multiple of 1000. Half of them never end. */
+static void start_and_sometimes_end(u64 cpu, u64 round)
+{
+	u64 key = (7 * round + cpu) % 400, mark = key + 1000 * (round * WORKERS + cpu);
+
+	fire(start, .key = key, .u = mark, .v = mark);
+	if (round % 2)
+		fire(end, .key = key);
+}
+
+static void check_waiting_starts(void)
+{
+	look_at_starts(start);
+	for (int i = 0; i < json_object_array_length(member("/starts")); i++) {
+		u64 mark = number("/starts/%d/vars/a", i);
+
+		assert_int_equal(number("/starts/%d/vars/b", i), mark);
+		assert_int_equal(number("/starts/%d/key/key", i), mark % 1000);
+		totals.hits++;
+	}
+}
+
+static void each_waiting_start_is_read_whole(void **state)
+{
+	command(start, "hist:keys=key:a=u,b=v:size=128");
+	command(end, "hist:keys=key:gap=$a-$b:size=128");
+	race(start_and_sometimes_end, check_waiting_starts);
+	assert_true(totals.hits > 0);
+}
+
 #define RACE(function) cmocka_unit_test_setup_teardown(function, setup, rig_teardown)
 
 RUN_TESTS(RACE(cpus_that_add_the_same_keys_share_their_rows),
@@ -278,7 +326,9 @@ RUN_TESTS(RACE(cpus_that_add_the_same_keys_share_their_rows),
 	  RACE(each_statistic_is_in_exactly_one_drain),
 	  RACE(a_table_that_fills_between_drains_counts_each_drop),
 	  RACE(the_other_row_and_the_sketches_lose_no_event),
+	  RACE(drains_that_fail_lose_no_event),
 	  RACE(onmax_keeps_the_true_maximum_with_its_fields),
 	  RACE(fresh_keys_all_pair_while_both_ends_are_drained),
 	  RACE(an_end_gets_all_its_variables_from_one_start),
+	  RACE(each_waiting_start_is_read_whole),
 	  RACE(a_crowded_store_accounts_for_every_start))

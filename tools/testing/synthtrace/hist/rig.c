@@ -64,6 +64,11 @@ void drain(struct trace_event_file *site)
 	keep(world_read(site, true, true));
 }
 
+void look_at_starts(struct trace_event_file *site)
+{
+	keep(world_waiting(site));
+}
+
 struct json_object *member(const char *pointer, ...)
 {
 	struct json_object *found = NULL;

@@ -15,6 +15,7 @@ void refuse(struct trace_event_file *site, const char *line, int code, const cha
 /* These keep the JSON of the event's first histogram, for the next three to find pointers in. */
 void look(struct trace_event_file *site);
 void drain(struct trace_event_file *site);
+void look_at_starts(struct trace_event_file *site);
 __printf(1, 2) struct json_object *member(const char *pointer, ...);
 u64 number_in(struct json_object *number);
 

@@ -56,7 +56,7 @@ static u64 finish_engine(void)
 	LIST_HEAD(copies);
 	u64 sum;
 
-	if (hist_read_site(start, &copies, false))
+	if (hist_read_site(start, &copies, HIST_READ_ROWS))
 		abort();
 	sum = list_first_entry(&copies, struct hist_copy, node)->totals[0];
 	hist_free_copies(&copies);

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The files hist, hist_json and hist_drain. A read at offset 0 takes copies,
- * and the rest of the file comes from those, one row at a time.
+ * The files hist, hist_json, hist_drain and hist_waiting. A read at offset 0 takes
+ * copies, and the rest of the file comes from those, one row at a time.
  */
-#include <linux/mount.h>
 #include <linux/namei.h>
 #include <linux/poll.h>
 #include <linux/slab.h>
@@ -17,7 +16,7 @@
  * struct reader - an open file
  * @lock: covers a whole read, and so all up to @item
  * @format: how it prints
- * @drains: it is hist_drain
+ * @reading: what it reads
  * @copied: @copies has been filled
  * @printed: the last of them has been printed
  * @delivered: and the user has all of it, so the next drain may replace them
@@ -32,7 +31,8 @@
 struct reader {
 	struct mutex lock; /* Comes before event_mutex. */
 	const struct hist_format *format;
-	bool drains, copied, printed, delivered;
+	enum hist_reading reading;
+	bool copied, printed, delivered;
 	struct list_head copies;
 	char *error;
 	const struct hist_copy *copy;
@@ -109,8 +109,33 @@ static void forget_copies(struct reader *reader)
 	reader->delivered = false;
 }
 
+/*
+ * seq_read() gets its buffer, and a larger one for a wide row, only when it needs them. If
+ * that failed after a drain, a reader that gave up would have lost the rows.
+ */
+static int provide_buffer(struct seq_file *m, struct trace_event_file *site)
+{
+	struct hist_trigger *trigger;
+	size_t size = PAGE_SIZE;
+	char *buffer;
+
+	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger))
+		size = max(size, hist_json_widest(trigger));
+	if (size <= m->size)
+		return 0;
+	buffer = kvmalloc(size, GFP_KERNEL_ACCOUNT | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+	if (!buffer)
+		return -ENOMEM;
+	kvfree(m->buf);
+	m->buf = buffer;
+	m->size = size;
+	m->count = 0;
+	return 0;
+}
+
 static int take_copies(struct reader *reader, struct file *file)
 {
+	bool drains = reader->reading == HIST_DRAIN_ROWS;
 	const struct hist_copy *copy;
 	struct trace_event_file *site;
 	int err;
@@ -124,27 +149,15 @@ static int take_copies(struct reader *reader, struct file *file)
 		if (!reader->error)
 			return -ENOMEM;
 	}
-	err = hist_read_site(site, &reader->copies, reader->drains);
+	err = drains ? provide_buffer(file->private_data, site) : 0;
+	err = err ?: hist_read_site(site, &reader->copies, reader->reading);
 	if (err)
 		return err;
 	reader->hits_read = hist_read_hits(site, false);
 	list_for_each_entry(copy, &reader->copies, node)
-		reader->hits_read += reader->drains ? 0 : copy->hits;
+		reader->hits_read += drains ? 0 : copy->hits;
 	reader->hits_polled = reader->hits_read;
 	return 0;
-}
-
-/*
- * seq_read() would get its buffer only after the drain, and a reader that then
- * gives up has lost the rows. This much holds all but the widest of them.
- */
-static int provide_buffer(struct seq_file *m)
-{
-	if (m->buf)
-		return 0;
-	m->buf = kvmalloc(SZ_16K, GFP_KERNEL_ACCOUNT);
-	m->size = m->buf ? SZ_16K : 0;
-	return m->buf ? 0 : -ENOMEM;
 }
 
 static int refresh_copies(struct reader *reader, struct file *file)
@@ -172,8 +185,9 @@ static ssize_t read_items(struct file *file, char __user *buffer, size_t size, l
 	if (!size)
 		return 0;
 	guard(mutex)(&reader->lock);
-	if (!reader->copied || (!*offset && (!reader->drains || reader->delivered)))
-		result = provide_buffer(m) ?: refresh_copies(reader, file);
+	if (!reader->copied ||
+	    (!*offset && (reader->reading != HIST_DRAIN_ROWS || reader->delivered)))
+		result = refresh_copies(reader, file);
 	if (result)
 		return result;
 	if (*offset != m->read_pos || !*offset)
@@ -212,7 +226,7 @@ static __poll_t poll_hits(struct file *file, struct poll_table_struct *table)
 }
 
 static int open_reader(struct inode *inode, struct file *file, const struct hist_format *format,
-		       bool drains)
+		       enum hist_reading reading)
 {
 	struct trace_event_file *site;
 	struct reader *reader;
@@ -229,7 +243,7 @@ static int open_reader(struct inode *inode, struct file *file, const struct hist
 	mutex_init(&reader->lock);
 	INIT_LIST_HEAD(&reader->copies);
 	reader->format = format;
-	reader->drains = drains;
+	reader->reading = reading;
 
 	guard(mutex)(&event_mutex);
 	site = event_file_file(file);
@@ -255,12 +269,17 @@ static int release_reader(struct inode *inode, struct file *file)
 
 static int open_text(struct inode *inode, struct file *file)
 {
-	return open_reader(inode, file, &hist_text, false);
+	return open_reader(inode, file, &hist_text, HIST_READ_ROWS);
 }
 
 static int open_json(struct inode *inode, struct file *file)
 {
-	return open_reader(inode, file, &hist_json, false);
+	return open_reader(inode, file, &hist_json, HIST_READ_ROWS);
+}
+
+static int open_waiting(struct inode *inode, struct file *file)
+{
+	return open_reader(inode, file, &hist_waiting, HIST_READ_STARTS);
 }
 
 /* A drain does what "clear" does, so it needs the right to write the trigger file. */
@@ -269,8 +288,6 @@ static int may_write_triggers(struct file *file)
 	struct dentry *trigger;
 	int err;
 
-	if (__mnt_is_readonly(file->f_path.mnt))
-		return -EROFS;
 	trigger = lookup_positive_unlocked("trigger", file_dentry(file)->d_parent,
 					   strlen("trigger"));
 	if (IS_ERR(trigger))
@@ -280,20 +297,24 @@ static int may_write_triggers(struct file *file)
 	return err;
 }
 
+/* A program that copies or searches every file opens this one read-only, and must not drain. */
 static int open_drain(struct inode *inode, struct file *file)
 {
-	return may_write_triggers(file) ?: open_reader(inode, file, &hist_json, true);
+	if (!(file->f_mode & FMODE_WRITE))
+		return open_json(inode, file);
+	return may_write_triggers(file) ?: open_reader(inode, file, &hist_json, HIST_DRAIN_ROWS);
 }
 
 /* seq_lseek() would print without the reader's lock. seq_read() finds the offset itself. */
-#define READER_OPERATIONS(open_function) {	\
-	.open = open_function,			\
-	.read = read_items,			\
-	.llseek = no_seek_end_llseek,		\
-	.poll = poll_hits,			\
-	.release = release_reader,		\
+#define READER_OPERATIONS(open_function, poll_function) {	\
+	.open = open_function,					\
+	.read = read_items,					\
+	.llseek = no_seek_end_llseek,				\
+	.poll = poll_function,					\
+	.release = release_reader,				\
 }
 
-const struct file_operations event_hist_fops = READER_OPERATIONS(open_text);
-const struct file_operations event_hist_json_fops = READER_OPERATIONS(open_json);
-const struct file_operations event_hist_drain_fops = READER_OPERATIONS(open_drain);
+const struct file_operations event_hist_fops = READER_OPERATIONS(open_text, poll_hits);
+const struct file_operations event_hist_json_fops = READER_OPERATIONS(open_json, poll_hits);
+const struct file_operations event_hist_drain_fops = READER_OPERATIONS(open_drain, poll_hits);
+const struct file_operations event_hist_waiting_fops = READER_OPERATIONS(open_waiting, NULL);

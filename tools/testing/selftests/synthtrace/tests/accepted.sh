@@ -6,7 +6,7 @@ test_the_readme_announces_each_extension() {
 	local readme word
 
 	readme=$(<README)
-	for word in hist_json hist_drain .loglin .p50 common_comm common_tgid \
+	for word in hist_json hist_drain hist_waiting .loglin .p50 common_comm common_tgid \
 		common_cgroup 'hist trigger' synthetic_events; do
 		[[ $readme == *"$word"* ]] || fail "README does not mention $word"
 	done

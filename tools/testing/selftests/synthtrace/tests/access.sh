@@ -12,6 +12,7 @@ test_the_new_files_are_no_more_open_than_hist() {
 
 	hist=$(stat -c '%a %u %g' $event/hist)
 	same hist_json "$hist" "$(stat -c '%a %u %g' $event/hist_json)"
+	same hist_waiting "$hist" "$(stat -c '%a %u %g' $event/hist_waiting)"
 	holds 'mode bits of hist_drain that trigger lacks' \
 		"(0$(stat -c %a $event/hist_drain) & ~0$(stat -c %a $event/trigger)) == 0"
 }
@@ -21,7 +22,7 @@ test_another_user_gets_nothing() {
 
 	trigger issue 'keys=dev'
 	chmod 755 .
-	for file in $event/{hist,hist_json,hist_drain,trigger} synthetic_events; do
+	for file in $event/{hist,hist_json,hist_drain,hist_waiting,trigger} synthetic_events; do
 		fails_with EACCES as 4000 cat "$file"
 	done
 	chmod 700 .
@@ -35,7 +36,8 @@ test_a_group_that_may_only_read_cannot_drain() {
 	matches hist 'Hits: 1' "$(as 4001 cat $event/hist)"
 	matches hist_json '"hits": ?1' "$(as 4001 cat $event/hist_json)"
 	! as 4001 sh -c "echo hist:keys=sector >>$event/trigger" 2>/dev/null || fail 'it added a trigger'
-	! as 4001 cat $event/hist_drain 2>/dev/null || fail 'it drained'
+	matches hist_drain '"hits": ?1' "$(as 4001 cat $event/hist_drain)"
+	! as 4001 sh -c "cat 0<>$event/hist_drain" 2>/dev/null || fail 'it drained'
 	mount -o remount,gid=0,mode=700 "$tracefs"
 	expect_counters issue hits=1
 }
@@ -48,6 +50,7 @@ test_a_user_who_was_given_an_instance_can_drain_it() {
 	chown 4000 instances/mine/events{,/block} $mine{,/trigger,/hist_drain}
 	as 4000 sh -c "echo hist:keys=dev >>$mine/trigger"
 	echo dev=1 >$mine/inject
-	matches hist_drain '"hits": ?1' "$(as 4000 cat $mine/hist_drain)"
+	matches hist_drain '"hits": ?1' "$(as 4000 sh -c "cat 0<>$mine/hist_drain")"
+	matches hist_json '"hits": ?0' "$(<$mine/hist_json)"
 	chmod 700 .
 }

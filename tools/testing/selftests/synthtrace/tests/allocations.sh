@@ -120,7 +120,7 @@ test_a_read_that_fails_loses_nothing() {
 	trigger issue 'keys=comm:b=bytes:size=128:onmax($b).save(cmd)'
 	for file in events/block/block_rq_issue/hist{,_json,_drain}; do
 		for ((n = 1, status = 0; !(status & 2); n++)); do
-			contents issue hist_drain
+			drain issue
 			inject issue 'dev=7 bytes=1'
 			fail_nth $n "$file"
 			((!(status & 1))) || REPLY=$(<"$file")

@@ -21,7 +21,7 @@ test_it_adds_a_trigger_to_an_instance() {
 }
 
 test_its_triggers_can_be_drained_and_removed() {
-	contents boot_call hist_drain
+	drain boot_call
 	matches 'the drain' '"count"' "$REPLY"
 	empty initcall/initcall_{finish,start} boot_call
 	define '!boot_call'

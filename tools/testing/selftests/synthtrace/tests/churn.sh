@@ -31,8 +31,12 @@ pick() { REPLY=${*:RANDOM % $# + 1:1}; }
 
 # look EVENT: only the witness reads the drain of fire_begin.
 look() {
-	pick hist hist_json hist_debug trigger hist_drain
-	[[ $1/$REPLY == begin/hist_drain ]] || contents "$1" "$REPLY"
+	pick hist hist_json hist_debug hist_waiting trigger hist_drain
+	if [[ $REPLY != hist_drain ]]; then
+		contents "$1" "$REPLY"
+	elif [[ $1 != begin ]]; then
+		drain "$1"
+	fi
 }
 
 steer() {
@@ -132,8 +136,13 @@ shoot() {
 
 # Reads the files of events that are being removed, so errors are expected.
 snoop() {
+	local file
+
 	until [[ -e $scratch/stop ]]; do
-		cat events/{synthetic/churn*,probes/*}/hist{,_json,_drain} >/dev/null 2>&1 || :
+		cat events/{synthetic/churn*,probes/*}/hist{,_json,_waiting} >/dev/null 2>&1 || :
+		for file in events/{synthetic/churn*,probes/*}/hist_drain; do
+			cat >/dev/null 2>&1 0<>"$file" || :
+		done
 		wait_for_turn
 	done
 }
@@ -165,7 +174,7 @@ pin_tracepoints() {
 }
 
 drain_witness() {
-	contents witness hist_drain
+	drain witness
 	[[ ! $REPLY =~ \"d\":\ [^0] ]] || fail "a false pair: $REPLY"
 	member hits "$REPLY"
 	pairs=$((pairs + REPLY))

@@ -19,7 +19,7 @@ test_a_bad_trigger_is_reported_and_leaves_nothing() {
 }
 
 test_its_triggers_can_be_drained_and_removed() {
-	contents task/task_newtask hist_drain
+	drain task/task_newtask
 	matches 'the drain' '"count"' "$REPLY"
 	empty sched/sched_{switch,waking} task/task_newtask
 }

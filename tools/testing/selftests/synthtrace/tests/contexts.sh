@@ -63,8 +63,8 @@ test_contexts_that_race_to_make_rows_make_each_once() {
 	expect_counters begin "hits=$begins" entries=$((begins / 64 + 1)) dropped=0
 }
 
-drain() {
-	contents begin hist_drain
+add_drain() {
+	drain begin
 	[[ $REPLY =~ \"count\":\ ?([0-9]+).*\"value\":\ ?(-?[0-9]+) ]] || return 0
 	((drains++, drained += BASH_REMATCH[1], drained_sum += BASH_REMATCH[2], 1))
 }
@@ -74,15 +74,15 @@ test_drains_add_up_to_what_was_fired() {
 
 	load_fire interrupts=1
 	trigger begin 'keys=one:vals=value'
-	storm drain
-	drain
+	storm add_drain
+	add_drain
 	same 'events' "$begins" $drained
 	same 'the sum' "$sum" $drained_sum
 	holds 'drains that found events' "$drains > 2"
 	figure "$drained events and their sum, exactly, in $drains drains"
 }
 
-drain_starts() { contents begin hist_drain; }
+drain_starts() { drain begin; }
 
 test_every_context_pairs_while_the_starts_are_drained() {
 	load_fire interrupts=1

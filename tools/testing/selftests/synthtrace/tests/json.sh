@@ -99,7 +99,7 @@ test_a_drain_reports_what_json_does_and_empties_it() {
 	inject issue 'bytes=2 sector=1' 'bytes=30 sector=2'
 	contents issue hist_json
 	json=$REPLY
-	contents issue hist_drain
+	drain issue
 	same 'the drain' "$json" "$REPLY"
 	expect_counters issue hits=0 entries=0
 	expect_rows issue
@@ -115,7 +115,7 @@ test_a_drain_frees_its_rows_and_resets_the_losses() {
 	for round in 1 2 3; do
 		fire 200
 		expect_counters begin entries=128 dropped=72
-		contents begin hist_drain
+		drain begin
 		matches "round $round" "\"id\": ?$((round * 200 - 199))[,}]" "$REPLY"
 	done
 }
@@ -124,10 +124,10 @@ test_starts_that_wait_stay_paired_across_drains() {
 	trigger issue 'keys=dev:s=sector,c=comm'
 	trigger complete 'keys=dev:d=sector-$s:vals=$d'
 	inject issue 'dev=1 sector=5'
-	contents issue hist_drain
+	drain issue
 	inject issue 'dev=2 sector=6'
-	contents issue hist_drain
-	contents complete hist_drain
+	drain issue
+	drain complete
 	expect_counters issue entries=0 waiting=2
 	inject complete 'dev=1 sector=15'{,}
 	expect_rows complete '{ dev: 1 } hitcount: 1 d: 10'
@@ -140,7 +140,7 @@ test_a_large_drain_read_in_small_pieces_loses_nothing() {
 	trigger begin 'keys=id'
 	fire 1000
 	folder begin
-	same 'rows read' 1000 "$(dd if="$REPLY/hist_drain" bs=97 status=none | grep -o '"id":' | wc -l)"
+	same 'rows read' 1000 "$(dd bs=97 status=none 0<>"$REPLY/hist_drain" | grep -o '"id":' | wc -l)"
 }
 
 # The shell reads ahead and seeks back to the end of the line.
@@ -154,15 +154,34 @@ test_a_drain_read_line_by_line_loses_nothing() {
 	while read -r line; do
 		member hits "$line"
 		hits=$((hits + REPLY))
-	done <"$REPLY/hist_drain"
+	done 0<>"$REPLY/hist_drain"
 	same 'hits in both histograms' 4 $hits
+	expect_counters issue hits=0
+}
+
+test_only_a_file_that_is_open_for_writing_too_drains() {
+	local json
+
+	trigger issue 'keys=dev'
+	inject issue dev=1
+	contents issue hist_json
+	json=$REPLY
+	contents issue hist_drain
+	same 'hist_drain, read-only' "$json" "$REPLY"
+	folder issue
+	mkdir "$scratch/copy"
+	cp "$REPLY"/hist* "$scratch/copy"
+	grep -rq nothing "$REPLY" 2>/dev/null || true
+	folder issue
+	! echo 1 2>/dev/null >"$REPLY/hist_drain" || fail 'a write succeeded'
+	expect_counters issue hits=1
 }
 
 test_opening_the_drain_without_reading_loses_nothing() {
 	trigger issue 'keys=dev'
 	inject issue dev=1
 	folder issue
-	: <"$REPLY/hist_drain"
+	: 0<>"$REPLY/hist_drain"
 	expect_counters issue hits=1
 }
 
@@ -171,7 +190,7 @@ test_a_shared_table_is_drained_once() {
 	trigger insert 'name=both:keys=dev'
 	inject issue dev=1
 	inject insert dev=1
-	contents insert hist_drain
+	drain insert
 	member count "$REPLY"
 	same 'the count' 2 "$REPLY"
 	expect_counters issue hits=0

@@ -10,7 +10,7 @@ test_a_locked_down_kernel_opens_none_of_the_files() {
 	trigger issue 'keys=dev'
 	inject issue dev=1
 	echo confidentiality >/sys/kernel/security/lockdown
-	for file in events/block/block_rq_issue/{hist,hist_json,hist_drain,hist_debug,trigger} \
+	for file in events/block/block_rq_issue/{hist,hist_json,hist_drain,hist_waiting,hist_debug,trigger} \
 		synthetic_events dynamic_events; do
 		fails_with EPERM cat "$file"
 	done

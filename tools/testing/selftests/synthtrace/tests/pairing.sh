@@ -161,7 +161,7 @@ test_two_ends_that_borrow_one_field_both_pair_across_a_drain() {
 		trigger complete "keys=dev:d$n=sector-\$s$n:onmatch(block.block_rq_issue).out$n(\$d$n,bytes)"
 	done
 	inject issue 'sector=3 bytes=512'
-	contents issue hist_drain
+	drain issue
 	inject complete sector=10
 	expect_rows out0 '{ d: 7, bytes: 512 } hitcount: 1'
 	expect_rows out1 '{ d: 7, bytes: 512 } hitcount: 1'

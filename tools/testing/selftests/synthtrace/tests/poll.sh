@@ -39,7 +39,7 @@ test_by_a_hit_after_a_drain_has_brought_the_count_back() {
 	inject issue dev=1
 	sleep_on issue
 	kill -STOP "$sleeper"
-	contents issue hist_drain
+	drain issue
 	inject issue dev=1
 	kill -CONT "$sleeper"
 	wait "$sleeper"

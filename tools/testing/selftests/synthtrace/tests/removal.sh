@@ -133,7 +133,7 @@ test_an_open_file_keeps_its_instance() {
 	local name file
 
 	mkdir instances/one
-	for name in hist hist_json hist_drain; do
+	for name in hist hist_json hist_drain hist_waiting; do
 		exec {file}<instances/one/events/block/block_rq_issue/$name
 		fails_with EBUSY rmdir instances/one
 		exec {file}<&-
@@ -144,7 +144,7 @@ test_an_open_file_keeps_its_instance() {
 test_files_left_open_on_a_synthetic_event_say_that_it_is_gone() {
 	local name file
 
-	for name in hist hist_json hist_drain; do
+	for name in hist hist_json hist_drain hist_waiting; do
 		define 'out u64 n'
 		trigger out 'keys=n'
 		exec {file}<events/synthetic/out/$name

@@ -62,6 +62,7 @@ void world_fire(struct trace_event_file *site, const void *record);
 /* files.c */
 int world_write(struct trace_event_file *site, const char *line, struct hist_error *error);
 char *world_read(struct trace_event_file *site, bool json, bool drain);
+char *world_waiting(struct trace_event_file *site);
 char *world_triggers(void);
 
 #endif /* WORLD_H */
