@@ -19,7 +19,8 @@ static bool names_cgroups(const struct column_sources *sources)
 void cgroups_plan(struct measurement *m)
 {
 	struct planned_hist removed = {
-		.keys = "id,path", .filter = "root == 0", .size = REMOVED_ROWS, .role = ROLE_CGROUPS,
+		.keys = "id,path", .filter = "root == 0", .size = REMOVED_ROWS,
+		.role = ROLE_CGROUPS,
 	};
 
 	if (!(names_cgroups(&m->keys) || names_cgroups(&m->context)) || !tfs_has("events/cgroup"))

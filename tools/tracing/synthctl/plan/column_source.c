@@ -234,7 +234,8 @@ const char *source_value(const struct column_source *source, const char *field,
 bool source_is_plain(const struct column_source *source)
 {
 	for (size_t i = 0; i < countof(generic); i++)
-		if (generic[i].from_tid && !strcmp(generic[i].source.field_name, source->field_name))
+		if (generic[i].from_tid &&
+		    !strcmp(generic[i].source.field_name, source->field_name))
 			return false;
 	return !strcmp(source->name, source->field_name) &&
 	       (!source->formula || source->naming == NAME_SYSCALL);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Rewrites one comparison at a time. What it does not understand is left for the kernel to judge. */
+/* Rewrites one comparison at a time. What it does not understand is left to the kernel. */
 #include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -136,7 +136,9 @@ static const char *resolve_comparison(const char *text, const void *scope)
 	const char *operator = skip_blanks(text + length);
 	size_t signs = strspn(operator, "=!<>&~");
 	char *value = textf("%s", skip_blanks(operator + signs));
-	struct comparison c = { textf("%.*s", (int)length, text), textf("%.*s", (int)signs, operator) };
+	struct comparison c = {
+		textf("%.*s", (int)length, text), textf("%.*s", (int)signs, operator),
+	};
 
 	trim_end(value);
 	if (!signs || !*value || !is_name(c.field))

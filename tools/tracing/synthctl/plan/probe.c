@@ -6,6 +6,7 @@
  *	uprobe:FILE:FUNCTION [NAME=FETCH[:TYPE]...]	uretprobe:...
  */
 #include <inttypes.h>
+#include <sys/utsname.h>
 
 #include "plan/filter_names.h"
 #include "plan/plan.h"
@@ -15,19 +16,8 @@
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
-/*
- * The argument with the stack pointer. On x86 a call pushes its return address, so at the
- * entry that is a word lower than after the return. Where we do not know the rule, the
- * calls of a function are told apart only by their order.
- */
+/* The argument with the stack pointer. */
 #define FRAME "_frame"
-#if defined(__x86_64__) || defined(__i386__)
-#define PUSHED_WORDS 1
-#elif defined(__aarch64__) || defined(__riscv)
-#define PUSHED_WORDS 0
-#else
-#define PUSHED_WORDS (-1)
-#endif
 
 /* The kernel's most. It is how many calls can be waiting for their return probe at once. */
 #define RETURN_SLOTS "4096"
@@ -60,9 +50,9 @@ static struct elf_places user_places(const char *place, bool on_return)
 	if (strpbrk(until_exit(path), BLANKS "#"))
 		die("the kernel cannot probe a path with a blank or a '#': %s", path);
 	places = elf_find(path, colon + 1);
+	/* Go moves its stacks, and ends if it finds the probe's return address on one. */
 	if (on_return && places.is_go)
-		die("%s is a Go program, which a return probe kills when its stack moves; pair two uprobes",
-		    path);
+		die("%s is a Go program, which a return probe would kill; pair two uprobes", path);
 	for (size_t i = 0; i < places.offsets.nr; i++)
 		places.offsets.at[i] = textf("%s:%s", path, places.offsets.at[i]);
 	return places;
@@ -119,6 +109,20 @@ static struct field argument_field(const char *argument)
 	return field;
 }
 
+/*
+ * On x86 a call pushes its return address, so at the entry the stack pointer is a word lower
+ * than after the return. Where we do not know the rule, calls pair only by their order.
+ */
+static const char *frame_at(bool on_return, unsigned int word_size)
+{
+	struct utsname system;
+
+	uname(&system);
+	if (strstr(system.machine, "86"))
+		return textf(FRAME "+%u", on_return ? 0 : word_size);
+	return strcmp(system.machine, "aarch64") ? NULL : FRAME;
+}
+
 static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind, const char *spec)
 {
 	struct words words = words_split(spec, BLANKS);
@@ -129,17 +133,18 @@ static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind
 		misuse("'%s' needs a function", kind->prefix);
 	/* kprobe_profile leaves out the system, so the name itself must be the run's own. */
 	event = event_new(plan->name, plan_unique(plan, textf("%s_probe", plan->name)));
-	places = kind->user ? user_places(words.at[0], kind->on_return) : kernel_places(words.at[0]);
+	places = kind->user ? user_places(words.at[0], kind->on_return) :
+			      kernel_places(words.at[0]);
 	event->function = places.offsets.at[0];
 	event->on_return = kind->on_return;
 	if (kind->on_return && words.nr == 1)
 		words_add(&words, "ret=$retval:s64");
 	for (size_t i = 1; i < words.nr; i++)
 		event_add_field(event, argument_field(words.at[i]));
-	if (PUSHED_WORDS >= 0 && tfs_is_extended()) {
+	if (tfs_is_extended())
+		event->frame = frame_at(kind->on_return, places.word_size);
+	if (event->frame)
 		words_add(&words, FRAME "=$stack");
-		event->frame = textf(FRAME "+%u", kind->on_return ? 0 : PUSHED_WORDS * places.word_size);
-	}
 	for (size_t i = 0; i < places.offsets.nr; i++) {
 		words.at[0] = places.offsets.at[i];
 		plan_define(plan, event, kind->type, words_join(&words, " "));

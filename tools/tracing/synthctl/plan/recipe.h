@@ -14,7 +14,7 @@
 /* In sched_switch, 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
 #define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
 
-/* A write to this file fires an event for each task that is off the CPU, with the number written. */
+/* Writing a number to this file fires an event with it for each task that is off the CPU. */
 #define CENSUS_FILE	"hist_census"
 #define CENSUS_FIRST	"0"
 #define CENSUS_LAST	"1"

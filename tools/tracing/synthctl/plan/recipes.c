@@ -9,6 +9,10 @@
 #define CENSUS		"synthtrace:task_census"
 #define FROM_CENSUS	"common_pid=prev_pid common_cpu=task_cpu common_stacktrace=stack"
 
+/* The state of a new task is 0, which min() gives the field's sign. */
+#define AS(side)	" " side "_pid=pid " side "_comm=comm " side "_prio=prio"
+#define FROM_NEW_TASK	"common_pid=pid prev_state=min(0,pid)" AS("prev") AS("next")
+
 #define WAIT_CONTEXT "pid,comm,cpu,blocker,blocker_pid,blocker_prio,blocker_ns,throttled_by"
 
 static const struct column_source waiting_task[] = {
@@ -63,7 +67,7 @@ const struct recipe recipes[] = {
 	{
 		.name = "wakeup",
 		.summary = "from a task's wakeup until it has a CPU",
-		.advice = "latency runq also counts preemptions, and latency offcpu a task that sleeps on",
+		.advice = "latency runq also counts preemptions, and latency offcpu sleeps",
 		.starts = {
 			{ "sched:sched_waking", "pid" },
 			{ "sched:sched_wakeup_new", "pid" },
@@ -97,8 +101,8 @@ const struct recipe recipes[] = {
 	{
 		.name = "block",
 		.revision = 1,
-		.summary = "from the issue of a block request to its completion, and its time in the queue",
-		.advice = "what the page cache or a network file system serves makes no request, and latency syscall sees it",
+		.summary = "a block request's time on the device, and in the queue before",
+		.advice = "latency syscall also sees what the page cache serves",
 		.starts = { { "synthtrace:io_issue", "id" } },
 		.end = { "synthtrace:io_done", "id" },
 		.subject = OF_STARTER,
@@ -128,7 +132,7 @@ const struct recipe recipes[] = {
 	{
 		.name = "irq",
 		.summary = "the time in a device's interrupt handler",
-		.advice = "the local timer and IPIs have no such handler, and pair can time their events",
+		.advice = "pair can time the local timer and IPIs, which have no handler",
 		.starts = { { "irq:irq_handler_entry", "common_cpu" } },
 		.end = { "irq:irq_handler_exit", "common_cpu" },
 		.subject = OF_NO_TASK,
@@ -174,10 +178,8 @@ const struct recipe recipes[] = {
 			{ "sched:sched_switch", "prev_pid", IS_TASK " && " LIVES_ON },
 			/* The waits that began before the run count from its beginning. */
 			{ CENSUS, "prev_pid", "round == " CENSUS_FIRST, .stand_ins = FROM_CENSUS },
-			/* A new task waits for its first turn. min() gives a signed zero. */
-			{ "sched:sched_wakeup_new", "pid",
-			  .stand_ins = "common_pid=pid prev_pid=pid prev_comm=comm prev_prio=prio "
-				       "prev_state=min(0,pid) next_pid=pid next_comm=comm next_prio=prio" },
+			/* A new task waits for its first turn. */
+			{ "sched:sched_wakeup_new", "pid", .stand_ins = FROM_NEW_TASK },
 		},
 		.end = { "sched:sched_switch", "next_pid" },
 		.clip = { CENSUS, "next_pid", "round == " CENSUS_LAST, .stand_ins = FROM_CENSUS },

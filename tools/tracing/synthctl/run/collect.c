@@ -166,8 +166,8 @@ static void add_hist(struct collector *collector, const struct planned_hist *pla
 /* hist_drain drains only if it is open for writing too, and else shows what it would drain. */
 static int read_file(struct document *doc, const char *path, bool drain)
 {
-	FILE *file = fopen(path, drain ? "r+e" : "re");
 	autofree char *text = NULL;
+	FILE *file = fopen(path, drain ? "r+e" : "re");
 	ssize_t length;
 	size_t size = 0;
 	int error;

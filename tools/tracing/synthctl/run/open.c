@@ -23,11 +23,16 @@ static struct json_object *variable(struct json_object *variables, const char *r
 	return json_object_object_get(variables, reference + 1);
 }
 
+static int64_t number(struct json_object *variables, const char *reference)
+{
+	return json_object_get_int64(variable(variables, reference));
+}
+
 /* The line of the trigger that keeps the starts; NULL if it cannot be read. */
 static struct json_object *read_starts(const struct plan *plan)
 {
-	const struct planned_hist *store = plan->hists;
 	autofree char *path = NULL, *line = NULL;
+	const struct planned_hist *store = plan->hists;
 	size_t size = 0, before = 0;
 	ssize_t length;
 	FILE *file;
@@ -60,9 +65,10 @@ static void save_variable(const struct measurement *m, struct tracked *open,
 	} else if (json_object_is_type(value, json_type_array)) {
 		for (size_t i = 0; i < json_object_array_length(value); i++) {
 			autofree char *inner = frames;
+			struct json_object *frame = json_object_array_get_idx(value, i);
 
 			frames = must_format("%s%s%s", inner ?: "", inner ? "\n" : "",
-					     json_object_get_string(json_object_array_get_idx(value, i)));
+					     json_object_get_string(frame));
 		}
 		cell = cell_stack(frames ?: "");
 	} else if (source->field.is_signed) {
@@ -78,7 +84,7 @@ static pid_t task_of(const struct open_waits *about, struct json_object *variabl
 {
 	for (size_t i = 0; i < about->columns.nr; i++)
 		if (about->columns.at[i].naming == NAME_TASK_COMM)
-			return json_object_get_int(variable(variables, about->columns.at[i].variable));
+			return number(variables, about->columns.at[i].variable);
 	return 0;
 }
 
@@ -93,11 +99,9 @@ static bool has_ended(pid_t task)
 static int64_t age_of(const struct open_waits *about, struct json_object *variables, uint64_t now,
 		      uint64_t monotonic)
 {
-	int64_t age = now - json_object_get_uint64(variable(variables, about->since));
+	int64_t age = now - number(variables, about->since);
 
-	if (!about->due)
-		return age;
-	return MIN(age, (int64_t)(monotonic - json_object_get_int64(variable(variables, about->due))));
+	return about->due ? MIN(age, (int64_t)(monotonic - number(variables, about->due))) : age;
 }
 
 static int oldest_first(const void *left, const void *right)
@@ -132,7 +136,7 @@ void open_waits_add(const struct measurement *m, struct result *result, bool las
 		int64_t age = age_of(about, variables, time, monotonic);
 		pid_t task = task_of(about, variables);
 
-		/* The kernel follows a program's calls only 64 deep, and does not count the rest. */
+		/* The kernel follows a program's calls 64 deep, and does not count the rest. */
 		if (about->are_calls && has_ended(task))
 			result_lose(result, LOST_MISSED, last);
 		/* synthctl itself is in the middle of the read that lists the starts. */

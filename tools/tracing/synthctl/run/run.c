@@ -251,7 +251,7 @@ static void finish_result(struct run *run, struct result *result, bool last, boo
 	if (!whole) {
 		result->lost_complete = false;
 		result_add_note(result, last || run->failure ?
-				"this result is incomplete: the kernel's tables could not be read to the end" :
+				"this result is incomplete: a table could not be read" :
 				"memory was short, so a later interval has some of this one's events");
 	} else if (last && !run->counted) {
 		result_add_note(result, run->m->if_empty);

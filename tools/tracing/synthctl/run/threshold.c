@@ -88,9 +88,9 @@ static void print_sources(const struct threshold *t, const struct column_sources
 			  const char *record)
 {
 	for (size_t i = 0; i < sources->nr; i++) {
+		autofree char *plain = NULL, *safe = NULL;
 		const struct column_source *source = &sources->at[i];
 		struct column column = { .flags = source->flags & COLUMN_HEX };
-		autofree char *plain = NULL, *safe = NULL;
 		struct cell cell = {};
 
 		if (source->field.kind == FIELD_STACK)

@@ -33,13 +33,14 @@ const char *cgroup_mount(void)
 /* Goes through the groups that exist now. */
 void cgroups_visit(name_visitor visit, void *data)
 {
-	char *roots[] = { (char *)cgroup_mount(), NULL };
-	FTS *walk = roots[0] ? fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL) : NULL;
+	char *top = (char *)cgroup_mount(), *roots[] = { top, NULL };
+	FTS *walk = top ? fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL) : NULL;
+	const FTSENT *entry;
 
-	for (const FTSENT *entry; walk && (entry = fts_read(walk));)
+	while (walk && (entry = fts_read(walk)))
 		if (entry->fts_info == FTS_D)
 			visit(entry->fts_ino,
-			      entry->fts_level ? skip_prefix(entry->fts_path, roots[0]) : "/", data);
+			      entry->fts_level ? skip_prefix(entry->fts_path, top) : "/", data);
 	if (walk)
 		fts_close(walk);
 }

@@ -54,7 +54,8 @@ static void find_functions(Elf *elf, const char *wanted, struct words *offsets,
 			const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
 			int type = GELF_ST_TYPE(symbol.st_info);
 
-			if (!name || !symbol.st_shndx || (type != STT_FUNC && type != STT_GNU_IFUNC))
+			if (!name || !symbol.st_shndx ||
+			    (type != STT_FUNC && type != STT_GNU_IFUNC))
 				continue;
 			if (strcmp(name, wanted))
 				words_add(others, name);

@@ -25,7 +25,8 @@ static void devices_visit(name_visitor visit, void *data)
 		uint64_t major = strtoul(basename(links.gl_pathv[i]), &minor, 10);
 
 		if (readlink(links.gl_pathv[i], target, sizeof(target) - 1) > 0)
-			visit(major << MINOR_BITS | strtoul(minor + 1, NULL, 10), basename(target), data);
+			visit(major << MINOR_BITS | strtoul(minor + 1, NULL, 10), basename(target),
+			      data);
 	}
 	globfree(&links);
 }
@@ -42,7 +43,8 @@ static char *device_name(uint64_t dev)
 }
 
 static const char *const softirqs[] = {
-	"HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED", "HRTIMER", "RCU",
+	"HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED", "HRTIMER",
+	"RCU",
 };
 
 static char *softirq_name(uint64_t vector)
