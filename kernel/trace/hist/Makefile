@@ -12,6 +12,6 @@ include $(src)/sources.mk
 obj-y += $(hist-engine) $(hist-glue-common)
 obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o site.o)
 obj-y += $(addprefix glue/builtin/,snapshot.o synth.o trigger.o wakeup.o)
-obj-y += glue/builtin/instance.o
-obj-y += glue/builtin/functions.o
+obj-y += $(addprefix glue/builtin/,functions.o instance.o opaque.o)
+obj-y += $(addprefix glue/builtin/,target.o target_file.o task_functions.o task_info.o)
 obj-$(CONFIG_HIST_TRIGGERS_DEBUG) += $(hist-engine-debug) glue/builtin/debug_file.o

@@ -65,6 +65,9 @@ extern const struct file_operations event_hist_waiting_fops;
 	"\t    :other     - one extra row for the events that find no room\n"	\
 	"\t    :only(x) :unless(x)  - count an event only if x is not 0, or is\n"	\
 	"\t    min(a,b) max(a,b)    - calls in an expression\n"			\
+	"\t    tgid(p) uid(p) cgroup(p) comm(p) vpid(p) - of the task with id p\n"	\
+	"\t    compat() task()      - in a 32-bit call; a number for this task\n"	\
+	"\t    in_target(p)         - 1 if the instance's hist_target names it\n"	\
 	"\t    .loglin    - a key in sixteen steps for each power of two\n"	\
 	"\t    common_comm common_tgid common_cgroup - the current task's\n"	\
 	"\t    lost       - counters in hist_json of what was not counted or paired\n"	\

@@ -6,6 +6,7 @@
 
 /* Each array of functions ends with an empty row. */
 static const struct hist_function *const arrays[] = {
+	hist_task_functions,
 	NULL,
 };
 

@@ -35,4 +35,7 @@ void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buf
 /* enable.c */
 void hist_switches_remove(struct trace_event_file *file);
 
+/* task_functions.c */
+extern const struct hist_function hist_task_functions[];
+
 #endif /* _HIST_GLUE_H */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine's files at the top of each instance. Their inodes point to the instance. */
 #include "glue.h"
+#include "target.h"
 
 /**
  * struct instance_file - one of those files
@@ -17,6 +18,7 @@ struct instance_file {
 };
 
 static const struct instance_file instance_files[] = {
+	{ "hist_target", TRACE_MODE_WRITE, &hist_target_fops, hist_target_forget },
 	{}
 };
 

@@ -1,0 +1,363 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Keeps each instance's target, and tells whether a task belongs to it.
+ *
+ * A task's user and cgroup are read from the task at each event, so they cannot go out of
+ * date. Descent cannot be read that way, because an orphan forgets its parents. It is kept
+ * in a bitmap over all pids. Each new task has its bit set or cleared to match its creator's,
+ * so the bitmap never fills up and the later owner of a pid inherits nothing from the earlier
+ * one. An exit changes no bit, so a task belongs to the target until its very last event.
+ */
+#include <linux/rculist.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
+
+#include "target.h"
+#include "task_info.h"
+
+/**
+ * struct hist_target - the target of one instance
+ * @node: in the list of all targets, until the instance is removed
+ * @instance: the instance
+ * @users: the calls and open files that hold it, and one for the instance. A named
+ *	histogram can outlive the instance in which it was created.
+ * @rules: all of its rules
+ * @execs: those that wait for an exec
+ * @traits: those that name a user or a cgroup
+ * @nr_walked: the length of @execs and @traits together
+ * @members: a bit for each pid, or NULL until a rule names a task
+ *
+ * targets_lock covers all changes but those to single bits. Events and probes read with
+ * preemption off.
+ */
+struct hist_target {
+	struct list_head node;
+	struct trace_array *instance;
+	unsigned int users;
+	struct list_head rules, execs, traits;
+	unsigned int nr_walked;
+	unsigned long __rcu *members;
+};
+
+static LIST_HEAD(targets);
+static DEFINE_MUTEX(targets_lock);
+
+static bool is_writer(const struct target_rule *rule, pid_t tgid)
+{
+	return tgid == pid_nr(rule->pid) && pid_has_task(rule->pid, PIDTYPE_TGID);
+}
+
+static noinline bool has_trait(const struct hist_target *target, s64 pid)
+{
+	struct hist_task_info info;
+	const struct task_struct *task = hist_task_find(pid, &info);
+	const struct target_rule *rule;
+
+	if (task) {
+		info.tgid = task->tgid;
+		info.uid = hist_task_uid(task);
+		info.cgroup = hist_task_group(task);
+	}
+	list_for_each_entry_rcu(rule, &target->traits, walked) {
+		if (rule->cgroup ? hist_group_within(info.cgroup, rule->cgroup) :
+				   uid_eq(info.uid, rule->uid)) {
+			if (!is_writer(rule, info.tgid))
+				return true;
+		}
+	}
+	return false;
+}
+
+/**
+ * hist_target_has - tell whether a task belongs to a target
+ * @target: the target
+ * @pid: the task's id in the initial namespace. An idle task belongs to no target.
+ *
+ * Context: any, with preemption off. The caller holds hist_task_exits_get().
+ * Return: whether it does.
+ */
+bool hist_target_has(const struct hist_target *target, s64 pid)
+{
+	const unsigned long *members = rcu_dereference_raw(target->members);
+
+	if (pid <= 0 || pid >= PID_MAX_LIMIT)
+		return false;
+	if (members && test_bit(pid, members))
+		return true;
+	return !list_empty(&target->traits) && has_trait(target, pid);
+}
+
+static void follow_new_task(void *data, struct task_struct *child, unsigned long clone_flags)
+{
+	struct hist_target *target = data;
+	unsigned long *members = rcu_dereference_sched(target->members);
+
+	if (!members)
+		return;
+	/*
+	 * add_tasks() can already see a new thread. If we undo the bit that it gave the thread,
+	 * then we also see the one that it gave the creator before. The atomic operation is the
+	 * partner of its barrier.
+	 */
+	if (!test_bit(current->pid, members))
+		test_and_clear_bit(child->pid, members);
+	if (test_bit(current->pid, members))
+		set_bit(child->pid, members);
+}
+
+/* The thread is about to end all others of its process, and to take the leader's id. */
+static void follow_id_change(void *data, struct task_struct *task, struct linux_binprm *program)
+{
+	struct hist_target *target = data;
+	unsigned long *members = rcu_dereference_sched(target->members);
+
+	if (members && task->pid != task->tgid)
+		assign_bit(task->tgid, members, test_bit(task->pid, members));
+}
+
+static void follow_exec(void *data, struct task_struct *task, pid_t old_pid,
+			struct linux_binprm *program)
+{
+	struct hist_target *target = data;
+	unsigned long *members = rcu_dereference_sched(target->members);
+	const struct target_rule *rule;
+
+	list_for_each_entry_rcu(rule, &target->execs, walked) {
+		if (members && rule->pid == task_tgid(task))
+			set_bit(task->pid, members);
+	}
+}
+
+/* The probes run before all others, so that the triggers of the same events see their work. */
+static int start_following(struct hist_target *target)
+{
+	unsigned long *members = kvzalloc(BITS_TO_BYTES(PID_MAX_LIMIT), GFP_KERNEL_ACCOUNT);
+
+	if (!members || register_trace_prio_task_newtask(follow_new_task, target, INT_MAX))
+		goto free;
+	if (register_trace_prio_sched_prepare_exec(follow_id_change, target, INT_MAX))
+		goto undo_new_task;
+	if (register_trace_prio_sched_process_exec(follow_exec, target, INT_MAX))
+		goto undo_id_change;
+	rcu_assign_pointer(target->members, members);
+	return 0;
+
+undo_id_change:
+	unregister_trace_sched_prepare_exec(follow_id_change, target);
+undo_new_task:
+	unregister_trace_task_newtask(follow_new_task, target);
+	tracepoint_synchronize_unregister();
+free:
+	kvfree(members);
+	return -ENOMEM;
+}
+
+static void stop_following(struct hist_target *target)
+{
+	unregister_trace_sched_process_exec(follow_exec, target);
+	unregister_trace_sched_prepare_exec(follow_id_change, target);
+	unregister_trace_task_newtask(follow_new_task, target);
+}
+
+/* The lock keeps each id with its task, and a thread that comes later sees its creator's bit. */
+static void add_tasks(unsigned long *members, const struct target_rule *rule)
+{
+	struct task_struct *task, *thread;
+
+	guard(read_lock)(&tasklist_lock);
+	task = pid_task(rule->pid, PIDTYPE_PID);
+	if (!task)
+		return;
+	if (rule->kind == TARGET_TID) {
+		set_bit(task->pid, members);
+		return;
+	}
+	for_each_thread(task, thread) {
+		set_bit(thread->pid, members);
+		/* A creator comes before its thread in this list; see follow_new_task(). */
+		smp_mb__after_atomic();
+	}
+}
+
+static void add_rule(struct hist_target *target, struct target_rule *rule)
+{
+	switch (rule->kind) {
+	case TARGET_PID:
+	case TARGET_TID:
+		add_tasks(rcu_dereference_protected(target->members, true), rule);
+		break;
+	case TARGET_EXEC:
+		list_add_tail_rcu(&rule->walked, &target->execs);
+		break;
+	case TARGET_UID:
+	case TARGET_CGROUP:
+		list_add_tail_rcu(&rule->walked, &target->traits);
+		break;
+	}
+}
+
+/**
+ * hist_target_add - add rules to a target, all of them or none
+ * @target: the target
+ * @rules: the rules. On success the target has taken them, and the list is empty.
+ *
+ * Return: 0, -ENOMEM, or -ENOSPC past HIST_TARGET_MAX_WALKED.
+ */
+int hist_target_add(struct hist_target *target, struct list_head *rules)
+{
+	unsigned int nr_walked = 0;
+	bool names_task = false;
+	struct target_rule *rule;
+
+	list_for_each_entry(rule, rules, node) {
+		names_task |= rule->kind <= TARGET_EXEC;
+		nr_walked += rule->kind >= TARGET_EXEC;
+	}
+	guard(mutex)(&targets_lock);
+	if (target->nr_walked + nr_walked > HIST_TARGET_MAX_WALKED)
+		return -ENOSPC;
+	if (names_task && !rcu_access_pointer(target->members) && start_following(target))
+		return -ENOMEM;
+	list_for_each_entry(rule, rules, node) {
+		add_rule(target, rule);
+		cond_resched();
+	}
+	target->nr_walked += nr_walked;
+	list_splice_tail_init(rules, &target->rules);
+	return 0;
+}
+
+/**
+ * hist_target_free_rules - free rules that no event can see
+ * @rules: their list, which is left empty
+ */
+void hist_target_free_rules(struct list_head *rules)
+{
+	struct target_rule *rule, *next;
+
+	list_for_each_entry_safe(rule, next, rules, node) {
+		put_pid(rule->pid);
+#ifdef CONFIG_CGROUPS
+		if (rule->cgroup)
+			cgroup_put(rule->cgroup);
+#endif
+		kfree(rule);
+	}
+	INIT_LIST_HEAD(rules);
+}
+
+static void clear(struct hist_target *target)
+{
+	unsigned long *members = rcu_replace_pointer(target->members, NULL, true);
+
+	if (list_empty(&target->rules))
+		return;
+	if (members)
+		stop_following(target);
+	INIT_LIST_HEAD_RCU(&target->execs);
+	INIT_LIST_HEAD_RCU(&target->traits);
+	target->nr_walked = 0;
+	tracepoint_synchronize_unregister();
+	kvfree(members);
+	hist_target_free_rules(&target->rules);
+}
+
+/**
+ * hist_target_clear - remove all rules from a target, and all tasks that joined by them
+ * @target: the target
+ */
+void hist_target_clear(struct hist_target *target)
+{
+	guard(mutex)(&targets_lock);
+	clear(target);
+}
+
+/**
+ * hist_target_for_each - visit a target's rules in the order in which they were added
+ * @target: the target
+ * @visit: is called for each rule, and must not change any target
+ * @data: its second argument
+ */
+void hist_target_for_each(const struct hist_target *target,
+			  void (*visit)(const struct target_rule *rule, void *data), void *data)
+{
+	const struct target_rule *rule;
+
+	guard(mutex)(&targets_lock);
+	list_for_each_entry(rule, &target->rules, node)
+		visit(rule, data);
+}
+
+static struct hist_target *find(const struct trace_array *instance)
+{
+	struct hist_target *target;
+
+	list_for_each_entry(target, &targets, node) {
+		if (target->instance == instance)
+			return target;
+	}
+	return NULL;
+}
+
+/**
+ * hist_target_get - hold an instance's target, which is empty at first
+ * @instance: the instance
+ *
+ * Return: the target, or ERR_PTR(-ENOMEM).
+ */
+struct hist_target *hist_target_get(struct trace_array *instance)
+{
+	struct hist_target *target;
+
+	guard(mutex)(&targets_lock);
+	target = find(instance);
+	if (!target) {
+		target = kzalloc(sizeof(*target), GFP_KERNEL);
+		if (!target)
+			return ERR_PTR(-ENOMEM);
+		target->instance = instance;
+		target->users = 1;
+		INIT_LIST_HEAD(&target->rules);
+		INIT_LIST_HEAD(&target->execs);
+		INIT_LIST_HEAD(&target->traits);
+		list_add(&target->node, &targets);
+	}
+	target->users++;
+	return target;
+}
+
+static void put(struct hist_target *target)
+{
+	if (!--target->users)
+		kfree(target);
+}
+
+/**
+ * hist_target_put - undo hist_target_get()
+ * @target: the target
+ */
+void hist_target_put(struct hist_target *target)
+{
+	guard(mutex)(&targets_lock);
+	put(target);
+}
+
+/**
+ * hist_target_forget - empty the target of an instance that is being removed
+ * @instance: the instance
+ */
+void hist_target_forget(struct trace_array *instance)
+{
+	struct hist_target *target;
+
+	guard(mutex)(&targets_lock);
+	target = find(instance);
+	if (!target)
+		return;
+	clear(target);
+	list_del(&target->node);
+	put(target);
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An instance's target is the set of tasks for which in_target() is 1. It is the union of
+ * rules, each of which is a line of the file hist_target.
+ */
+#ifndef _HIST_TARGET_H
+#define _HIST_TARGET_H
+
+#include <linux/list.h>
+#include <linux/uidgid.h>
+
+struct cgroup;
+struct hist_target;
+struct pid;
+struct trace_array;
+
+/* An event or an exec walks through all rules but those of the first two kinds. */
+#define HIST_TARGET_MAX_WALKED 1024
+
+enum target_rule_kind {
+	TARGET_PID,
+	TARGET_TID,
+	TARGET_EXEC,
+	TARGET_UID,
+	TARGET_CGROUP,
+};
+
+/**
+ * struct target_rule - one line of hist_target
+ * @node: in the list of all rules, in the order in which they were written
+ * @walked: in the list that an exec walks, or in the one that an event walks
+ * @kind: its first word
+ * @number: its second word, in the writer's namespaces
+ * @pid: the task or process that it names. For a user or a cgroup this is the writer's
+ *	process, which does not belong to the target through this rule.
+ * @uid: the user of TARGET_UID
+ * @cgroup: the cgroup of TARGET_CGROUP
+ */
+struct target_rule {
+	struct list_head node, walked;
+	enum target_rule_kind kind;
+	u64 number;
+	struct pid *pid;
+	kuid_t uid;
+	struct cgroup *cgroup;
+};
+
+/* target.c */
+struct hist_target *hist_target_get(struct trace_array *instance);
+void hist_target_put(struct hist_target *target);
+void hist_target_forget(struct trace_array *instance);
+int hist_target_add(struct hist_target *target, struct list_head *rules);
+void hist_target_clear(struct hist_target *target);
+void hist_target_for_each(const struct hist_target *target,
+			  void (*visit)(const struct target_rule *rule, void *data), void *data);
+void hist_target_free_rules(struct list_head *rules);
+bool hist_target_has(const struct hist_target *target, s64 pid);
+
+/* target_file.c */
+extern const struct file_operations hist_target_fops;
+
+#endif /* _HIST_TARGET_H */
