@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the block layer and the drivers of volumes tell the events synthtrace:io_issue and
+ * synthtrace:io_done. A call is written HIST_IO(submit, bio), and is a no-op instruction
+ * while both events are off.
+ *
+ * These are plain calls and not tracepoints because they allocate and free memory, which a
+ * tracepoint's probe must not do on PREEMPT_RT.
+ */
+#ifndef _LINUX_HIST_IO_H
+#define _LINUX_HIST_IO_H
+
+#include <linux/blk_types.h>
+#include <linux/jump_label.h>
+#include <linux/rcupdate.h>
+
+struct gendisk;
+struct request;
+
+#ifdef CONFIG_HIST_SYNTHTRACE
+
+DECLARE_STATIC_KEY_FALSE(hist_io_enabled);
+
+/* The key is tested again under the lock, so that turning it off can wait for all calls. */
+#define HIST_IO(hook, ...)						\
+	do {								\
+		if (static_branch_unlikely(&hist_io_enabled)) {		\
+			rcu_read_lock();				\
+			if (static_key_enabled(&hist_io_enabled))	\
+				hist_io_##hook(__VA_ARGS__);		\
+			rcu_read_unlock();				\
+		}							\
+	} while (0)
+
+#else
+
+#define HIST_IO(...) do { } while (0)
+
+#endif /* CONFIG_HIST_SYNTHTRACE */
+
+/* Bios */
+void hist_io_submit(struct bio *bio);
+void hist_io_inherit(struct bio *bio, struct bio *parent);
+void hist_io_end(struct bio *bio);
+
+/* Requests */
+void hist_io_request_start(struct request *rq);
+void hist_io_request_issue(struct request *rq);
+void hist_io_request_done(struct request *rq, blk_status_t status, unsigned int bytes);
+void hist_io_request_free(struct request *rq);
+
+/* Volumes, which take bios and have no requests */
+void hist_io_volume_enter(struct bio *bio);
+void hist_io_volume_issue(struct bio *bio, const void *part, unsigned int sectors);
+void hist_io_volume_done(struct bio *bio, const void *part, struct block_device *bdev,
+			 blk_status_t status);
+void hist_io_volume_request(struct request *rq, struct gendisk *volume);
+
+#endif /* _LINUX_HIST_IO_H */

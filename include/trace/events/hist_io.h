@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Only kernel/trace/hist/glue/builtin/io.c fires these events, and it has their types. */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM synthtrace
+
+#if !defined(_TRACE_HIST_IO_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _TRACE_HIST_IO_H
+
+#include <linux/blktrace_api.h>
+#include <linux/tracepoint.h>
+
+#define HIST_IO_RWBS_LEN 8
+
+TRACE_EVENT_FN(io_issue,
+	       TP_PROTO(const struct hist_io *io, const struct gendisk *disk,
+			const struct hist_task_info *owner, u64 queue),
+	       TP_ARGS(io, disk, owner, queue),
+	       TP_STRUCT__entry(__field(u64, id)
+				__field(u64, queue)
+				__field(u64, cgroup)
+				__field(sector_t, sector)
+				__field(dev_t, dev)
+				__field(unsigned int, nr_sector)
+				__field(unsigned int, bytes)
+				__field(pid_t, pid)
+				__field(pid_t, tgid)
+				__field(unsigned short, ioprio)
+				__array(char, rwbs, HIST_IO_RWBS_LEN)
+				__array(char, comm, TASK_COMM_LEN)
+				__array(char, disk, DISK_NAME_LEN)),
+	       TP_fast_assign(__entry->id = io->id;
+			      __entry->queue = queue;
+			      __entry->cgroup = hist_group_id(owner->cgroup);
+			      __entry->sector = io->sector;
+			      __entry->dev = io->dev;
+			      __entry->nr_sector = io->nr_sector;
+			      __entry->bytes = io->bytes;
+			      __entry->pid = owner->pid;
+			      __entry->tgid = owner->tgid;
+			      __entry->ioprio = io->ioprio;
+			      blk_fill_rwbs(__entry->rwbs, io->opf);
+			      memcpy(__entry->comm, owner->comm, TASK_COMM_LEN);
+			      memcpy(__entry->disk, disk->disk_name, DISK_NAME_LEN);),
+	       TP_printk("id=%llx disk=%s dev=%d,%d rwbs=%s sector=%llu nr_sector=%u bytes=%u ioprio=%u queue=%llu comm=%s pid=%d tgid=%d cgroup=%llu",
+			 __entry->id, __entry->disk, MAJOR(__entry->dev), MINOR(__entry->dev),
+			 __entry->rwbs, (unsigned long long)__entry->sector, __entry->nr_sector,
+			 __entry->bytes, __entry->ioprio, __entry->queue, __entry->comm,
+			 __entry->pid, __entry->tgid, __entry->cgroup),
+	       hist_io_get, hist_io_put);
+
+TRACE_EVENT_FN(io_done,
+	       TP_PROTO(const struct hist_io *io, blk_status_t status),
+	       TP_ARGS(io, status),
+	       TP_STRUCT__entry(__field(u64, id)
+				__field(sector_t, sector)
+				__field(dev_t, dev)
+				__field(unsigned int, nr_sector)
+				__field(int, error)
+				__field(unsigned short, ioprio)
+				__array(char, rwbs, HIST_IO_RWBS_LEN)),
+	       TP_fast_assign(__entry->id = io->id;
+			      __entry->sector = io->sector;
+			      __entry->dev = io->dev;
+			      __entry->nr_sector = io->nr_sector;
+			      __entry->error = blk_status_to_errno(status);
+			      __entry->ioprio = io->ioprio;
+			      blk_fill_rwbs(__entry->rwbs, io->opf);),
+	       TP_printk("id=%llx dev=%d,%d rwbs=%s sector=%llu nr_sector=%u ioprio=%u error=%d",
+			 __entry->id, MAJOR(__entry->dev), MINOR(__entry->dev), __entry->rwbs,
+			 (unsigned long long)__entry->sector, __entry->nr_sector, __entry->ioprio,
+			 __entry->error),
+	       hist_io_get, hist_io_put);
+
+#endif /* _TRACE_HIST_IO_H */
+
+#undef TRACE_INCLUDE_FILE
+#define TRACE_INCLUDE_FILE hist_io
+#include <trace/define_trace.h>
