@@ -63,6 +63,7 @@ extern const struct file_operations event_hist_waiting_fops;
 	"\t    .p50 .p90 .p99 .p999 - a value's quantiles\n"			\
 	"\t    .dist      - a value's whole distribution, in JSON\n"		\
 	"\t    :other     - one extra row for the events that find no room\n"	\
+	"\t    :nest      - the variables of one key form a stack\n"		\
 	"\t    :only(x) :unless(x)  - count an event only if x is not 0, or is\n"	\
 	"\t    min(a,b) max(a,b)    - calls in an expression\n"			\
 	"\t    tgid(p) uid(p) cgroup(p) comm(p) vpid(p) - of the task with id p\n"	\

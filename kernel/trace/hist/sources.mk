@@ -4,7 +4,8 @@
 
 hist-engine := $(addprefix base/,error.o pool.o)
 hist-engine += $(addprefix parse/,action.o expr.o parse.o)
-hist-engine += $(addprefix data/,count.o key.o pairing.o sketch.o store.o table.o tally.o track.o)
+hist-engine += $(addprefix data/,count.o key.o nest.o pairing.o sketch.o store.o)
+hist-engine += $(addprefix data/,table.o tally.o track.o)
 hist-engine += $(addprefix spec/,compare.o layout.o modifier.o readback.o spec.o)
 hist-engine += core/registry.o
 hist-engine += $(addprefix bind/,action.o bind.o call.o field.o field_hist.o term.o var.o)

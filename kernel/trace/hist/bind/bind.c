@@ -257,6 +257,8 @@ int hist_bind_new(struct hist_binder *binder)
 	struct hist_spec *spec = binder->spec;
 	int err = 0;
 
+	if (spec->syntax.nest && !spec->syntax.nr_vars)
+		return hist_refuse(binder->error, ":nest", "nest needs a variable to keep");
 	for (unsigned int i = 0; !err && i < spec->syntax.nr_vars; i++)
 		err = check_var_name(binder, i);
 	err = err ?: hist_bind_actions(binder) ?: hist_link_field_hists(binder);

@@ -60,6 +60,9 @@ int hist_link_field_hists(struct hist_binder *binder)
 		if (!source->keys_from)
 			return hist_refuse(binder->error, source->field,
 					   "To lend this field, its event needs a histogram with keys like these");
+		if (hist_spec_of(source->keys_from)->syntax.nest)
+			return hist_refuse(binder->error, source->field,
+					   "A trigger with nest lends no field; keep it in a variable there");
 	}
 	return 0;
 }

@@ -65,8 +65,10 @@ static void compile_fetch(struct hist_compiler *compiler, struct hist_fetch *fet
 	fetch->store = source->hist->store;
 	fetch->claim = (struct hist_claim){ source->needs, source->consumes, source->paired_with };
 	fetch->shape = layout->shape;
-	fetch->same_key = !memcmp(mine, &layout->shape, sizeof(*mine));
-	fetch->to = hist_take_registers(compiler, layout->payload_words);
+	fetch->nested = layout->nested;
+	fetch->same_key = !layout->nested && !memcmp(mine, &layout->shape, sizeof(*mine));
+	fetch->to = hist_take_registers(compiler, layout->payload_words + layout->nested);
+	compiler->program->pops |= layout->nested;
 	if (!fetch->same_key)
 		fetch->work = hist_take_registers(compiler, layout->shape.words +
 							    max(layout->shape.words, mine->words));
@@ -101,6 +103,8 @@ static void compile_values(struct hist_compiler *compiler)
 	const struct hist_layout *layout = &spec->layout;
 	struct hist_program *program = compiler->program;
 
+	if (layout->nested)
+		program->nest_key = hist_take_registers(compiler, 1 + layout->shape.words);
 	program->payload = hist_take_registers(compiler, layout->payload_words);
 	for (unsigned int i = 0; i < spec->syntax.nr_vars; i++) {
 		unsigned int var = spec->var_order[i];

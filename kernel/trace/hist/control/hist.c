@@ -39,6 +39,9 @@ static void count_readers(struct hist *owner)
 	}
 	hist_store_set_readers(owner->store, owner->readers, consumed, stamped);
 	WRITE_ONCE(owner->store->several_pairings, several_pairings);
+	/* Without a reader the stacks are not kept up, so the next one must not find them. */
+	if (!owner->readers && owner->store->nested)
+		hist_store_forget(owner->store);
 }
 
 static void tell_sources(const struct hist_spec *spec)
@@ -55,6 +58,19 @@ static bool holds_instance(const struct hist_spec *spec)
 	return spec->syntax.nr_vars || spec->nr_sources || spec->syntax.nr_actions;
 }
 
+/* An end takes the top start off its stack, so a second reader would get the one below. */
+static int check_sources(const struct hist_spec *spec, struct hist_error *error)
+{
+	const struct hist_source *source;
+
+	for (source = spec->sources; source < hist_sources_end(spec); source++) {
+		if (source->hist->store->nested && source->hist->readers)
+			return hist_fail(error, -EBUSY, NULL,
+					 "Only one histogram can read the variables of a trigger with nest");
+	}
+	return 0;
+}
+
 static int refuse_memory(struct hist_error *error)
 {
 	return hist_fail(error, -ENOMEM, "size=",
@@ -68,7 +84,7 @@ static int allocate(struct hist *hist, struct hist_error *error)
 	u64 bytes = hist_tally_bytes(layout);
 
 	if (nr_vars)
-		bytes += hist_store_bytes(layout->rows, layout->shape.words, layout->payload_words);
+		bytes += hist_store_bytes(layout);
 	if (bytes >> 20 >= HIST_MAX_MIB)
 		return hist_fail(error, -ENOMEM, "size=",
 				 "A histogram takes less than " HIST_LIMIT(MAX_MIB)
@@ -77,8 +93,7 @@ static int allocate(struct hist *hist, struct hist_error *error)
 		return refuse_memory(error);
 	hist->tally = hist_tally_create(layout);
 	if (hist->tally && nr_vars)
-		hist->store = hist_store_create(layout->rows, layout->shape.words,
-						layout->payload_words, nr_vars);
+		hist->store = hist_store_create(layout, nr_vars);
 	return hist->tally && (hist->store || !nr_vars) ? 0 : refuse_memory(error);
 }
 
@@ -110,7 +125,7 @@ struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
 		return ERR_PTR(-ENOMEM);
 	hist->spec = spec;
 	hist->instance = hist_site_instance(site);
-	err = hist_clock_check(hist, error) ?: allocate(hist, error);
+	err = check_sources(spec, error) ?: hist_clock_check(hist, error) ?: allocate(hist, error);
 	if (!err && spec->snapshot_action)
 		err = hist_snapshot_start(hist, error);
 	if (err) {

@@ -113,6 +113,8 @@ struct hist_step {
  *	histogram does, it follows the nearest earlier fetch that does not follow any.
  * @shape: the layout of the keys in @store
  * @same_key: whether our own key has that layout, and so can be used as it is
+ * @nested: whether @store keeps stacks of starts. Our key is then always converted, and the
+ *	register before @work is for the level.
  * @to: the first of the registers that get the start's payload
  * @work: the first of the registers in which our key is converted, unless @same_key is set
  */
@@ -120,7 +122,7 @@ struct hist_fetch {
 	struct hist_store *store;
 	struct hist_claim claim;
 	struct hist_shape shape;
-	bool same_key;
+	bool same_key, nested;
 	u16 to, work;
 };
 
@@ -182,6 +184,8 @@ struct hist_action_code {
  * @guards_need_time: a guard reads the register @time
  * @nr_guards: the number of @guards
  * @guards: the guards, which an event meets before anything else
+ * @pops: whether any of @fetches is nested
+ * @nest_key: if @store keeps stacks of starts, the registers for a level and a copy of the key
  * @last_call: the list of the calls whose state must be put, or NULL
  *
  * The members from @loads to @actions are in the order in which an event uses them.
@@ -206,6 +210,8 @@ struct hist_program {
 	bool guards_need_time;
 	unsigned int nr_guards;
 	struct hist_guard_code guards[HIST_MAX_GUARDS];
+	bool pops;
+	u16 nest_key;
 	const struct hist_call *last_call;
 };
 

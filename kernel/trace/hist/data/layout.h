@@ -75,6 +75,7 @@ struct hist_column {
  * @shape: the layout of a key
  * @key_at: the offset of each of the key's fields in the flat form
  * @labelled: whether a label follows the key in a row
+ * @nested: whether the starts of one key form a stack, as nest.h describes
  * @trackers_at: the offset of the trackers in a row. Action i has word i of them, and they
  *	end with the last action that has onmax() or onchange().
  * @cells_at: the offset of the cells in a row. All CPUs share these.
@@ -92,7 +93,7 @@ struct hist_layout {
 	u32 rows, other;
 	struct hist_shape shape;
 	u16 key_at[HIST_MAX_KEYS];
-	bool labelled;
+	bool labelled, nested;
 	u16 trackers_at, cells_at, nr_cells;
 	u16 nr_sketches, nr_aggregates;
 	struct hist_aggregate aggregates[HIST_MAX_VALUES];

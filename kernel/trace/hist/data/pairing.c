@@ -18,23 +18,6 @@ enum victim {
 	IN_USE,
 };
 
-/* Gives the first slot that has @key, other than @except. */
-static __always_inline struct hist_slot *find(const struct hist_store *store, struct hist_key key,
-					      const struct hist_slot *except, s64 *state)
-{
-	u32 reach = READ_ONCE(store->reach[key.hash & store->mask]);
-
-	for (u32 i = 0, at = key.hash; i < reach; at += ++i) {
-		struct hist_slot *slot = hist_slot_at(store, at);
-
-		/* Pairs with the release in hist_slot_fill(). */
-		*state = atomic64_read_acquire(&slot->state);
-		if ((*state & SLOT_LIVE) && slot != except && hist_key_equals(key, slot->words))
-			return slot;
-	}
-	return NULL;
-}
-
 static enum victim judge(const struct hist_store *store, s64 state)
 {
 	bool spent = !(state & READ_ONCE(store->needed_mask));
@@ -43,6 +26,8 @@ static enum victim judge(const struct hist_store *store, s64 state)
 		return IN_USE;
 	if (!(state & SLOT_LIVE))
 		return VACANT;
+	if (state & SLOT_HEAD)
+		return UNREAD;
 	if ((state & SLOT_PIN) == READ_ONCE(store->pin))
 		return state & SLOT_VARS ? HAS_ROW : CONSUMED;
 	if (spent)
@@ -86,7 +71,7 @@ static void extend_reach(struct hist_store *store, u32 home, u32 probes)
 
 /*
  * Two contexts may have inserted one key at the same time. At least one of them
- * sees both slots, and empties the one that find() would not give.
+ * sees both slots, and empties the one that hist_slot_find() would not give.
  */
 static u32 drop_twins(struct hist_store *store, struct hist_key key)
 {
@@ -96,8 +81,8 @@ static u32 drop_twins(struct hist_store *store, struct hist_key key)
 
 	/* Orders our slot before the search. Pairs with itself. */
 	smp_mb();
-	while ((first = find(store, key, NULL, &kept)) &&
-	       (twin = find(store, key, first, &state))) {
+	while ((first = hist_slot_find(store, key, NULL, &kept)) &&
+	       (twin = hist_slot_find(store, key, first, &state))) {
 		if (!hist_slot_unchanged(first, kept))
 			continue;
 		/* A writer owns the twin, so its start is the later one. */
@@ -113,8 +98,19 @@ static u32 drop_twins(struct hist_store *store, struct hist_key key)
 	return unread;
 }
 
-static struct hist_put_losses insert(struct hist_store *store, struct hist_key key,
-				     const u64 *payload, u32 stamp, u32 new_state)
+/**
+ * hist_store_insert - give a slot to a key that hist_slot_find() did not find
+ * @store: where
+ * @key: the key
+ * @payload: its variables
+ * @stamp: of its event
+ * @new_state: the SLOT_* bits that it begins with
+ *
+ * Context: any.
+ * Return: the starts that were lost on the way.
+ */
+struct hist_put_losses hist_store_insert(struct hist_store *store, struct hist_key key,
+					 const u64 *payload, u32 stamp, u32 new_state)
 {
 	u32 now = atomic_inc_return_relaxed(&store->inserts);
 	struct hist_slot *slot;
@@ -136,7 +132,8 @@ static struct hist_put_losses insert(struct hist_store *store, struct hist_key k
 	return (struct hist_put_losses){
 		.overwritten = drop_twins(store, key),
 		.evicted = !!(state & SLOT_UNREAD),
-		.displaced = !(state & SLOT_UNREAD) && (state & READ_ONCE(store->needed_mask)),
+		.displaced = !(state & (SLOT_UNREAD | SLOT_HEAD)) &&
+			     (state & READ_ONCE(store->needed_mask)),
 	};
 }
 
@@ -165,7 +162,7 @@ struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key 
 	else if (!(new_state & SLOT_UNREAD))
 		return (struct hist_put_losses){};
 
-	while ((slot = find(store, key, NULL, &state))) {
+	while ((slot = hist_slot_find(store, key, NULL, &state))) {
 		/* The start that is being written counts as the later one. */
 		if (unlikely(state & SLOT_BUSY)) {
 			if (hist_slot_unchanged(slot, state))
@@ -179,7 +176,7 @@ struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key 
 			return (struct hist_put_losses){ !!(state & SLOT_UNREAD) };
 		}
 	}
-	return insert(store, key, payload, stamp, new_state);
+	return hist_store_insert(store, key, payload, stamp, new_state);
 }
 
 /**
@@ -199,7 +196,7 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 	s64 state, next;
 
 	/* A slot that is being written has no variables in its state. */
-	while ((slot = find(store, key, NULL, &state)) && !(claim->needs & ~state)) {
+	while ((slot = hist_slot_find(store, key, NULL, &state)) && !(claim->needs & ~state)) {
 		u32 stamp = READ_ONCE(slot->stamp);
 		bool spent;
 
@@ -235,7 +232,7 @@ bool hist_store_drop(struct hist_store *store, struct hist_key key)
 	struct hist_slot *slot;
 	s64 state;
 
-	while ((slot = find(store, key, NULL, &state)) && !(state & SLOT_BUSY)) {
+	while ((slot = hist_slot_find(store, key, NULL, &state)) && !(state & SLOT_BUSY)) {
 		if (atomic64_try_cmpxchg(&slot->state, &state, state & SLOT_TURN))
 			return state & SLOT_UNREAD;
 	}

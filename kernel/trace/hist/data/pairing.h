@@ -9,6 +9,27 @@
 
 #include "slot.h"
 
+struct hist_put_losses hist_store_insert(struct hist_store *store, struct hist_key key,
+					 const u64 *payload, u32 stamp, u32 new_state);
+
+/* Returns the first slot other than @except that has @key, with its @state; or NULL. */
+static __always_inline struct hist_slot *hist_slot_find(const struct hist_store *store,
+							struct hist_key key,
+							const struct hist_slot *except, s64 *state)
+{
+	u32 reach = READ_ONCE(store->reach[key.hash & store->mask]);
+
+	for (u32 i = 0, at = key.hash; i < reach; at += ++i) {
+		struct hist_slot *slot = hist_slot_at(store, at);
+
+		/* Pairs with the release in hist_slot_fill(). */
+		*state = atomic64_read_acquire(&slot->state);
+		if ((*state & SLOT_LIVE) && slot != except && hist_key_equals(key, slot->words))
+			return slot;
+	}
+	return NULL;
+}
+
 static inline bool hist_store_has_readers(const struct hist_store *store)
 {
 	return READ_ONCE(store->new_state) & SLOT_UNREAD;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A slot of the pairing store, and the protocol by which contexts share it. Only store.c and
- * pairing.[ch] use this.
+ * A slot of the pairing store, and the protocol by which contexts share it. Only store.c,
+ * nest.c and pairing.[ch] use this.
  *
  * One word, the state, governs a slot. A writer takes the slot with a cmpxchg that sets
  * SLOT_BUSY and increments SLOT_TURN. It fills the slot, and then stores the new state.
@@ -26,9 +26,11 @@
 #define SLOT_BUSY	BIT(17)
 /* Some trigger reads this store, and no end has read this start yet. */
 #define SLOT_UNREAD	BIT(18)
+/* The slot holds no start, but the depth of a stack of them in SLOT_VARS; see nest.h. */
+#define SLOT_HEAD	BIT(19)
 /* The start is pinned while these bits equal the store's pin, which is never 0. */
-#define SLOT_PIN	GENMASK(31, 19)
-#define SLOT_PIN_ONE	BIT(19)
+#define SLOT_PIN	GENMASK(31, 20)
+#define SLOT_PIN_ONE	BIT(20)
 /* These bits count the writes to the slot. */
 #define SLOT_TURN	GENMASK_ULL(63, 32)
 

@@ -8,44 +8,46 @@
 /* Starts that have a row never fill more than half of the store. */
 #define SLOTS_PER_ROW 2
 
-static u32 slot_bytes(u32 key_words, u32 payload_words)
+static u32 key_words(const struct hist_layout *layout)
 {
-	return sizeof(struct hist_slot) + (key_words + payload_words) * sizeof(u64);
+	return layout->nested + layout->shape.words;
+}
+
+static u32 slot_bytes(const struct hist_layout *layout)
+{
+	return sizeof(struct hist_slot) + (key_words(layout) + layout->payload_words) * sizeof(u64);
 }
 
 /**
  * hist_store_bytes - the memory of a store
- * @rows: the size of its histogram
- * @key_words: the size of a key
- * @payload_words: the size of one start's variables
+ * @layout: of its histogram
  *
  * Return: a number of bytes.
  */
-u64 hist_store_bytes(u32 rows, u32 key_words, u32 payload_words)
+u64 hist_store_bytes(const struct hist_layout *layout)
 {
-	return (u64)rows * SLOTS_PER_ROW * (slot_bytes(key_words, payload_words) + sizeof(u32));
+	return (u64)layout->rows * SLOTS_PER_ROW * (slot_bytes(layout) + sizeof(u32));
 }
 
 /**
  * hist_store_create - make an empty store, which has no readers
- * @rows: the size of its histogram, a power of two
- * @key_words: the size of a key
- * @payload_words: the size of one start's variables
- * @nr_vars: their number
+ * @layout: of its histogram
+ * @nr_vars: the number of variables in a start
  *
  * Return: the store, or NULL.
  */
-struct hist_store *hist_store_create(u32 rows, u32 key_words, u32 payload_words, u32 nr_vars)
+struct hist_store *hist_store_create(const struct hist_layout *layout, u32 nr_vars)
 {
 	struct hist_store *store = kzalloc(sizeof(*store), GFP_KERNEL);
-	u64 slots = rows * SLOTS_PER_ROW;
+	u64 slots = layout->rows * SLOTS_PER_ROW;
 
 	if (!store)
 		return NULL;
 	store->mask = slots - 1;
-	store->slot_bytes = slot_bytes(key_words, payload_words);
-	store->key_words = key_words;
-	store->payload_words = payload_words;
+	store->slot_bytes = slot_bytes(layout);
+	store->key_words = key_words(layout);
+	store->payload_words = layout->payload_words;
+	store->nested = layout->nested;
 	store->vars = BIT(nr_vars) - 1;
 	store->pin = SLOT_PIN_ONE;
 	hist_store_set_readers(store, false, 0, false);
@@ -79,7 +81,8 @@ void hist_store_destroy(struct hist_store *store)
  */
 void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped)
 {
-	WRITE_ONCE(store->slow_path, stamped ? HIST_STORE_STAMPED : 0);
+	WRITE_ONCE(store->slow_path,
+		   (stamped ? HIST_STORE_STAMPED : 0) | (store->nested ? HIST_STORE_NESTED : 0));
 	WRITE_ONCE(store->new_state, SLOT_LIVE | store->vars | (any ? SLOT_UNREAD : 0));
 	WRITE_ONCE(store->needed_mask, consumed ? SLOT_UNREAD | consumed : SLOT_LIVE);
 }
@@ -151,6 +154,12 @@ u64 hist_store_waiting(const struct hist_store *store)
 	return unread;
 }
 
+/* A reader gets a start's key and payload, but not its level. */
+static size_t start_words(const struct hist_store *store)
+{
+	return store->key_words - store->nested + store->payload_words;
+}
+
 /* Returns whether @slot holds an unread start. If so, and @to is not NULL, it is copied whole. */
 static bool copy_if_unread(const struct hist_store *store, const struct hist_slot *slot, u64 *to)
 {
@@ -161,7 +170,7 @@ static bool copy_if_unread(const struct hist_store *store, const struct hist_slo
 		state = atomic64_read_acquire(&slot->state);
 		if (!(state & SLOT_UNREAD) || !to)
 			return state & SLOT_UNREAD;
-		hist_slot_copy(to, slot->words, store->key_words + store->payload_words);
+		hist_slot_copy(to, slot->words + store->nested, start_words(store));
 	} while (!hist_slot_unchanged(slot, state));
 	return true;
 }
@@ -176,12 +185,11 @@ static bool copy_if_unread(const struct hist_store *store, const struct hist_slo
  */
 u32 hist_store_collect(const struct hist_store *store, u64 *starts, u32 room)
 {
-	size_t words = store->key_words + store->payload_words;
 	u32 found = 0;
 
 	for (u32 at = 0; at <= store->mask; at++) {
 		found += copy_if_unread(store, hist_slot_at(store, at),
-					found < room ? starts + found * words : NULL);
+					found < room ? starts + found * start_words(store) : NULL);
 		if (!(at % 4096))
 			cond_resched();
 	}

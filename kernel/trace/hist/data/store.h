@@ -25,12 +25,14 @@
 #include <linux/bits.h>
 #include <linux/cache.h>
 
-#include "key.h"
+#include "layout.h"
 
 /* Starts must record the stamp of their event, because a reader compares it across stores. */
 #define HIST_STORE_STAMPED	BIT(0)
 /* The store takes no starts for now, and counts each new one as evicted. */
 #define HIST_STORE_CLOSED	BIT(1)
+/* The starts of one key form a stack, so they must go through nest.c. */
+#define HIST_STORE_NESTED	BIT(2)
 
 /**
  * struct hist_store - the starts of one histogram, found by their key
@@ -49,6 +51,7 @@
  * @slow_path: HIST_STORE_* flags. While any is set, hist_store_put_quickly() declines.
  * @several_pairings: whether this is the store of a field histogram whose starts go with
  *	those of several other stores. To spend one of those then does not spend ours.
+ * @nested: whether a level precedes each key in a slot, as nest.h describes
  * @inserts: counts the insertions of keys. It is the clock by which the oldest start is found.
  */
 struct hist_store {
@@ -57,14 +60,14 @@ struct hist_store {
 	size_t mask, slot_bytes, key_words, payload_words;
 	u32 vars, new_state, needed_mask, pin;
 	u8 slow_path;
-	bool several_pairings;
+	bool several_pairings, nested;
 	atomic_t inserts ____cacheline_aligned;
 };
 
 /* The starts that one hist_store_put() lost. The new start itself may be among them. */
 struct hist_put_losses {
 	u32 overwritten;
-	bool evicted, displaced;
+	u8 evicted, displaced;
 };
 
 /**
@@ -84,8 +87,8 @@ struct hist_claim {
 	bool spend;
 };
 
-u64 hist_store_bytes(u32 rows, u32 key_words, u32 payload_words);
-struct hist_store *hist_store_create(u32 rows, u32 key_words, u32 payload_words, u32 nr_vars);
+u64 hist_store_bytes(const struct hist_layout *layout);
+struct hist_store *hist_store_create(const struct hist_layout *layout, u32 nr_vars);
 void hist_store_destroy(struct hist_store *store);
 
 void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped);

@@ -27,7 +27,7 @@ static const struct {
 static const struct {
 	const char *word;
 	enum hist_request request;
-	bool no_hitcount, other;
+	bool no_hitcount, other, nest;
 } flags[] = {
 	{ "pause", HIST_PAUSE },
 	{ "cont", HIST_CONTINUE },
@@ -36,6 +36,7 @@ static const struct {
 	{ "nohitcount", .no_hitcount = true },
 	{ "NOHC", .no_hitcount = true },
 	{ "other", .other = true },
+	{ "nest", .nest = true },
 };
 
 const char *const hist_guard_words[] = { "only(", "unless(" };
@@ -130,6 +131,7 @@ static int parse_word(const struct hist_parser *parser, struct hist_syntax *synt
 					 flags[i].request == HIST_CONTINUE;
 		syntax->no_hitcount |= flags[i].no_hitcount;
 		syntax->other |= flags[i].other;
+		syntax->nest |= flags[i].nest;
 		return 0;
 	}
 	if (!*clause)

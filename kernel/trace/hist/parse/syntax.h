@@ -112,6 +112,7 @@ struct hist_assignment {
  * @rows: the value of size=, rounded up to a power of two
  * @no_hitcount: whether to leave the count out when rows are printed
  * @other: whether events that find no room are counted in one extra row
+ * @nest: whether the starts of one key form a stack
  * @nr_keys: the number of @keys. There is at least one, unless there is a @key_fault.
  * @nr_values: the number of @values, without the hitcount that every histogram has
  * @nr_vars: the number of @vars
@@ -132,7 +133,7 @@ struct hist_syntax {
 	bool only_existing;
 	const char *name, *clock, *filter;
 	unsigned int rows;
-	bool no_hitcount, other;
+	bool no_hitcount, other, nest;
 	unsigned int nr_keys, nr_values, nr_vars, nr_sorts, nr_actions, nr_guards;
 	struct hist_guard_syntax guards[HIST_MAX_GUARDS];
 	struct hist_node *keys[HIST_MAX_KEYS];

@@ -50,9 +50,7 @@ static void print_memory(struct seq_file *m, const struct hist *hist)
 	seq_printf(m, "tally: %llu bytes, %u parts for each CPU\n", hist_tally_bytes(layout),
 		   hist->tally->shard_mask + 1);
 	if (hist->store)
-		seq_printf(m, "store: %llu bytes, %u readers\n",
-			   hist_store_bytes(layout->rows, layout->shape.words,
-					    layout->payload_words),
+		seq_printf(m, "store: %llu bytes, %u readers\n", hist_store_bytes(layout),
 			   hist->readers);
 	for (unsigned int i = 0; i < hist->spec->syntax.nr_vars; i++)
 		seq_printf(m, "variable %s: %s\n", hist->spec->vars[i].name,

@@ -9,6 +9,7 @@
 #include <linux/string.h>
 
 #include "../base/divide.h"
+#include "../data/nest.h"
 #include "../data/pairing.h"
 #include "act.h"
 #include "run.h"
@@ -47,6 +48,35 @@ static struct hist_key convert_key(const struct hist_program *program,
 	return key_in(&fetch->shape, packed);
 }
 
+static noinline bool pop(const struct hist_program *program, const struct hist_fetch *fetch,
+			 u64 *regs)
+{
+	struct hist_key key = convert_key(program, fetch, regs);
+
+	return hist_nest_pop(fetch->store, regs + fetch->work - 1, key.length, regs + fetch->to);
+}
+
+/* An end that does not pair must not leave its start on a stack, for the next end to take. */
+static noinline void discard_starts(const struct hist_program *program,
+				    const struct hist_fetch *fetch, u64 *regs)
+{
+	for (; fetch < program->fetches_end; fetch++) {
+		if (fetch->nested)
+			pop(program, fetch, regs);
+	}
+}
+
+static __always_inline bool take(const struct hist_program *program, const struct hist_fetch *fetch,
+				 struct hist_key key, u64 *regs, struct hist_claim *claim)
+{
+	if (unlikely(!fetch->same_key)) {
+		if (fetch->nested)
+			return pop(program, fetch, regs);
+		key = convert_key(program, fetch, regs);
+	}
+	return hist_store_take(fetch->store, key, regs + fetch->to, claim);
+}
+
 static noinline bool fetch_all(const struct hist_program *program, u64 *regs, u32 length, u32 hash)
 {
 	const struct hist_key key = { regs, length, hash };
@@ -58,12 +88,12 @@ static noinline bool fetch_all(const struct hist_program *program, u64 *regs, u3
 		claim.consumes = fetch->claim.consumes;
 		claim.follows = fetch->claim.follows;
 		claim.spend &= claim.follows;
-		if (!hist_store_take(fetch->store,
-				     fetch->same_key ? key : convert_key(program, fetch, regs),
-				     regs + fetch->to, &claim)) {
-			hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
-			return false;
-		}
+		if (take(program, fetch, key, regs, &claim))
+			continue;
+		if (unlikely(program->pops))
+			discard_starts(program, fetch + 1, regs);
+		hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
+		return false;
 	}
 	return true;
 }
@@ -105,20 +135,32 @@ static noinline u32 count_in_new_row(const struct hist_program *program, struct 
 	return row;
 }
 
+/* Returns the registers that hold a word for the level, and then the key. */
+static u64 *make_nest_key(const struct hist_program *program, u64 *regs, unsigned int length)
+{
+	memcpy(regs + program->nest_key + 1, regs, length * sizeof(*regs));
+	return regs + program->nest_key;
+}
+
 static noinline void keep_start(const struct hist_program *program, struct hist_event *event,
-				struct hist_key key, bool has_row)
+				u64 *regs, u32 length, u32 hash, bool has_row)
 {
 	struct hist_tally *tally = READ_ONCE(program->hist->tally);
+	struct hist_store *store = program->store;
 	struct hist_put_losses lost;
 
 	if (!event->stamp)
 		event->stamp = hist_next_stamp();
-	lost = hist_store_put(program->store, key, key.words + program->payload, event->stamp,
-			      has_row);
+	if (unlikely(store->nested))
+		lost = hist_nest_push(store, make_nest_key(program, regs, length), length,
+				      regs + program->payload);
+	else
+		lost = hist_store_put(store, (struct hist_key){ regs, length, hash },
+				      regs + program->payload, event->stamp, has_row);
 	if (lost.overwritten)
 		hist_lose(tally, HIST_OVERWRITTEN, lost.overwritten);
 	if (lost.evicted)
-		hist_lose(tally, HIST_EVICTED, 1);
+		hist_lose(tally, HIST_EVICTED, lost.evicted);
 	if (lost.displaced)
 		hist_lose(tally, HIST_DISPLACED, 1);
 }
@@ -195,7 +237,7 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 	if (pairs && program->store &&
 	    unlikely(!row ||
 		     !hist_store_put_quickly(program->store, key, regs + program->payload)))
-		keep_start(program, event, key, row);
+		keep_start(program, event, regs, key.length, key.hash, row);
 	if (pairs)
 		hist_act_all(program, event, tally, other ? counted : row, regs);
 	if (unlikely(READ_ONCE(hist_pollers)))
@@ -225,7 +267,17 @@ static void hist_run_other(const struct hist_program *program, struct hist_event
 static noinline void turn_away(const struct hist_program *program, struct hist_event *event,
 			       u64 *regs)
 {
-	hist_store_drop(program->store, make_key(program, event, regs, 0));
+	struct hist_key key = make_key(program, event, regs, 0);
+	struct hist_store *store = program->store;
+
+	if (program->pops)
+		discard_starts(program, program->fetches, regs);
+	if (!store || !hist_store_has_readers(store))
+		return;
+	if (!store->nested)
+		hist_store_drop(store, key);
+	else if (hist_nest_push_nothing(store, make_nest_key(program, regs, key.length), key.length))
+		hist_lose(READ_ONCE(program->hist->tally), HIST_OVERWRITTEN, 1);
 }
 
 static void hist_run_guarded(const struct hist_program *program, struct hist_event *event,
@@ -240,7 +292,7 @@ static void hist_run_guarded(const struct hist_program *program, struct hist_eve
 			hist_steps(guard->steps, event, regs);
 		if (!regs[guard->value] == guard->wants_zero)
 			continue;
-		if (program->store && hist_store_has_readers(program->store))
+		if (program->pops || (program->store && hist_store_has_readers(program->store)))
 			turn_away(program, event, regs);
 		return;
 	}

@@ -104,7 +104,7 @@ bool hist_same_spec(const struct hist_spec *a, const struct hist_spec *b)
 
 	if (x->nr_keys != y->nr_keys || x->nr_values != y->nr_values || x->nr_vars != y->nr_vars ||
 	    x->nr_actions != y->nr_actions || a->nr_sorts != b->nr_sorts ||
-	    x->other != y->other || !same_guards(a, b) ||
+	    x->other != y->other || x->nest != y->nest || !same_guards(a, b) ||
 	    !same_terms(a->keys, b->keys, x->nr_keys, sizeof(u64)) ||
 	    !same_terms(a->values, b->values, x->nr_values, 1))
 		return false;

@@ -121,6 +121,7 @@ void hist_lay_out(struct hist_spec *spec)
 
 	layout->rows = spec->syntax.rows;
 	layout->other = spec->syntax.other ? layout->rows + 1 : 0;
+	layout->nested = spec->syntax.nest;
 	lay_out_keys(spec);
 	lay_out_values(spec);
 

@@ -189,6 +189,8 @@ static void add_all(struct line *line, const struct hist_spec *spec)
 		add(line, ":nohitcount");
 	if (syntax->other)
 		add(line, ":other");
+	if (syntax->nest)
+		add(line, ":nest");
 	add_guards(line, spec);
 	for (unsigned int i = 0; i < syntax->nr_actions; i++)
 		add_action(line, syntax->actions[i]);

@@ -7,7 +7,7 @@ include $(trace)/hist/sources.mk
 LDLIBS := -lcmocka -ljson-c
 engine := $(patsubst %.o,$(trace)/hist/%.c,$(hist-engine) $(hist-engine-debug))
 core := $(engine) $(wildcard world/*.c) $(trace)/synth/parse.c
-tests := commands statistics expressions calls overflow keys pairing no_memory interrupts
+tests := commands statistics expressions calls overflow keys pairing nest no_memory interrupts
 
 all: $(addprefix $(O)/,$(tests) races fuzz_parse fuzz_run scaling)
 

@@ -7,7 +7,7 @@
 #include "rig.h"
 
 static void (*handler)(void);
-static unsigned int depth;
+static unsigned int depth, rarity = 1;
 static u64 keys;
 
 static struct ledger {
@@ -19,7 +19,7 @@ static void maybe_interrupt(void)
 {
 	unsigned int cpu = shim_cpu;
 
-	if (depth == HIST_CONTEXTS - 1 || random_below(16 << 2 * depth))
+	if (depth == HIST_CONTEXTS - 1 || random_below(16 * rarity << 2 * depth))
 		return;
 	depth++;
 	fired.nested++;
@@ -226,6 +226,33 @@ static void a_reader_sees_whole_starts_while_it_is_interrupted(void **state)
 	assert_true(starts > 0);
 }
 
+/* All contexts use one key, as they do with the pid of the task that they interrupt. */
+static void call_and_return(void)
+{
+	u64 mark = ++fired.starts;
+
+	fire(start, .u = mark);
+	if (!random_below(3))
+		call_and_return();
+	fire(end, .u = mark);
+}
+
+static void check_nested_pairs(void)
+{
+	look(end);
+	assert_int_equal(number("/hits"), fired.starts);
+	assert_int_equal(number("/rows/0/values/gap.max"), 0);
+}
+
+static void calls_in_interrupts_nest_in_any_step_of_another(void **state)
+{
+	command(start, "hist:keys=key:a=u:nest:size=128");
+	command(end, "hist:keys=key:gap=$a-u:vals=$gap.max:size=128");
+	rarity = 8;
+	storm(call_and_return, 20, check_nested_pairs);
+	rarity = 1;
+}
+
 static void start_the_newest_key(void)
 {
 	fire(start, .key = keys);
@@ -256,4 +283,5 @@ RUN_TESTS(TEST(rows_sums_and_maxima_are_exact),
 	  TEST(every_start_is_accounted_for_and_none_is_mixed),
 	  TEST(starts_that_bring_one_key_at_once_leave_one_waiting),
 	  TEST(a_reader_sees_whole_starts_while_it_is_interrupted),
+	  TEST(calls_in_interrupts_nest_in_any_step_of_another),
 	  TEST(a_lent_field_is_that_of_the_start))

@@ -79,7 +79,7 @@ static void pairing_with_actions_and_field_histograms(void **state)
 
 static void calls_and_guards(void **state)
 {
-	fail_in_turn(start, "hist:keys=name(twice(u)):x=max(u,v):only(twice(v)):"
+	fail_in_turn(start, "hist:keys=name(twice(u)):x=max(u,v):only(twice(v)):nest:other:"
 		     "onmax($x).save(twice($x))");
 }
 

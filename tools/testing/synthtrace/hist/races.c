@@ -261,9 +261,9 @@ static void drain_pairs(void)
 	totals.evicted += number("/lost/evicted");
 }
 
-static void check_pairs(void (*each_round)(u64 cpu, u64 round))
+static void check_pairs(void (*each_round)(u64 cpu, u64 round), const char *flag)
 {
-	command(start, "hist:keys=key:a=u,b=v:size=128");
+	command(start, "hist:keys=key:a=u,b=v:size=128%s", flag);
 	command(end, "hist:keys=key:gap=$a-$b:vals=$gap.max:size=128");
 	race(each_round, drain_pairs);
 	assert_int_equal(totals.hits + totals.unmatched, WORKERS * rounds());
@@ -273,20 +273,45 @@ static void check_pairs(void (*each_round)(u64 cpu, u64 round))
 
 static void fresh_keys_all_pair_while_both_ends_are_drained(void **state)
 {
-	check_pairs(pair_own_keys);
+	check_pairs(pair_own_keys, "");
 	assert_int_equal(totals.unmatched, 0);
 }
 
 static void an_end_gets_all_its_variables_from_one_start(void **state)
 {
-	check_pairs(pair_on_few_keys);
+	check_pairs(pair_on_few_keys, "");
 	assert_int_equal(totals.evicted, 0);
 }
 
 static void a_crowded_store_accounts_for_every_start(void **state)
 {
-	check_pairs(pair_in_a_crowded_store);
+	check_pairs(pair_in_a_crowded_store, "");
 	assert_true(totals.evicted > 0);
+}
+
+/* Each CPU descends ten calls deep on a key of its own, and returns. */
+static void recurse(u64 cpu, u64 round)
+{
+	u64 key = round / 20 * WORKERS + cpu, step = round % 20;
+
+	if (step < 10)
+		fire(start, .key = key, .u = step);
+	else
+		fire(end, .key = key, .u = 19 - step);
+}
+
+static void nested_calls_all_pair_on_every_cpu(void **state)
+{
+	command(start, "hist:keys=key:a=u:nest:size=128");
+	command(end, "hist:keys=key:gap=$a-u:vals=$gap.max:size=128");
+	race(recurse, drain_pairs);
+	assert_int_equal(totals.hits, WORKERS * (rounds() / 20 * 10));
+	assert_int_equal(totals.unmatched + totals.overwritten + totals.evicted, 0);
+}
+
+static void cpus_that_share_a_stack_account_for_every_start(void **state)
+{
+	check_pairs(pair_on_few_keys, ":nest");
 }
 
 /* A start's u and v are both its key plus a multiple of 1000. Half of them never end. */
@@ -331,4 +356,6 @@ RUN_TESTS(RACE(cpus_that_add_the_same_keys_share_their_rows),
 	  RACE(fresh_keys_all_pair_while_both_ends_are_drained),
 	  RACE(an_end_gets_all_its_variables_from_one_start),
 	  RACE(each_waiting_start_is_read_whole),
+	  RACE(nested_calls_all_pair_on_every_cpu),
+	  RACE(cpus_that_share_a_stack_account_for_every_start),
 	  RACE(a_crowded_store_accounts_for_every_start))
