@@ -10,8 +10,8 @@
 #define FROM_CENSUS	"common_pid=prev_pid common_cpu=task_cpu common_stacktrace=stack"
 
 /* The state of a new task is 0, which min() gives the field's sign. */
-#define AS(side)	" " side "_pid=pid " side "_comm=comm " side "_prio=prio"
-#define FROM_NEW_TASK	"common_pid=pid prev_state=min(0,pid)" AS("prev") AS("next")
+#define AS_PREV		"prev_pid=pid prev_comm=comm prev_prio=prio prev_state=min(0,pid)"
+#define FROM_NEW_TASK	AS_PREV " next_pid=pid next_comm=comm next_prio=prio common_pid=pid"
 
 #define WAIT_CONTEXT "pid,comm,cpu,blocker,blocker_pid,blocker_prio,blocker_ns,throttled_by"
 
@@ -157,6 +157,7 @@ const struct recipe recipes[] = {
 	},
 	{
 		.name = "timer",
+		.revision = 1,
 		.summary = "how late a high-resolution timer expires",
 		/* A timer with slack may fire before "expires", but not before this. */
 		.starts = { { "timer:hrtimer_start", "hrtimer", .time = "softexpires" } },
