@@ -13,7 +13,7 @@
 #include "control.h"
 
 /* A named histogram may have several triggers on one event, so @step may see it twice. */
-static void for_each_hist(struct trace_event_file *site, void (*step)(struct hist *hist))
+static void visit_hists(struct trace_event_file *site, void (*step)(struct hist *hist))
 {
 	struct hist_trigger *trigger;
 
@@ -58,11 +58,11 @@ int hist_drain_begin(struct trace_event_file *site)
 
 		hist->spare = hist->spare ?: hist_tally_create(&hist->spec->layout);
 		if (!hist->spare) {
-			for_each_hist(site, limit_spare);
+			visit_hists(site, limit_spare);
 			return -ENOMEM;
 		}
 	}
-	for_each_hist(site, retire);
+	visit_hists(site, retire);
 	hist_sync();
 	return 0;
 }
@@ -86,7 +86,7 @@ static void finish(struct hist *hist)
  */
 void hist_drain_finish(struct trace_event_file *site)
 {
-	for_each_hist(site, finish);
+	visit_hists(site, finish);
 	hist_wake_readers();
 }
 
@@ -116,7 +116,7 @@ static void add_latecomers(struct hist *hist)
  */
 void hist_drain_undo(struct trace_event_file *site)
 {
-	for_each_hist(site, put_back);
+	visit_hists(site, put_back);
 	hist_sync();
-	for_each_hist(site, add_latecomers);
+	visit_hists(site, add_latecomers);
 }

@@ -162,15 +162,22 @@ static struct hist_node *join(struct cursor *cursor, const char *start, char sig
 
 static struct hist_node *read_sum(struct cursor *cursor);
 
+/* Reads a sum inside the brackets, or the call, at @start. */
+static struct hist_node *read_inside(struct cursor *cursor, const char *start)
+{
+	if (cursor->brackets + cursor->calls > HIST_MAX_BRACKETS)
+		return refuse(cursor, start,
+			      "Brackets nest at most " HIST_LIMIT(MAX_BRACKETS) " deep");
+	return read_sum(cursor);
+}
+
 static struct hist_node *read_brackets(struct cursor *cursor)
 {
 	const char *start = cursor->at++;
 	struct hist_node *node;
 
-	if (++cursor->brackets > HIST_MAX_BRACKETS)
-		return refuse(cursor, start,
-			      "Brackets nest at most " HIST_LIMIT(MAX_BRACKETS) " deep");
-	node = read_sum(cursor);
+	cursor->brackets++;
+	node = read_inside(cursor, start);
 	if (IS_ERR(node))
 		return node;
 	if (*cursor->at != ')')
@@ -202,7 +209,7 @@ static struct hist_node *read_call(struct cursor *cursor)
 		if (call->nr_args == HIST_MAX_ARGS)
 			return refuse(cursor, start,
 				      "A call has at most " HIST_LIMIT(MAX_ARGS) " arguments");
-		arg = read_sum(cursor);
+		arg = read_inside(cursor, start);
 		if (IS_ERR(arg))
 			return arg;
 		call->args[call->nr_args++] = arg;

@@ -119,7 +119,7 @@ static void finish_row(const struct copier *copier, u32 row)
 	cond_resched();
 }
 
-static void for_each_row(const struct copier *copier, void (*visit)(const struct copier *, u32))
+static void visit_rows(const struct copier *copier, void (*visit)(const struct copier *, u32))
 {
 	for (u32 row = 1; row <= copier->used; row++)
 		visit(copier, row);
@@ -148,13 +148,13 @@ static int copy_tally(struct hist_copy *copy, const struct hist_tally *tally)
 
 	for_each_possible_cpu(cpu)
 		merge_cpu(&copier, cpu);
-	for_each_row(&copier, merge_shared);
+	visit_rows(&copier, merge_shared);
 	/* An event is in the sketches before it is in a count, so no row lacks its buckets. */
 	for (unsigned int i = 0; i < layout->nr_sketches; i++) {
 		if (hist_buckets_take(&copy->buckets[i], &tally->sketches[i], copier.used))
 			return -ENOMEM;
 	}
-	for_each_row(&copier, finish_row);
+	visit_rows(&copier, finish_row);
 	return 0;
 }
 

@@ -274,9 +274,11 @@ static noinline void turn_away(const struct hist_program *program, struct hist_e
 		discard_starts(program, program->fetches, regs);
 	if (!store || !hist_store_has_readers(store))
 		return;
-	if (!store->nested)
+	if (!store->nested) {
 		hist_store_drop(store, key);
-	else if (hist_nest_push_nothing(store, make_nest_key(program, regs, key.length), key.length))
+		return;
+	}
+	if (hist_nest_push_nothing(store, make_nest_key(program, regs, key.length), key.length))
 		hist_lose(READ_ONCE(program->hist->tally), HIST_OVERWRITTEN, 1);
 }
 

@@ -79,8 +79,8 @@ static void pairing_with_actions_and_field_histograms(void **state)
 
 static void calls_and_guards(void **state)
 {
-	fail_in_turn(start, "hist:keys=name(twice(u)):x=max(u,v):only(twice(v)):nest:other:"
-		     "onmax($x).save(twice($x))");
+	fail_in_turn(start, "hist:keys=name(twice(u)):x=max(u,v):only(twice(v)):nest:other");
+	fail_in_turn(end, "hist:keys=key:y=$x+0:onmax($y).save(twice($y))");
 }
 
 static void a_table_larger_than_free_memory_is_not_tried(void **state)
