@@ -51,9 +51,8 @@ static int unexpected(const struct reader *reader, const char *wanted)
 
 static const char *string_end(const char *quote)
 {
-	for (quote++; *quote && *quote != '"'; quote++)
-		if (*quote == '\\' && quote[1])
-			quote++;
+	for (quote++; *(quote += strcspn(quote, "\"\\")) == '\\';)
+		quote += 1 + !!quote[1];
 	return quote;
 }
 
@@ -406,11 +405,13 @@ static int check_above(struct reader *reader, const char *text)
 }
 
 /* Adds the results from @start on to @doc. Lines are counted from @text. */
-int json_parse(struct document *doc, const char *text, const char *start)
+int json_parse(struct document *doc, const char *text, char *start)
 {
 	struct reader reader = { doc, must(json_tokener_new()), start, start + strlen(start) };
-	int status = check_above(&reader, text) ?: read_all(&reader);
+	int status;
 
+	json_quote_buckets(start);
+	status = check_above(&reader, text) ?: read_all(&reader);
 	json_tokener_free(reader.tokener);
 	if (!status)
 		return 0;

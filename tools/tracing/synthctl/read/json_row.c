@@ -18,11 +18,11 @@ static struct json_object *member(struct json_object *object, const char *name)
 static struct json_object *companion(struct json_object *object, const char *name,
 				     const char *suffix)
 {
-	char *full = must_format("%s.%s", name, suffix);
-	struct json_object *value = member(object, full);
+	autofree char *full = must(malloc(strlen(name) + strlen(suffix) + sizeof(".")));
 
-	free(full);
-	return value;
+	/* This runs for each number in each row, and printf() would slow reading by a tenth. */
+	stpcpy(stpcpy(stpcpy(full, name), "."), suffix);
+	return member(object, full);
 }
 
 static int expect(struct json_object *value, enum json_type type, const char *name)
@@ -32,7 +32,7 @@ static int expect(struct json_object *value, enum json_type type, const char *na
 	return fail("\"%s\" is missing or is not a JSON %s", name, json_type_to_name(type));
 }
 
-static int get_num(struct json_object *value, const char *name, struct num *n)
+int json_get_num(struct json_object *value, const char *name, struct num *n)
 {
 	double real = json_object_get_double(value);
 
@@ -55,7 +55,7 @@ int json_get_count(struct json_object *object, const char *name, uint64_t *count
 
 	if (!member(object, name))
 		return 0;
-	if (get_num(member(object, name), name, &n))
+	if (json_get_num(member(object, name), name, &n))
 		return -1;
 	*count = n.bits;
 	return n.negative ? fail("\"%s\" is negative", name) : 0;
@@ -107,7 +107,7 @@ static int get_cell(struct json_object *object, const struct column *column, str
 		cell_set(cell, cell_string(json_object_get_string(value)));
 	if (!value || cell->type)
 		return 0;
-	if (get_num(value, name, &n))
+	if (json_get_num(value, name, &n))
 		return -1;
 	if (column->flags & COLUMN_LOG2) {
 		if (n.bits > 64)
@@ -122,7 +122,7 @@ static int get_cell(struct json_object *object, const struct column *column, str
 		return 0;
 	}
 	*cell = cell_range(n, n);
-	if (get_num(high, name, &cell->high))
+	if (json_get_num(high, name, &cell->high))
 		return -1;
 	return num_compare(n, cell->high) > 0 ? fail("\"%s\" is above its high end", name) : 0;
 }
@@ -165,7 +165,7 @@ static int get_tracked(struct tracked *tracked, struct json_object *object)
 
 	tracked->onchange = handler && !strcmp(handler, "onchange");
 	if (json_get_text(object, "variable", &tracked->variable) ||
-	    get_num(member(object, "value"), "value", &tracked->value))
+	    json_get_num(member(object, "value"), "value", &tracked->value))
 		return -1;
 	return get_saved(tracked, member(object, "saved"));
 }
@@ -183,26 +183,6 @@ static int get_handlers(struct row *row, struct json_object *list)
 	return 0;
 }
 
-static int get_dist(struct dist *dist, struct json_object *object, const char *name)
-{
-	struct json_object *list = member(object, name);
-
-	if (expect(list, json_type_array, name))
-		return -1;
-	for (size_t i = 0; i < json_object_array_length(list); i++) {
-		struct json_object *bucket = json_object_array_get_idx(list, i);
-		bool good = json_object_is_type(bucket, json_type_array);
-		struct num n[3];
-
-		for (size_t k = 0; good && k < countof(n); k++)
-			good = !get_num(json_object_array_get_idx(bucket, k), name, &n[k]);
-		if (!good || num_compare(n[0], n[1]) > 0 || n[2].negative)
-			return fail("a bucket is not [LOW, HIGH, COUNT]");
-		dist_add(dist, n[0], n[1], n[2].bits);
-	}
-	return 0;
-}
-
 static int get_value(const struct column *column, struct json_object *value, struct cell *cell)
 {
 	double percent = json_object_get_double(value);
@@ -211,7 +191,7 @@ static int get_value(const struct column *column, struct json_object *value, str
 	if (!value)
 		return 0;
 	if (column->stat != STAT_PERCENT)
-		return get_num(value, column->name, &cell->num);
+		return json_get_num(value, column->name, &cell->num);
 	if (!(percent >= 0 && percent < 1e12))
 		return fail("\"%s\" is not a percentage", column->name);
 	cell->num = num_int(llround(percent * 100));
@@ -241,7 +221,7 @@ static int get_latency(const struct result *result, struct row *row, struct json
 {
 	if (get_values(result, row, object))
 		return -1;
-	if (member(object, "buckets") && get_dist(&row->dists[0], object, "buckets"))
+	if (member(object, "buckets") && json_read_buckets(&row->dists[0], object, "buckets"))
 		return -1;
 	if (!member(object, "worst"))
 		return 0;
@@ -262,7 +242,7 @@ static int get_figures(const struct result *result, struct row *row, struct json
 	if (get_values(result, row, values))
 		return -1;
 	for (size_t i = 0; i < result->nr_dists; i++)
-		if (get_dist(&row->dists[i], values, result->dists[i].name))
+		if (json_read_buckets(&row->dists[i], values, result->dists[i].name))
 			return -1;
 	return member(object, "tracked") ? get_handlers(row, member(object, "tracked")) : 0;
 }

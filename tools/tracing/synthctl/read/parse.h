@@ -50,12 +50,13 @@ void hist_settle_types(struct result *result);
 
 /* These parse a whole file. @text must have no NUL but the one at its end. */
 int hist_text_parse(struct document *doc, char *text);
-int json_parse(struct document *doc, const char *text, const char *start);
+int json_parse(struct document *doc, const char *text, char *start);
 
 /* json_row.c and json_columns.c read the parts of a result from json-c's objects. */
 struct json_object;
 
 bool json_is_companion(struct json_object *object, const char *name);
+int json_get_num(struct json_object *value, const char *name, struct num *n);
 int json_get_count(struct json_object *object, const char *name, uint64_t *count);
 int json_get_text(struct json_object *object, const char *name, char **text);
 int json_read_columns(struct result *result, struct json_object *head, struct json_object *row);
@@ -63,6 +64,10 @@ int json_read_row(struct result *result, struct json_object *object);
 int json_read_other(struct result *result, struct json_object *object);
 int json_read_open(struct result *result, struct json_object *object);
 int json_read_snapshot(struct result *result, struct json_object *object);
+
+/* json_buckets.c reads distributions, from a text that it has prepared for json-c. */
+void json_quote_buckets(char *text);
+int json_read_buckets(struct dist *dist, struct json_object *object, const char *name);
 
 /* Returns the number, from 1, of the line of @text that @at points into. */
 static inline size_t line_number(const char *text, const char *at)

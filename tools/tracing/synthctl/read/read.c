@@ -15,7 +15,7 @@
 #define UTF8_BOM	"\xef\xbb\xbf"
 
 /* The first line that starts an object with a quoted name, unless a hist file starts first. */
-static const char *find_json(const char *text)
+static char *find_json(char *text)
 {
 	for (; *(text = skip_blanks(text)); text = strchrnul(text, '\n')) {
 		const char *brace = *text == '[' ? skip_blanks(text + 1) : text;
@@ -44,7 +44,8 @@ static const char *invisible_cause(const char *text)
 /* @text has room for a NUL after its @size bytes. */
 static int parse(struct document *doc, char *text, size_t size)
 {
-	const char *nul = memchr(text, '\0', size), *json, *hint;
+	const char *nul = memchr(text, '\0', size), *hint;
+	char *json;
 
 	text[size] = '\0';
 	if (skip_prefix(text, "\xff\xfe") || skip_prefix(text, "\xfe\xff"))
