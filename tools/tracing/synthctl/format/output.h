@@ -8,25 +8,31 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 /**
  * struct output - a file or a stream that a report goes to
  * @name: what messages call it
  * @path: the path of a regular file, with links resolved. It is NULL for a pipe or a
  *	device.
- * @draft: the temporary file that output_commit() will rename to @path, or NULL
- * @stream: where to write, between output_begin() and output_commit()
+ * @mode: the mode, before the umask, of a file that did not exist. The caller may change it.
+ * @draft: the temporary file that is renamed to @path once it is written, or NULL
+ * @stream: the open file, or NULL if nothing has been written to @path yet
  */
 struct output {
 	const char *name;
 	char *path;
+	mode_t mode;
 	char *draft;
 	FILE *stream;
 };
 
+/* Writes a text to @out. The caller looks for errors. */
+typedef void output_fn(FILE *out, void *data);
+
 int output_open(struct output *output, const char *path);
-int output_begin(struct output *output, bool replace);
-int output_commit(struct output *output);
+int output_write(struct output *output, bool replace, output_fn *write, void *data);
+int output_rescue(const struct output *output, FILE *first, output_fn *write, void *data);
 int output_close(struct output *output);
 
 #endif /* FORMAT_OUTPUT_H */

@@ -16,7 +16,9 @@ struct writer {
 	struct output output;
 	struct result *total;		/* for a cumulative format */
 	struct timeline timeline;
+	struct result *said;		/* has the notes that went to standard error */
 	bool continued;
+	bool is_saved;			/* the results come from a file, and are not lost with us */
 };
 
 struct writer *writer_open(const struct report_options *options)
@@ -25,10 +27,12 @@ struct writer *writer_open(const struct report_options *options)
 
 	writer->options = *options;
 	writer->format = format_of(options);
-	if (!output_open(&writer->output, options->output))
-		return writer;
-	free(writer);
-	return NULL;
+	if (output_open(&writer->output, options->output)) {
+		free(writer);
+		return NULL;
+	}
+	writer->said = result_new(RESULT_COUNT, NULL);
+	return writer;
 }
 
 static void warn_of_gaps(const struct writer *writer, const struct result *result)
@@ -45,28 +49,41 @@ static void warn_of_gaps(const struct writer *writer, const struct result *resul
 
 		warnx("open: %s", text);
 	}
-	for (size_t i = 0; !writer->continued && i < result->nr_notes; i++) {
+	for (size_t i = 0; i < result->nr_notes; i++) {
 		autofree char *note = text_printable(result->notes[i]);
 
-		warnx("%s", note);
+		if (result_add_note(writer->said, note))
+			warnx("%s", note);
 	}
+}
+
+struct job {
+	const struct format *format;
+	struct page *page;
+};
+
+static void put_page(FILE *out, void *data)
+{
+	locale_t plain = must(newlocale(LC_ALL_MASK, "C", NULL));
+	const struct job *job = data;
+
+	job->page->out = out;
+	uselocale(job->format->localised ? LC_GLOBAL_LOCALE : plain);
+	job->format->write(job->page);
+	uselocale(LC_GLOBAL_LOCALE);
+	freelocale(plain);
 }
 
 static int write_page(struct writer *writer, struct page *page)
 {
-	locale_t plain;
+	struct job job = { writer->format, page };
 
-	if (output_begin(&writer->output, writer->format->cumulative))
-		return -1;
-	page->out = writer->output.stream;
 	page->timeline = &writer->timeline;
 	page->continued = writer->continued;
-	plain = must(newlocale(LC_ALL_MASK, "C", NULL));
-	uselocale(writer->format->localised ? LC_GLOBAL_LOCALE : plain);
-	writer->format->write(page);
-	uselocale(LC_GLOBAL_LOCALE);
-	freelocale(plain);
-	return output_commit(&writer->output);
+	if (!output_write(&writer->output, writer->format->cumulative, put_page, &job))
+		return 0;
+	page->continued = false;
+	return writer->is_saved ? -1 : output_rescue(&writer->output, stdout, put_page, &job);
 }
 
 static int write_result(struct writer *writer, const struct result *result)
@@ -153,6 +170,7 @@ int writer_add_document(struct writer *writer, const struct document *doc)
 	struct page page = { .doc = doc };
 	int status;
 
+	writer->is_saved = true;
 	if (document_is_series(doc))
 		return add_series(writer, doc);
 	views = must_zalloc(doc->nr, sizeof(*views));
@@ -176,6 +194,7 @@ int writer_close(struct writer *writer)
 		status = -1;
 	timeline_clear(&writer->timeline);
 	result_free(writer->total);
+	result_free(writer->said);
 	free(writer);
 	return status;
 }

@@ -385,16 +385,17 @@ void result_clear_open(struct result *result)
 	result->nr_open_more = 0;
 }
 
-/* A note that the result already has is not repeated, nor are more than a page kept. */
-void result_add_note(struct result *result, const char *note)
+/* Returns false for a note that the result already has, and once it has a page of them. */
+bool result_add_note(struct result *result, const char *note)
 {
 	if (result->nr_notes == RESULT_MAX_NOTES)
-		return;
+		return false;
 	for (size_t i = 0; i < result->nr_notes; i++)
 		if (!strcmp(result->notes[i], note))
-			return;
+			return false;
 	result->notes = must_grow(result->notes, result->nr_notes, sizeof(*result->notes));
 	result->notes[result->nr_notes++] = must_copy(note);
+	return true;
 }
 
 /* Adds to a loss counter. A @count of 0 records that it is known to be 0. */

@@ -251,7 +251,7 @@ const struct row *result_first_row(const struct result *result);
 struct tracked *result_add_open(struct result *result, uint64_t age);
 const struct tracked *result_longest_open(const struct result *result);
 void result_clear_open(struct result *result);
-void result_add_note(struct result *result, const char *note);
+bool result_add_note(struct result *result, const char *note);
 void result_lose(struct result *result, enum loss cause, uint64_t count);
 
 /*

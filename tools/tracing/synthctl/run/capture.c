@@ -6,10 +6,7 @@
  * snapshot has only the moments since the one before, and the stall itself is back in
  * the live buffer. So both are read, soon after, and merged.
  */
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
+#include "format/output.h"
 #include "plan/capture.h"
 #include "read/read.h"
 #include "result/human.h"
@@ -32,8 +29,7 @@ struct line {
 /**
  * struct capture - the worst so far
  * @m: the measurement
- * @fd: of the file, which keeps what it had until there is something better
- * @created: the file did not exist
+ * @output: the file, which keeps what it had until there is something better
  * @hist: the path of the table that knows the worst latency
  * @snapshot: the path of that buffer
  * @live: of the other one
@@ -44,8 +40,7 @@ struct line {
  */
 struct capture {
 	const struct measurement *m;
-	int fd;
-	bool created;
+	struct output output;
 	const char *hist;
 	const char *snapshot;
 	const char *live;
@@ -58,19 +53,17 @@ struct capture {
 /* Finds an unwritable file before anything is measured. */
 struct capture *capture_open(const struct measurement *m)
 {
-	const char *path = m->options->capture, *folder = capture_folder(m);
-	bool created = access(path, F_OK);
-	/* It has kernel addresses and other users' tasks. */
-	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	const char *folder = capture_folder(m);
 	struct capture *capture;
+	struct output output;
 
-	if (fd < 0) {
-		set_last_error("%s: %m", path);
+	if (output_open(&output, m->options->capture))
 		return NULL;
-	}
+	/* It has kernel addresses and other users' tasks. */
+	output.mode = 0600;
 	capture = must_zalloc(1, sizeof(*capture));
 	*capture = (struct capture){
-		m, fd, created, textf("%s%s", folder, event_file(m->sample, "hist")),
+		m, output, textf("%s%s", folder, event_file(m->sample, "hist")),
 		tfs_path(textf("%ssnapshot", folder)), tfs_path(textf("%strace", folder)),
 		textf("%sper_cpu/cpu0/stats", folder),
 	};
@@ -176,8 +169,9 @@ static int compare_lines(const void *left, const void *right)
 	return a->order < b->order ? -1 : 1;
 }
 
-static void print_capture(struct capture *capture, FILE *out)
+static void print_capture(FILE *out, void *data)
 {
+	struct capture *capture = data;
 	autofree char *worst = human_number(num_uint(capture->worst), COLUMN_NS);
 	uint64_t end = 0, span = capture->worst / 1000;
 	struct line *lines = capture->lines;
@@ -196,24 +190,19 @@ static void print_capture(struct capture *capture, FILE *out)
 			fprintf(out, "%s\n", lines[i].text);
 }
 
-/* Writes the file, if there was any sample. */
+/* Writes the file, if there was any sample. Standard output is left to the result. */
 int capture_close(struct capture *capture)
 {
-	const char *path = capture->m->options->capture;
-	FILE *out = must(fdopen(capture->fd, "w"));
-	bool failed = false;
+	struct output *output = &capture->output;
+	int status = 0;
 
-	if (capture->worst) {
-		failed = ftruncate(capture->fd, 0) && errno != EINVAL;
-		print_capture(capture, out);
-	} else {
+	if (!capture->worst)
 		warnx("nothing was captured, since there was no sample");
-		if (capture->created)
-			unlink(path);
-	}
-	failed |= ferror(out);
-	failed |= fclose(out);
+	else if (output_write(output, true, print_capture, capture))
+		status = output_rescue(output, stderr, print_capture, capture);
+	if (output_close(output))
+		status = -1;
 	forget_lines(capture);
 	free(capture);
-	return failed ? fail("%s: %m", path) : 0;
+	return status;
 }
