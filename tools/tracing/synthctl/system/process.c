@@ -22,38 +22,74 @@
 static int wake_fd;
 static volatile sig_atomic_t caught, from_terminal;
 
+#define SIGNAL(number) (1ULL << ((number) - 1))
+
+/* By default these stop a process, or do nothing. All others end it. */
+#define HARMLESS	(SIGNAL(SIGCHLD) | SIGNAL(SIGCONT) | SIGNAL(SIGTSTP) | SIGNAL(SIGTTIN) | \
+			 SIGNAL(SIGTTOU) | SIGNAL(SIGURG) | SIGNAL(SIGWINCH))
+/* The kernel sends these when we cannot go on, but kill(1) can send them too. */
+#define FAULTS		(SIGNAL(SIGSEGV) | SIGNAL(SIGBUS) | SIGNAL(SIGILL) | SIGNAL(SIGFPE) | \
+			 SIGNAL(SIGTRAP) | SIGNAL(SIGSYS))
+/* These come with a write that fails, which its caller reports. */
+#define FAILED_WRITES	(SIGNAL(SIGPIPE) | SIGNAL(SIGXFSZ))
+#define KEYS		(SIGNAL(SIGINT) | SIGNAL(SIGQUIT))
+/* Every program takes these as a request to end. */
+#define REQUESTS	(KEYS | SIGNAL(SIGTERM) | SIGNAL(SIGHUP))
+
+static bool is_among(int number, uint64_t set)
+{
+	return number > 0 && number <= 64 && SIGNAL(number) & set;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
 	int saved = errno;
 
+	if (is_among(number, FAILED_WRITES) && info->si_pid == getpid())
+		return;
+	if (is_among(number, FAULTS) && info->si_code > 0) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
 	if (number != SIGCHLD) {
 		caught = number;
-		from_terminal = info->si_code == SI_KERNEL && number != SIGHUP;
+		from_terminal = info->si_code == SI_KERNEL && is_among(number, KEYS);
 	}
 	eventfd_write(wake_fd, 1);
 	errno = saved;
 }
 
-/* Returns a descriptor that is readable after a signal, until signals_check(). */
+/*
+ * A signal that is ignored stays so, as SIGHUP is under nohup. But a script's shell
+ * ignores SIGINT and SIGQUIT for a background job, and the script may still send them.
+ */
+static bool would_end_us(int number)
+{
+	struct sigaction old;
+
+	if (is_among(number, KEYS | SIGNAL(SIGTERM)))
+		return true;
+	return !is_among(number, HARMLESS) && !sigaction(number, NULL, &old) &&
+	       old.sa_handler == SIG_DFL;
+}
+
+/*
+ * From now on, a signal that would end the process only asks for the end of the run.
+ * Returns a descriptor that is readable after a signal, until signals_check().
+ */
 int signals_catch(void)
 {
 	/* Without SA_RESTART, so that a reader that has stopped reading cannot hold us. */
-	struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO }, hangup;
+	struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO };
 
 	wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (wake_fd < 0)
 		die("eventfd: %m");
-	sigaction(SIGINT, &action, NULL);
-	sigaction(SIGQUIT, &action, NULL);
-	sigaction(SIGTERM, &action, NULL);
-	sigaction(SIGHUP, NULL, &hangup);
-	/* Under nohup it stays ignored. */
-	if (hangup.sa_handler != SIG_IGN)
-		sigaction(SIGHUP, &action, NULL);
+	for (int number = 1; number <= SIGRTMAX; number++)
+		if (would_end_us(number))
+			sigaction(number, &action, NULL);
 	action.sa_flags |= SA_RESTART | SA_NOCLDSTOP;
 	sigaction(SIGCHLD, &action, NULL);
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
 	return wake_fd;
 }
 
@@ -123,7 +159,7 @@ int child_finish(struct child *child)
 	close(child->gate);
 	/* The terminal has signalled the whole process group. */
 	if (!from_terminal)
-		kill(child->pid, caught ?: SIGTERM);
+		kill(child->pid, is_among(caught, REQUESTS) ? caught : SIGTERM);
 	for (int ms = 0; ms < GRACE_MS && !child_has_ended(child); ms += GRACE_STEP_MS)
 		usleep(GRACE_STEP_MS * 1000);
 	if (!child_has_ended(child)) {
