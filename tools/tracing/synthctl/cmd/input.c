@@ -30,6 +30,23 @@ static void name_flags(struct document *doc, const char *folder)
 		result_name_flags_in(doc->results[i], folder);
 }
 
+/* hist_json counts all that a trigger loses, but not the events that a probe has missed. */
+static void check_losses(struct document *doc, const char *folder)
+{
+	autofree char *path = must_format("%s/format", folder), *line = NULL;
+	FILE *format = fopen(path, "re");
+	bool is_probe = false;
+	size_t size = 0;
+
+	if (!format)
+		return;
+	while (!is_probe && getline(&line, &size, format) > 0)
+		is_probe = strstr(line, " __probe_");
+	fclose(format);
+	for (size_t i = 0; i < doc->nr; i++)
+		doc->results[i]->lost_complete = !is_probe;
+}
+
 /* hist_json has the losses, and quotes its strings. Only hist has the last error. */
 static int read_folder(struct document *doc, const char *folder)
 {
@@ -37,12 +54,13 @@ static int read_folder(struct document *doc, const char *folder)
 	autofree char *text = must_format("%s/hist", folder);
 
 	if (!access(json, F_OK)) {
-		if (document_read(doc, json))
+		if (document_salvage(doc, json))
 			return -1;
 		if (!doc->nr)
 			document_clear(doc);
+		check_losses(doc, folder);
 	}
-	if (!doc->nr && document_read(doc, text))
+	if (!doc->nr && document_salvage(doc, text))
 		return -1;
 	name_flags(doc, folder);
 	return 0;
@@ -53,7 +71,7 @@ static int read_file(struct document *doc, const char *path)
 	autofree char *copy = must_copy(path);
 	const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 
-	if (document_read(doc, path))
+	if (document_salvage(doc, path))
 		return -1;
 	/* A format file is only known to be this event's under the kernel's own names. */
 	if (!strcmp(name, "hist") || !strcmp(name, "hist_json") || !strcmp(name, "hist_drain"))

@@ -294,7 +294,10 @@ static void put_totals(struct json *json, const struct view *view)
 
 		put_count(json, "hits", as_read ? result->hits : view->total->count);
 		put_count(json, "entries", view->nr_kept);
-		put_count(json, "dropped", result->lost[LOST_DROPPED]);
+		if (result->kind == RESULT_HIST && !(result->lost_known & 1U << LOST_DROPPED))
+			put_word(json, "dropped", NULL, "null");
+		else
+			put_count(json, "dropped", result->lost[LOST_DROPPED]);
 	}
 	if (result->kind != RESULT_DIFF) {
 		enter(json, "total", '{');

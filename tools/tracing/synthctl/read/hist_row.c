@@ -11,13 +11,13 @@
 
 #include "read/parse.h"
 #include "util/error.h"
+#include "util/text.h"
 #include "util/util.h"
 
 /* From the colon to the end of the padding. */
 #define KEY_STRING_WIDTH	51
 #define KEY_TASK_WIDTH		29
 #define SAVED_STRING_WIDTH	33
-#define NUMBER_WIDTH		11
 
 static bool whole_number(const char *text, int base, struct num *n)
 {
@@ -269,22 +269,61 @@ static int read_values(const struct result *result, struct row *row, const char 
 		if (!text)
 			return fail("expected the value '%s'", result->values[i].name);
 	}
+	/* Other lines may follow, such as a prompt, but not the rest of a wrapped number. */
+	if (text[strspn(text, " \t\r")] == '\n' && !isdigit((unsigned char)*skip_blanks(text)))
+		return 0;
 	text = skip_blanks(text);
 	return *text ? fail("unexpected '%.40s' after the row", text) : 0;
 }
 
-/* Adds the row whose text, after the opening brace, is @text. */
+/* The brace that ends a row's key, which is the last one before a value; or NULL. */
+char *hist_row_brace(char *text)
+{
+	char *brace = strrchr(text, '}');
+
+	for (char *at = brace; at; at = memrchr(text, '}', at - text)) {
+		const char *name = skip_blanks(at + 1);
+		size_t length = strcspn(name, ":}" BLANKS);
+
+		if (length && (name[length] == ':' || skip_prefix(name + length, " (%):")))
+			return at;
+	}
+	return brace;
+}
+
+static bool is_other(const char *key)
+{
+	key = skip_prefix(skip_blanks(key), TEXT_OTHER);
+	return key && !*skip_blanks(key);
+}
+
+/* Adds the row whose text, after the opening brace, is @text. A failure adds none. */
 int hist_read_row(struct result *result, const struct layout *layout, char *text)
 {
 	struct cell key[RESULT_MAX_KEYS];
-	char *brace = strrchr(text, '}');
+	char *brace = hist_row_brace(text);
 
 	if (!brace)
 		return fail("the row is cut off: it has no '}'");
 	*brace = '\0';
-	if (hist_read_key(result, layout, text, key))
+	if (is_other(text))
+		memcpy(key, other_key, sizeof(key));
+	else if (hist_read_key(result, layout, text, key))
 		return -1;
-	return read_values(result, result_append(result, key), brace + 1);
+	if (!read_values(result, result_append(result, key), brace + 1))
+		return 0;
+	row_free(result, result->rows[--result->nr_rows]);
+	return -1;
+}
+
+/* Cuts off the lines below the last saved field, where it is clear that they are no part of it. */
+static void end_saved(char *value)
+{
+	size_t length = strcspn(value, "\r\n");
+
+	if ((length == NUMBER_WIDTH && isdigit((unsigned char)value[length - 1]) &&
+	     value[1] == ' ') || (length == SAVED_STRING_WIDTH && value[length - 1] == ' '))
+		value[length] = '\0';
 }
 
 static int read_saved(struct tracked *tracked, const struct layout *layout, char *text)
@@ -300,6 +339,8 @@ static int read_saved(struct tracked *tracked, const struct layout *layout, char
 			if (!text)
 				return fail("expected the saved field '%s'", layout->saved[i + 1]);
 			*text++ = '\0';
+		} else {
+			end_saved(value);
 		}
 		if (read_plain(value, &cell))
 			return -1;

@@ -5,29 +5,58 @@
  * The text is cut into records. Each starts on a line that begins with one of
  * the words in records[], and takes in the lines that do not: a stack's frames,
  * the rest of a string with a newline in it, or a shell's prompt.
+ *
+ * Any part of a histogram may be missing. No row goes missing without a word: either the
+ * totals say how many there should be, or a note says that they are missing too.
  */
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "read/parse.h"
 #include "util/error.h"
 #include "util/util.h"
 
-/* Where in a histogram the reader is. */
+/* The parts of a histogram, in their order. */
 enum place {
-	OUTSIDE		= 1 << 0,
-	AFTER_TITLE	= 1 << 1,
-	IN_ROWS		= 1 << 2,
-	AFTER_TOTALS	= 1 << 3,
-	AFTER_HITS	= 1 << 4,
-	AFTER_ENTRIES	= 1 << 5,
+	OUTSIDE,
+	AT_TRIGGER,
+	IN_ROWS,
+	AT_TOTALS,
+	AT_HITS,
+	AT_ENTRIES,
+	AT_DROPPED,
 };
 
+/**
+ * struct reader - the state between two records
+ * @doc: gets the results
+ * @result: the histogram that is being read, or NULL between two
+ * @layout: of @result
+ * @guess: the trigger that was made up for @result, or NULL if the text has its own
+ * @place: of the last record
+ * @has_row: a tracked value that comes now belongs to the last row of @result
+ * @is_padded: the last row still had the padding that the kernel gave it
+ * @has_hits: the text has that total for @result
+ * @has_entries: likewise
+ * @line: where the record starts
+ * @stray: the first line with a part that belongs to no histogram, or 0
+ * @is_last: no record follows
+ * @unterminated: the record ends the text, which has no final newline
+ */
 struct reader {
 	struct document *doc;
 	struct result *result;
 	struct layout layout;
+	char *guess;
 	enum place place;
-	bool unterminated;	/* the record ends the text, and has no newline */
+	bool has_row;
+	bool is_padded;
+	bool has_hits;
+	bool has_entries;
+	size_t line;
+	size_t stray;
+	bool is_last;
+	bool unterminated;
 };
 
 static char *first_line(char *text)
@@ -48,48 +77,208 @@ static bool cut_suffix(char *text, const char *suffix)
 	return true;
 }
 
-/* Nothing may hide among the rows, where it would be lost without a word. */
-static int only_comments(const char *text)
+static int note_missing_rows(struct reader *reader, uint64_t nr_rows, uint64_t hits)
 {
-	while (*(text = skip_blanks(strchrnul(text, '\n'))))
-		if (*text != '#')
-			return fail("unexpected '%.*s' below this line",
-				    (int)strcspn(text, "\r\n"), text);
+	struct result *result = reader->result;
+	autofree char *events = NULL;
+
+	if (result->entries < nr_rows)
+		return fail("the totals say %" PRIu64 " entries, but there are %" PRIu64 " rows",
+			    result->entries, nr_rows);
+	if (result->entries == nr_rows)
+		return 0;
+	if (reader->has_hits && !result->no_counts && hits <= result->hits)
+		events = must_format(", with %" PRIu64 " of the %" PRIu64 " events",
+				     result->hits - hits, result->hits);
+	document_add_gap(reader->doc, "Missing: %" PRIu64 " of the %" PRIu64 " rows%s.",
+			 result->entries - nr_rows, result->entries, events ?: "");
 	return 0;
+}
+
+static int end_histogram(struct reader *reader)
+{
+	struct result *result = reader->result;
+	uint64_t nr_rows = 0, hits = 0;
+
+	if (!result)
+		return 0;
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		nr_rows += !result->rows[i]->is_other;
+		hits += result->rows[i]->count;
+	}
+	if (reader->has_entries && note_missing_rows(reader, nr_rows, hits))
+		return -1;
+	if (!reader->has_entries)
+		document_add_gap(reader->doc, "Missing: the totals, so there may be more rows.");
+	if (!result->lost_known)
+		document_add_gap(reader->doc, "Missing: the number of dropped events.");
+	if (!reader->has_hits)
+		result->hits = hits;
+	hist_settle_types(result);
+	reader->result = NULL;
+	return 0;
+}
+
+/* Takes over @trigger. */
+static int start_histogram(struct reader *reader, char *trigger, bool guessed)
+{
+	struct result *result = result_new(RESULT_HIST, NULL);
+	int status;
+
+	document_add(reader->doc, result);
+	reader->result = result;
+	reader->has_row = false;
+	reader->has_hits = false;
+	reader->has_entries = false;
+	result->trigger = trigger;
+	free(reader->layout.storage);
+	status = layout_read(&reader->layout, result);
+	free(reader->guess);
+	reader->guess = guessed ? trigger : NULL;
+	if (guessed) {
+		result->trigger = NULL;
+		document_add_gap(reader->doc,
+				 "Missing: the trigger, so the columns are taken from the first row.");
+	}
+	return status;
+}
+
+static int skip_stray(struct reader *reader)
+{
+	reader->stray = reader->stray ?: reader->line;
+	return 0;
+}
+
+/* A mail program may have wrapped the line. Only the filter has blanks of its own. */
+static char *join_lines(char *text)
+{
+	char *joined = must_zalloc(strlen(text) + 1, 1), *end = joined;
+	bool has_blank = false;
+
+	while (text) {
+		char *line = first_line(strsep(&text, "\n"));
+
+		if (end != joined && (has_blank || *line == '[' || skip_prefix(line, "if")))
+			*end++ = ' ';
+		has_blank |= strchr(line, ' ') || skip_prefix(line, "if");
+		end = stpcpy(end, line);
+		if (end != joined && end[-1] == ']')
+			break;
+	}
+	return joined;
 }
 
 static int read_trigger(struct reader *reader, char *text)
 {
-	struct result *result = result_new(RESULT_HIST, NULL);
+	char *trigger = join_lines(text);
+	bool paused = cut_suffix(trigger, "[paused]");
 
-	document_add(reader->doc, result);
-	reader->result = result;
-	if (only_comments(text))
+	if (!paused && !cut_suffix(trigger, "[active]")) {
+		free(trigger);
+		return skip_stray(reader);
+	}
+	if (start_histogram(reader, trigger, false))
 		return -1;
-	result->trigger = must_copy(first_line(text));
-	result->paused = cut_suffix(result->trigger, "[paused]");
-	if (!result->paused && !cut_suffix(result->trigger, "[active]"))
-		return fail("the trigger is cut off: it does not end with [active] or [paused]");
-	free(reader->layout.storage);
-	return layout_read(&reader->layout, result);
+	reader->result->paused = paused;
+	return 0;
+}
+
+/* The width of the number that ends @line, if it is padded on the left; otherwise 0. */
+static size_t padded_width(const char *line)
+{
+	size_t length = strcspn(line, "\r\n");
+	const char *colon = memrchr(line, ':', length);
+
+	if (!colon || !skip_prefix(colon, ":  ") || !isxdigit((unsigned char)line[length - 1]))
+		return 0;
+	return line + length - colon - 1;
+}
+
+/*
+ * Has the end of the text taken digits off the number that ends @line? Only the padding
+ * can tell. Without it, a line that has its newline is believed.
+ */
+static bool may_be_cut(const struct reader *reader, const char *line)
+{
+	size_t width = padded_width(line);
+
+	if (!reader->is_last || width == NUMBER_WIDTH)
+		return false;
+	return !strchr(line, '\n') || (reader->is_padded && width && width < NUMBER_WIDTH);
+}
+
+static int skip_cut(struct reader *reader)
+{
+	if (!reader->result)
+		return skip_stray(reader);
+	document_add_gap(reader->doc, "Line %zu is left out, since it %s.", reader->line,
+			 reader->unterminated ? "has no newline and may be cut off" : "is cut off");
+	return 0;
 }
 
 static int read_row(struct reader *reader, char *text)
 {
-	return hist_read_row(reader->result, &reader->layout, text);
+	char *brace = strchr(text, '}'), *omission = paste_find_omission(brace ?: text);
+
+	reader->has_row = false;
+	if (!brace && (reader->is_last || omission))
+		return skip_cut(reader);
+	/* What follows may be the end of a stack whose start was left out. */
+	if (brace && omission)
+		*omission = '\0';
+	brace = hist_row_brace(text);
+	if (brace && may_be_cut(reader, brace))
+		return skip_cut(reader);
+	reader->is_padded = brace && padded_width(brace) == NUMBER_WIDTH;
+	if (!reader->result) {
+		char *guess = hist_guess_trigger(text);
+
+		if (!guess)
+			return skip_stray(reader);
+		if (start_histogram(reader, guess, true))
+			return -1;
+	}
+	reader->has_row = !omission;
+	if (!hist_read_row(reader->result, &reader->layout, text))
+		return 0;
+	return reader->is_last && reader->result->nr_rows ? skip_cut(reader) : -1;
+}
+
+static int guess_handler(struct reader *reader, const char *text, bool onchange)
+{
+	struct result *model = result_new(RESULT_HIST, NULL);
+	int status;
+
+	model->trigger = hist_guess_handler(reader->guess, text, onchange);
+	free(reader->guess);
+	reader->guess = must_copy(model->trigger);
+	free(reader->layout.storage);
+	status = layout_read(&reader->layout, model);
+	result_free(model);
+	return status;
 }
 
 static int read_tracked(struct reader *reader, char *text, bool onchange)
 {
 	struct result *result = reader->result;
-	size_t length = strlen(text);
+	char *omission = paste_find_omission(text), *end = omission ?: strchr(text, '\0');
 
-	if (!result->nr_rows)
-		return fail("a tracked value with no row above it");
-	while (length && strchr("\r\n", text[length - 1]))
-		text[--length] = '\0';
-	return hist_read_tracked(result->rows[result->nr_rows - 1], &reader->layout, text,
-				 onchange);
+	if (!reader->has_row)
+		return skip_stray(reader);
+	if (may_be_cut(reader, text))
+		return skip_cut(reader);
+	/* A saved string may have a newline, but below the last row anything may follow. */
+	if (reader->is_last)
+		end = strchrnul(text, '\n');
+	reader->has_row = !omission;
+	while (end > text && strchr("\r\n", end[-1]))
+		end--;
+	*end = '\0';
+	if (reader->guess && result->nr_rows == 1 && guess_handler(reader, text, onchange))
+		return -1;
+	if (!hist_read_tracked(result->rows[result->nr_rows - 1], &reader->layout, text, onchange))
+		return 0;
+	return reader->is_last ? skip_cut(reader) : -1;
 }
 
 static int read_max(struct reader *reader, char *text)
@@ -114,6 +303,8 @@ static int read_snapshot(struct reader *reader, char *text)
 	text = text ? (char *)num_parse(skip_blanks(text), 10, &value) : NULL;
 	strsep(&text, "{");
 	end = text ? strrchr(text, '}') : NULL;
+	if (!end && reader->is_last)
+		return skip_cut(reader);
 	if (!end || result->snapshot)
 		return fail("expected one snapshot's handler, value and key");
 	*end = '\0';
@@ -130,45 +321,55 @@ static int read_snapshot(struct reader *reader, char *text)
 	return 0;
 }
 
-static int read_total(char *text, uint64_t *total)
+/* Returns 1, or 0 for a total that is cut off, or -1. */
+static int read_total(struct reader *reader, char *text, uint64_t *total)
 {
+	bool cut = reader->unterminated && !strchr(text, '\n');
 	struct num n;
 	const char *end = num_parse(first_line(text), 10, &n);
 
+	/* No other number starts with a 0. */
+	if (cut && !(end && !n.bits))
+		return skip_cut(reader);
 	if (!end || *end || n.negative)
 		return fail("expected a count");
 	*total = n.bits;
-	return 0;
+	return 1;
 }
 
 static int read_hits(struct reader *reader, char *text)
 {
-	return read_total(text, &reader->result->hits);
+	int status = read_total(reader, text, &reader->result->hits);
+
+	reader->has_hits = status > 0;
+	return status;
 }
 
 static int read_entries(struct reader *reader, char *text)
 {
-	struct result *result = reader->result;
+	int status = read_total(reader, text, &reader->result->entries);
 
-	if (read_total(text, &result->entries))
-		return -1;
-	if (result->entries != result->nr_rows)
-		return fail("the totals say %" PRIu64 " entries, but there are %zu rows",
-			    result->entries, result->nr_rows);
-	hist_settle_types(result);
-	return 0;
+	reader->has_entries = status > 0;
+	return status;
 }
 
+/* A loss that may have lost a digit is still better shown than left out. */
 static int read_dropped(struct reader *reader, char *text)
 {
-	uint64_t dropped;
+	bool cut = reader->unterminated && !strchr(text, '\n');
+	uint64_t dropped = 0;
 
-	if (read_total(text, &dropped))
+	if (cut && !*skip_blanks(text))
+		return skip_cut(reader);
+	reader->unterminated = false;
+	if (read_total(reader, text, &dropped) < 0)
 		return -1;
-	if (dropped && reader->unterminated)
-		return fail("this count may be cut off; if it is whole, add a final newline");
+	if (dropped && cut)
+		document_add_gap(reader->doc,
+				 "Line %zu has no newline, so its count may be cut off.",
+				 reader->line);
 	result_lose(reader->result, LOST_DROPPED, dropped);
-	return 0;
+	return end_histogram(reader);
 }
 
 static int read_error(struct reader *reader, char *text)
@@ -185,30 +386,25 @@ static int read_command(struct reader *reader, char *text)
 	return 0;
 }
 
-static int read_heading(struct reader *reader, char *text)
-{
-	return only_comments(text);
-}
-
+/* A record with no function only marks its place. */
 static const struct record {
 	const char *start;
+	enum place place;
 	int (*read)(struct reader *reader, char *text);
-	unsigned int allowed;
-	enum place next;
 } records[] = {
-	{ "{",			read_row,	IN_ROWS,		IN_ROWS },
-	{ "max:",		read_max,	IN_ROWS,		IN_ROWS },
-	{ "changed:",		read_changed,	IN_ROWS,		IN_ROWS },
-	{ "# event histogram",	read_heading,	OUTSIDE,		AFTER_TITLE },
-	{ "# trigger info:",	read_trigger,	OUTSIDE | AFTER_TITLE,	IN_ROWS },
-	{ "Snapshot taken",	read_heading,	IN_ROWS,		IN_ROWS },
-	{ "triggering value",	read_snapshot,	IN_ROWS,		IN_ROWS },
-	{ "Totals:",		read_heading,	IN_ROWS,		AFTER_TOTALS },
-	{ "Hits:",		read_hits,	AFTER_TOTALS,		AFTER_HITS },
-	{ "Entries:",		read_entries,	AFTER_HITS,		AFTER_ENTRIES },
-	{ "Dropped:",		read_dropped,	AFTER_ENTRIES,		OUTSIDE },
-	{ "ERROR:",		read_error,	OUTSIDE,		OUTSIDE },
-	{ "Last command:",	read_command,	OUTSIDE,		OUTSIDE },
+	{ "{",			IN_ROWS,	read_row },
+	{ "max:",		IN_ROWS,	read_max },
+	{ "changed:",		IN_ROWS,	read_changed },
+	{ "# event histogram",	OUTSIDE },
+	{ "# trigger info:",	AT_TRIGGER,	read_trigger },
+	{ "Snapshot taken",	IN_ROWS },
+	{ "triggering value",	IN_ROWS,	read_snapshot },
+	{ "Totals:",		AT_TOTALS },
+	{ "Hits:",		AT_HITS,	read_hits },
+	{ "Entries:",		AT_ENTRIES,	read_entries },
+	{ "Dropped:",		AT_DROPPED,	read_dropped },
+	{ "ERROR:",		OUTSIDE,	read_error },
+	{ "Last command:",	OUTSIDE,	read_command },
 };
 
 /* Moves *@text to the next line that starts a record, or to the end, and counts the lines. */
@@ -231,49 +427,62 @@ static const struct record *find_record(char **text, size_t *line)
 
 static int read_record(struct reader *reader, const struct record *record, char *text)
 {
-	if (!(record->allowed & reader->place)) {
-		if (reader->place == OUTSIDE)
-			return fail("the start is missing: no '# trigger info:' line is above");
-		return fail("'%s' is out of place: the histogram above is not whole",
-			    record->start);
-	}
-	reader->place = record->next;
+	bool goes_on = record->place > reader->place ||
+		       (record->place == IN_ROWS && reader->place == IN_ROWS);
+
+	if (!goes_on && end_histogram(reader))
+		return -1;
+	reader->place = record->place;
+	if (!reader->result && record->place >= IN_ROWS && record->read != read_row)
+		return skip_stray(reader);
+	if (!record->read)
+		return 0;
 	return record->read(reader, skip_prefix(skip_blanks(text), record->start));
 }
 
 static int read_records(struct reader *reader, char *text)
 {
-	size_t line = 1, first = line_number(text, skip_blanks(text));
-	bool blank = !*skip_blanks(text);
+	size_t line = 1, size = strlen(text);
+	bool unterminated = size && text[size - 1] != '\n';
 	const struct record *record = find_record(&text, &line);
 
-	if (!record && !blank)
-		return fail("line %zu: this is not a hist file or a saved result", first);
 	while (record) {
 		char *end = strchrnul(text, '\n'), *next = end + !!*end;
 		size_t next_line = line + !!*next;
 		const struct record *following = find_record(&next, &next_line);
 
-		reader->unterminated = !*end;
+		reader->line = line;
+		reader->is_last = !following;
+		reader->unterminated = !following && unterminated;
 		if (following)
 			next[-1] = '\0';
-		if (read_record(reader, record, text))
-			return fail("line %zu: %s", line, last_error());
+		if (read_record(reader, record, text) < 0)
+			return -1;
 		record = following;
 		text = next;
 		line = next_line;
 	}
-	if (reader->place != OUTSIDE)
-		return fail("line %zu: the file is cut off before the end of the totals", line);
-	return 0;
+	return end_histogram(reader);
 }
 
 /* Adds the histograms in @text, which it cuts up, to @doc. */
 int hist_text_parse(struct document *doc, char *text)
 {
 	struct reader reader = { .doc = doc, .place = OUTSIDE };
+	size_t first = *skip_blanks(text) ? line_number(text, skip_blanks(text)) : 0;
 	int status = read_records(&reader, text);
 
 	free(reader.layout.storage);
-	return status;
+	free(reader.guess);
+	if (status)
+		return fail("line %zu: %s", reader.line, last_error());
+	if (!doc->nr && reader.stray)
+		return fail("line %zu: there is neither a whole trigger nor a whole row of a histogram",
+			    reader.stray);
+	if (!doc->nr && !doc->error && first)
+		return fail("line %zu: this is not a hist file or a saved result", first);
+	if (reader.stray)
+		document_add_gap(doc, "Line %zu is left out, since what it belongs to is missing.",
+				 reader.stray);
+	return 0;
 }

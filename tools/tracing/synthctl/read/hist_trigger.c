@@ -37,11 +37,31 @@ static struct modifier take_modifier(char *term)
 	return (struct modifier){};
 }
 
+/* The length of @text up to @end, not counting one inside brackets, as in min(a,b). */
+static size_t span(const char *text, char end)
+{
+	size_t length = 0, depth = 0;
+
+	for (; text[length] && (depth || text[length] != end); length++)
+		depth += (text[length] == '(') - (depth && text[length] == ')');
+	return length;
+}
+
+/* As strsep() for a list of terms. */
+static char *next_term(char **list)
+{
+	char *term = *list, *end = term + span(term, ',');
+
+	*list = *end ? end + 1 : NULL;
+	*end = '\0';
+	return term;
+}
+
 static int read_keys(struct layout *layout, struct result *result, char *list)
 {
 	while (list) {
-		autofree char *whole = must(strndup(list, strcspn(list, ",")));
-		char *name = strsep(&list, ",");
+		autofree char *whole = must(strndup(list, span(list, ',')));
+		char *name = next_term(&list);
 		struct modifier modifier = take_modifier(name);
 
 		if (result->nr_keys == RESULT_MAX_KEYS)
@@ -60,7 +80,7 @@ static int read_keys(struct layout *layout, struct result *result, char *list)
 static int read_values(struct result *result, char *list)
 {
 	while (list) {
-		char *name = strsep(&list, ",");
+		char *name = next_term(&list);
 		struct modifier modifier = take_modifier(name);
 
 		/* The hit count has its own place, and an expression is not printed. */
@@ -91,10 +111,12 @@ static int read_handler(struct layout *layout, char *text, bool onchange)
 		.variable = variable + (*variable == '$'),
 	};
 	strsep(&list, "(");
-	for (list = strsep(&list, ")"); list;) {
+	if (list)
+		list[span(list, ')')] = '\0';
+	while (list) {
 		if (layout->nr_saved == countof(layout->saved))
 			return fail("the trigger saves more than %zu fields", layout->nr_saved);
-		layout->saved[layout->nr_saved++] = strsep(&list, ",");
+		layout->saved[layout->nr_saved++] = next_term(&list);
 	}
 	return 0;
 }

@@ -20,6 +20,7 @@
 struct reader {
 	struct document *doc;
 	struct json_tokener *tokener;
+	const char *text;
 	const char *at;
 	const char *end;
 };
@@ -338,6 +339,17 @@ static int read_contents(struct reader *reader, const struct outline *outline, b
 	return read_list(reader, false);
 }
 
+/* A full disk or a crash tears the last line of a run's intervals, and spares the others. */
+static int skip_torn_line(struct reader *reader, const char *start)
+{
+	if (!reader->doc->nr || *skip_blanks(strchrnul(start, '\n')))
+		return -1;
+	document_add_gap(reader->doc, "Line %zu, the last, is cut off and has been left out.",
+			 line_number(reader->text, start));
+	reader->at = reader->end;
+	return 0;
+}
+
 static int read_object(struct reader *reader, bool outermost)
 {
 	struct outline outline = { .head = must(json_object_new_object()) };
@@ -350,6 +362,8 @@ static int read_object(struct reader *reader, bool outermost)
 		status = read_contents(reader, &outline, outermost);
 		if (!status)
 			reader->at = end;
+	} else if (outermost) {
+		status = skip_torn_line(reader, start);
 	}
 	json_object_put(outline.head);
 	return status;
@@ -407,7 +421,7 @@ static int check_above(struct reader *reader, const char *text)
 /* Adds the results from @start on to @doc. Lines are counted from @text. */
 int json_parse(struct document *doc, const char *text, char *start)
 {
-	struct reader reader = { doc, must(json_tokener_new()), start, start + strlen(start) };
+	struct reader reader = { doc, must(json_tokener_new()), text, start, strchr(start, '\0') };
 	int status;
 
 	json_quote_buckets(start);

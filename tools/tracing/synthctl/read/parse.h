@@ -8,6 +8,9 @@
 /* The most handlers that one row can have. The kernel allows 8 actions in a trigger. */
 #define MAX_HANDLERS 16
 
+/* The kernel pads a number on the left, so that this many bytes follow the colon. */
+#define NUMBER_WIDTH 11
+
 /* How the kernel prints a key. */
 enum key_form {
 	KEY_PLAIN,	/* The trigger does not say whether it is a number or a string. */
@@ -44,9 +47,18 @@ int layout_read(struct layout *layout, struct result *result);
 /* hist_row.c reads the parts of a row. These functions modify @text as they go. */
 int hist_read_key(struct result *result, const struct layout *layout, char *text,
 		  struct cell *key);
+char *hist_row_brace(char *text);
 int hist_read_row(struct result *result, const struct layout *layout, char *text);
 int hist_read_tracked(struct row *row, const struct layout *layout, char *text, bool onchange);
 void hist_settle_types(struct result *result);
+
+/* hist_guess.c makes up a trigger that would print these lines. The caller frees it. */
+char *hist_guess_trigger(char *row);
+char *hist_guess_handler(const char *trigger, const char *tracked, bool onchange);
+
+/* paste.c knows what people do to a text that they quote. */
+void paste_unquote(char *text);
+char *paste_find_omission(char *text);
 
 /* These parse a whole file. @text must have no NUL but the one at its end. */
 int hist_text_parse(struct document *doc, char *text);

@@ -42,7 +42,7 @@ static const char *invisible_cause(const char *text)
 }
 
 /* @text has room for a NUL after its @size bytes. */
-static int parse(struct document *doc, char *text, size_t size)
+static int parse(struct document *doc, char *text, size_t size, bool salvage)
 {
 	const char *nul = memchr(text, '\0', size), *hint;
 	char *json;
@@ -58,23 +58,21 @@ static int parse(struct document *doc, char *text, size_t size)
 	if (!strchr(text, '\n'))
 		for (char *c = text; (c = strchr(c, '\r'));)
 			*c = '\n';
+	if (salvage)
+		paste_unquote(text);
 	hint = invisible_cause(text);
 	json = find_json(text);
-	if (!(json ? json_parse(doc, text, json) : hist_text_parse(doc, text)))
-		return 0;
+	if (!(json ? json_parse(doc, text, json) : hist_text_parse(doc, text))) {
+		/* What seems to be missing may only be hidden behind the invisible characters. */
+		if (!doc->gap || (salvage && !*hint))
+			return 0;
+		set_last_error("%s", doc->gap);
+	}
 	document_clear(doc);
 	return fail("%s%s", last_error(), hint);
 }
 
-/**
- * document_parse() - read hist text or JSON from memory
- * @doc: filled in; left empty after a failure
- * @text: need not end with a NUL
- * @size: its length
- *
- * Return: 0 or -1.
- */
-int document_parse(struct document *doc, const char *text, size_t size)
+static int parse_copy(struct document *doc, const char *text, size_t size, bool salvage)
 {
 	char *copy;
 	int status;
@@ -83,7 +81,7 @@ int document_parse(struct document *doc, const char *text, size_t size)
 	if (size > MAX_FILE_SIZE)
 		return too_large();
 	copy = memcpy(must(malloc(size + 1)), text, size);
-	status = parse(doc, copy, size);
+	status = parse(doc, copy, size, salvage);
 	free(copy);
 	return status;
 }
@@ -114,14 +112,7 @@ static int read_all(int fd, char **text, size_t *size)
 	}
 }
 
-/**
- * document_read() - read hist text or JSON from a file
- * @doc: filled in; left empty after a failure
- * @path: or "-" for standard input
- *
- * Return: 0, or -1 with a cause that starts with @path.
- */
-int document_read(struct document *doc, const char *path)
+static int parse_file(struct document *doc, const char *path, bool salvage)
 {
 	bool piped = !strcmp(path, "-");
 	int status, fd = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
@@ -131,9 +122,44 @@ int document_read(struct document *doc, const char *path)
 	*doc = (struct document){};
 	if (fd < 0)
 		return fail("%s: %m", path);
-	status = read_all(fd, &text, &size) ?: parse(doc, text, size);
+	status = read_all(fd, &text, &size) ?: parse(doc, text, size, salvage);
 	free(text);
 	if (!piped)
 		close(fd);
 	return status ? fail("%s: %s", piped ? "standard input" : path, last_error()) : 0;
+}
+
+/**
+ * document_parse() - read hist text or JSON from memory
+ * @doc: filled in; left empty after a failure
+ * @text: need not end with a NUL
+ * @size: its length
+ *
+ * Return: 0 or -1.
+ */
+int document_parse(struct document *doc, const char *text, size_t size)
+{
+	return parse_copy(doc, text, size, false);
+}
+
+/**
+ * document_read() - read hist text or JSON from a file
+ * @doc: filled in; left empty after a failure
+ * @path: or "-" for standard input
+ *
+ * Return: 0, or -1 with a cause that starts with @path.
+ */
+int document_read(struct document *doc, const char *path)
+{
+	return parse_file(doc, path, false);
+}
+
+int document_salvage_text(struct document *doc, const char *text, size_t size)
+{
+	return parse_copy(doc, text, size, true);
+}
+
+int document_salvage(struct document *doc, const char *path)
+{
+	return parse_file(doc, path, true);
 }

@@ -12,4 +12,11 @@
 int document_read(struct document *doc, const char *path);
 int document_parse(struct document *doc, const char *text, size_t size);
 
+/*
+ * The same for what people have kept, which may be quoted in a mail, pasted in part or cut
+ * off. They read what is there, and the results get notes that say what is missing.
+ */
+int document_salvage(struct document *doc, const char *path);
+int document_salvage_text(struct document *doc, const char *text, size_t size);
+
 #endif /* READ_READ_H */

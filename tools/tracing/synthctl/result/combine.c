@@ -13,8 +13,9 @@ static bool same_names(const struct column *a, const struct column *b, size_t nr
 
 bool result_same_shape(const struct result *a, const struct result *b)
 {
-	return a->kind == b->kind && a->nr_keys == b->nr_keys && a->nr_values == b->nr_values &&
-	       a->nr_dists == b->nr_dists && same_names(a->keys, b->keys, a->nr_keys) &&
+	return a->kind == b->kind && a->revision == b->revision && a->nr_keys == b->nr_keys &&
+	       a->nr_values == b->nr_values && a->nr_dists == b->nr_dists &&
+	       same_names(a->keys, b->keys, a->nr_keys) &&
 	       same_names(a->values, b->values, a->nr_values) &&
 	       same_names(a->dists, b->dists, a->nr_dists);
 }

@@ -19,7 +19,8 @@ char *summary_title(const struct result *result)
 {
 	autofree char *title = NULL;
 	const char *kind = result->kind == RESULT_LATENCY ? " latency" : "";
-	const char *name = result->trigger ?: result->name ?: "result";
+	const char *name = result->trigger ?: result->name ?:
+			   result->kind == RESULT_HIST ? "histogram" : "result";
 
 	if (result->event && result->trigger)
 		title = must_format("%s: %s", result->event, name);
