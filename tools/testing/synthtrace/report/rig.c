@@ -55,7 +55,7 @@ static struct result *make_interval(void)
 	return result;
 }
 
-static int pull(void *data, struct result **interval)
+static int pull(void *data, struct result **interval, bool quitting)
 {
 	*interval = make_interval();
 	result_add_note(*interval, "these latencies are made up");

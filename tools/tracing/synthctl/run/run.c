@@ -324,15 +324,14 @@ static int report(struct run *run)
 	}
 }
 
-static int pull(void *data, struct result **interval)
+static int pull(void *data, struct result **interval, bool quitting)
 {
 	struct run *run = data;
-	bool last = is_over(run);
+	bool last = quitting || is_over(run);
 
 	do_chores(run);
 	*interval = take_result(run, last);
-	/* Any pull can be the last, since the user may have quit. */
-	if (run->capture)
+	if (last && run->capture)
 		capture_update(run->capture);
 	return !last;
 }

@@ -22,10 +22,10 @@ static int64_t now_ms(void)
 }
 
 /* Returns as @source->pull() does. */
-static int pull(struct top *top, const struct top_source *source)
+static int pull(struct top *top, const struct top_source *source, bool quitting)
 {
 	struct result *interval;
-	int status = source->pull(source->data, &interval);
+	int status = source->pull(source->data, &interval, quitting);
 
 	if (status < 0)
 		return status;
@@ -59,9 +59,9 @@ static int loop(struct top *top, const struct top_source *source)
 		/* SIGWINCH ends the wait, and getch() then returns KEY_RESIZE. */
 		poll(fds, countof(fds), left > 0 ? left : 0);
 		if (fds[0].revents & ~POLLIN || !take_keys(top))
-			return pull(top, source) < 0 ? -1 : 0;
+			return pull(top, source, true) < 0 ? -1 : 0;
 		if (fds[1].revents || now_ms() >= due) {
-			status = pull(top, source);
+			status = pull(top, source, false);
 			due = now_ms() + source->interval_ms;
 		}
 	}

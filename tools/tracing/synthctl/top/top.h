@@ -15,13 +15,14 @@
  *	it. Returns 1 if more results will follow, 0 if this one is the last, or -1 after
  *	a failure, with no result and the cause in last_error(). It must not print,
  *	because the view has the terminal.
+ *	Once the user has quit, it is called one last time, with quitting set.
  * @data: is passed to @pull
  * @interval_ms: the time between calls of @pull
  * @wake_fd: a descriptor that becomes readable when @pull should be called at once, as
  *	after a signal; or -1
  */
 struct top_source {
-	int (*pull)(void *data, struct result **interval);
+	int (*pull)(void *data, struct result **interval, bool quitting);
 	void *data;
 	unsigned int interval_ms;
 	int wake_fd;
