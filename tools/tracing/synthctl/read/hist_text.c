@@ -110,6 +110,8 @@ static int end_histogram(struct reader *reader)
 		return -1;
 	if (!reader->has_entries)
 		document_add_gap(reader->doc, "Missing: the totals, so there may be more rows.");
+	else if (!reader->has_hits)
+		document_add_gap(reader->doc, "Missing: the total of hits.");
 	if (!result->lost_known)
 		document_add_gap(reader->doc, "Missing: the number of dropped events.");
 	if (!reader->has_hits)
