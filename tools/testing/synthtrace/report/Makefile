@@ -14,7 +14,8 @@ LDLIBS := $(shell pkg-config --libs $(libraries)) -lm
 
 objects_of = $(patsubst $(source)/%.c,$(O)/synthctl/%.o,$(wildcard $(1:%=$(source)/%.c)))
 report := $(call objects_of,util/* result/* read/* view/* format/* top/*)
-commands := $(call objects_of,tracefs/* $(addprefix cmd/,arguments options input show diff))
+commands := $(call objects_of,tracefs/* system/process \
+		$(addprefix cmd/,arguments options input show diff))
 
 all: $(O)/rig $(O)/model $(O)/round_trip $(O)/fuzz
 

@@ -33,6 +33,14 @@ static char *write_as(const char *format, const struct result *result, const cha
 	return text;
 }
 
+static bool same_extent(const struct result *a, const struct result *b)
+{
+	return a->nr_rows == b->nr_rows && !result_find_other(a) == !result_find_other(b) &&
+	       a->nr_values == b->nr_values && a->nr_dists == b->nr_dists &&
+	       a->nr_open == b->nr_open && a->nr_open_more == b->nr_open_more &&
+	       a->revision == b->revision && a->lost_complete == b->lost_complete;
+}
+
 static void exercise(const struct result *result)
 {
 	static const char *const formats[] = { "table", "csv", "folded", "prometheus", "html" };
@@ -43,7 +51,7 @@ static void exercise(const struct result *result)
 		warnx("%s in:\n%s", last_error(), json);
 		abort();
 	}
-	if (again.nr != 1 || again.results[0]->nr_rows != result->nr_rows)
+	if (again.nr != 1 || !same_extent(again.results[0], result))
 		abort();
 	document_clear(&again);
 	free(json);
@@ -55,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct document doc;
 
-	if (document_parse(&doc, (const char *)data, size))
+	if (document_salvage_text(&doc, (const char *)data, size))
 		return 0;
 	for (size_t i = 0; i < doc.nr; i++) {
 		struct result *result = doc.results[i];

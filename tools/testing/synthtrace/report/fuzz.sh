@@ -9,6 +9,8 @@
 mkdir corpus
 cp "$samples"/* corpus/
 awkward_names >corpus/names
+sed '/^#/d; s/^/> /; 8a ...' "$samples/stacks.hist" >corpus/pasted
+show --json "$samples/sketches.json" >corpus/sketches-saved.json
 show --json "$samples/stacks.hist" >corpus/stacks.json
 rig diff --json "$samples/io.hist" "$samples/io.hist" >corpus/diff.json
 for file in "$TOP"/tools/testing/selftests/synthtrace/conformance/cases/{keys,values,actions}-*.expected; do

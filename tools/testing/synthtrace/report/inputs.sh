@@ -46,18 +46,11 @@ expect 'a field that is two keys' '{"n":7,"n.buckets=10":100,"n.buckets=10.high"
 	"$(hist_file n.log2,n.buckets=10 hitcount <<<'{ n: ~ 2^7 , n: ~ 100-109 } hitcount: 1' |
 		show --json - | jq -c '.histograms[0].rows[0].key')"
 
-refused 'a row is missing' 1 'line 13: the totals say 5 entries, but there are 4 rows' \
-	show <(sed 7d "$io")
-refused 'through head' 1 'line 8: the file is cut off' show <(head -n 8 "$io")
-refused 'through tail' 1 'line 1: the start is missing' show <(tail -n 8 "$io")
 refused 'a wrapped row' 1 "line 8: " show <(fold -w 80 "$io" | sed '3{N;s/\n//}; 1i $ cat hist\n')
-refused 'a line among the rows' 1 "line 7: unexpected '--More--" show <(sed '7a --More--' "$io")
 refused 'another kind of file' 1 'line 1: this is not a hist file' show "$here/Makefile"
 refused 'other JSON' 1 'line 1: this JSON has no "format"' show <(echo '{"rows": []}')
 refused 'a later format' 1 'this is format 2, and this synthctl reads format 1' \
 	show <(jq '.format = 2' "$saved")
-refused 'the last interval is cut off' 1 'line 3: the file is cut off' \
-	show <(rig measure 3 --json | head -c -40)
 refused 'the first interval is cut off' 1 'line 1: not JSON: this is part of an object' \
 	show <(rig measure 3 --json | tail -c +40)
 refused 'a latency in another unit' 1 '"unit" is "us"' show <(jq '.unit = "us"' "$saved")

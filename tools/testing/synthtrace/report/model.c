@@ -6,6 +6,7 @@
 #include <cmocka.h>
 
 #include "random.h"
+#include "read/read.h"
 #include "sample.h"
 #include "util/util.h"
 #include "view/timeline.h"
@@ -146,6 +147,61 @@ static void a_long_timeline_keeps_every_event(void **state)
 	result_free(result);
 }
 
+/* A bucket off the kernel's scale, or a count past 54 bits, ends the packing of buckets. */
+static void a_distribution_keeps_every_bucket(void **state)
+{
+	static const struct bucket buckets[] = {
+		{ { 0 }, { 0 }, 1 }, { { 31 }, { 31 }, 2 }, { { 32 }, { 33 }, 3 },
+		{ { 992 }, { 1023 }, 1ULL << 53 }, { { 2000 }, { 2009 }, 4 },
+		{ { 31ULL << 59 }, { UINT64_MAX }, 5 },
+	};
+
+	for (long seed = 1; seed <= 200; seed++) {
+		uint64_t counts[countof(buckets)] = {};
+		struct dist total = {}, part = {};
+		size_t nr = 0;
+
+		srand48(seed);
+		for (int n = 0; n < 8; n++) {
+			size_t i = random_below(countof(buckets));
+
+			dist_add(&part, buckets[i].low, buckets[i].high, buckets[i].count);
+			counts[i] += buckets[i].count;
+			if (n == 7 || random_below(2)) {
+				dist_merge(&total, &part);
+				dist_clear(&part);
+			}
+		}
+		for (size_t i = 0; i < countof(buckets); i++) {
+			if (!counts[i])
+				continue;
+			assert_int_equal(dist_bucket(&total, nr).low.bits, buckets[i].low.bits);
+			assert_int_equal(dist_bucket(&total, nr).high.bits, buckets[i].high.bits);
+			assert_int_equal(dist_bucket(&total, nr++).count, counts[i]);
+		}
+		assert_int_equal(total.nr, nr);
+		dist_clear(&total);
+	}
+}
+
+/* The sample's rows have these latencies, and the last two are in its row (other). */
+static void the_sketches_of_the_kernel_add_up(void **state)
+{
+	uint64_t samples[] = { 10, 10, 10, 20, 20, 20, 20, 1000, 5, 9000 };
+	struct result *result = result_new_latency("test");
+	struct document doc;
+
+	assert_int_equal(document_read(&doc, "samples/sketches.json"), 0);
+	for (size_t i = 0; i < doc.results[0]->nr_rows; i++)
+		row_add_sketch(result_other(result), doc.results[0], doc.results[0]->rows[i],
+			       "lat");
+	assert_figures(result, samples, countof(samples));
+	assert_int_equal(figure(result, LATENCY_MIN), 5);
+	assert_int_equal(figure(result, LATENCY_MAX), 9000);
+	document_clear(&doc);
+	result_free(result);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -153,6 +209,8 @@ int main(void)
 		cmocka_unit_test(an_interval_is_what_came_since_the_reading_before),
 		cmocka_unit_test(a_sum_past_64_bits_is_unknown),
 		cmocka_unit_test(a_long_timeline_keeps_every_event),
+		cmocka_unit_test(a_distribution_keeps_every_bucket),
+		cmocka_unit_test(the_sketches_of_the_kernel_add_up),
 	};
 
 	cmocka_set_message_output(CM_OUTPUT_TAP);

@@ -5,16 +5,19 @@
  *   rig show|diff ...               as synthctl's
  *   rig measure INTERVALS OPTION... reports made-up latencies; 0 is one result without intervals
  *   rig top 0 OPTION...             shows them live
+ *   rig wait COMMAND...             waits as a run does, and prints what ended it
  *
  * In each interval, task N of tasks[] has 100 * N latencies.
  */
 #include <locale.h>
+#include <poll.h>
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
 #include "format/writer.h"
 #include "random.h"
 #include "sample.h"
+#include "system/process.h"
 #include "top/top.h"
 #include "util/error.h"
 #include "util/util.h"
@@ -79,6 +82,24 @@ static int measure(const struct report_options *options, long intervals)
 	return writer_close(writer) ?: status;
 }
 
+static int wait_for(char **command)
+{
+	struct pollfd wake = { .events = POLLIN };
+	struct child child;
+	int status;
+
+	if (child_fork(&child, command))
+		return -1;
+	wake.fd = signals_catch();
+	if (child_release(&child))
+		return -1;
+	while (!signals_check() && !child_has_ended(&child))
+		poll(&wake, 1, -1);
+	status = child_finish(&child);
+	printf("signal %d\nstatus %d\n", signals_check(), status);
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	static const struct top_source source = { pull, NULL, INTERVAL_MS, -1 };
@@ -95,7 +116,9 @@ int main(int argc, char **argv)
 		return diff_main(&arguments);
 	}
 	if (argc < 3)
-		errx(2, "usage: rig show|diff|measure|top ...");
+		errx(2, "usage: rig show|diff|measure|top|wait ...");
+	if (!strcmp(argv[1], "wait"))
+		return !!wait_for(argv + 2);
 	arguments_parse(&arguments, CMD_LATENCY, argc - 2, argv + 2);
 	srand48(1);
 	if (!strcmp(argv[1], "top"))

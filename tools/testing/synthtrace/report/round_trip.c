@@ -7,6 +7,7 @@
 #include "format/format.h"
 #include "random.h"
 #include "read/read.h"
+#include "sample.h"
 #include "util/error.h"
 #include "util/util.h"
 
@@ -30,6 +31,7 @@ struct sample {
 	size_t nr_keys;
 	size_t nr_rows;
 	bool onmax;
+	bool has_other;		/* the last row is "(other)" */
 	struct {
 		struct cell keys[MAX_KEYS];
 		uint64_t count;
@@ -102,7 +104,11 @@ static void print_row(FILE *out, struct sample *sample, size_t r)
 {
 	char digits[NUM_TEXT_SIZE];
 
-	for (size_t k = 0; k < sample->nr_keys; k++) {
+	if (sample->has_other && r + 1 == sample->nr_rows) {
+		fputs("{ (other)", out);
+		memcpy(sample->rows[r].keys, other_key, sizeof(sample->rows[r].keys));
+	}
+	for (size_t k = 0; k < sample->nr_keys && !sample->rows[r].keys[k].type; k++) {
 		fprintf(out, "%s k%zu", k ? "," : "{", k);
 		cell_set(&sample->rows[r].keys[k], print_key(out, sample->forms[k]));
 	}
@@ -124,6 +130,7 @@ static void make_sample(struct sample *sample, long seed)
 	*sample = (struct sample){ .nr_keys = 1 + random_below(MAX_KEYS) };
 	sample->nr_rows = random_below(MAX_ROWS + 1);
 	sample->onmax = random_below(2);
+	sample->has_other = sample->nr_rows && random_below(2);
 	out = must(open_memstream(&sample->text, &sample->size));
 	fputs("# event histogram\n#\n# trigger info: hist:keys=", out);
 	for (size_t k = 0; k < sample->nr_keys; k++) {
@@ -135,7 +142,7 @@ static void make_sample(struct sample *sample, long seed)
 	for (size_t r = 0; r < sample->nr_rows; r++)
 		print_row(out, sample, r);
 	fprintf(out, "\nTotals:\n    Hits: 77\n    Entries: %zu\n    Dropped: 12\n",
-		sample->nr_rows);
+		sample->nr_rows - sample->has_other);
 	fclose(out);
 }
 
@@ -228,11 +235,10 @@ static void refuse_prefixes(const char *text)
 	for (size_t size = 1; size < strlen(text) - 1; size++) {
 		if (!document_parse(&doc, text, size))
 			fail_msg("accepted the first %zu bytes of:\n%s", size, text);
-		assert_non_null(skip_prefix(last_error(), "line "));
 	}
 }
 
-static void every_cut_is_refused_with_its_line(void **state)
+static void every_cut_is_refused_by_a_run(void **state)
 {
 	for (long seed = 1; seed <= CUT_SEEDS; seed++) {
 		autofree char *json = NULL;
@@ -246,11 +252,119 @@ static void every_cut_is_refused_with_its_line(void **state)
 	}
 }
 
+/* The last row may have lost its maximum, or some of what was saved with it. */
+static void salvage_prefix(const struct sample *sample, size_t size)
+{
+	const struct result *result;
+	struct document doc;
+
+	if (document_salvage_text(&doc, sample->text, size)) {
+		assert_non_null(skip_prefix(last_error(), "line "));
+		assert_null(memmem(sample->text, size, "Totals:", strlen("Totals:")));
+		return;
+	}
+	result = doc.results[0];
+	assert_int_not_equal(result->nr_notes, 0);
+	assert_in_range(result->nr_rows, 0, sample->nr_rows);
+	for (size_t r = 0; r < result->nr_rows; r++) {
+		struct sample without_max = *sample;
+		const struct row *row = result->rows[r];
+
+		without_max.onmax &= row->tracked || r + 1 < result->nr_rows;
+		if (!same_row(&without_max, r, row))
+			fail_msg("row %zu differs in:\n%.*s", r + 1, (int)size, sample->text);
+	}
+	document_clear(&doc);
+}
+
+static void every_cut_shows_right_rows_and_a_note(void **state)
+{
+	for (long seed = 1; seed <= 5 * CUT_SEEDS; seed++) {
+		struct sample sample;
+
+		make_sample(&sample, seed);
+		for (size_t size = 1; size < sample.size - 1; size++)
+			salvage_prefix(&sample, size);
+		clear_sample(&sample);
+	}
+}
+
+static struct result *make_latency(void)
+{
+	struct result *result = result_new_latency("test");
+
+	result_add_key(result, "comm", 0);
+	result_add_value(result, "queue.max", COLUMN_NS);
+	result->revision = random_below(3);
+	result->lost_complete = random_below(2);
+	result_lose(result, LOST_MISSED, random_magnitude());
+	for (unsigned int n = random_below(200); n; n--) {
+		struct cell key = cell_string(random_below(4) ? random_name() : "(other)");
+		struct row *row = random_below(8) ? result_row(result, &key) : result_other(result);
+
+		add_sample(result, row, random_magnitude() >> 10);
+		row->values[LATENCY_TOTAL + 1] = cell_number(num_uint(random_magnitude()));
+	}
+	/* Longest first, which is how they are read back. */
+	for (uint64_t age = random_magnitude(); age && random_below(4); age /= 2) {
+		struct tracked *open = result_add_open(result, age);
+
+		tracked_save(open, "comm", cell_string(random_name()));
+		tracked_save(open, "stack", cell_stack("inner+0x1/0x9\nouter+0x2/0x9"));
+	}
+	result->nr_open_more = random_below(3);
+	return result;
+}
+
+static void assert_same_latency(const struct result *a, const struct result *b)
+{
+	assert_true(result_same_shape(a, b));
+	assert_int_equal(a->lost_complete, b->lost_complete);
+	assert_int_equal(a->lost[LOST_MISSED], b->lost[LOST_MISSED]);
+	assert_int_equal(a->nr_open_more, b->nr_open_more);
+	assert_int_equal(a->nr_open, b->nr_open);
+	for (size_t i = 0; i < a->nr_open; i++) {
+		assert_int_equal(a->open[i].value.bits, b->open[i].value.bits);
+		for (size_t k = 0; k < a->open[i].nr_saved; k++)
+			assert_true(same_cell(&a->open[i].saved[k].cell,
+					      &b->open[i].saved[k].cell));
+	}
+	assert_int_equal(a->nr_rows, b->nr_rows);
+	for (size_t r = 0; r < a->nr_rows; r++) {
+		const struct row *x = a->rows[r], *y = b->rows[r];
+
+		assert_int_equal(x->is_other, y->is_other);
+		assert_true(same_cell(&x->keys[0], &y->keys[0]));
+		assert_int_equal(dist_count(&y->dists[0]), x->count);
+		for (size_t i = 0; i < a->nr_values; i++)
+			assert_int_equal(row_value(a, x, i).num.bits, row_value(b, y, i).num.bits);
+	}
+}
+
+static void a_latency_reads_back_whole(void **state)
+{
+	for (long seed = 1; seed <= SEEDS / 4; seed++) {
+		struct document made = {}, read;
+		autofree char *json = NULL;
+
+		srand48(seed);
+		document_add(&made, make_latency());
+		json = as_json(&made);
+		if (document_parse(&read, json, strlen(json)))
+			fail_msg("%s in:\n%s", last_error(), json);
+		assert_same_latency(made.results[0], read.results[0]);
+		document_clear(&made);
+		document_clear(&read);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(text_and_json_read_back),
-		cmocka_unit_test(every_cut_is_refused_with_its_line),
+		cmocka_unit_test(every_cut_is_refused_by_a_run),
+		cmocka_unit_test(every_cut_shows_right_rows_and_a_note),
+		cmocka_unit_test(a_latency_reads_back_whole),
 	};
 
 	cmocka_set_message_output(CM_OUTPUT_TAP);
