@@ -37,15 +37,15 @@ struct writer *writer_open(const struct report_options *options)
 
 static void warn_of_gaps(const struct writer *writer, const struct result *result)
 {
+	autofree char *losses = human_losses(result);
 	const struct tracked *open = result_longest_open(result);
-	autofree char *losses = human_losses(result), *longest = open ? human_open(open) : NULL;
 
 	if (!writer->format->rows_only)
 		return;
 	if (losses)
 		warnx("lost: %s", losses);
-	if (longest) {
-		autofree char *text = text_printable(longest);
+	if (open) {
+		autofree char *longest = human_open(open), *text = text_printable(longest);
 
 		warnx("open: %s", text);
 	}

@@ -79,8 +79,8 @@ static bool cut_suffix(char *text, const char *suffix)
 
 static int note_missing_rows(struct reader *reader, uint64_t nr_rows, uint64_t hits)
 {
-	struct result *result = reader->result;
 	autofree char *events = NULL;
+	struct result *result = reader->result;
 
 	if (result->entries < nr_rows)
 		return fail("the totals say %" PRIu64 " entries, but there are %" PRIu64 " rows",
@@ -479,8 +479,7 @@ int hist_text_parse(struct document *doc, char *text)
 	if (status)
 		return fail("line %zu: %s", reader.line, last_error());
 	if (!doc->nr && reader.stray)
-		return fail("line %zu: there is neither a whole trigger nor a whole row of a histogram",
-			    reader.stray);
+		return fail("line %zu: there is neither a whole trigger nor a whole row", reader.stray);
 	if (!doc->nr && !doc->error && first)
 		return fail("line %zu: this is not a hist file or a saved result", first);
 	if (reader.stray)

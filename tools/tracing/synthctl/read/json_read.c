@@ -183,8 +183,8 @@ static void note_unknown_losses(struct result *result, struct json_object *lost)
 	if (!json_object_is_type(lost, json_type_object))
 		return;
 	json_object_object_foreachC(lost, cause) {
-		bool known = !json_object_get_uint64(cause.val);
 		autofree char *note = NULL;
+		bool known = !json_object_get_uint64(cause.val);
 
 		for (int i = 0; i < NR_LOSSES; i++)
 			known |= !strcmp(cause.key, loss_names[i]);

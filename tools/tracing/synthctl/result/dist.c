@@ -67,7 +67,7 @@ static bool add_packed(struct dist *dist, uint64_t word, size_t *at)
 
 static void unpack_all(struct dist *dist)
 {
-	struct bucket *buckets = NULL;
+	struct bucket *buckets = must_zalloc(1, sizeof(*buckets));
 
 	for (size_t i = 0; i < dist->nr; i++) {
 		buckets = must_grow(buckets, i, sizeof(*buckets));

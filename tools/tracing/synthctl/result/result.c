@@ -144,8 +144,8 @@ static int find_column(const struct column *columns, size_t nr, const char *name
 static char *unique_name(const struct column *columns, size_t nr, const char *name,
 			 const char *ending)
 {
-	int stem = strlen(name) - strlen(ending);
 	autofree char *valid = must_copy(name);
+	int stem = strlen(name) - strlen(ending);
 	char *unique;
 	uint32_t code;
 
