@@ -56,6 +56,9 @@ expect 'symbols, ranges, system calls and shares too' \
 expect 'the end of one stack is not added to another' '[[2,3,512]]' \
 	"$(sed '12,13c ...' "$stacks" | show --json - |
 		jq -c '[.histograms[0].rows[] | [.count, (.key.common_stacktrace | length), .tracked[].value]]')"
+expect 'a maximum is missing' $'2 6\nMissing: the tracked value below a row.\n8' "$(sed 11d "$stacks" | found)"
+expect 'a snapshot is missing' $'2 6\nMissing: the details of the snapshot.\n8' \
+	"$(sed '/triggering/,/^}/d' "$stacks" | found)"
 expect 'a number that is cut off is not believed' $'40\nLine 7 is left out, since it has no newline and may be cut off.\n'"$no_totals" \
 	"$(head -n 7 "$io" | head -c -3 | found)"
 expect 'nor when an editor has added a newline' $'40\nLine 7 is left out, since it is cut off.\n'"$no_totals" \

@@ -38,6 +38,7 @@ enum place {
  * @is_padded: the last row still had the padding that the kernel gave it
  * @has_hits: the text has that total for @result
  * @has_entries: likewise
+ * @has_snapshot: the text says that @result has taken a snapshot
  * @line: where the record starts
  * @stray: the first line with a part that belongs to no histogram, or 0
  * @is_last: no record follows
@@ -53,6 +54,7 @@ struct reader {
 	bool is_padded;
 	bool has_hits;
 	bool has_entries;
+	bool has_snapshot;
 	size_t line;
 	size_t stray;
 	bool is_last;
@@ -99,12 +101,14 @@ static int end_histogram(struct reader *reader)
 {
 	struct result *result = reader->result;
 	uint64_t nr_rows = 0, hits = 0;
+	bool lacks_tracked = false;
 
 	if (!result)
 		return 0;
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		nr_rows += !result->rows[i]->is_other;
 		hits += result->rows[i]->count;
+		lacks_tracked |= reader->layout.nr_handlers && !result->rows[i]->tracked;
 	}
 	if (reader->has_entries && note_missing_rows(reader, nr_rows, hits))
 		return -1;
@@ -114,6 +118,10 @@ static int end_histogram(struct reader *reader)
 		document_add_gap(reader->doc, "Missing: the total of hits.");
 	if (!result->lost_known)
 		document_add_gap(reader->doc, "Missing: the number of dropped events.");
+	if (lacks_tracked)
+		document_add_gap(reader->doc, "Missing: the tracked value below a row.");
+	if (reader->has_snapshot && !result->snapshot)
+		document_add_gap(reader->doc, "Missing: the details of the snapshot.");
 	if (!reader->has_hits)
 		result->hits = hits;
 	hist_settle_types(result);
@@ -132,6 +140,7 @@ static int start_histogram(struct reader *reader, char *trigger, bool guessed)
 	reader->has_row = false;
 	reader->has_hits = false;
 	reader->has_entries = false;
+	reader->has_snapshot = false;
 	result->trigger = trigger;
 	free(reader->layout.storage);
 	status = layout_read(&reader->layout, result);
@@ -293,6 +302,12 @@ static int read_changed(struct reader *reader, char *text)
 	return read_tracked(reader, text, true);
 }
 
+static int expect_snapshot(struct reader *reader, char *text)
+{
+	reader->has_snapshot = true;
+	return 0;
+}
+
 /* "{ onmax($VARIABLE) }: VALUE triggered by event with key: { KEY }" */
 static int read_snapshot(struct reader *reader, char *text)
 {
@@ -399,7 +414,7 @@ static const struct record {
 	{ "changed:",		IN_ROWS,	read_changed },
 	{ "# event histogram",	OUTSIDE },
 	{ "# trigger info:",	AT_TRIGGER,	read_trigger },
-	{ "Snapshot taken",	IN_ROWS },
+	{ "Snapshot taken",	IN_ROWS,	expect_snapshot },
 	{ "triggering value",	IN_ROWS,	read_snapshot },
 	{ "Totals:",		AT_TOTALS },
 	{ "Hits:",		AT_HITS,	read_hits },
@@ -479,7 +494,8 @@ int hist_text_parse(struct document *doc, char *text)
 	if (status)
 		return fail("line %zu: %s", reader.line, last_error());
 	if (!doc->nr && reader.stray)
-		return fail("line %zu: there is neither a whole trigger nor a whole row", reader.stray);
+		return fail("line %zu: there is neither a whole trigger nor a whole row",
+			    reader.stray);
 	if (!doc->nr && !doc->error && first)
 		return fail("line %zu: this is not a hist file or a saved result", first);
 	if (reader.stray)
