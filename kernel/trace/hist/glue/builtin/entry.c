@@ -12,6 +12,9 @@
 #define SKIP_FROM_COMMIT	2
 #define SKIP_FROM_TRIGGERS	3
 
+/* A bit of a context that the masks of the preempt count leave free */
+#define CONTEXT_IRQS_OFF	1
+
 /**
  * struct emitter - an action while the synthetic event that it emits goes the long way
  * @event: the newest event of its chain, which has the count of emissions
@@ -27,9 +30,15 @@ struct emitter {
 static DEFINE_PER_CPU(struct emitter *, last_emitter);
 static DEFINE_PER_CPU(struct hist_scope *, last_scope);
 
+/*
+ * The preempt count does not show the first and last steps of an interrupt, in which it may
+ * wake ksoftirqd, for one. Interrupts are off there, and were on in whatever it landed in.
+ * The links of a chain all run in the state in which the chain began.
+ */
 static __always_inline unsigned int this_context(void)
 {
-	return preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
+	return (preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET)) |
+	       (irqs_disabled() ? CONTEXT_IRQS_OFF : 0);
 }
 
 /* Starts an event. One that an action emits shares the time and the stack of its cause. */
@@ -244,12 +253,18 @@ void hist_direct_end(struct trace_event_file *file, void *record)
 	hist_scratch_return(record);
 }
 
-/* An NMI's stack is half the size. A softirq shares its own with the interrupts. */
+/*
+ * An NMI's stack is half the size. A softirq shares its own with the interrupts, and the last
+ * steps of an interrupt may run on the stack of whatever it landed in.
+ */
 static bool is_cramped(const struct emitter *outer, unsigned int context)
 {
 	if (outer && outer->context == context)
 		return outer->cramped;
-	return in_nmi() || (outer && outer->context == SOFTIRQ_OFFSET);
+	if (in_nmi())
+		return true;
+	return outer && (outer->context == SOFTIRQ_OFFSET ||
+			 (outer->context | CONTEXT_IRQS_OFF) == context);
 }
 
 static noinline bool emit_to_all(struct hist_event *event, struct synth_def *synth, const u64 *args)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stack that led to an event, without the frames of the tracer. */
+#include <linux/irqflags.h>
 #include <linux/minmax.h>
 #include <linux/preempt.h>
 #include <linux/stacktrace.h>
@@ -50,7 +51,8 @@ static __always_inline bool unwind(const struct hist_event *event, unsigned long
  */
 void hist_unwind(const struct hist_event *event, unsigned long *stack)
 {
-	u32 context = BIT(interrupt_context_level());
+	/* An interrupt's first and last steps differ from the code below only by being masked. */
+	u32 context = BIT(2 * interrupt_context_level() + !!irqs_disabled());
 
 	if (raw_cpu_read(unwinding) & context)
 		return;
