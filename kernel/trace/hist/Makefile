@@ -15,4 +15,5 @@ obj-y += $(addprefix glue/builtin/,snapshot.o synth.o trigger.o wakeup.o)
 obj-y += $(addprefix glue/builtin/,functions.o instance.o opaque.o)
 obj-y += $(addprefix glue/builtin/,target.o target_file.o task_functions.o task_info.o)
 obj-$(CONFIG_BLOCK) += $(addprefix glue/builtin/,io.o io_table.o)
+obj-y += $(hist-waits) $(addprefix glue/builtin/,blocker.o census.o recorder.o switch_stack.o)
 obj-$(CONFIG_HIST_TRIGGERS_DEBUG) += $(hist-engine-debug) glue/builtin/debug_file.o

@@ -3,10 +3,12 @@
 #include <linux/string.h>
 
 #include "glue.h"
+#include "waits.h"
 
 /* Each array of functions ends with an empty row. */
 static const struct hist_function *const arrays[] = {
 	hist_task_functions,
+	hist_wait_functions,
 	NULL,
 };
 

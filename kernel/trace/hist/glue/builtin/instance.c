@@ -2,6 +2,7 @@
 /* The engine's files at the top of each instance. Their inodes point to the instance. */
 #include "glue.h"
 #include "target.h"
+#include "waits.h"
 
 /**
  * struct instance_file - one of those files
@@ -19,6 +20,7 @@ struct instance_file {
 
 static const struct instance_file instance_files[] = {
 	{ "hist_target", TRACE_MODE_WRITE, &hist_target_fops, hist_target_forget },
+	{ "hist_census", TRACE_MODE_WRITE, &hist_census_fops },
 	{}
 };
 

@@ -129,8 +129,14 @@ void hist_task_recall(s64 pid, struct hist_task_info *info)
 	*info = HIST_TASK_UNKNOWN;
 }
 
-/* This is find_task_by_pid_ns(), less its demand for rcu_read_lock(). */
-static struct task_struct *find_live(s64 nr)
+/**
+ * hist_task_find_live - find_task_by_pid_ns(), less its demand for rcu_read_lock()
+ * @nr: as for hist_task_find()
+ *
+ * Context: any, with preemption off.
+ * Return: the task, or NULL if none has that id any more.
+ */
+struct task_struct *hist_task_find_live(s64 nr)
 {
 	struct pid *pid = nr > 0 && nr < PID_MAX_LIMIT ? find_pid_ns(nr, &init_pid_ns) : NULL;
 
@@ -158,7 +164,7 @@ struct task_struct *hist_task_find(s64 pid, struct hist_task_info *info)
 		*info = *stand_in->info;
 		return NULL;
 	}
-	task = pid == current->pid ? current : find_live(pid);
+	task = pid == current->pid ? current : hist_task_find_live(pid);
 	if (!task)
 		hist_task_recall(pid, info);
 	return task;

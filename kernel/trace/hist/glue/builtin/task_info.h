@@ -75,6 +75,7 @@ void hist_task_info_of_current(struct hist_task_info *info);
 void hist_task_info_hold(struct hist_task_info *info);
 void hist_task_info_release(struct hist_task_info *info);
 
+struct task_struct *hist_task_find_live(s64 pid);
 struct task_struct *hist_task_find(s64 pid, struct hist_task_info *info);
 void hist_task_recall(s64 pid, struct hist_task_info *info);
 

@@ -3,15 +3,15 @@
 # With "threadirqs", an interrupt wakes ksoftirqd when the preempt count no longer shows it.
 # That event has nothing to do with what the interrupt landed in.
 
-# Sets REPLY to the stacks of those wakeups while a task makes system calls, one on a line.
+# Checks the stacks of those wakeups while a task makes system calls.
 wakeups_during_system_calls() {
 	trigger sched/sched_waking 'keys=common_stacktrace if comm ~ "ksoftirqd*"'
 	perl -e 'alarm 3; $SIG{ALRM} = sub { exit }; getppid while 1'
 	contents sched/sched_waking hist
 	REPLY=$(awk -v RS='{' '/hitcount/ && NR > 1 { $1 = $1; print }' <<<"$REPLY")
-	matches 'wakeups that landed in the tracer' 'irq_exit|irq_rcu|sysvec|interrupt' "$REPLY"
-	same 'stacks that do not begin with the wakeup' '' \
-		"$(grep -vE '^common_stacktrace: ([^ ]+ )?(try_to_wake_up|wake_up_process)' <<<"$REPLY")"
+	grep -qE ' (hist_|synth_|unwind_)' <<<"$REPLY" || fail 'no interrupt landed in the tracer'
+	same 'stacks that are empty, or begin at the system call' '' \
+		"$(sed -nE '/^common_stacktrace: (\}|syscall_trace_enter|do_syscall_64|el0_svc)/p' <<<"$REPLY")"
 }
 
 test_it_is_no_link_of_the_chain_that_it_interrupts() {

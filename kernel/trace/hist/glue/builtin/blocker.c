@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The functions that say whether a task has a CPU, and what kept it from one: on_cpu(), and
+ * blocker_comm() with its kin. The latter go back through the stays of the task's wait, and
+ * add up who had the CPU in each.
+ */
+#include "../../waits/stay.h"
+#include "recorder.h"
+#include "task_info.h"
+#include "waits.h"
+
+static void blame_groups(struct hist_stay *stay, struct task_struct *task)
+{
+#ifdef CONFIG_CFS_BANDWIDTH
+	for (struct sched_entity *se = hist_quota_entity(task); se; se = se->parent)
+		hist_stay_blame_group(stay, hist_group_of(se->cfs_rq));
+#endif
+}
+
+/* @regrouped is the first change of group after the stay, or NULL if there was none. */
+static void blame_stay(struct hist_stay stay, struct hist_cpu_record *where,
+		       struct task_struct *task, const struct hist_move *regrouped)
+{
+	stay.history = &where->history;
+	stay.throttles = &where->throttles;
+	arch_spin_lock(&where->lock);
+	if (hist_stay_saw_throttling(&stay)) {
+		if (regrouped)
+			hist_stay_blame_group(&stay, regrouped->throttled_group);
+		else
+			blame_groups(&stay, task);
+	}
+	hist_stay_blame_tasks(&stay);
+	arch_spin_unlock(&where->lock);
+}
+
+static noinline void search(struct hist_recorder *recorder, struct hist_cpu_record *record,
+			    struct task_struct *task, u64 wait)
+{
+	struct hist_move_set *set = hist_moves_of(recorder, task);
+	struct hist_stay stay = { .to = record->now, .blame = &record->blame };
+	/* Even a wait that was too short for its clock has a blocker. */
+	u64 from = record->now - clamp(wait, 1, record->now);
+	const struct hist_move *regrouped = NULL;
+	struct hist_cpu_record *where = record;
+	unsigned int nr_moves;
+
+	arch_spin_lock(&set->lock);
+	nr_moves = hist_moves_find(&set->moves, task->pid, &from, record->moves);
+	arch_spin_unlock(&set->lock);
+
+	hist_blame_begin(&record->blame, task->pid);
+	for (const struct hist_move *move = record->moves; nr_moves--; move++) {
+		stay.from = min(move->time, stay.to);
+		blame_stay(stay, where, task, regrouped);
+		stay.to = stay.from;
+		where = recorder->cpus[move->cpu];
+		if (move->changes_group)
+			regrouped = move;
+	}
+	stay.from = min(from, stay.to);
+	blame_stay(stay, where, task, regrouped);
+	hist_blame_end(&record->blame, &record->blocker);
+}
+
+/* @args are a pid and the length of its wait, which must be ending in this very switch. */
+static const struct hist_blocker *find_blocker(struct hist_recorder *recorder, const u64 *args)
+{
+	static const struct hist_blocker unknown = { .holder.pid = -1 };
+	struct hist_cpu_record *record = recorder->cpus[smp_processor_id()];
+	struct task_struct *task = READ_ONCE(record->next);
+
+	/* Once the switch is complete, the task is the current one. */
+	if (!task || task == current || task->pid != args[0] || in_nmi())
+		return &unknown;
+	if (record->searched && record->wait == args[1])
+		return &record->blocker;
+
+	WRITE_ONCE(record->next, NULL);
+	barrier();
+	search(recorder, record, task, args[1]);
+	record->searched = true;
+	record->wait = args[1];
+	barrier();
+	WRITE_ONCE(record->next, task);
+	return &record->blocker;
+}
+
+static void call_blocker_comm(void *recorder, const u64 *args, u64 *result)
+{
+	const char *comm = find_blocker(recorder, args)->holder.comm;
+
+	/* A name that was copied while it changed may lack its padding. */
+	memset(result, 0, TASK_COMM_LEN);
+	memcpy(result, comm, strnlen(comm, TASK_COMM_LEN - 1));
+}
+
+static void call_blocker_pid(void *recorder, const u64 *args, u64 *result)
+{
+	*result = find_blocker(recorder, args)->holder.pid;
+}
+
+static void call_blocker_prio(void *recorder, const u64 *args, u64 *result)
+{
+	*result = find_blocker(recorder, args)->holder.prio;
+}
+
+static void call_blocker_time(void *recorder, const u64 *args, u64 *result)
+{
+	*result = find_blocker(recorder, args)->time;
+}
+
+static void call_throttled_by(void *recorder, const u64 *args, u64 *result)
+{
+	*result = find_blocker(recorder, args)->cgroup;
+}
+
+static void call_on_cpu(void *unused, const u64 *args, u64 *result)
+{
+	struct task_struct *task = args[0] == current->pid ? current : hist_task_find_live(args[0]);
+
+	*result = task && task_curr(task);
+}
+
+#define BLOCKER_FUNCTION(name, type) \
+	{ #name, 2, type, hist_recorder_get, hist_recorder_put, call_##name }
+
+const struct hist_function hist_wait_functions[] = {
+	{ "on_cpu", 1, HIST_TYPE_S64, .call = call_on_cpu },
+	BLOCKER_FUNCTION(blocker_comm, HIST_TYPE_COMM),
+	BLOCKER_FUNCTION(blocker_pid, HIST_TYPE_S64),
+	BLOCKER_FUNCTION(blocker_prio, HIST_TYPE_S64),
+	BLOCKER_FUNCTION(blocker_time, HIST_TYPE_S64),
+	BLOCKER_FUNCTION(throttled_by, HIST_TYPE_U64),
+	{}
+};
