@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Reads a suite's log and prints one line per result: PASS, FAIL, SKIP or FIGURE,
 # then its text. "status" is the suite's exit status and "goal" its goal. A
-# suite that ends badly or breaks its plan fails even if every test was ok.
+# suite that ends badly or breaks its plan fails even if every test was ok. A
+# benchmark that prints no KTAP at all is judged by its exit status alone.
 
 function title(line) {
 	sub(/^(not )?ok *[0-9]* *(- )?/, "", line)
@@ -9,6 +10,7 @@ function title(line) {
 }
 
 { sub(/\r$/, "") }
+/^KTAP version/ { ktap = 1 }
 /^# figure: / { print "FIGURE", substr($0, 11) }
 /^Bail out!/ { print "FAIL", $0; failed++ }
 /^not ok( |$)/ { print "FAIL", title($0); failed++; seen++ }
@@ -25,7 +27,7 @@ END {
 		print "FAIL the guest hung, crashed or logged a warning"
 	else if (status != 0 && !failed)
 		print "FAIL exit status", status
-	else if (goal == "bench")
+	else if (goal == "bench" && !ktap && !plans && !seen)
 		print "PASS ran"
 	else if (plans != 1)
 		print "FAIL printed", plans + 0, "plans"

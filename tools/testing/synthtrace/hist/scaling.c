@@ -5,6 +5,8 @@
  * for this one job, and so runs no program and reads no record.
  *
  * Each figure is the best of many short runs, as other work only slows a run down.
+ * Real time varies too much for a bound on a rate. What is steady is that a second
+ * thread adds to the rate, where threads that share a cache line lose some.
  */
 #include <pthread.h>
 #include <sched.h>
@@ -19,6 +21,7 @@
 #define MAX_THREADS	2
 #define MANY_ROWS	100000
 #define PLACES		(1 << 18)
+#define MIN_SPEEDUP	1.15
 
 struct contender {
 	const char *name;
@@ -179,9 +182,11 @@ static void run(const struct contender *contender, unsigned int threads, struct 
 		*best = (struct result){ rate, min(share_of(workers), share_of(last)) };
 }
 
-static void measure(const struct contender *contender, unsigned int rows)
+/* Returns the rate of two threads over that of one, or 0 if the machine was too busy to tell. */
+static double measure(const struct contender *contender, unsigned int rows)
 {
 	struct result one = {}, two = {};
+	bool busy;
 
 	for (size_t i = 0; i < SERIES * EVENTS; i++) {
 		for (size_t thread = 0; thread < MAX_THREADS; thread++)
@@ -196,10 +201,23 @@ static void measure(const struct contender *contender, unsigned int rows)
 		printf("Bail out! %s did not count every event\n", contender->name);
 		exit(1);
 	}
+	busy = min(one.share, two.share) < 0.9;
 	printf("# figure: %u row%s, %s: ", rows, rows > 1 ? "s" : "", contender->name);
 	printf("%.1f M events/s on one thread, %.1f on two (%.2f times)%s\n", one.rate, two.rate,
-	       two.rate / one.rate,
-	       min(one.share, two.share) < 0.9 ? "; NOT VALID, the machine was busy" : "");
+	       two.rate / one.rate, busy ? "; NOT VALID, the machine was busy" : "");
+	return busy ? 0 : two.rate / one.rate;
+}
+
+static bool scales(unsigned int test, unsigned int rows)
+{
+	double speedup = measure(&contenders[0], rows);
+	bool good = !speedup || speedup >= MIN_SPEEDUP;
+
+	measure(&contenders[1], rows);
+	printf("%s %u two threads on %u row%s reach %.2f times the rate of one%s\n",
+	       good ? "ok" : "not ok", test, rows, rows > 1 ? "s" : "", MIN_SPEEDUP,
+	       speedup ? "" : " # SKIP the machine was busy");
+	return good;
 }
 
 /* Gives each worker a CPU of its own, if there are enough. */
@@ -219,13 +237,15 @@ static bool place_workers(void)
 
 int main(void)
 {
+	bool good;
+
+	puts("KTAP version 1");
 	if (!place_workers()) {
 		puts("1..0 # SKIP needs two CPUs");
 		return 0;
 	}
-	measure(&contenders[0], 1);
-	measure(&contenders[1], 1);
-	measure(&contenders[0], MANY_ROWS);
-	measure(&contenders[1], MANY_ROWS);
-	return 0;
+	puts("1..2");
+	good = scales(1, 1);
+	good &= scales(2, MANY_ROWS);
+	return !good;
 }

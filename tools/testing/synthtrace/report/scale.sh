@@ -16,12 +16,13 @@ rows() {
 	}' | hist_file sector,comm hitcount,bytes
 }
 
-# cost SIZE ARGUMENT...: prints SIZE, seconds and KiB. @ in an ARGUMENT stands for SIZE.
+# cost SIZE ARGUMENT...: prints SIZE, seconds, KiB and the bytes of output. @ in an
+# ARGUMENT stands for SIZE.
 cost() {
 	local TIMEFORMAT='%3U %3S' arguments=("${@:2}")
 
-	{ time command time -f %M -o peak synthctl "${arguments[@]//@/$1}" >/dev/null; } 2>cpu || return
-	echo "$1 $(awk '{ print $1 + $2 }' cpu) $(<peak)"
+	{ time command time -f %M -o peak synthctl "${arguments[@]//@/$1}" | wc -c >bytes; } 2>cpu
+	echo "$1 $(awk '{ print $1 + $2 }' cpu) $(<peak) $(<bytes)"
 }
 
 grows() {
@@ -32,8 +33,12 @@ grows() {
 		((run % 10 != 4)) || cost large "$@"
 	done >costs
 	awk -v job="${*//@/FILE}" -v max_time="$max_time" -v max_memory="$max_memory" '
-		{ runs[$1]++; s[$1] += $2; kib[$1] += $3 }
+		{ runs[$1]++; s[$1] += $2; kib[$1] += $3; bytes[$1] = $4 }
 		END {
+			if (!bytes["small"] || bytes["large"] < 9 * bytes["small"]) {
+				print "the output does not grow with the rows:", bytes["small"], bytes["large"]
+				exit 1
+			}
 			for (size in runs) { s[size] /= runs[size]; kib[size] /= runs[size] }
 			time = s["large"] / s["small"]; memory = kib["large"] / kib["small"]
 			printf "# figure: %s: %.1f times the time (%.2f s), %.1f times the memory (%d MiB)\n",
