@@ -20,14 +20,10 @@ cyclictest_wakeups() {
 		.min <= .p50 and .p50 <= .p99 and .p99 <= .max and .avg <= $own.avg * 1000'
 }
 
-# On Debian's kernel the guest's trace clock stands still at times, for up to a tick of 4 ms.
-lag=0
-extended || lag=4e6
-
 held_off() {
 	measure latency wakeup -- taskset -c 1 workload waiter held-off 30
 	figure "a task held off for 30 ms: $(jq '.rows[] | select(.key.comm == "victim").max' result) ns"
-	agrees 'rows("comm"; "victim") | .max >= 30e6 - '"$lag"' and .max <= $own.ns'
+	agrees 'rows("comm"; "victim") | .max >= 30e6 and .max <= $own.ns'
 	holds 'rows("comm"; "victim").worst.saved |
 		.blocker == "blocker" and .cpu == 1 and .blocker_prio == 9'
 }
@@ -58,13 +54,13 @@ fio_reads() {
 known_sleeps() {
 	measure latency syscall -- workload sleeper naps 50 20
 	agrees 'rows("syscall"; "clock_nanosleep") |
-		.count == 50 and .min >= 20e6 - '"$lag"' and .total <= $own.ns + '"$lag"' and
-		(.total | near($own.ns; 0.1))'
+		.count == 50 and .min >= 20e6 and .total <= $own.ns and (.total | near($own.ns; 0.1))'
 }
 
 many_calls() {
 	measure latency syscall -- workload seeker seeks 10000 0
 	holds 'counted("syscall"; "lseek") == 10000 and lost == 0'
+	holds '.rows[].min > 0'
 }
 
 # per_cpu_sum FILE PATTERN
@@ -132,7 +128,7 @@ check 'wakeup: 3000 short-lived children are all there' short_lived_children
 check "runq: three spinners, against the scheduler's account" spinners
 check 'block: 6000 direct reads of new sectors, against fio and the disk' fio_reads
 check 'syscall: 50 sleeps of 20 ms' known_sleeps
-check 'syscall: 10000 calls' many_calls
+check 'syscall: 10000 calls, none of which takes no time' many_calls
 check 'irq: against /proc/interrupts' disk_interrupts
 check 'softirq: against /proc/softirqs' received_datagrams
 check 'timer: against cyclictest' cyclictest_timers
