@@ -1,28 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # KTAP output for tests written in bash. Source it, and end with "finish".
+#
+# Bash forgets the status of a command in $(...), in <(...) or early in a pipe. Here
+# such a failure is written down, as is one between two checks, and the next result
+# is "not ok". A command that may fail says so with "|| true". That includes one
+# whose reader may leave early, as "head" and "grep -q" do.
+#
+# Bash reports nothing from the condition of an "if", from the left of && and ||,
+# or from behind "!". Run the program under test first, and test its output there.
 
 ktap_count=0
 ktap_failed=0
 readonly ktap_skip_status=4
 
-# Bash forgets the status of a command in $(...), in <(...) or early in a pipe. After
-# this call such a failure is written down, as is one between two checks, and the
-# next result is "not ok". A command that may fail says so with "|| true".
-#
-# Bash reports nothing from the condition of an "if", from the left of && and ||,
-# or from behind "!". Run the program under test first, and test its output there.
-watch_failures() {
-	local file
-
-	# Subshells append to the file, and each result reads on from where the last stopped.
-	file=$(mktemp)
-	# shellcheck disable=SC2094
-	exec {ktap_writer}>>"$file" {ktap_reader}<"$file"
-	rm "$file"
-	set -o errtrace -o pipefail
-	trap 'ktap_write_failure "${PIPESTATUS[*]}"' ERR
-}
+# Subshells append their failures to a file. Each result reads on from where the last stopped.
+ktap_file=$(mktemp)
+# shellcheck disable=SC2094
+exec {ktap_writer}>>"$ktap_file" {ktap_reader}<"$ktap_file"
+rm "$ktap_file"
 
 # ktap_write_failure STATUSES. "check" looks at the status of its own command.
 ktap_write_failure() {
@@ -31,10 +27,10 @@ ktap_write_failure() {
 }
 
 # Sets ktap_failures to those since the last result.
-ktap_read_failures() {
-	ktap_failures=''
-	[[ -z ${ktap_reader-} ]] || read -rd '' -u "$ktap_reader" ktap_failures || true
-}
+ktap_read_failures() { read -rd '' -u "$ktap_reader" ktap_failures || true; }
+
+set -o errtrace -o pipefail
+trap 'ktap_write_failure "${PIPESTATUS[*]}"' ERR
 
 echo 'KTAP version 1'
 
@@ -78,8 +74,12 @@ fail() {
 	exit 1
 }
 
-# same WHAT WANTED GOT: fails the check unless they are.
-same() { [[ $2 == "$3" ]] || fail "$1: wanted" "$2" 'and got' "$3"; }
+# same WHAT WANTED GOT: fails the check unless they are. WANTED must not be empty,
+# so that two commands which print nothing do not agree.
+same() { [[ $2 && $2 == "$3" ]] || fail "$1: wanted" "${2:-(nothing: use none for that)}" 'and got' "$3"; }
+
+# none WHAT GOT: fails the check unless GOT is empty.
+none() { [[ -z $2 ]] || fail "$1: wanted nothing, and got" "$2"; }
 
 # prints_no REGEX COMMAND...: fails the check unless COMMAND works and prints
 # something, but no line that matches REGEX, which is in Perl's syntax.

@@ -4,16 +4,17 @@
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 
-# verdicts STATUS LOG
+# verdicts STATUS LOG [GOAL]
 verdicts() {
-	printf '%b' "$2" | awk -v status="$1" -v goal=test -f "$TOP/scripts/tap.awk" | cut -d ' ' -f 1 | xargs
+	printf '%b' "$2" | awk -v status="$1" -v goal="${3-test}" -f "$TOP/scripts/tap.awk" |
+		cut -d ' ' -f 1 | xargs
 }
 
 # library SCRIPT: the verdicts on a test that uses ktap.sh.
 library() {
 	local log status=0
 
-	log=$(bash -c ". $TOP/tools/testing/ktap.sh; watch_failures; $1") || status=$?
+	log=$(bash -c ". $TOP/tools/testing/ktap.sh; $1") || status=$?
 	verdicts "$status" "$log"
 }
 
@@ -29,6 +30,9 @@ expect 'an empty plan' 'FAIL' "$(verdicts 0 '1..0\n')"
 expect 'fewer tests than planned' 'PASS FAIL' "$(verdicts 0 '1..2\nok 1 a\n')"
 expect 'a skipped suite' 'SKIP' "$(verdicts 4 '1..0 # SKIP why\n')"
 expect 'subtests are not counted' 'PASS' "$(verdicts 0 '1..1\n  1..1\n  ok 1 x\nok 1 a\n')"
+expect 'a benchmark that misses a target' 'FAIL' "$(verdicts 0 'not ok 1 a\n1..1\n' bench)"
+expect 'a benchmark that stops before its targets' 'FAIL' "$(verdicts 0 'KTAP version 1\n' bench)"
+expect 'a benchmark without KTAP that fails' 'FAIL' "$(verdicts 1 'a table\n' bench)"
 expect 'a check ends at its first failure' 'FAIL' "$(library 'f() { false; true; }; check a f; finish')"
 expect 'status 4 alone is no skip' 'FAIL' "$(library 'check a exit 4; finish')"
 expect 'a check can skip' 'SKIP' "$(library 'check a skip_check why; finish')"
@@ -41,6 +45,8 @@ while IFS='#' read -r name script; do
 	expect "$name fails" 'FAIL PASS' "$(library "$script; check good true; finish")"
 done <<'END'
 nothing against nothing#expect a "$(true)" "$(true)"
+nothing against nothing in a check#check a same a "" ""
+something where none is wanted#check a none a x
 a bad status beside the right text#expect a x "$(echo x; false)"
 a bad status beside the wanted text#expect a "$(echo x; false)" x
 a bad status early in a pipe#expect a x "$(false | echo x)"

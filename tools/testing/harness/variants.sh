@@ -10,11 +10,12 @@ parts=(trace/hist/ trace/synth/ trace/ring_buffer_nest.o events/groups
 
 # links VARIANT PART...: the kernel has these of the parts, and no other.
 links() {
-	local part found=()
+	local part objects found=()
 
 	FRAGMENTS=${1:+$TOP/configs/variant/$1.config} "$TOP/scripts/kernel" tiny -s vmlinux
+	objects=$(ar t "$obj/vmlinux.a")
 	for part in "${parts[@]}"; do
-		! ar t "$obj/vmlinux.a" | grep -qF "kernel/$part" || found+=("$part")
+		[[ $objects != *"kernel/$part"* ]] || found+=("$part")
 	done
 	echo "linked: ${found[*]}"
 	[[ ${found[*]} == "${*:2}" ]]

@@ -27,7 +27,7 @@ bootstrap() {
 	local mirror
 
 	# shellcheck disable=SC2016
-	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Codename: bookworm' | head -n 1)
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Codename: bookworm' | sed -n 1p)
 	chmod 755 "$root"
 	debootstrap --variant=minbase --include=git,make bookworm "$root" "$mirror"
 	# The kernel's source is in bookworm-security, which an installer would have added.

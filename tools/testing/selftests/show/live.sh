@@ -5,7 +5,6 @@ set -u
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 need_guest
-watch_failures
 
 cd /sys/kernel/tracing || exit
 write=events/syscalls/sys_enter_write

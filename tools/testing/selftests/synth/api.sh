@@ -37,7 +37,7 @@ api_dynamic\tchar[] head; u32 n; long[] stack; char[] tail' "$(<synthetic_events
 disabled() {
 	: >trace
 	run "${all_four[@]}" with_stack
-	same trace '' "$(records)"
+	none trace "$(records)"
 }
 
 stacks() {
@@ -55,7 +55,7 @@ histogram() {
 	run "${all_four[@]}" interrupted
 	same rows 'array 2 4 name 1 4 order 1 3 outer 1 5' "$(awk '/^{/ { print $3, $6, $8 }' "$fixed/hist" | xargs)"
 	: >"$fixed/trigger"
-	same trace '' "$(records)"
+	none trace "$(records)"
 }
 
 crossed() {
@@ -94,7 +94,7 @@ pinned() {
 unload() {
 	recorded array >/dev/null
 	rmmod synth_api
-	same 'what is left' '' "$(<synthetic_events)$(records)"
+	none 'what is left' "$(cat synthetic_events)$(records)"
 }
 
 kernels_own_module() {
@@ -103,7 +103,7 @@ kernels_own_module() {
 		"$(records | awk '!n[$1]++ { order[++i] = $1 }
 			END { for (j = 1; j <= i; j++) print n[order[j]], order[j] }' | xargs)"
 	rmmod synth_event_gen_test
-	same definitions '' "$(<synthetic_events)"
+	none definitions "$(cat synthetic_events)"
 }
 
 check 'the module loads' insmod "$O/modules/synth_api.ko"

@@ -69,7 +69,7 @@ every_listener() {
 	same count 2 "$(perf_count out -- sh -c "echo n=1 >$in/inject; echo n=2 >$in/inject")"
 	same hits '2 2' "$(hits "$out") $(hits "instances/other/$out")"
 	same 'the instance' $'out: n=1\nout: n=2' "$(cd instances/other && records)"
-	same trace '' "$(records)"
+	none trace "$(records)"
 	: >"instances/other/$out/trigger"
 }
 
@@ -111,7 +111,7 @@ too_large_is_counted() {
 	link 'char s[8]' "$(printf 'char s%d[8];' {1..17})" "\$v$(printf ",\$v%.0s" {2..17})" :v=s
 	echo 1 >"$out/enable"
 	fire 's="x"'
-	same trace '' "$(records)"
+	none trace "$(records)"
 	grep -F '"too_deep": 1}' "$in/hist_json"
 }
 
@@ -140,7 +140,7 @@ messages() {
 	message 'e u8 a; u16' 8 'A field needs both a type and a name'
 	message 'e u8 1st' 5 'A name is letters, digits'
 	message 'e' 0 'Expected a name and fields'
-	same definitions '' "$(<synthetic_events)"
+	none definitions "$(cat synthetic_events)"
 }
 
 as_saved_on_windows() {

@@ -6,7 +6,6 @@
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 need_guest
-watch_failures
 
 tracing=/sys/kernel/tracing
 

@@ -116,7 +116,9 @@ completions() {
 	# shellcheck disable=SC2034
 	local COMP_LINE=$1 COMP_POINT=${#1} COMP_WORDS COMP_CWORD COMPREPLY=()
 
-	set +e
+	# As in an interactive shell, where commands fail all the time.
+	set +e +o pipefail
+	trap - ERR
 	read -ra COMP_WORDS <<<"${1//:/ : }"
 	[[ $1 != *' ' ]] || COMP_WORDS+=('')
 	COMP_CWORD=$((${#COMP_WORDS[@]} - 1))

@@ -10,7 +10,8 @@ cd "$here/conformance/cases" || exit
 mapfile -t cases < <(compgen -G "${1:-*}.case" | sort)
 ((${#cases[@]})) || fail "no case matches $1"
 
-# A case that the runner never reached has no verdict, and so fails.
+# A case that the runner never reached has no verdict, and so fails. The runner's
+# own status would only be blamed on the first case.
 declare -A verdicts
 while IFS= read -r line; do
 	if [[ $line =~ ^(ok|FAIL)\ +([a-z0-9-]+)$ ]]; then
@@ -18,7 +19,7 @@ while IFS= read -r line; do
 		[[ ${BASH_REMATCH[1]} == FAIL ]] || continue
 	fi
 	note "$line"
-done < <(../run "${cases[@]}" 2>&1)
+done < <(../run "${cases[@]}" 2>&1 || true)
 
 for name in "${cases[@]%.case}"; do
 	expect "$name" ok "${verdicts[$name]-not run}"

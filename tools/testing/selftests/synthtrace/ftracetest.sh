@@ -20,7 +20,7 @@ while IFS= read -r line; do
 		expect "$name" $wanted "$verdict"
 		((++seen))
 	fi
-done < <(./ftracetest --logdir logs "${@/#/test.d/}" 2>&1)
+done < <(./ftracetest --logdir logs "${@/#/test.d/}" 2>&1 || note "ftracetest exited with $?")
 # Only the logs of cases that did not pass are kept.
 while IFS= read -r line; do note "$line"; done < <(
 	find logs -name '*.tc-log.*' ! -name '*xfail*' -exec tail -v -n 25 {} +)

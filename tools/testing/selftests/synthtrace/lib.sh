@@ -150,7 +150,11 @@ rows() {
 expect_lines() {
 	local IFS=$'\n'
 
-	same "$1" "${*:2}" "$REPLY"
+	if (($# > 1)); then
+		same "$1" "${*:2}" "$REPLY"
+	else
+		none "$1" "$REPLY"
+	fi
 }
 
 # expect_rows EVENT ROW...

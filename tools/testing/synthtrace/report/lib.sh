@@ -6,7 +6,6 @@ export LC_ALL=C.UTF-8
 unset NO_COLOR
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
-watch_failures
 
 here=$PWD
 # shellcheck disable=SC2034

@@ -5,13 +5,12 @@
 set -u
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
-watch_failures
 
 stubs=$(mktemp -d)
 trap 'rm -r "$stubs"' EXIT
 
-# These checks are about something else than the program that the stubs replace.
-unrelated='make install'
+# This check is of the completion script, and brings its own stand-in for synthctl.
+unrelated='completion: events'
 
 # scripts FOLDER: the commands of its suites that are scripts, and run on the host in CI.
 scripts() { sed -nE 's/^test\s+\S+\s+host\s.*-- (\.\/.*)/\1/p' "$1/suites"; }
@@ -20,7 +19,7 @@ scripts() { sed -nE 's/^test\s+\S+\s+host\s.*-- (\.\/.*)/\1/p' "$1/suites"; }
 nothing_passes() {
 	local program
 
-	for program in synthctl rig fuzz; do
+	for program in synthctl rig fuzz make; do
 		printf '#!/bin/sh\nexit %d\n' "$1" >"$stubs/$program"
 		chmod +x "$stubs/$program"
 	done
@@ -30,7 +29,7 @@ nothing_passes() {
 	prints_no "^ok \\d+ (?!($unrelated)\$)" cat "$stubs/log"
 }
 
-for folder in "$TOP"/tools/testing/{synthtrace/report,selftests/show}; do
+for folder in "$TOP"/tools/testing/{synthtrace/report,selftests/synthctl,selftests/show}; do
 	mapfile -t commands < <(scripts "$folder")
 	for command in "${commands[@]}"; do
 		for status in 0 1; do

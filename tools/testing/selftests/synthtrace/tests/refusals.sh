@@ -85,7 +85,7 @@ test_the_last_error_belongs_to_one_event_until_its_next_hist_command() {
 	contents issue hist
 	matches 'without a histogram' 'ERROR: .*nosuch$' "$REPLY"
 	contents issue hist_json
-	same hist_json '' "$REPLY"
+	none hist_json "$REPLY"
 	refused issue 'keys=other'
 	contents issue hist
 	[[ $REPLY == *other && $REPLY != *nosuch* ]] || fail "not replaced: $REPLY"
@@ -100,7 +100,7 @@ test_the_last_error_goes_with_its_event() {
 	define '!out'
 	define 'out u64 n'
 	contents out hist
-	same 'the hist file of a new event' '' "$REPLY"
+	none 'the hist file of a new event' "$REPLY"
 }
 
 test_the_last_error_stays_in_its_instance() {
@@ -110,5 +110,5 @@ test_the_last_error_stays_in_its_instance() {
 	[[ $REPLY != *inside* ]] || fail "the top instance shows it: $REPLY"
 	rmdir instances/one
 	mkdir instances/one
-	same 'a new instance' '' "$(<instances/one/events/block/block_rq_complete/hist)"
+	none 'a new instance' "$(cat instances/one/events/block/block_rq_complete/hist)"
 }

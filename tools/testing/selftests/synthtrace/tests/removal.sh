@@ -75,7 +75,7 @@ test_a_module_takes_its_triggers_with_it() {
 	refused issue 'keys=sector:x=$v'
 	load_fire
 	contents begin hist
-	same 'the hist file after loading again' '' "$REPLY"
+	none 'the hist file after loading again' "$REPLY"
 }
 
 test_a_reader_outlives_the_module_whose_variables_it_reads() {

@@ -12,7 +12,7 @@ test_the_kernels_synth_event_gen_test_module() {
 	matches 'dynamic strings' 'dynstring_field_1=xrayspecs .* dynstring_field_2=kerplunk' "$REPLY"
 	fails_with EBUSY eval 'echo "!gen_synth_test" >>synthetic_events'
 	rmmod synth_event_gen_test
-	same 'events left' '' "$(<synthetic_events)"
+	none 'events left' "$(cat synthetic_events)"
 }
 
 # Ten requests, each of which gives one synthetic event named done.
@@ -63,11 +63,11 @@ test_libtracefs_builds_pauses_and_removes_a_histogram() {
 	expect_lines 'the rows' '{ dev: 2, sector: ~ 2^3 } hitcount: 1 bytes: 700' \
 		'{ dev: 1, sector: ~ 2^7 } hitcount: 2 bytes: 30'
 	contents issue hist
-	same 'what is left' '' "$REPLY"
+	none 'what is left' "$REPLY"
 }
 
 test_libtracefs_joins_two_events_with_sql() {
 	select_lines '^[^#]' "$("$O/libtracefs_user" sql)"
 	matches 'the trace' '^io: dev=1 who=dd moved=25 us=[0-9]+$' "$REPLY"
-	same 'what is left' '' "$(<synthetic_events)"
+	none 'what is left' "$(cat synthetic_events)"
 }
