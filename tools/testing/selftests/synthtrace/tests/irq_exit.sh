@@ -10,7 +10,7 @@ wakeups_during_system_calls() {
 	contents sched/sched_waking hist
 	REPLY=$(awk -v RS='{' '/hitcount/ && NR > 1 { $1 = $1; print }' <<<"$REPLY")
 	grep -qE ' (hist_|synth_|unwind_)' <<<"$REPLY" || fail 'no interrupt landed in the tracer'
-	same 'stacks that are empty, or begin at the system call' '' \
+	none 'stacks that are empty, or begin at the system call' \
 		"$(sed -nE '/^common_stacktrace: (\}|syscall_trace_enter|do_syscall_64|el0_svc)/p' <<<"$REPLY")"
 }
 
