@@ -106,7 +106,7 @@ test_only_the_instance_that_was_asked_hears_it() {
 	echo 1 >hist_census
 	counter $census hits
 	holds 'tasks in the instance' "$REPLY > 10"
-	cd $tracefs || exit
+	cd "$tracefs" || exit
 	expect_counters $census hits=0
 }
 
