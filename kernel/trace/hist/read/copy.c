@@ -62,7 +62,6 @@ static void merge_cpu(const struct copier *copier, unsigned int cpu)
 static void merge_shared(const struct copier *copier, u32 row)
 {
 	merge(copier, row, NULL, hist_shared_cells(copier->tally, copier->layout, row));
-	cond_resched();
 }
 
 static void copy_key(const struct hist_layout *layout, u64 *to, const u64 *from)
@@ -116,13 +115,15 @@ static void finish_row(const struct copier *copier, u32 row)
 		copy_key(copier->layout, to, from);
 		copy->rows[copy->entries++] = to;
 	}
-	cond_resched();
 }
 
 static void visit_rows(const struct copier *copier, void (*visit)(const struct copier *, u32))
 {
-	for (u32 row = 1; row <= copier->used; row++)
+	for (u32 row = 1; row <= copier->used; row++) {
 		visit(copier, row);
+		if (!(row % 64))
+			cond_resched();
+	}
 	if (copier->layout->other)
 		visit(copier, copier->layout->other);
 }

@@ -7,8 +7,8 @@ expect_text() { [[ $REPLY == *"$2"* ]] || fail "$1: wanted $2 in" "$REPLY"; }
 
 test_calls_stand_as_keys_variables_and_parameters() {
 	define 'out s64 least; u64 n'
-	trigger out 'keys=least,n'
-	trigger complete 'keys=max(error,0):n=min(sector,9)+1:onmax($n).out(min(error,dev),$n)'
+	trigger out 'keys=least,n:sort=n'
+	trigger complete 'keys=max(error,0):sort=max(error,0):n=min(sector,9)+1:onmax($n).out(min(error,dev),$n)'
 	inject complete 'error=-5 dev=3 sector=100' 'error=2 dev=1 sector=4'
 	expect_rows complete '{ max(error,0): 0 } hitcount: 1 max: 10' '{ max(error,0): 2 } hitcount: 1 max: 5'
 	expect_rows out '{ least: 1, n: 5 } hitcount: 1' '{ least: -5, n: 10 } hitcount: 1'
