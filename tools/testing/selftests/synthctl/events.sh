@@ -197,7 +197,7 @@ mistakes() {
 	refused 1 $'\n*^' count sched_switch --filter 'next_pid ~ 5'
 	refused 1 "no value of next_pid is called 'x'" count sched_switch --filter 'next_pid == "x"'
 	refused 1 $'\n*^' count 'kprobe:vfs_read a=%nonsense'
-	refused 2 'at most 2' latency wakeup --by pid,cpu,prio
+	refused 2 'at most' latency wakeup --by pid,cpu,prio,comm
 	refused 2 nonsense latency wakeup --sort nonsense
 	refused 1 /nonexistent/file latency wakeup -o /nonexistent/file -- touch ran
 	refused 1 /nonexistent/file latency wakeup --capture /nonexistent/file -- touch ran

@@ -114,7 +114,7 @@ short_lived_children() {
 }
 
 says_what_stock_lacks() {
-	measure latency softirq -d 0.1
+	measure latency softirq -- workload sender datagrams 1
 	if extended; then
 		holds '.recipe == "softirq" and (.notes // [] | length) == 0'
 	else

@@ -68,8 +68,9 @@ flushes() {
 	before=$(awk '{ print $16 }' /sys/block/vda/stat)
 	measure latency block -- dd if=/dev/zero of=/dev/vda oflag=direct,dsync bs=4k count=20 status=none
 	(($(awk '{ print $16 }' /sys/block/vda/stat) - before >= 20))
-	holds '.pairs == 20 and lost == 0'
-	holds '.rows[].key | .device == "vda" and .op[:1] == "W"'
+	holds '([.rows[] | select(.key.op[:1] == "W").count] | add) == 20 and lost == 0'
+	holds '.rows[].key.device == "vda"'
+	extended || holds '.pairs == 20'
 }
 
 sigreturn_and_execve() {
@@ -117,10 +118,15 @@ local_timer() {
 	holds '.pairs >= 20'
 }
 
-only_sleeps_are_off_cpu() {
+kinds_of_off_cpu() {
 	background taskset -c 1 workload rival spin 600000
 	background workload dormant naps 1 600000
 	measure latency offcpu --by comm,state -a -- taskset -c 1 workload spinner spin 200 6
+	if extended; then
+		agrees '$own.preempted > 5 and counted("comm"; "spinner") >= $own.preempted'
+		holds '[rows("comm"; "dormant") | select(.key.state == 1)] | length == 1'
+		return
+	fi
 	agrees '$own.preempted > 5 and counted("comm"; "spinner") + counted("comm"; "dormant") == 0'
 	holds '(.rows | length) > 0 and all(.rows[]; .key.state == 1 or .key.state == 2)'
 }
@@ -148,7 +154,11 @@ negative_intervals() {
 full_table_of_samples() {
 	measure pair sys_enter_lseek sys_exit_lseek --key common_pid --by offset --size 128 -- \
 		workload seeker distinct-seeks 1000 0
-	holds '.lost.dropped > 0 and .pairs + .lost.dropped == 1000'
+	if extended; then
+		holds '.pairs == 1000 and lost == 0 and any(.rows[]; .other)'
+	else
+		holds '.lost.dropped > 0 and .pairs + .lost.dropped == 1000'
+	fi
 }
 
 # Named in the action, a field of the start would get a table of 2048 rows of its own.
@@ -177,14 +187,14 @@ check 'runq: a new task is a third kind of start' runq_sees_new_tasks
 check 'a bucket holds the samples on its edges, and the mean is exact' buckets_hold_their_samples
 check 'block: new sectors past the table pair, or are counted as lost' reads_past_the_table
 check 'block: requests in flight with the same low bits are told apart' requests_in_flight
-check 'block: flushes are left out, and the device is named' flushes
+check 'block: a flush is not taken for a write, and the device is named' flushes
 check 'syscall: rt_sigreturn and execve keep their names' sigreturn_and_execve
 check 'syscall: exit_group does not pair with the next child of that pid' reused_pids
 check 'syscall: a call that the kernel lacks has its name' missing_call
 check 'softirq: two CPUs do not mix' interrupts_by_cpu
 check 'irq: each handler of a shared line has its row' shared_line
 check 'the local timer is a pair of irq_vectors' local_timer
-check 'offcpu: preemption, idle workers and unfinished sleeps are left out' only_sleeps_are_off_cpu
+check 'offcpu: preemption and unfinished sleeps count, but not on stock' kinds_of_off_cpu
 check 'offcpu: the last frame of a deep stack is no garbage' deep_stacks
 check 'timer: slack gives no negative lateness' timers_with_slack
 check 'a negative interval is lost, and no sample' negative_intervals

@@ -181,7 +181,6 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 	const struct options *options = m->options;
 	struct scope scope = { .title = event_title(event), .end = event };
 	struct planned_hist relay = {}, hist = {
-		.size = rows_of_result(options),
 		.paused = options->switch_on,
 		.role = ROLE_SAMPLES,
 		.losses = LOSS(LOST_DROPPED),
@@ -201,6 +200,7 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 	hist.event = m->sample;
 	hist.filter = m->filter;
 	hist.keys = listed_keys(m);
+	hist.size = m->keys.nr ? rows_of_result(options) : MIN_ROWS;
 	if (m->values.nr)
 		words_add(&hist.clauses, listed_values(m));
 	if (tfs_is_extended())

@@ -159,9 +159,11 @@ static void choose_keys(struct pairing *p)
 	struct measurement *m = p->m;
 	const char *list = m->options->by ?: p->recipe->by;
 	struct words by = words_split(strcmp(list, "none") ? list : "", ",");
+	/* On a stock kernel the bucket is one of the keys. */
+	size_t most = MAX_KEYS - !tfs_is_extended();
 
-	if (by.nr > MAX_KEYS - 1)
-		misuse("--by takes at most %d fields", MAX_KEYS - 1);
+	if (by.nr > most)
+		misuse("--by takes at most %zu fields", most);
 	for (size_t i = 0; i < by.nr; i++) {
 		m->keys.at[m->keys.nr] = source_find(&p->scope, by.at[i]);
 		carry(p, &m->keys.at[m->keys.nr++]);

@@ -14,6 +14,9 @@
 #define DEFAULT_ROWS	32768
 #define STOCK_ROWS	16384
 
+/* A row takes under 1 KiB, but a drain needs a second table and a copy, and others need memory. */
+#define KIB_PER_ROW	8
+
 void plan_init(struct plan *plan, const char *name)
 {
 	*plan = (struct plan){ .name = name, .folder = instance_folder(name) };
@@ -147,19 +150,26 @@ unsigned int rows_per_cpu(void)
 	return get_nprocs_conf() < MIN_ROWS ? MIN_ROWS : get_nprocs_conf();
 }
 
+/* The number that follows @label in a small file of /proc, or 0. */
+static unsigned long proc_number(const char *path, const char *label)
+{
+	autofree char *text = NULL;
+	FILE *file = fopen(path, "re");
+	const char *found = NULL;
+	size_t size = 0;
+
+	if (!file)
+		return 0;
+	if (getdelim(&text, &size, '\0', file) > 0)
+		found = strstr(text, label);
+	fclose(file);
+	return found ? strtoul(found + strlen(label), NULL, 10) : 0;
+}
+
 /* Room for every thread that there is now, and for as many again. */
 static unsigned int rows_for_threads(void)
 {
-	autofree char *line = NULL;
-	FILE *file = fopen("/proc/loadavg", "re");
-	unsigned long threads = 0;
-	size_t size = 0;
-
-	if (file && getline(&line, &size, file) > 0 && strchr(line, '/'))
-		threads = strtoul(strchr(line, '/') + 1, NULL, 10);
-	if (file)
-		fclose(file);
-	return MIN(MAX(2 * threads, DEFAULT_ROWS), MAX_ROWS);
+	return MIN(MAX(2 * proc_number("/proc/loadavg", "/"), DEFAULT_ROWS), MAX_ROWS);
 }
 
 /*
@@ -173,10 +183,17 @@ unsigned int rows_per_task(const struct options *options)
 	return options->size ?: STOCK_ROWS;
 }
 
-/* The size of the table that becomes the result. */
+/*
+ * The size of the table that becomes the result. If memory is short, it is better to
+ * count some rows as "(other)" than to be refused the table.
+ */
 unsigned int rows_of_result(const struct options *options)
 {
-	return options->size ?: rows_per_task(options);
+	unsigned long affordable = proc_number("/proc/meminfo", "MemAvailable:") / KIB_PER_ROW;
+
+	if (options->size || !tfs_is_extended())
+		return options->size ?: STOCK_ROWS;
+	return MAX(MIN(rows_for_threads(), affordable), MIN_ROWS);
 }
 
 /* What a full table of variables costs. Only on stock does an event need a row to pair. */

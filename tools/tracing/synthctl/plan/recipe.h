@@ -8,13 +8,14 @@
 
 #include "plan/measure.h"
 
-#define MAX_STARTS	3
+#define MAX_STARTS	4
 #define BOTH_LOSSES	(LOSS(LOST_UNMATCHED) | LOSS(LOST_OVERWRITTEN))
 
 /* In sched_switch, 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
 #define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
 
 /* Writing a number to this file fires an event with it for each task that is off the CPU. */
+#define CENSUS		"synthtrace:task_census"
 #define CENSUS_FILE	"hist_census"
 #define CENSUS_FIRST	"0"
 #define CENSUS_LAST	"1"

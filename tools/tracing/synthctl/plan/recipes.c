@@ -6,7 +6,7 @@
 #define IS_TASK		"prev_pid != 0"
 #define LIVES_ON	"!(prev_state & 48)"
 
-#define CENSUS		"synthtrace:task_census"
+#define FROM_PREV	"pid=prev_pid comm=prev_comm prio=prev_prio"
 #define FROM_CENSUS	"common_pid=prev_pid common_cpu=task_cpu common_stacktrace=stack"
 
 /* The state of a new task is 0, which min() gives the field's sign. */
@@ -89,7 +89,10 @@ const struct recipe recipes[] = {
 			{ "sched:sched_wakeup", "pid", .guard = "unless(on_cpu(pid))" },
 			{ "sched:sched_wakeup_new", "pid" },
 			{ "sched:sched_switch", "prev_pid", IS_TASK " && " STILL_RUNNABLE,
-			  .stand_ins = "pid=prev_pid comm=prev_comm prio=prev_prio" },
+			  .stand_ins = FROM_PREV },
+			/* A task may have been starving since before the run. */
+			{ CENSUS, "prev_pid", "round == " CENSUS_FIRST " && " STILL_RUNNABLE,
+			  .stand_ins = FROM_PREV " " FROM_CENSUS },
 		},
 		.end = { "sched:sched_switch", "next_pid" },
 		.task = "pid",

@@ -114,7 +114,7 @@ void samples_plan(struct measurement *m)
 					  LATENCY " <= 0x7fffffffffffffff");
 	hist.filter = m->filter;
 	hist.role = ROLE_SAMPLES;
-	hist.size = rows_of_result(m->options);
+	hist.size = m->keys.nr || !tfs_is_extended() ? rows_of_result(m->options) : MIN_ROWS;
 	hist.losses = LOSS(LOST_DROPPED);
 	if (tfs_is_extended()) {
 		plan_rows(m, hist);

@@ -276,8 +276,8 @@ void starts_plan_rest(struct pairing *p)
 		plan_relay(p, &p->starts[i]);
 	if (p->store.paused)
 		plan_add(plan, planned_request(plan, p->store, "cont"));
-	if (p->recipe->clip.event) {
+	if (words_have(&p->m->events, CENSUS))
 		plan_add(plan, (struct step){ plan->folder, CENSUS_FILE, CENSUS_FIRST });
+	if (p->recipe->clip.event)
 		plan->clip = (struct step){ plan->folder, CENSUS_FILE, CENSUS_LAST };
-	}
 }

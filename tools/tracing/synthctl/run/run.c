@@ -270,8 +270,8 @@ static struct result *take_result(struct run *run, bool last)
 	uint64_t end;
 	bool whole;
 
-	open_waits_add(run->m, collector_pending(run->collector), last);
 	whole = collect(run, COLLECT_HELPERS, last);
+	open_waits_add(run->m, collector_pending(run->collector), last);
 	if (last)
 		stop(run, &run->m->plan.clip);
 	end = now();

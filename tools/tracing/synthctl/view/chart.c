@@ -18,6 +18,21 @@ static unsigned int exponent_of(struct bucket octave)
 	return cell_exponent(&range);
 }
 
+/* A bar starts just above a power of two, but a finer bucket in it may start at that power. */
+static void widen_bars(struct chart *chart, const struct dist *dist)
+{
+	struct bucket *bar = chart->bars;
+
+	for (size_t i = 0; i < dist->nr; i++) {
+		struct bucket bucket = dist_bucket(dist, i);
+
+		while (bar + 1 < chart->bars + chart->nr && num_compare(bar->high, bucket.high) < 0)
+			bar++;
+		if (num_compare(bucket.low, bar->low) < 0)
+			bar->low = bucket.low;
+	}
+}
+
 void chart_init(struct chart *chart, const struct dist *dist)
 {
 	struct dist octaves = {};
@@ -40,6 +55,7 @@ void chart_init(struct chart *chart, const struct dist *dist)
 			chart->tallest = octave.count;
 	}
 	dist_clear(&octaves);
+	widen_bars(chart, dist);
 }
 
 /* A line for each bar, for a terminal of @width columns or, with 0, for a file. */
