@@ -168,6 +168,8 @@ static void check_distributions(void (*reader)(void))
 	u64 events = WORKERS * rounds();
 
 	command(start, "hist:keys=key:vals=u,u.dist:x=u:onmax($x).save(v):other:size=128");
+	/* With a spare tally, a drain can fail only after it has taken the old one out. */
+	drain(start);
 	race(spread_over_buckets, reader);
 	assert_int_equal(totals.hits, events);
 	assert_int_equal(totals.sum, events * (events + 1) / 2);
