@@ -21,10 +21,33 @@ static const char * const kinds[] = {
 	[TARGET_CGROUP] = "cgroup",
 };
 
-/* Logs the reason, which must be a constant string, and returns @err. */
-static int refuse(struct trace_array *instance, const char *line, int err, const char *why)
+enum refusal {
+	BAD_LINE,
+	BAD_USER,
+	NO_CGROUP,
+	NO_TASK,
+	TOO_MANY,
+	TOO_LONG,
+	NOT_TEXT,
+	NOT_ENDED,
+};
+
+/* error_log keeps a pointer to this array. */
+static const char * const reasons[] = {
+	[BAD_LINE] = "Expected pid, tid, exec, uid or cgroup, and then one number",
+	[BAD_USER] = "That is not a valid user id",
+	[NO_CGROUP] = "No cgroup2 group has that id",
+	[NO_TASK] = "No task has that id",
+	[TOO_MANY] = "The limit is " __stringify(HIST_TARGET_MAX_WALKED)
+		     " lines of exec, uid and cgroup",
+	[TOO_LONG] = "One write can have at most 1 MiB",
+	[NOT_TEXT] = "The text has a NUL byte",
+	[NOT_ENDED] = "A long write must end with a newline",
+};
+
+static int refuse(struct trace_array *instance, const char *line, int err, enum refusal why)
 {
-	tracing_log_err(instance, "hist_target", line, &why, 0, 0);
+	tracing_log_err(instance, "hist_target", line, (const char **)reasons, why, 0);
 	return err;
 }
 
@@ -55,17 +78,17 @@ static int resolve(struct trace_array *instance, const char *line, struct target
 	case TARGET_UID:
 		rule->uid = make_kuid(current_user_ns(), min_t(u64, rule->number, U32_MAX));
 		if (!uid_valid(rule->uid))
-			return refuse(instance, line, -EINVAL, "That is not a valid user id");
+			return refuse(instance, line, -EINVAL, BAD_USER);
 		break;
 	case TARGET_CGROUP:
 		rule->cgroup = get_cgroup(rule->number);
 		if (!rule->cgroup)
-			return refuse(instance, line, -ENOENT, "No cgroup2 group has that id");
+			return refuse(instance, line, -ENOENT, NO_CGROUP);
 		break;
 	default:
 		rule->pid = get_task_id(rule->number,
 					rule->kind == TARGET_TID ? PIDTYPE_PID : PIDTYPE_TGID);
-		return rule->pid ? 0 : refuse(instance, line, -ESRCH, "No task has that id");
+		return rule->pid ? 0 : refuse(instance, line, -ESRCH, NO_TASK);
 	}
 	rule->pid = get_task_pid(current, PIDTYPE_TGID);
 	return 0;
@@ -80,8 +103,7 @@ static int parse_line(struct trace_array *instance, const char *line, struct tar
 		    !kstrtou64(skip_spaces(line + length), 10, &rule->number))
 			return resolve(instance, line, rule);
 	}
-	return refuse(instance, line, -EINVAL,
-		      "Expected pid, tid, exec, uid or cgroup, and then one number");
+	return refuse(instance, line, -EINVAL, BAD_LINE);
 }
 
 static int parse_lines(struct trace_array *instance, char *text, struct list_head *rules)
@@ -115,7 +137,7 @@ static ssize_t write_rules(struct file *file, const char __user *buffer, size_t 
 	int err;
 
 	if (size > MAX_WRITE)
-		return refuse(instance, "", -E2BIG, "One write can have at most 1 MiB");
+		return refuse(instance, "", -E2BIG, TOO_LONG);
 
 	char *text __free(kvfree) = kvzalloc(size + 1, GFP_KERNEL_ACCOUNT);
 
@@ -124,13 +146,12 @@ static ssize_t write_rules(struct file *file, const char __user *buffer, size_t 
 	if (copy_from_user(text, buffer, size))
 		return -EFAULT;
 	if (strlen(text) != size)
-		return refuse(instance, "", -EINVAL, "The text has a NUL byte");
+		return refuse(instance, "", -EINVAL, NOT_TEXT);
 	if (size > MAX_UNENDED && text[size - 1] != '\n')
-		return refuse(instance, "", -EINVAL, "A long write must end with a newline");
+		return refuse(instance, "", -EINVAL, NOT_ENDED);
 	err = parse_lines(instance, text, &rules) ?: hist_target_add(m->private, &rules);
 	if (err == -ENOSPC)
-		refuse(instance, "", err, "At most " __stringify(HIST_TARGET_MAX_WALKED)
-		       " lines can be exec, uid or cgroup");
+		refuse(instance, "", err, TOO_MANY);
 	hist_target_free_rules(&rules);
 	return err ?: size;
 }
