@@ -3,9 +3,10 @@
 CFLAGS := -O2 -g -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Werror
 VPATH := differential
 
-all: $(addprefix $(O)/,fail_nth libtracefs_user play wait_scene)
+all: $(addprefix $(O)/,fail_nth libtracefs_user play scene wait_scene)
 
 $(O)/libtracefs_user: LIBS = $(shell pkg-config --cflags --libs libtracefs | sed 's/-I/-isystem /g')
+$(O)/scene: LIBS = -static -pthread
 
 $(O)/%: %.c
 	$(CC) $(CFLAGS) -o $@ $< $(LIBS)

@@ -23,7 +23,8 @@ declare -A short_names=(
 declare -A messages=(
 	[EACCES]='Permission denied' [EBUSY]='Device or resource busy' [EEXIST]='File exists'
 	[EINVAL]='Invalid argument' [ENODEV]='No such device' [ENOMEM]='Cannot allocate memory'
-	[EPERM]='Operation not permitted'
+	[EPERM]='Operation not permitted' [ESRCH]='No such process'
+	[ENOENT]='No such file or directory' [ENOSPC]='No space left on device'
 )
 echo 1 >/sys/kernel/rcu_expedited
 : >"$scratch/undo"
