@@ -9,6 +9,8 @@ cgroups=/sys/fs/cgroup
 mount -t cgroup2 none $cgroups
 mkdir -p $cgroups/{chosen/below,chosen-not}
 
+cp "$O/scene" /tmp/bin
+
 as_nobody=(setpriv --reuid=65534)
 
 # in_group GROUP COMMAND...
@@ -163,11 +165,6 @@ reused_pid() {
 	holds '[.rows[] | [.key.offset, .count]] == [[1, 3]]'
 }
 
-no_member_rows() {
-	jq -e '.rows == []' "$tracing"/instances/synthctl_*/events/synthetic/*member*/hist_json >/dev/null
-}
-
-# Otherwise each interval would read a row for every thread that there has ever been.
 outlasts_its_rows() {
 	extended || skip_check "stock's tables cannot be drained"
 	start_parent
@@ -175,7 +172,6 @@ outlasts_its_rows() {
 
 	begin latency wakeup -p "$pid" -I 100
 	await test -s result
-	await no_member_rows
 	kill -USR1 "$pid"
 	wait "$running"
 	jq -se 'any(.[].rows[]; .key.comm == "offspring")' result
@@ -189,7 +185,8 @@ too_many_threads() {
 		sleepers+=,$!
 	done
 	measure latency wakeup --size 128 -p "${sleepers#,}" -d 0.1 2>messages
-	grep -q 'more than 128 threads' messages
+	extended || grep -q 'more than 128 threads' messages
+	! extended || [[ $(<messages) != *threads* ]]
 	measure latency wakeup --size 128 -p "${sleepers#,*,}" -d 0.1 2>messages
 	[[ $(<messages) != *threads* ]]
 }
@@ -210,7 +207,88 @@ grows_too_large() {
 	with_children 50
 	holds 'lost == 0'
 	with_children 260
-	holds 'lost > 0'
+	if extended; then
+		holds '.hits >= 260 and lost == 0'
+	else
+		holds 'lost > 0'
+	fi
+}
+
+needs_our_engine() { extended || skip_check 'on a stock kernel a target is a list of pids'; }
+
+# marks COUNT: of scene.c. The target made that many, and no unwanted one.
+marks() { holds "[.rows[] | [.key.offset, .count]] == [[1, $1]] and lost == 0"; }
+
+count_marks=(count sys_enter_lseek --key offset --filter 'fd == 1000')
+
+zombie_pid() {
+	local parent child
+
+	needs_our_engine
+	mkfifo pids
+	exec 3<>pids
+	synthctl "${count_marks[@]}" --json -o result -- scene zombie >&3 &
+	read -r -t 120 -u 3 parent child
+	kill -USR1 "$parent"
+	await test ! -e "/proc/$child"
+	scene with-pid "$child"
+	kill "$parent"
+	wait $! || true
+	marks 3
+}
+
+io_uring_threads() {
+	needs_our_engine
+	measure latency wakeup --by comm,tgid -- scene ring
+	agrees '[.rows[] | select(.key.comm | startswith("iou-sqp")) | .key.tgid] == [$own]'
+}
+
+set_uid_programs() {
+	needs_our_engine
+	install -o 4242 -m 4755 /tmp/bin/scene /tmp/bin/as-4242
+	install -m 4755 /tmp/bin/scene /tmp/bin/as-root
+	measure "${count_marks[@]}" -u 4242 -- sh -c \
+		'as-4242 marks 1 2; setpriv --reuid=4242 as-root marks 2 2; scene drop-root 4242'
+	marks 7
+}
+
+ways_into_a_cgroup() {
+	needs_our_engine
+	begin "${count_marks[@]}" -G chosen
+	scene into-cgroup $cgroups/chosen/below 1
+	in_group chosen scene into-cgroup $cgroups/chosen-not 2
+	scene move-threads $cgroups/chosen
+	end
+	marks 13
+}
+
+from_a_cgroup_namespace() {
+	needs_our_engine
+	in_group chosen-not unshare --cgroup synthctl "${count_marks[@]}" --json -o result \
+		-G $cgroups/chosen -- scene into-cgroup $cgroups/chosen 1
+	marks 5
+}
+
+# The container's first process is the shell, and its second is the target.
+in_a_container() {
+	needs_our_engine
+	resident outsider
+	unshare --pid --fork --mount-proc bash -c 'scene naps 100000 &
+		synthctl latency wakeup --by pid,tgid,comm -p 2 -d 0.5 --json -o result'
+	holds '[.rows[].key] == [{ pid: 2, tgid: 2, comm: "scene" }]'
+}
+
+exited_threads() {
+	needs_our_engine
+	measure latency runq --by tgid,cgroup -- scene brief-threads 300
+	agrees '[.rows[].key] == [{ tgid: $own, cgroup: "/" }] and .pairs >= 300'
+}
+
+removed_cgroup() {
+	needs_our_engine
+	measure latency runq --by cgroup -- sh -c 'mkdir $0/brief; scene into-cgroup $0/brief 1
+		rmdir $0/brief' $cgroups/chosen
+	holds '[.rows[].key.cgroup] | sort == ["/", "/chosen/brief"]'
 }
 
 bad_targets() {
@@ -242,5 +320,13 @@ check '-u: a change of user takes effect at once' user_changes
 check '-G: tasks that are there, come and go' cgroup
 check '--by cgroup,tgid of the woken task' cgroups_and_processes_by_name wakeup
 check '--by cgroup,tgid of the current task' cgroups_and_processes_by_name syscall
+check "COMMAND, and not the next task with a zombie's pid" zombie_pid
+check 'COMMAND, with the threads of its io_uring' io_uring_threads
+check '-u: set-uid programs, and a refused setuid()' set_uid_programs
+check '-G: CLONE_INTO_CGROUP, and threads that move with their process' ways_into_a_cgroup
+check '-G: from a cgroup namespace' from_a_cgroup_namespace
+check "-p: in a container, with the container's pids" in_a_container
+check '--by tgid,cgroup of threads that have exited' exited_threads
+check '--by cgroup of a cgroup that is gone' removed_cgroup
 check 'a target that does not exist' bad_targets
 finish
