@@ -81,14 +81,14 @@ for my $i (keys @stock) {
 	$commands++ if $stock->{errno};
 	$refused++ if $stock->{errno} && $stock->{errno} ne 'ok';
 	$reads++ if $stock->{verb} eq 'read';
-	for my $name (normalise($stock, $ours)) { $explained{$name}++ }
+	for my $name (normalise($stock, $ours, @history)) { $explained{$name}++ }
 	if (!agree($stock, $ours, qw(errno caret text))) {
 		my $rule = explain($stock, $ours, @history);
 
 		$rule ? $explained{$rule}++ : complain($stock, $ours, @history);
 		$parted = $stock->{errno} ? !same_effect($stock, $ours) : !$rule;
 	}
-	push @history, $stock;
+	push @history, $ours;
 }
 say "allowed $explained{$_} times: $_" for sort keys %explained;
 printf "compared %d commands (stock refused %d) and %d reads: %d unexplained differences\n",
