@@ -4,6 +4,7 @@
 #include "plan/plan.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
+#include "tracefs/trigger_text.h"
 #include "tracefs/triggers.h"
 
 static const char *without_filter(const char *text)
@@ -75,16 +76,26 @@ static const char *keys_of(const char *text)
 	return words_after(&clauses, "keys=") ?: words_after(&clauses, "key=") ?: "";
 }
 
+/* May word @i of a trigger as it was typed be missing from what is read back? */
+static bool is_not_kept(const struct words *typed, size_t i)
+{
+	struct words others = words_split("key val values pause NOHC ascending", " ");
+	uint64_t count;
+
+	/* A size is rounded up, and the count of any other trigger runs down. */
+	if (parse_unsigned(typed->at[i], UINT64_MAX, &count))
+		return i && (!strcmp(typed->at[i - 1], "size") || strcmp(typed->at[0], "hist"));
+	return words_have(&others, typed->at[i]);
+}
+
 /* The same keys and filter, and all else that was typed: what is read back has defaults too. */
 static bool is_meant(const char *read_back, const char *typed)
 {
-	struct words have = words_split(without_filter(read_back), ":,=");
-	struct words wanted = words_split(without_filter(typed), ":,=");
-	struct words spellings = words_split("key val values", " ");
+	struct words have = words_split(without_filter(read_back), ":,=.$");
+	struct words wanted = words_split(without_filter(typed), ":,=.$");
 
 	for (size_t i = 0; i < wanted.nr; i++)
-		if (!words_have(&have, wanted.at[i]) && !words_have(&spellings, wanted.at[i]) &&
-		    (!i || strcmp(wanted.at[i - 1], "size")))
+		if (!words_have(&have, wanted.at[i]) && !is_not_kept(&wanted, i))
 			return false;
 	return !strcmp(keys_of(read_back), keys_of(typed)) &&
 	       !strcmp(strstr(read_back, " if ") ?: "", strstr(typed, " if ") ?: "");
@@ -96,15 +107,30 @@ static bool is_on(const struct trigger *trigger, const char *folder, const struc
 }
 
 /* Of several that fit, the one with nothing more than was typed is the shortest. */
-static void doom_one(struct triggers *triggers, const char *folder, const struct event *event,
-		     const char *typed)
+static struct trigger *find_meant(struct triggers *triggers, const char *folder,
+				  const struct event *event, const char *typed, bool respell)
 {
 	struct trigger *best = NULL;
 
-	for (struct trigger *t = triggers->at; t < triggers->at + triggers->nr; t++)
-		if (is_on(t, folder, event) && is_meant(t->text, typed) &&
-		    (!best || strlen(t->text) < strlen(best->text)))
+	for (struct trigger *t = triggers->at; t < triggers->at + triggers->nr; t++) {
+		if (!is_on(t, folder, event) || (best && strlen(t->text) >= strlen(best->text)))
+			continue;
+		if (respell ? is_meant(trigger_in_one_spelling(t->text, event),
+				       trigger_in_one_spelling(typed, event)) :
+			      is_meant(t->text, typed))
 			best = t;
+	}
+	if (best && respell)
+		best->typed = typed;
+	return best;
+}
+
+static void doom_one(struct triggers *triggers, const char *folder, const struct event *event,
+		     const char *typed)
+{
+	struct trigger *best = find_meant(triggers, folder, event, typed, false) ?:
+			       find_meant(triggers, folder, event, typed, true);
+
 	if (!best)
 		die("%s has no such trigger; see 'synthctl list active'", event_title(event));
 	best->doomed = true;
@@ -126,7 +152,8 @@ static void remove_triggers(const struct arguments *arguments, struct triggers *
 			die("a running synthctl uses %s", order->at[i].event);
 	for (size_t i = order->nr; arguments->dry_run && i--;) {
 		const struct trigger *t = &order->at[i];
-		struct step step = { t->folder, trigger_file(t), trigger_removal(t) };
+		const char *text = trigger_removal(t->typed ?: t->text);
+		struct step step = { t->folder, trigger_file(t), text };
 
 		step_print(&step, NULL);
 	}
@@ -171,9 +198,8 @@ int remove_main(const struct arguments *arguments)
 		die("%s belongs to a run of synthctl; see 'synthctl clean'", event->name);
 	triggers_read_all(&triggers);
 	if (operands->nr > 1) {
-		struct words typed = { operands->at + 1, operands->nr - 1 };
-
-		doom_one(&triggers, arguments->folder, event, words_join(&typed, " "));
+		doom_one(&triggers, arguments->folder, event,
+			 trigger_as_read(arguments_rest(arguments, 1)));
 	} else if (!strcmp(event->system, "synthetic")) {
 		refuse_if_recorded(event);
 		undefine.text = textf("-:synthetic/%s", event->name);

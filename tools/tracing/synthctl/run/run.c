@@ -160,6 +160,9 @@ static int carry_out(struct run *run)
 		run->since = now();
 		if (step_run(&step))
 			return -1;
+		if (step.undo)
+			owner_add_undo(step.folder, step.file,
+				       step.then_pid ? textf("%s%d", step.undo, pid) : step.undo);
 	}
 	if (run->m->options->has_threshold)
 		run->threshold = threshold_open(run->m);

@@ -72,7 +72,8 @@ static struct field describe(const struct tep_format_field *from)
 	return field;
 }
 
-static struct event *read_event(const char *spec)
+/* @spec is SYSTEM:NAME. Returns NULL if there is no such event. */
+struct event *event_read(const char *spec)
 {
 	struct words parts = words_split(spec, ":/");
 	struct tep_handle *tep = must(tep_alloc());
@@ -95,7 +96,7 @@ struct event *event_find(const char *spec)
 {
 	struct words parts = words_split(spec, ":/"), all, matches = {};
 	const char *typed = words_join(&parts, ":");
-	struct event *event = read_event(typed);
+	struct event *event = event_read(typed);
 
 	if (event)
 		return event;
@@ -105,7 +106,7 @@ struct event *event_find(const char *spec)
 			words_add(&matches, all.at[i]);
 	if (matches.nr > 1)
 		die("'%s' could be any of %s", spec, words_join(&matches, ", "));
-	event = matches.nr ? read_event(matches.at[0]) : NULL;
+	event = matches.nr ? event_read(matches.at[0]) : NULL;
 	if (!event)
 		die("this kernel has no event '%s'%s", spec, words_nearest(&all, typed));
 	return event;

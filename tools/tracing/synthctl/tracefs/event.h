@@ -57,6 +57,7 @@ struct event {
 
 struct words event_list(void);
 struct event *event_new(const char *system, const char *name);
+struct event *event_read(const char *spec);
 struct event *event_find(const char *spec);
 struct tep_event *event_load(struct tep_handle *tep, const char *system, const char *name);
 const char *event_title(const struct event *event);

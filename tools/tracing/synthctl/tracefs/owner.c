@@ -16,7 +16,15 @@
 #include "tracefs/triggers.h"
 #include "util/error.h"
 
+struct undo {
+	const char *folder;
+	const char *file;
+	const char *text;
+};
+
 static const char *claimed;
+static struct undo *undos;
+static size_t nr_undos;
 
 const char *owner_new_name(void)
 {
@@ -63,13 +71,9 @@ bool owner_is_alive(const char *run)
 
 static int empty_instance(const char *folder)
 {
-	struct triggers triggers = {};
 	struct words enabled;
 
-	triggers_read(&triggers, folder);
-	for (size_t i = 0; i < triggers.nr; i++)
-		triggers.at[i].doomed = true;
-	if (triggers_remove(&triggers))
+	if (triggers_clear(folder))
 		return -1;
 	enabled = tfs_lines(textf("%sset_event", folder));
 	return enabled.nr ? tfs_append(folder, "events/enable", "0") : 0;
@@ -107,6 +111,10 @@ static int remove_events(const char *run)
 		    errno != ENOENT)
 			return -1;
 	}
+	lines = tfs_lines("dynamic_events");
+	for (size_t i = 0; i < lines.nr; i++)
+		if (!strcmp(owner_of(lines.at[i]) ?: "", run))
+			return fail("the kernel keeps this event: %s", printable(lines.at[i]));
 	return 0;
 }
 
@@ -120,12 +128,25 @@ static int remove_run(const char *run)
 	       remove_marker_relays(run) ?: remove_events(run) ?: remove_instance(folder);
 }
 
+/* Has owner_release() append @text to @file of the instance @folder. The latest comes first. */
+void owner_add_undo(const char *folder, const char *file, const char *text)
+{
+	undos = must_grow(undos, nr_undos, sizeof(*undos));
+	undos[nr_undos++] = (struct undo){ folder, file, text };
+}
+
 /* Removes all that this process has made, if it has not done so yet. */
 int owner_release(void)
 {
 	const char *run = claimed;
 
 	claimed = NULL;
+	/* Some are gone already. remove_run() finds those that fail for another reason. */
+	for (; nr_undos; nr_undos--) {
+		const struct undo *undo = &undos[nr_undos - 1];
+
+		tfs_append(undo->folder, undo->file, undo->text);
+	}
 	if (!run || !remove_run(run))
 		return 0;
 	warnx("%s\n'synthctl clean' will try again", explain_failure());

@@ -15,6 +15,7 @@ const char *owner_new_name(void);
 const char *owner_of(const char *name);
 bool owner_is_alive(const char *run);
 int owner_claim(const char *run);
+void owner_add_undo(const char *folder, const char *file, const char *text);
 int owner_release(void);
 int owner_sweep(void);
 

@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading triggers back, and removing them in an order that the kernel allows. */
+/*
+ * Reading triggers back, and removing them in an order that the kernel allows.
+ *
+ * A stock kernel does not always print a trigger as it would take it, and a removal that
+ * matches nothing may succeed. So a trigger counts as gone only once it is no longer listed.
+ */
+#include <errno.h>
 #include <tracefs.h>
 
 #include "tracefs/files.h"
+#include "tracefs/trigger_text.h"
 #include "tracefs/triggers.h"
 #include "util/error.h"
 
@@ -24,15 +31,9 @@ static struct words read_texts(const char *folder, const char *event)
 	struct words lines = tfs_lines(textf("%s%s", folder, event_trigger_file(event)));
 	struct words texts = {};
 
-	for (size_t i = 0; i < lines.nr; i++) {
-		const char *state = skip_prefix(lines.at[i], "hist:") ?
-				    strrchr(lines.at[i], '[') : NULL;
-
-		if (*lines.at[i] == '#')
-			continue;
-		words_add(&texts, state ?
-			  until_exit(strndup(lines.at[i], state - 1 - lines.at[i])) : lines.at[i]);
-	}
+	for (size_t i = 0; i < lines.nr; i++)
+		if (*lines.at[i] != '#')
+			words_add(&texts, trigger_as_read(lines.at[i]));
 	return texts;
 }
 
@@ -68,68 +69,53 @@ void triggers_read_all(struct triggers *triggers)
 		triggers_read(triggers, instance_folder(instances.at[i]));
 }
 
-/* Stock prints a sort field with its modifier, and does not take it that way. */
-static const char *plain_sort(const char *clause)
-{
-	struct words fields = words_split(clause, ",");
-
-	for (size_t i = 0; i < fields.nr; i++)
-		fields.at[i] = textf("%.*s%s", (int)strcspn(fields.at[i], "."), fields.at[i],
-				     strstr(fields.at[i], ".descending") ? ".descending" : "");
-	return words_join(&fields, ",");
-}
-
-/* Nor does it take the .usecs that it prints after an alias. */
-static const char *plain_aliases(const char *clause)
-{
-	struct words parts = words_split(clause, ",");
-
-	for (size_t i = 0; i < parts.nr; i++) {
-		const char *part = parts.at[i], *usecs = strstr(part, ".usecs");
-
-		if (usecs && strstr(part, "=$") && !strpbrk(part, "+-*/"))
-			parts.at[i] = until_exit(strndup(part, usecs - part));
-	}
-	return words_join(&parts, ",");
-}
-
-/* The command that removes @trigger. */
-const char *trigger_removal(const struct trigger *trigger)
-{
-	size_t length = strcspn(trigger->text, " ");
-	struct words clauses = words_split(until_exit(strndup(trigger->text, length)), ":");
-	bool is_hist = skip_prefix(trigger->text, "hist:");
-
-	if (!is_hist && (skip_prefix(clauses.at[clauses.nr - 1], "unlimited") ||
-			 skip_prefix(clauses.at[clauses.nr - 1], "count=")))
-		clauses.nr--;
-	for (size_t i = 0; is_hist && !tfs_is_extended() && i < clauses.nr; i++)
-		clauses.at[i] = skip_prefix(clauses.at[i], "sort=") ? plain_sort(clauses.at[i]) :
-								      plain_aliases(clauses.at[i]);
-	return textf("!%s%s", words_join(&clauses, ":"), trigger->text + length);
-}
-
-static bool is_set(const struct trigger *trigger)
+/* How many of its event's triggers are listed as @trigger is. Two spellings can print alike. */
+static size_t count_listed(const struct trigger *trigger, size_t *all)
 {
 	struct words texts = read_texts(trigger->folder, trigger->event);
+	const char *removal = trigger_removal(trigger->text);
+	size_t nr = 0;
 
-	return words_have(&texts, trigger->text);
+	for (size_t i = 0; i < texts.nr; i++)
+		nr += !strcmp(trigger_removal(texts.at[i]), removal);
+	*all = texts.nr;
+	return nr;
+}
+
+/* Removes all hist triggers of an event, unless a variable of one of them is read. */
+static void truncate_file(const struct trigger *trigger)
+{
+	tracefs_instance_file_clear(NULL, textf("%s%s", trigger->folder, trigger_file(trigger)));
 }
 
 static int remove_one(const struct trigger *trigger)
 {
-	if (!is_set(trigger))
+	const struct event *event = event_read(trigger->event);
+	struct words commands = {}, guesses;
+	size_t all, left, before = count_listed(trigger, &all);
+	const char *refusal = NULL;
+
+	if (!before)
 		return 0;
-	if (tfs_append(trigger->folder, trigger_file(trigger), trigger_removal(trigger)))
-		return -1;
-	/* A removal that matches nothing succeeds, as on stock for a key spelled "cpu". */
-	if (is_set(trigger) && read_texts(trigger->folder, trigger->event).nr == 1)
-		tracefs_instance_file_clear(NULL, textf("%s%s", trigger->folder,
-							trigger_file(trigger)));
-	if (is_set(trigger))
-		return fail("the kernel keeps this trigger on %s: %s", trigger->event,
-			    trigger->text);
-	return 0;
+	if (trigger->typed)
+		words_add(&commands, trigger_removal(trigger->typed));
+	guesses = trigger_removals(trigger->text, event ?: event_new("", ""));
+	for (size_t i = 0; i < guesses.nr; i++)
+		words_add(&commands, guesses.at[i]);
+	for (size_t i = 0; i < commands.nr; i++) {
+		if (tfs_append(trigger->folder, trigger_file(trigger), commands.at[i]))
+			refusal = refusal ?: textf("%s", strerror(errno));
+		if (count_listed(trigger, &left) < before)
+			return 0;
+		if (left < all)
+			break;
+	}
+	if (count_listed(trigger, &left) == 1 && left == 1)
+		truncate_file(trigger);
+	if (count_listed(trigger, &left) < before)
+		return 0;
+	return fail("the kernel keeps this trigger on %s (%s): %s", trigger->event,
+		    refusal ?: "it matches no text that we know", printable(trigger->text));
 }
 
 /*
@@ -154,4 +140,25 @@ int triggers_remove(struct triggers *triggers)
 		}
 	} while (left && progress);
 	return left ? -1 : 0;
+}
+
+/* Removes every trigger of an instance that nobody else uses. */
+int triggers_clear(const char *folder)
+{
+	struct triggers triggers = {};
+	size_t before;
+
+	/* Truncation needs no text. It fails only where triggers read each other's variables. */
+	triggers_read(&triggers, folder);
+	do {
+		before = triggers.nr;
+		for (size_t i = 0; i < triggers.nr; i++)
+			if (!i || strcmp(triggers.at[i].event, triggers.at[i - 1].event))
+				truncate_file(&triggers.at[i]);
+		triggers.nr = 0;
+		triggers_read(&triggers, folder);
+	} while (triggers.nr && triggers.nr < before);
+	for (size_t i = 0; i < triggers.nr; i++)
+		triggers.at[i].doomed = true;
+	return triggers_remove(&triggers);
 }
