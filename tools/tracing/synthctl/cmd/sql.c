@@ -1,212 +1,172 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * libtracefs turns the statement into commands. It can carry them out only in the top
- * instance, so they are taken from the shell lines that it prints, and become a count.
+ * synthctl sql. A statement is a count. With a JOIN, what it counts is a synthetic event
+ * that fires when the second event finds a start that the first one has left.
  */
-#include <tracefs.h>
-
 #include "cmd/commands.h"
+#include "cmd/sql_parse.h"
+#include "plan/filter_names.h"
 #include "plan/measure.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
-/* One line "echo 'TEXT' >> PATH". */
-struct echo {
-	const char *text;
-	const char *filter;
-	struct words clauses;
-	struct event *event;
+/**
+ * struct join - the triggers of a JOIN
+ * @plan: of the run
+ * @start: on the event of FROM
+ * @end: on that of JOIN
+ * @consumed: a variable of @start that @end uses in arithmetic, which uses the start up
+ */
+struct join {
+	struct plan *plan;
+	struct planned_hist start;
+	struct planned_hist end;
+	const char *consumed;
 };
 
-/* Loads only the events whose names the statement has, since all of them take seconds. */
-static struct tep_handle *load_events(const char *statement)
+static struct planned_hist on_table(const struct sql_table *table)
 {
-	struct words names = words_names(statement), events = event_list();
-	struct tep_handle *tep = must(tep_alloc());
+	struct scope scope = { event_title(table->event), .end = table->event };
 
-	for (size_t i = 0; i < events.nr; i++) {
-		struct words parts = words_split(events.at[i], ":");
-
-		if (words_have(&names, parts.at[1]))
-			event_load(tep, parts.at[0], parts.at[1]);
-	}
-	return tep;
+	return (struct planned_hist){
+		table->event, words_join(&table->keys, ","),
+		.filter = filter_resolve(&scope, table->filter),
+	};
 }
 
-/* The library's message does not suggest names. Ends the program if one is to blame. */
-static void blame_events(const char *statement)
+static const char *operand(struct join *join, const struct sql_term *term, bool consumes)
 {
-	struct words words = words_split(statement, BLANKS);
+	const char *variable;
 
-	for (size_t i = 0; i + 1 < words.nr; i++) {
-		if (!strcasecmp(words.at[i], "from") || !strcasecmp(words.at[i], "join")) {
-			struct words parts = words_split(words.at[i + 1], ".");
+	if (term->side == AT_END)
+		return term->text;
+	variable = planned_assign(join->plan, &join->start, term->text);
+	if (consumes)
+		join->consumed = variable;
+	return variable;
+}
 
-			event_find(words_join(&parts, ":"));
+/* The variable in which the end finds @column. */
+static const char *parameter(struct join *join, const struct sql_column *column)
+{
+	const char *value = operand(join, &column->terms[0], column->operator);
+
+	if (column->operator)
+		value = textf("%s%s%s", value, column->operator,
+			      operand(join, &column->terms[1], true));
+	else if (column->terms[0].side == AT_START)
+		return value;
+	return planned_assign(join->plan, &join->end, value);
+}
+
+/* The name of a column's field in the synthetic event, which has common fields of its own. */
+static const char *field_of(const struct sql_column *column)
+{
+	return skip_prefix(column->name, "common_") ? textf("its_%s", column->name) : column->name;
+}
+
+/* A start that WHERE leaves out still replaces the one before it, unless it may be an end. */
+static void plan_left_out(struct join *join)
+{
+	struct planned_hist cancel = { join->start.event, join->start.keys };
+
+	if (!tfs_is_extended() || !join->start.filter ||
+	    !strcmp(event_title(join->start.event), event_title(join->end.event)))
+		return;
+	cancel.filter = textf("!(%s)", join->start.filter);
+	planned_assign(join->plan, &cancel, textf("%s+0", join->consumed));
+	plan_hist(join->plan, cancel);
+}
+
+static struct event *plan_join(struct measurement *m, struct join *join,
+			       const struct sql_statement *s)
+{
+	struct event *joined = plan_new_synthetic(&m->plan, "join");
+	struct words parameters = {};
+
+	*join = (struct join){
+		&m->plan, on_table(&s->tables[AT_START]), on_table(&s->tables[AT_END]),
+	};
+	if (!strcmp(planned_command(&join->start), planned_command(&join->end)) &&
+	    !strcmp(event_title(join->start.event), event_title(join->end.event)))
+		die("this joins each %1$s with itself; 'synthctl pair %1$s %1$s' takes the next",
+		    join->start.event->name);
+	for (size_t i = 0; i < s->nr_columns; i++) {
+		struct field field = s->columns[i].terms[0].field;
+
+		field.name = field_of(&s->columns[i]);
+		field.type = NULL;
+		event_add_field(joined, field);
+		words_add(&parameters, parameter(join, &s->columns[i]));
+	}
+	/* Whatever the columns are, an end needs a start, and has it to itself. */
+	if (!join->consumed) {
+		join->consumed = planned_assign(&m->plan, &join->start, "common_pid");
+		planned_assign(&m->plan, &join->end, textf("%s+0", join->consumed));
+	}
+	join->start.is_start = true;
+	join->start.paused = tfs_is_extended();
+	join->start.size = rows_per_task(m->options);
+	join->start.losses = pairing_losses();
+	planned_size_for_emitting(&join->end, join->start.size);
+	planned_emit(&join->end, join->start.event, joined, &parameters);
+	plan_synthetic(&m->plan, joined);
+	plan_hist(&m->plan, join->start);
+	plan_hist(&m->plan, join->end);
+	plan_left_out(join);
+	return joined;
+}
+
+static void plan_count(struct measurement *m, const struct sql_statement *s, struct event *event,
+		       const char *filter)
+{
+	struct words keys = {}, sums = {}, names = {};
+	bool is_join = s->tables[AT_END].event;
+
+	for (const struct sql_column *c = s->columns; c < s->columns + s->nr_columns; c++) {
+		const char *field = is_join ? field_of(c) : c->terms[0].text;
+
+		if (c->operator && tfs_is_extended()) {
+			words_add(&sums, textf("%1$s,%1$s.min,%1$s.max", field));
+		} else if (c->is_summed) {
+			words_add(&sums, field);
+		} else {
+			words_add(&keys, c->modifier ? textf("%s.%s", field, c->modifier) : field);
+			words_add(&names, c->name);
 		}
 	}
-}
-
-static struct words compile(const char *statement, const char *name)
-{
-	struct tep_handle *tep = load_events(statement);
-	char *error = NULL;
-	struct tracefs_synth *synth = tracefs_sql(tep, name, statement, &error);
-	struct trace_seq script;
-	struct words lines;
-
-	if (!synth) {
-		blame_events(statement);
-		if (error)
-			trim_end(until_exit(error));
-		die("cannot use this statement:\n%s", error ?: statement);
+	count_event(m, event, words_join(&keys, ","), words_join(&sums, ","),
+		    filter_and(filter, m->options->filter));
+	for (size_t i = 0; is_join && i < names.nr; i++) {
+		free(m->shape->keys[i].name);
+		m->shape->keys[i].name = must_copy(names.at[i]);
 	}
-	trace_seq_init(&script);
-	if (tracefs_synth_complete(synth)) {
-		tracefs_synth_echo_cmd(&script, synth);
-	} else {
-		struct tracefs_hist *hist = tracefs_synth_get_start_hist(synth);
-
-		if (!hist)
-			die("select up to %d keys, then any sums as CAST(x AS _COUNTER_)",
-			    MAX_KEYS);
-		tracefs_hist_echo_cmd(&script, NULL, hist, TRACEFS_HIST_CMD_START);
-		tracefs_hist_free(hist);
-	}
-	trace_seq_terminate(&script);
-	lines = words_split(script.buffer, "\n");
-	trace_seq_destroy(&script);
-	tracefs_synth_free(synth);
-	tep_free(tep);
-	return lines;
-}
-
-static struct echo read_echo(const char *line)
-{
-	const char *start = strchr(line, '\''), *end = strrchr(line, '\''), *event;
-	struct echo echo = {};
-	char *text, *condition;
-
-	if (start == end)
-		die("libtracefs gave an unexpected line: %s", line);
-	text = until_exit(strndup(start + 1, end - start - 1));
-	event = strstr(end, "/events/");
-	condition = strstr(text, " if ");
-	if (condition) {
-		*condition = '\0';
-		echo.filter = filter_typed(condition + strlen(" if "));
-	}
-	echo.text = text;
-	if (event) {
-		struct words parts = words_split(event, "/");
-
-		echo.event = event_find(textf("%s:%s", parts.at[1], parts.at[2]));
-		echo.clauses = words_split(text, ":");
-	}
-	return echo;
-}
-
-static struct planned_hist to_planned(const struct echo *echo)
-{
-	struct planned_hist hist = {
-		echo->event, words_after(&echo->clauses, "keys="), .filter = echo->filter,
-	};
-
-	for (size_t i = 1; i < echo->clauses.nr; i++)
-		if (!skip_prefix(echo->clauses.at[i], "keys="))
-			words_add(&hist.clauses, echo->clauses.at[i]);
-	return hist;
-}
-
-/* Is the action's parameter @parameter a sum or a difference? */
-static bool is_computed(const struct echo *end, const char *parameter)
-{
-	struct words parts = words_split(end->text, ":,");
-	const char *expression = words_after(&parts, textf("%s=", parameter + 1));
-
-	return *parameter == '$' && expression && strpbrk(expression, "+-");
-}
-
-/* libtracefs chooses among sBITS, uBITS, pid_t, gfp_t, bool and the chars. */
-static unsigned int number_size(const char *type)
-{
-	uint64_t bits;
-
-	if (parse_unsigned(type + 1, 64, &bits))
-		return bits / 8;
-	return strstr(type, "_t") ? sizeof(int) : sizeof(char);
-}
-
-/* "TYPE NAME", where a string has brackets after either. */
-static struct field read_declaration(const char *declaration)
-{
-	struct words names = words_names(declaration);
-	const char *type = names.at[0], *bracket = strchr(declaration, '[');
-
-	return (struct field){
-		.name = names.at[names.nr - 1],
-		.kind = bracket ? FIELD_STRING : FIELD_NUMBER,
-		.size = bracket ? strtoul(bracket + 1, NULL, 10) : number_size(type),
-		.is_signed = *type != 'u' && strcmp(type, "gfp_t"),
-	};
-}
-
-/* The columns that are computed are summed, and the others make the rows. */
-static void plan_join(struct measurement *m, struct event *joined, const struct words *lines)
-{
-	struct echo start = read_echo(lines->at[1]), end = read_echo(lines->at[2]);
-	const char *definition = strchr(read_echo(lines->at[0]).text, ' ');
-	struct words fields = words_split(definition, ";"), keys = {}, sums = {};
-	struct words call = words_split(strrchr(end.text, '('), "(,)");
-	struct planned_hist first = to_planned(&start), second = to_planned(&end);
-
-	for (size_t i = 0; i < fields.nr; i++) {
-		struct field field = read_declaration(fields.at[i]);
-
-		event_add_field(joined, field);
-		if (!is_computed(&end, call.at[call.nr - fields.nr + i]))
-			words_add(&keys, field.name);
-		else
-			words_add(&sums, tfs_is_extended() ?
-				  textf("%1$s,%1$s.min,%1$s.max", field.name) : field.name);
-	}
-	first.is_start = true;
-	first.size = rows_per_task(m->options);
-	first.losses = pairing_losses();
-	second.losses = LOSS(LOST_TOO_DEEP);
-	planned_size_for_emitting(&second, first.size);
-	plan_define(&m->plan, joined, "s", skip_blanks(definition));
-	plan_hist(&m->plan, first);
-	plan_hist(&m->plan, second);
-	count_event(m, joined, words_join(&keys, ","), words_join(&sums, ","), m->options->filter);
 }
 
 void sql_plan(struct measurement *m)
 {
-	const struct options *options = m->options;
-	char *statement = textf("%s", words_join(&options->operands, " "));
-	struct event *joined = plan_new_synthetic(&m->plan, "join");
-	struct words lines;
-	struct echo only;
+	char *text = textf("%s", words_join(&m->options->operands, " "));
+	struct sql_statement statement;
+	struct join join;
 
-	trim_end(statement);
-	if (!*statement)
+	trim_end(text);
+	if (!*text)
 		misuse("sql takes a statement, such as 'SELECT comm FROM sched_waking'");
-	if (strchr(statement, '\0')[-1] == ';')
-		strchr(statement, '\0')[-1] = '\0';
-	for (char *c = statement; (c = strpbrk(c, "\r\n\t"));)
+	if (strchr(text, '\0')[-1] == ';')
+		strchr(text, '\0')[-1] = '\0';
+	for (char *c = text; (c = strpbrk(c, "\r\n\t"));)
 		*c = ' ';
 	tfs_require();
-	lines = compile(statement, joined->name);
+	statement = sql_parse(text);
 	m->shape = result_new(RESULT_COUNT, "sql");
-	m->shape->event = must_copy(statement);
-	if (lines.nr == 3) {
-		plan_join(m, joined, &lines);
+	m->shape->event = must_copy(text);
+	if (!statement.tables[AT_END].event) {
+		plan_count(m, &statement, statement.tables[AT_START].event,
+			   statement.tables[AT_START].filter);
 		return;
 	}
-	only = read_echo(lines.nr ? lines.at[0] : "");
-	if (!only.event)
-		die("libtracefs gave an unexpected line: %s", only.text);
-	count_event(m, only.event, words_after(&only.clauses, "keys="),
-		    words_after(&only.clauses, "vals="), filter_and(only.filter, options->filter));
+	plan_count(m, &statement, plan_join(m, &join, &statement), NULL);
+	/* A start that came before its end could be heard would be left for a later one. */
+	if (join.start.paused)
+		plan_add(&m->plan, planned_request(&m->plan, join.start, "cont"));
 }
