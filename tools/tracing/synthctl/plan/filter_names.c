@@ -21,6 +21,7 @@
  * @operator: such as "=="
  * @value: without its quotes
  * @is_quoted: it had them
+ * @widest: the greatest number that @field can hold
  * @matches: for a name, a test of @field for each number that has it
  * @others: the names that it is not
  */
@@ -29,6 +30,7 @@ struct comparison {
 	const char *operator;
 	const char *value;
 	bool is_quoted;
+	uint64_t widest;
 	struct words matches;
 	struct words others;
 };
@@ -38,6 +40,9 @@ static void consider(uint64_t id, const char *name, void *data)
 	struct comparison *c = data;
 	const char *test;
 
+	/* The kernel would cut it down to some other number. */
+	if (id > c->widest)
+		return;
 	if (*c->operator == '~' ? fnmatch(c->value, name, 0) : strcmp(c->value, name)) {
 		words_add(&c->others, textf("%s", name));
 		return;
@@ -52,7 +57,7 @@ static void consider(uint64_t id, const char *name, void *data)
 /* The kernel can tell whether an address, such as that of a call, lies within a function. */
 static bool within_function(struct comparison *c)
 {
-	struct comparison symbol = { c->field, "==", c->value };
+	struct comparison symbol = { c->field, "==", c->value, .widest = UINT64_MAX };
 
 	names_visit(NAME_SYMBOL, consider, &symbol);
 	if (symbol.matches.nr)
@@ -63,7 +68,8 @@ static bool within_function(struct comparison *c)
 static const char *by_name(const struct scope *scope, const struct column_source *source,
 			   struct comparison *c)
 {
-	const struct event *event = source->side == AT_START ? scope->start : scope->end;
+	const struct event *event = scope->start && source->side == AT_START ? scope->start :
+									     scope->end;
 	bool negated = !strcmp(c->operator, "!=");
 	const char *any;
 
@@ -72,6 +78,7 @@ static const char *by_name(const struct scope *scope, const struct column_source
 	/* A pattern would miss the groups that are made later. */
 	if (source->naming == NAME_CGROUP && *c->operator == '~')
 		misuse("a cgroup cannot be matched with ~; -G chooses a group and all below it");
+	c->widest = source->field.size < sizeof(uint64_t) ? UINT32_MAX : UINT64_MAX;
 	if (source->naming)
 		names_visit(source->naming, consider, c);
 	else if (!source->formula)
