@@ -2,7 +2,8 @@
 
 CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter
 
-all: $(O)/scene $(O)/workload $(O)/refuse.so
+all: $(O)/scene $(O)/workload $(O)/caller $(O)/refuse.so
+all: $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(O)/i386)
 
 # Static, so that starting it makes few system calls and waits for no file.
 $(O)/workload: workload.c
@@ -10,6 +11,12 @@ $(O)/workload: workload.c
 
 $(O)/scene: ../synthtrace/scene.c
 	$(CC) $(CFLAGS) -static -pthread -o $@ $<
+
+$(O)/caller: caller.c twin.c twin.h
+	$(CC) $(CFLAGS) -static -pthread -o $@ $(filter %.c,$^)
+
+$(O)/i386: i386.S
+	$(CC) -m32 -static -nostdlib -o $@ $<
 
 $(O)/refuse.so: refuse.c
 	$(CC) $(CFLAGS) -shared -fPIC -o $@ $<

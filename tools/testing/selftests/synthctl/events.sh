@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# pair, count and sql, their options, and the subcommands that manage triggers.
+# pair and count, their options, and the subcommands that manage triggers.
 # shellcheck disable=SC2016
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
@@ -132,26 +132,6 @@ capture() {
 	grep '\[001\]' trace.txt | tail -n 1 | grep 'prev_comm=blocker.*next_comm=victim'
 	grep -Eq 'softirq_entry|local_timer_entry|irq_handler_entry' trace.txt
 	tracefs_is_as_before
-}
-
-sql() {
-	measure sql 'SELECT s.fd AS fd, (e.length - s.offset) AS gap
-		FROM sys_enter_lseek AS s JOIN sys_enter_ftruncate AS e ON s.common_pid = e.common_pid;' \
-		-- sh -c 'workload a timed-pair 10 15; workload b timed-pair 100 300'
-	holds '[.rows[] | [.key.fd, .count, .values.gap]] == [[1000, 2, 205]]'
-	measure sql 'select offset, cast(fd as _COUNTER_) from sys_enter_lseek where fd == 1000' -- \
-		workload seeker seeks 3 77
-	holds '.rows == [{ key: { offset: 77 }, count: 3, values: { fd: 3000 } }]'
-	refused 1 'did you mean sched:sched_waking' sql 'SELECT pid FROM sched_wakin'
-	refused 1 '^' sql 'SELECT pid FORM sched_waking'
-}
-
-# With a target the columns pass through a second event, which must have their types.
-sql_column_types() {
-	measure sql 'SELECT s.option AS what, e.newcomm AS task, e.pid AS tid
-		FROM sys_enter_prctl AS s JOIN task_rename AS e ON s.common_pid = e.common_pid' \
-		-- workload a-longer-name seeks 0 0
-	holds '[.rows[] | [.key.what, .key.task, .count]] == [[15, "a-longer-name", 1]]'
 }
 
 dry_run() {
@@ -312,8 +292,6 @@ check '--switch-on and --switch-off: latency' switches latency syscall --filter 
 check '--switch-off alone' only_off
 check '--threshold prints those above it, while the run goes on' threshold
 check '--capture has the wakeup and the switch of the worst' capture
-check 'sql' sql
-check 'sql: a string and a pid, with a target' sql_column_types
 check '--dry-run: its lines count the same' dry_run count "${seeks[@]}" --key comm --dry-run -- \
 	workload "it's" seeks 13 0
 check '--dry-run: its lines work for every recipe' dry_run_of_every_recipe

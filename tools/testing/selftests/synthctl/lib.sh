@@ -11,7 +11,7 @@ tracing=/sys/kernel/tracing
 
 # Programs on 9p would add their own waits to what is measured.
 mkdir -p /tmp/bin /tmp/work
-cp "$O/workload" "$(command -v synthctl)" /tmp/bin
+cp "$O/workload" "$O/caller" "$(command -v synthctl)" /tmp/bin
 PATH=/tmp/bin:$PATH
 cd /tmp/work || exit
 
