@@ -255,9 +255,9 @@ set_uid_programs() {
 ways_into_a_cgroup() {
 	needs_our_engine
 	begin "${count_marks[@]}" -G chosen
-	scene into-cgroup $cgroups/chosen/below 1
-	in_group chosen scene into-cgroup $cgroups/chosen-not 2
-	scene move-threads $cgroups/chosen
+	scene into-cgroup "$cgroups/chosen/below" 1
+	in_group chosen scene into-cgroup "$cgroups/chosen-not" 2
+	scene move-threads "$cgroups/chosen"
 	end
 	marks 13
 }
@@ -265,7 +265,7 @@ ways_into_a_cgroup() {
 from_a_cgroup_namespace() {
 	needs_our_engine
 	in_group chosen-not unshare --cgroup synthctl "${count_marks[@]}" --json -o result \
-		-G $cgroups/chosen -- scene into-cgroup $cgroups/chosen 1
+		-G "$cgroups/chosen" -- scene into-cgroup "$cgroups/chosen" 1
 	marks 5
 }
 
@@ -287,7 +287,7 @@ exited_threads() {
 removed_cgroup() {
 	needs_our_engine
 	measure latency runq --by cgroup -- sh -c 'mkdir $0/brief; scene into-cgroup $0/brief 1
-		rmdir $0/brief' $cgroups/chosen
+		rmdir $0/brief' "$cgroups/chosen"
 	holds '[.rows[].key.cgroup] | sort == ["/", "/chosen/brief"]'
 }
 
