@@ -68,7 +68,7 @@ static void compile_fetch(struct hist_compiler *compiler, struct hist_fetch *fet
 	fetch->nested = layout->nested;
 	fetch->same_key = !layout->nested && !memcmp(mine, &layout->shape, sizeof(*mine));
 	fetch->to = hist_take_registers(compiler, layout->payload_words + layout->nested);
-	compiler->program->pops |= layout->nested;
+	compiler->program->nests |= layout->nested;
 	if (!fetch->same_key)
 		fetch->work = hist_take_registers(compiler, layout->shape.words +
 							    max(layout->shape.words, mine->words));
@@ -103,6 +103,7 @@ static void compile_values(struct hist_compiler *compiler)
 	const struct hist_layout *layout = &spec->layout;
 	struct hist_program *program = compiler->program;
 
+	program->nests |= layout->nested;
 	if (layout->nested)
 		program->nest_key = hist_take_registers(compiler, 1 + layout->shape.words);
 	program->payload = hist_take_registers(compiler, layout->payload_words);

@@ -184,7 +184,7 @@ struct hist_action_code {
  * @guards_need_time: a guard reads the register @time
  * @nr_guards: the number of @guards
  * @guards: the guards, which an event meets before anything else
- * @pops: whether any of @fetches is nested
+ * @nests: whether @store or that of any of @fetches keeps stacks of starts
  * @nest_key: if @store keeps stacks of starts, the registers for a level and a copy of the key
  * @last_call: the list of the calls whose state must be put, or NULL
  *
@@ -210,7 +210,7 @@ struct hist_program {
 	bool guards_need_time;
 	unsigned int nr_guards;
 	struct hist_guard_code guards[HIST_MAX_GUARDS];
-	bool pops;
+	bool nests;
 	u16 nest_key;
 	const struct hist_call *last_call;
 };

@@ -1,12 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps a stack of starts for each key. nest.h describes how. All of it runs in any context. */
-#include <linux/limits.h>
+#include <linux/bits.h>
 
 #include "nest.h"
 #include "pairing.h"
 
-#define HEAD_LEVEL	U64_MAX
-#define MAX_DEPTH	SLOT_VARS
+#define MAX_DEPTH SLOT_VARS
+
+static atomic_t generation;
+
+/**
+ * hist_nest_void_all - put the starts of all stacks out of reach, as an event has been lost
+ */
+void hist_nest_void_all(void)
+{
+	atomic_inc(&generation);
+}
+
+static u64 head_level(void)
+{
+	return BIT_ULL(63) | (u32)atomic_read(&generation);
+}
 
 static struct hist_key at_level(u64 *words, unsigned int length, u64 level)
 {
@@ -69,7 +83,7 @@ static void make_shallower(struct hist_store *store, struct hist_key head)
 struct hist_put_losses hist_nest_push(struct hist_store *store, u64 *words, unsigned int length,
 				      const u64 *payload)
 {
-	struct hist_key head = at_level(words, length, HEAD_LEVEL);
+	struct hist_key head = at_level(words, length, head_level());
 	struct hist_put_losses lost, for_head = {};
 	u32 depth;
 
@@ -94,7 +108,7 @@ struct hist_put_losses hist_nest_push(struct hist_store *store, u64 *words, unsi
  */
 bool hist_nest_push_nothing(struct hist_store *store, u64 *words, unsigned int length)
 {
-	u32 depth = deepen(store, at_level(words, length, HEAD_LEVEL));
+	u32 depth = deepen(store, at_level(words, length, head_level()));
 
 	return depth && hist_store_drop(store, at_level(words, length, depth - 1));
 }
@@ -110,7 +124,8 @@ bool hist_nest_push_nothing(struct hist_store *store, u64 *words, unsigned int l
  */
 bool hist_nest_pop(struct hist_store *store, u64 *words, unsigned int length, u64 *payload)
 {
-	struct hist_key head = at_level(words, length, HEAD_LEVEL);
+	u64 level = head_level();
+	struct hist_key head = at_level(words, length, level);
 	struct hist_claim claim = { .needs = store->vars, .spend = true };
 	u32 depth = depth_of(store, head);
 	bool found;
@@ -118,7 +133,7 @@ bool hist_nest_pop(struct hist_store *store, u64 *words, unsigned int length, u6
 	if (!depth)
 		return false;
 	found = hist_store_take(store, at_level(words, length, depth - 1), payload, &claim);
-	words[0] = HEAD_LEVEL;
+	words[0] = level;
 	make_shallower(store, head);
 	return found;
 }

@@ -11,11 +11,17 @@
  * take the start below. If a head is evicted, its stack begins again at level 0, and the
  * older starts are out of reach. The same happens past the greatest depth that a head can
  * count. Those starts are later counted as overwritten or evicted. Nothing is pinned.
+ *
+ * An event that is lost before its key is known may have been a start or an end of any stack,
+ * and a synthetic event that is not emitted is not even known to its triggers. So all stacks
+ * then begin again: a head's key includes a generation, which such a loss increments.
  */
 #ifndef _HIST_NEST_H
 #define _HIST_NEST_H
 
 #include "store.h"
+
+void hist_nest_void_all(void);
 
 /* In these functions, @words has room for the level, followed by a packed key of @length. */
 struct hist_put_losses hist_nest_push(struct hist_store *store, u64 *words, unsigned int length,

@@ -15,6 +15,7 @@
 #include <asm/local64.h>
 
 #include "layout.h"
+#include "nest.h"
 #include "sketch.h"
 #include "table.h"
 
@@ -99,6 +100,8 @@ static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *ta
 static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss, u64 count)
 {
 	local64_add(count, &hist_cpu_of(tally, smp_processor_id())->lost[loss]);
+	if (loss == HIST_TOO_DEEP && count)
+		hist_nest_void_all();
 }
 
 u64 hist_tally_bytes(const struct hist_layout *layout);

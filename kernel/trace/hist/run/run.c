@@ -56,14 +56,26 @@ static noinline bool pop(const struct hist_program *program, const struct hist_f
 	return hist_nest_pop(fetch->store, regs + fetch->work - 1, key.length, regs + fetch->to);
 }
 
-/* An end that does not pair must not leave its start on a stack, for the next end to take. */
-static noinline void discard_starts(const struct hist_program *program,
-				    const struct hist_fetch *fetch, u64 *regs)
+/* Returns the registers that hold a word for the level, and then the key. */
+static u64 *make_nest_key(const struct hist_program *program, u64 *regs, unsigned int length)
 {
+	memcpy(regs + program->nest_key + 1, regs, length * sizeof(*regs));
+	return regs + program->nest_key;
+}
+
+/* An event that is not counted still moves its stacks, or later ends would get other starts. */
+static noinline void keep_stacks_in_step(const struct hist_program *program,
+					 const struct hist_fetch *fetch, u64 *regs, u32 length)
+{
+	struct hist_store *store = program->store;
+
 	for (; fetch < program->fetches_end; fetch++) {
 		if (fetch->nested)
 			pop(program, fetch, regs);
 	}
+	if (store && store->nested &&
+	    hist_nest_push_nothing(store, make_nest_key(program, regs, length), length))
+		hist_lose(READ_ONCE(program->hist->tally), HIST_OVERWRITTEN, 1);
 }
 
 static __always_inline bool take(const struct hist_program *program, const struct hist_fetch *fetch,
@@ -90,8 +102,8 @@ static noinline bool fetch_all(const struct hist_program *program, u64 *regs, u3
 		claim.spend &= claim.follows;
 		if (take(program, fetch, key, regs, &claim))
 			continue;
-		if (unlikely(program->pops))
-			discard_starts(program, fetch + 1, regs);
+		if (unlikely(program->nests))
+			keep_stacks_in_step(program, fetch + 1, regs, length);
 		hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
 		return false;
 	}
@@ -133,13 +145,6 @@ static noinline u32 count_in_new_row(const struct hist_program *program, struct 
 	else
 		hist_lose(tally, HIST_DROPPED, 1);
 	return row;
-}
-
-/* Returns the registers that hold a word for the level, and then the key. */
-static u64 *make_nest_key(const struct hist_program *program, u64 *regs, unsigned int length)
-{
-	memcpy(regs + program->nest_key + 1, regs, length * sizeof(*regs));
-	return regs + program->nest_key;
 }
 
 static noinline void keep_start(const struct hist_program *program, struct hist_event *event,
@@ -268,18 +273,11 @@ static noinline void turn_away(const struct hist_program *program, struct hist_e
 			       u64 *regs)
 {
 	struct hist_key key = make_key(program, event, regs, 0);
-	struct hist_store *store = program->store;
 
-	if (program->pops)
-		discard_starts(program, program->fetches, regs);
-	if (!store || !hist_store_has_readers(store))
-		return;
-	if (!store->nested) {
-		hist_store_drop(store, key);
-		return;
-	}
-	if (hist_nest_push_nothing(store, make_nest_key(program, regs, key.length), key.length))
-		hist_lose(READ_ONCE(program->hist->tally), HIST_OVERWRITTEN, 1);
+	if (unlikely(program->nests))
+		keep_stacks_in_step(program, program->fetches, regs, key.length);
+	if (program->store && !program->store->nested && hist_store_has_readers(program->store))
+		hist_store_drop(program->store, key);
 }
 
 static void hist_run_guarded(const struct hist_program *program, struct hist_event *event,
@@ -294,7 +292,7 @@ static void hist_run_guarded(const struct hist_program *program, struct hist_eve
 			hist_steps(guard->steps, event, regs);
 		if (!regs[guard->value] == guard->wants_zero)
 			continue;
-		if (program->pops || (program->store && hist_store_has_readers(program->store)))
+		if (program->nests || (program->store && hist_store_has_readers(program->store)))
 			turn_away(program, event, regs);
 		return;
 	}

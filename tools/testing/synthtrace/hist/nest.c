@@ -133,6 +133,36 @@ static void an_end_that_lacks_another_variable_still_takes_its_start(void **stat
 	assert_int_equal(right_pairs(), 1);
 }
 
+static void a_start_that_lacks_a_variable_leaves_a_gap(void **state)
+{
+	command(other, "hist:keys=key:b=u");
+	command(start, "hist:keys=key:a=$b+u:nest");
+	command(end, "hist:keys=key:gap=$a-u:vals=$gap.max");
+	fire(other);
+	fire(start, .u = 1);
+	fire(start, .u = 2);
+	fire(end, .u = 2);
+	fire(end, .u = 1);
+	assert_int_equal(right_pairs(), 1);
+}
+
+/* The event "loop" emits itself until the chain is too long, and each link is a start. */
+static void a_start_that_is_never_emitted_gives_no_wrong_pair(void **state)
+{
+	struct trace_event_file *loop = world_define("loop u64 key; u64 u");
+
+	command(loop, "hist:keys=key:a=u,next=u+1:nest:onmatch(synthetic.loop).loop(key,$next)");
+	command(start, "hist:keys=key:onmatch(test.start).loop(key,u)");
+	command(end, "hist:keys=key:gap=$a-u:vals=$gap.max");
+	fire(start);
+	look(loop);
+	assert_int_equal(number("/lost/too_deep"), 1);
+	for (int level = HIST_MAX_LINKS; level >= 0; level--)
+		fire(end, .u = level);
+	assert_int_equal(right_pairs(), 0);
+	assert_int_equal(number("/lost/unmatched"), HIST_MAX_LINKS + 1);
+}
+
 static void every_level_is_listed_as_waiting(void **state)
 {
 	add_pair("", "");
@@ -175,6 +205,8 @@ RUN_TESTS(TEST(recursive_calls_pair_as_a_stack),
 	  TEST(random_calls_are_never_mispaired),
 	  TEST(calls_that_never_return_do_not_stop_later_ones),
 	  TEST(an_end_that_lacks_another_variable_still_takes_its_start),
+	  TEST(a_start_that_lacks_a_variable_leaves_a_gap),
+	  TEST(a_start_that_is_never_emitted_gives_no_wrong_pair),
 	  TEST(every_level_is_listed_as_waiting),
 	  TEST(a_new_reader_finds_no_old_stack),
 	  TEST(what_cannot_nest_is_refused))
