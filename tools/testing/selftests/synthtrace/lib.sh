@@ -66,7 +66,8 @@ contents() {
 # drain EVENT: empties its histograms, and sets REPLY to their JSON.
 drain() {
 	folder "$1"
-	REPLY=$(cat 0<>"$REPLY/hist_drain")
+	{ IFS= read -rd '' REPLY || :; } 0<>"$REPLY/hist_drain" || return
+	REPLY=${REPLY%$'\n'}
 }
 
 # send EVENT TEXT: writes to the trigger file, and only returns the status.
