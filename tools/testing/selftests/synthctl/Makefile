@@ -2,7 +2,7 @@
 
 CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter
 
-all: $(O)/scene $(O)/workload $(O)/caller $(O)/refuse.so
+all: $(O)/scene $(O)/workload $(O)/caller $(O)/refuse.so $(O)/waiters $(O)/wait_scene
 all: $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(O)/i386)
 
 # Static, so that starting it makes few system calls and waits for no file.
@@ -10,6 +10,12 @@ $(O)/workload: workload.c
 	$(CC) $(CFLAGS) -static -pthread -o $@ $<
 
 $(O)/scene: ../synthtrace/scene.c
+	$(CC) $(CFLAGS) -static -pthread -o $@ $<
+
+$(O)/waiters: waiters.c
+	$(CC) $(CFLAGS) -static -pthread -o $@ $<
+
+$(O)/wait_scene: ../synthtrace/wait_scene.c
 	$(CC) $(CFLAGS) -static -pthread -o $@ $<
 
 $(O)/caller: caller.c twin.c twin.h
