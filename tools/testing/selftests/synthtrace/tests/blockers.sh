@@ -90,6 +90,33 @@ test_a_quota_is_named_that_the_task_was_moved_away_from() {
 	play_under_quota regrouped limited/below
 }
 
+# Taking a CPU away migrates whatever waits for it.
+test_every_wait_has_a_blocker_while_cpus_come_and_go() {
+	local spinners=() asked='blocker_pid(next_pid,$d),blocker_time(next_pid,$d)'
+
+	define 'blocked u64 lat; s64 pid; s64 time'
+	trigger sched/sched_switch \
+		'keys=prev_pid:t=common_timestamp if prev_pid != 0 && !(prev_state & 255)'
+	trigger sched/sched_switch \
+		"keys=next_pid:d=common_timestamp-\$t:onmatch(sched.sched_switch).blocked(\$d,$asked)"
+	trigger blocked 'keys=min(pid,0),min(time,1),max(time-lat,0)'
+	for _ in {1..5}; do
+		while :; do :; done &
+		spinners+=($!)
+	done
+	for _ in 1 2 3; do
+		other_cpus 0
+		other_cpus 1
+	done
+	kill "${spinners[@]}"
+	wait
+	counter blocked hits
+	holds 'waits' "$REPLY > 20"
+	rows blocked
+	matches 'known blockers, each with a part of the wait' \
+		'^\{ [^ ]*: 0, [^ ]*: 1, [^ ]*: 0 \} hitcount: [0-9]+$' "$REPLY"
+}
+
 test_there_is_no_blocker_outside_the_switch_that_ends_the_wait() {
 	trigger issue 'keys=blocker_pid(common_pid,1000000),blocker_time(common_pid,1000000)'
 	inject issue sector=1
@@ -100,16 +127,18 @@ test_there_is_no_blocker_outside_the_switch_that_ends_the_wait() {
 test_the_history_is_freed_with_its_last_user() {
 	local before held after command='keys=next_pid:b=blocker_pid(next_pid,1000):size=128'
 
-	vmalloc_kib() { awk '/^VmallocUsed:/ { n += $2 } /^SUnreclaim:/ { n += $2 } END { print n }' /proc/meminfo; }
+	used_kib() {
+		awk '/^(VmallocUsed|SUnreclaim):/ { n += $2 } END { print n }' /proc/meminfo
+	}
 	trigger sched/sched_switch "$command"
 	remove sched/sched_switch "$command"
-	before=$(vmalloc_kib)
+	before=$(used_kib)
 	for _ in {1..8}; do
 		trigger sched/sched_switch "$command"
-		held=$(vmalloc_kib)
+		held=$(used_kib)
 		remove sched/sched_switch "$command"
 	done
-	after=$(vmalloc_kib)
+	after=$(used_kib)
 	figure "a trigger that asks for blockers takes $((held - after)) KiB with $(nproc) CPUs"
 	holds 'KiB that were given back' "$held - $after > 1024"
 	holds 'KiB that were kept' "$after - $before < 1024"
