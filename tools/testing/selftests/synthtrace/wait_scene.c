@@ -211,6 +211,7 @@ static void latecomer(void)
 }
 
 static atomic_bool moved;
+static int nr_moves = 1;
 
 static void spin_until_moved(struct actor *self)
 {
@@ -222,7 +223,8 @@ static void spin_and_move(struct actor *self)
 {
 	wake_victim();
 	spin(self);
-	place(victim.tid, 1);
+	for (int i = 1; i <= nr_moves; i++)
+		place(victim.tid, i % 2);
 	moved = true;
 	spin_until_over(self);
 }
@@ -241,6 +243,13 @@ static void migration(void)
 	await(&victim);
 	await(&bystander);
 	await(&hog);
+}
+
+/* The same, but at the end the victim is moved to and fro. */
+static void tossed(void)
+{
+	nr_moves = 21;
+	migration();
 }
 
 static long read_throttled_periods(const char *cgroup)
@@ -320,6 +329,7 @@ static const struct {
 	{ "crowd", 0, crowd },
 	{ "latecomer", 0, latecomer },
 	{ "migration", 0, migration },
+	{ "tossed", 0, tossed },
 	{ "throttled", 2, throttled },
 	{ "regrouped", 2, regrouped },
 };

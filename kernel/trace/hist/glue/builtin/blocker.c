@@ -9,6 +9,8 @@
 #include "task_info.h"
 #include "waits.h"
 
+static const struct hist_blocker unknown = { .holder.pid = -1 };
+
 static void blame_groups(struct hist_stay *stay, struct task_struct *task)
 {
 #ifdef CONFIG_CFS_BANDWIDTH
@@ -40,7 +42,7 @@ static noinline void search(struct hist_recorder *recorder, struct hist_cpu_reco
 	struct hist_move_set *set = hist_moves_of(recorder, task);
 	struct hist_stay stay = { .to = record->now, .blame = &record->blame };
 	/* Even a wait that was too short for its clock has a blocker. */
-	u64 from = record->now - clamp(wait, 1, record->now);
+	u64 begin = record->now - clamp(wait, 1, record->now), from = begin;
 	const struct hist_move *regrouped = NULL;
 	struct hist_cpu_record *where = record;
 	unsigned int nr_moves;
@@ -61,12 +63,14 @@ static noinline void search(struct hist_recorder *recorder, struct hist_cpu_reco
 	stay.from = min(from, stay.to);
 	blame_stay(stay, where, task, regrouped);
 	hist_blame_end(&record->blame, &record->blocker);
+	/* Where the task's earlier moves are forgotten, any task may have had all that time. */
+	if (from - begin > record->blocker.time)
+		record->blocker = unknown;
 }
 
 /* @args are a pid and the length of its wait, which must be ending in this very switch. */
 static const struct hist_blocker *find_blocker(struct hist_recorder *recorder, const u64 *args)
 {
-	static const struct hist_blocker unknown = { .holder.pid = -1 };
 	struct hist_cpu_record *record = recorder->cpus[smp_processor_id()];
 	struct task_struct *task = READ_ONCE(record->next);
 

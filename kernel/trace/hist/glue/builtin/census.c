@@ -34,7 +34,25 @@ static long reported_state(struct task_struct *task, unsigned int state)
 	return index ? BIT(index - 1) : TASK_RUNNING;
 }
 
-/* The task can neither get a CPU nor leave one while this runs. */
+/*
+ * The instance's pid filter goes by a flag of the CPU, which stands for the current task. As
+ * for a wakeup, it stands for the other task during this event.
+ */
+static void fire(struct census *census, struct task_struct *task, long state,
+		 const unsigned long *stack)
+{
+	struct trace_array *instance = census->file->tr;
+	struct trace_array_cpu *cpu = this_cpu_ptr(instance->array_buffer.data);
+	bool ignores_writer = cpu->ignore_pid;
+
+	cpu->ignore_pid = trace_ignore_this_task(rcu_dereference_sched(instance->filtered_pids),
+						 rcu_dereference_sched(instance->filtered_no_pids),
+						 task);
+	trace_event_raw_event_task_census(census->file, census->round, task, state, stack);
+	cpu->ignore_pid = ignores_writer;
+}
+
+/* The task can neither get a CPU nor leave one while this runs, and interrupts are off. */
 static int report_task(struct task_struct *task, void *data)
 {
 	unsigned int state = READ_ONCE(task->__state);
@@ -44,8 +62,7 @@ static int report_task(struct task_struct *task, void *data)
 	if (task_curr(task) || (state & (TASK_NEW | TASK_DEAD)))
 		return 0;
 	hist_switch_stack(&census->site, task, stack);
-	trace_event_raw_event_task_census(census->file, census->round, task,
-					  reported_state(task, state), stack);
+	fire(census, task, reported_state(task, state), stack);
 	return 0;
 }
 

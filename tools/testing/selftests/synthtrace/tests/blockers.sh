@@ -58,6 +58,11 @@ test_a_hog_on_the_cpu_that_the_task_has_left_is_named() {
 	expect_hog 49
 }
 
+test_no_task_is_named_if_most_of_the_wait_is_forgotten() {
+	play tossed
+	same blocker '-1 0' "${got[pid]} ${got[time]}"
+}
+
 remove_cgroups() {
 	rmdir $cgroups/scene/{limited/{below,},}
 	clean_up

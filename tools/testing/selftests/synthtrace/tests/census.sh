@@ -110,6 +110,19 @@ test_only_the_instance_that_was_asked_hears_it() {
 	expect_counters $census hits=0
 }
 
+test_a_pid_filter_chooses_the_reported_tasks_and_not_the_writer() {
+	local chosen
+
+	start_sleeper && chosen=$REPLY
+	mkdir instances/filtered
+	cd instances/filtered || exit
+	trigger $census 'keys=prev_pid'
+	echo "$chosen" >set_event_pid
+	echo 0 >hist_census
+	kill "$chosen"
+	expect_rows $census "{ prev_pid: $chosen } hitcount: 1"
+}
+
 test_anything_but_a_number_is_refused() {
 	take() { echo "$1" >hist_census; }
 	trigger $census 'keys=round'
