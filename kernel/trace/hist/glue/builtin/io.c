@@ -13,6 +13,7 @@
 #include <linux/blk-cgroup.h>
 #include <linux/blk-mq.h>
 #include <linux/hist_io.h>
+#include <linux/memcontrol.h>
 
 #include "../../hook.h"
 #include "io_table.h"
@@ -40,19 +41,42 @@ static void add_owner(const void *object, const struct hist_io_owner *owner)
 	hist_io_insert(entry);
 }
 
+/* The cgroup whose page cache a kernel thread writes back with @bio, or NULL. */
+static struct cgroup *flushed_cgroup(struct bio *bio)
+{
+#ifdef CONFIG_MEMCG
+	struct cgroup_subsys_state *css;
+	struct folio *folio;
+
+	if (!(current->flags & PF_KTHREAD) || bio_op(bio) != REQ_OP_WRITE ||
+	    bio_flagged(bio, BIO_CLONED) || !bio->bi_vcnt)
+		return NULL;
+	folio = bio_first_folio_all(bio);
+	css = folio_test_writeback(folio) ? mem_cgroup_css_from_folio(folio) : NULL;
+	if (css && css->parent && (css->flags & CSS_ONLINE))
+		return css->cgroup;
+#endif
+	return NULL;
+}
+
 /*
- * Writeback and loop devices submit bios on behalf of another cgroup. Other bios are charged
- * to the nearest cgroup with the io controller, and the task's own is more exact than that.
+ * A bio is charged to the nearest cgroup that has the io controller, which is often the root.
+ * The cgroup of its pages or of its task is more exact, if it lies within that one. If neither
+ * does, the task works on behalf of another cgroup, as in writeback and in loop devices.
  */
 static struct cgroup *owning_cgroup(struct bio *bio, struct cgroup *of_task)
 {
+	struct cgroup *of_pages = flushed_cgroup(bio);
 #ifdef CONFIG_BLK_CGROUP
-	struct cgroup_subsys_state *css = bio_blkcg_css(bio);
+	const struct cgroup_subsys_state *css = bio_blkcg_css(bio);
 
-	if (css && css->cgroup->root == of_task->root && !hist_group_within(of_task, css->cgroup))
-		return css->cgroup;
+	if (css && css->cgroup->root == of_task->root) {
+		if (hist_group_within(of_pages, css->cgroup))
+			return of_pages;
+		return hist_group_within(of_task, css->cgroup) ? of_task : css->cgroup;
+	}
 #endif
-	return of_task;
+	return of_pages ?: of_task;
 }
 
 /**

@@ -206,6 +206,28 @@ test_writeback_belongs_to_the_cgroup_that_wrote() {
 	expect_diskstats cached
 }
 
+# systemd gives a service the memory controller, and not the io controller.
+test_writeback_of_a_cgroup_without_the_io_controller() {
+	local leaf=$cgroups/slice/service
+
+	null_disk dirty
+	mkdir -p "$leaf"
+	echo +memory >"$cgroups/slice/cgroup.subtree_control"
+	exec 3</dev/dirty
+	watch cgroup
+	in_cgroup slice/service dd if=/dev/zero of=/dev/dirty bs=64k count=16 status=none
+	echo 1 >/proc/sys/vm/dirty_expire_centisecs
+	echo 10 >/proc/sys/vm/dirty_writeback_centisecs
+	for _ in {1..600}; do
+		diskstats dirty
+		((sectors < 2048)) || break
+		sleep 0.1
+	done
+	echo 3000 >/proc/sys/vm/dirty_expire_centisecs
+	echo 500 >/proc/sys/vm/dirty_writeback_centisecs
+	expect_issues "{ cgroup: $(stat -c %i "$leaf") } hitcount: $writes nr_sector: 2048"
+}
+
 test_enabling_while_io_is_in_flight() {
 	null_disk busy irqmode=2 completion_nsec=2000000
 	mapped busy '0 131072 linear /dev/busy 0'
