@@ -51,6 +51,7 @@ void hist_io_request_free(struct request *rq);
 
 /* Volumes, which take bios and have no requests */
 void hist_io_volume_enter(struct bio *bio);
+void hist_io_volume_take(struct bio *bio);
 void hist_io_volume_issue(struct bio *bio, const void *part, unsigned int sectors);
 void hist_io_volume_done(struct bio *bio, const void *part, struct block_device *bdev,
 			 blk_status_t status);

@@ -29,13 +29,28 @@
 #define RQF_ISSUE_TRACED ((__force req_flags_t)BIT(31))
 static_assert(__RQF_BITS < 32);
 
+/* Each histogram on io_issue counts an event as lost. */
+static void lose_issue(void)
+{
+	const struct tracepoint_func *listener;
+
+	guard(preempt_notrace)();
+	listener = rcu_dereference_raw(__tracepoint_io_issue.funcs);
+	for (; listener && READ_ONCE(listener->func); listener++) {
+		if (listener->func == trace_event_raw_event_io_issue)
+			hist_count_lost_record(listener->data);
+	}
+}
+
 static void add_owner(const void *object, const struct hist_io_owner *owner)
 {
 	struct hist_io_entry *entry = hist_io_alloc(object, HIST_IO_OWNER);
 
-	/* Without memory the I/O is still reported, with an unknown owner. */
-	if (!entry)
+	/* The I/O is still reported, but a histogram that selects by owner would miss it. */
+	if (!entry) {
+		lose_issue();
 		return;
+	}
 	entry->owner = *owner;
 	hist_task_info_hold(&entry->owner.task);
 	hist_io_insert(entry);
@@ -95,8 +110,8 @@ void hist_io_submit(struct bio *bio)
 		return;
 	}
 	/* A driver passes on a bio whose owner we missed, and may do so in any task. */
-	if (current->bio_list &&
-	    (bio_flagged(bio, BIO_CLONED) || bio_flagged(bio, BIO_TRACE_COMPLETION)))
+	if (bio_flagged(bio, BIO_TRACE_COMPLETION) ||
+	    (bio_flagged(bio, BIO_CLONED) && current->bio_list))
 		return;
 	hist_task_info_of_current(&owner.task);
 	owner.task.cgroup = owning_cgroup(bio, owner.task.cgroup);
@@ -206,12 +221,18 @@ static const struct hist_io_owner *owner_of_request(struct request *rq)
 	return oldest;
 }
 
-static void describe_request(struct hist_io *io, struct request *rq)
+/* A SCSI queue outlives its disk, which is freed through RCU. */
+static struct gendisk *disk_of(const struct request *rq)
+{
+	return READ_ONCE(rq->q->disk);
+}
+
+static void describe_request(struct hist_io *io, struct request *rq, struct gendisk *disk)
 {
 	*io = (struct hist_io){
 		.id = hist_opaque(rq),
 		.sector = blk_rq_trace_sector(rq),
-		.dev = rq->q->disk ? disk_devt(rq->q->disk) : 0,
+		.dev = disk ? disk_devt(disk) : 0,
 		.nr_sector = blk_rq_trace_nr_sectors(rq),
 		.bytes = blk_rq_bytes(rq),
 		.opf = rq->cmd_flags,
@@ -227,7 +248,7 @@ void hist_io_request_start(struct request *rq)
 {
 	struct hist_io_owner owner;
 
-	if (!blk_rq_is_passthrough(rq) || !rq->q->disk || !in_task() || owner_of(rq))
+	if (!blk_rq_is_passthrough(rq) || !disk_of(rq) || !in_task() || owner_of(rq))
 		return;
 	hist_task_info_of_current(&owner.task);
 	owner.since = ktime_get_ns();
@@ -241,13 +262,14 @@ void hist_io_request_start(struct request *rq)
  */
 void hist_io_request_issue(struct request *rq)
 {
+	struct gendisk *disk = disk_of(rq);
 	struct hist_io io;
 
-	if ((rq->rq_flags & RQF_ISSUE_TRACED) || !rq->q->disk)
+	if ((rq->rq_flags & RQF_ISSUE_TRACED) || !disk)
 		return;
 	rq->rq_flags |= RQF_ISSUE_TRACED;
-	describe_request(&io, rq);
-	fire_issue(&io, rq->q->disk, owner_of_request(rq), rq->start_time_ns);
+	describe_request(&io, rq, disk);
+	fire_issue(&io, disk, owner_of_request(rq), rq->start_time_ns);
 }
 
 /**
@@ -264,7 +286,7 @@ void hist_io_request_done(struct request *rq, blk_status_t status, unsigned int 
 		return;
 	if (rq->rq_flags & RQF_ISSUE_TRACED) {
 		rq->rq_flags &= ~RQF_ISSUE_TRACED;
-		describe_request(&io, rq);
+		describe_request(&io, rq, disk_of(rq));
 		trace_io_done(&io, status);
 		if (rq->rq_flags & RQF_FLUSH_SEQ)
 			restart_wait(flushed_bio(rq));
@@ -279,19 +301,6 @@ void hist_io_request_done(struct request *rq, blk_status_t status, unsigned int 
 void hist_io_request_free(struct request *rq)
 {
 	hist_io_request_done(rq, BLK_STS_OK, UINT_MAX);
-}
-
-/* Each histogram on io_issue counts an event as lost. */
-static void lose_issue(void)
-{
-	const struct tracepoint_func *listener;
-
-	guard(preempt_notrace)();
-	listener = rcu_dereference_raw(__tracepoint_io_issue.funcs);
-	for (; listener && READ_ONCE(listener->func); listener++) {
-		if (listener->func == trace_event_raw_event_io_issue)
-			hist_count_lost_record(listener->data);
-	}
 }
 
 static void issue_to_volume(const void *object, struct gendisk *volume, const struct hist_io *io,
@@ -346,6 +355,17 @@ void hist_io_volume_issue(struct bio *bio, const void *part, unsigned int sector
 EXPORT_SYMBOL_GPL(hist_io_volume_issue);
 
 /**
+ * hist_io_volume_take - fire io_issue for a bio that a volume's driver takes whole
+ * @bio: the bio. md also does the work of dm-raid, whose I/O device-mapper has reported.
+ */
+void hist_io_volume_take(struct bio *bio)
+{
+	if (!str_has_prefix(bio->bi_bdev->bd_disk->disk_name, "dm-"))
+		hist_io_volume_issue(bio, bio, bio_sectors(bio));
+}
+EXPORT_SYMBOL_GPL(hist_io_volume_take);
+
+/**
  * hist_io_volume_enter - fire io_issue for a volume whose driver keeps no statistics
  * @bio: is being handed to the driver of any volume
  */
@@ -382,7 +402,7 @@ void hist_io_volume_request(struct request *rq, struct gendisk *volume)
 
 	if (continue_as(rq->bio, rq, disk_devt(volume)))
 		return;
-	describe_request(&io, rq);
+	describe_request(&io, rq, volume);
 	issue_to_volume(rq, volume, &io, owner_of_request(rq));
 }
 EXPORT_SYMBOL_GPL(hist_io_volume_request);

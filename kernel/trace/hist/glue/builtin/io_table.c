@@ -6,12 +6,15 @@
  */
 #include <linux/hash.h>
 #include <linux/hist_io.h>
+#include <linux/mempool.h>
 #include <linux/slab.h>
 
 #include "io_table.h"
 #include "opaque.h"
 
-#define BUCKET_BITS 14
+#define BUCKET_BITS	14
+/* Memory is often short just when I/O is slow, so this many entries are set aside. */
+#define RESERVE		1024
 
 struct bucket {
 	raw_spinlock_t lock; /* Covers the list. Nothing is called with it held. */
@@ -21,8 +24,9 @@ struct bucket {
 DEFINE_STATIC_KEY_FALSE(hist_io_enabled);
 EXPORT_SYMBOL_GPL(hist_io_enabled);
 
-/* These two change under the lock with which tracepoints are registered. */
+/* These three change under the lock with which tracepoints are registered. */
 static struct bucket *buckets;
+static mempool_t *pool;
 static unsigned int users;
 
 static struct bucket *bucket_of(const void *object)
@@ -50,9 +54,7 @@ static struct hist_io_entry *search(struct bucket *bucket, const void *object, d
  */
 struct hist_io_entry *hist_io_alloc(const void *object, dev_t volume)
 {
-	/* Writeback must not spend on us the last reserves, with which it frees memory. */
-	struct hist_io_entry *entry = kmalloc(sizeof(*entry),
-					      GFP_ATOMIC | __GFP_NOMEMALLOC | __GFP_NOWARN);
+	struct hist_io_entry *entry = mempool_alloc(pool, GFP_ATOMIC);
 
 	if (entry) {
 		entry->object = object;
@@ -69,7 +71,7 @@ void hist_io_free(struct hist_io_entry *entry)
 {
 	if (entry->volume == HIST_IO_OWNER)
 		hist_task_info_release(&entry->owner.task);
-	kfree(entry);
+	mempool_free(entry, pool);
 }
 
 /**
@@ -150,8 +152,12 @@ int hist_io_get(void)
 {
 	if (!users) {
 		buckets = kvcalloc(BIT(BUCKET_BITS), sizeof(*buckets), GFP_KERNEL);
-		if (!buckets)
+		pool = mempool_create_kmalloc_pool(RESERVE, sizeof(struct hist_io_entry));
+		if (!buckets || !pool) {
+			mempool_destroy(pool);
+			kvfree(buckets);
 			return -ENOMEM;
+		}
 		for (unsigned int i = 0; i < BIT(BUCKET_BITS); i++)
 			raw_spin_lock_init(&buckets[i].lock);
 		hist_opaque_prepare();
@@ -178,5 +184,6 @@ void hist_io_put(void)
 			hist_io_free(entry);
 		cond_resched();
 	}
+	mempool_destroy(pool);
 	kvfree(buckets);
 }
