@@ -149,6 +149,37 @@ start_that_is_left_out() {
 	done
 }
 
+end_that_is_left_out() {
+	measure pair 'sys_enter_lseek if offset == 10' 'sys_exit_lseek if ret < 0' --key common_pid -- \
+		perl -e 'open F, "<", "/dev/null"; pipe R, W;
+			sysseek F, 10, 0; sleep 1; sysseek R, 20, 0; sysseek R, 10, 0'
+	holds '.pairs == 1 and .rows[0].max < 1e9 and lost == 0 and .open == []'
+}
+
+size_limits_all_drains() {
+	measure count "${seeks[@]}" --key offset --size 128 -- sh -c \
+		'workload a distinct-seeks 100 0; sleep 2; workload b distinct-seeks 100 100'
+	holds '.hits == 200 and (.rows | length) == 129 and [.rows[] | select(.other).count] == [72]'
+}
+
+no_open_wait_while_off() {
+	measure latency syscall --switch-on sys_enter_sync -d 0.5 -- sleep 600
+	holds '.open == []'
+	measure latency syscall --switch-on sys_enter_clock_nanosleep -d 2 -- sleep 600
+	holds '[.open[].key.syscall] == ["clock_nanosleep"]'
+}
+
+census_has_no_current_task() {
+	measure latency offcpu --by comm --filter 'COMM == "kthreadd"' -d 0.1
+	holds '[.rows[].key.comm] == ["kthreadd"]'
+}
+
+arguments_in_a_container() {
+	unshare -pf --mount-proc synthctl count sys_enter_kill --key pid,common_pid --json -o result -- \
+		perl -e 'kill 0, 1'
+	holds '[.rows[].key] == [{ pid: 1, common_pid: 2 }]'
+}
+
 nothing_is_explained() {
 	measure latency syscall --filter 'syscall == swapoff' -- true
 	holds '.pairs == 0 and (.notes[0] |
@@ -169,5 +200,10 @@ check '--threshold: each sample has a line, or is said to be missing' flood_of_s
 check "an event has its task's name of that moment" name_changes_at_exec
 check "a newline in a task's name" name_with_a_newline
 check 'a start that the filter leaves out replaces the one before' start_that_is_left_out
+check 'an end that its "if" leaves out still ends the call' end_that_is_left_out
+check '--size limits the rows of all drains together' size_limits_all_drains
+check 'no wait is open while a switch is off' no_open_wait_while_off
+check 'offcpu: COMM is the task that was asleep before the run' census_has_no_current_task
+check "in a container, a system call's argument is left as it is" arguments_in_a_container
 check 'an empty result says what was watched and what to try' nothing_is_explained
 finish

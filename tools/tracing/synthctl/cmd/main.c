@@ -59,6 +59,7 @@ static int measure(const struct subcommand *subcommand, const struct arguments *
 	m.options = &arguments->measure;
 	/* What is made by hand has no lock, so clean must not take it for a dead run's. */
 	plan_init(&m.plan, arguments->dry_run ? textf("by_hand_%d", getpid()) : owner_new_name());
+	m.is_printed = arguments->dry_run;
 	subcommand->plan(&m);
 	if (report_check(&arguments->report, m.shape))
 		misuse("%s", last_error());

@@ -25,7 +25,7 @@ void pair_plan(struct measurement *m)
 {
 	const struct options *options = m->options;
 	struct recipe recipe = {
-		.name = "pair", .subject = OF_STARTER, .losses = BOTH_LOSSES,
+		.name = "pair", .is_pair = true, .subject = OF_STARTER, .losses = BOTH_LOSSES,
 	};
 	struct words by;
 

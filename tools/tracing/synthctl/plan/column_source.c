@@ -98,7 +98,7 @@ static enum naming naming_of_field(const struct event *event, const struct field
 		return NAME_SYSCALL;
 	if (skip_prefix(event->name, "softirq_") && !strcmp(field->name, "vec"))
 		return NAME_SOFTIRQ;
-	return NAME_NONE;
+	return strcmp(field->name, "common_cgroup") ? NAME_NONE : NAME_CGROUP;
 }
 
 static bool find_field(const struct scope *scope, enum side side, const char *name,
@@ -160,12 +160,16 @@ static void set_modifier(struct column_source *source, const char *modifier)
 	misuse("there is no modifier .%s; there are %s", name, words_join(&known, ", "));
 }
 
-static bool is_pid(const struct column_source *source)
+/* The arguments of a system call or a probe are in whichever namespace their caller is. */
+static bool is_pid(const struct event *event, const struct column_source *source)
 {
 	const char *last_word = strrchr(source->name, '_') ? strrchr(source->name, '_') + 1 :
 							     source->name;
 
 	if (source->field.kind != FIELD_NUMBER || source->field.size < sizeof(int))
+		return false;
+	if ((event->function || !strcmp(event->system, "syscalls")) &&
+	    !skip_prefix(source->field_name, "common_"))
 		return false;
 	return !strcmp(last_word, "pid") || !strcmp(last_word, "tgid") ||
 	       (source->field.type && !strcmp(source->field.type, "pid_t"));
@@ -174,11 +178,12 @@ static bool is_pid(const struct column_source *source)
 /* Has our engine correct the values that would mislead as the event gives them. */
 static void add_corrections(const struct scope *scope, struct column_source *source)
 {
-	if (source->naming == NAME_SYSCALL &&
-	    !strcmp(event_at(scope, source->side)->system, "raw_syscalls")) {
+	const struct event *event = event_at(scope, source->side);
+
+	if (source->naming == NAME_SYSCALL && !strcmp(event->system, "raw_syscalls")) {
 		source->formula = SYSCALL_FORMULA;
 		source->field = (struct field)SIGNED_RESULT;
-	} else if (is_pid(source) && in_pid_namespace()) {
+	} else if (is_pid(event, source) && in_pid_namespace()) {
 		source->formula = textf("vpid(%s)", source->formula ?: "%s");
 		source->field = (struct field)SIGNED_RESULT;
 	}
@@ -220,6 +225,8 @@ struct column_source source_find_tested(const struct scope *scope, const char *n
 	struct column_source source = find_name(scope, name);
 	const struct field *field = event_field(event_at(scope, source.side), source.field_name);
 
+	if (field && field->kind == FIELD_STACK)
+		die("'%s' is a stack, which a filter cannot test", name);
 	return field && field->kind == FIELD_ARRAY ? source : source_find(scope, name);
 }
 
@@ -230,15 +237,14 @@ const char *source_value(const struct column_source *source, const char *field,
 	return source->formula ? textf(source->formula, field, latency ?: "") : field;
 }
 
-/* Can a filter on the event test it? The number of a system call is taken as it comes. */
+/* Can a filter on the event itself test it? */
 bool source_is_plain(const struct column_source *source)
 {
 	for (size_t i = 0; i < countof(generic); i++)
 		if (generic[i].from_tid &&
 		    !strcmp(generic[i].source.field_name, source->field_name))
 			return false;
-	return !strcmp(source->name, source->field_name) &&
-	       (!source->formula || source->naming == NAME_SYSCALL);
+	return !strcmp(source->name, source->field_name) && !source->formula;
 }
 
 /* Its value is not in the event, but is found from a thread's id afterwards. */

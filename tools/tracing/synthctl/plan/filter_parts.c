@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* These take a filter that filter_typed() has passed, so its quotes and brackets match. */
+#include "plan/column_source.h"
 #include "plan/filter_parts.h"
+#include "tracefs/event_filter.h"
 
 /* The next character that is not in a string. */
 static const char *step(const char *text)
@@ -98,4 +100,17 @@ const char *filter_renamed(const char *filter, const char *field, const char *na
 bool filter_field_is_kernels(const char *field)
 {
 	return !strcmp(field, "COMM") || !strcmp(field, "CPU");
+}
+
+/* Ends the program if @filter, which @event itself will test, has a pid of a container. */
+void filter_refuse_local_pids(const char *filter, const struct event *event)
+{
+	struct scope scope = { .title = event_title(event), .end = event };
+	struct words fields = filter_fields(filter);
+
+	for (size_t i = 0; i < fields.nr; i++)
+		if (!filter_field_is_generic(fields.at[i]) &&
+		    skip_prefix(source_find_tested(&scope, fields.at[i]).formula ?: "", "vpid("))
+			die("an event has the host's pids, so 'if' cannot test %s here; use --filter",
+			    fields.at[i]);
 }

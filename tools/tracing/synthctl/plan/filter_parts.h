@@ -3,7 +3,7 @@
 #ifndef PLAN_FILTER_PARTS_H
 #define PLAN_FILTER_PARTS_H
 
-#include "util/words.h"
+#include "tracefs/event.h"
 
 struct words filter_conditions(const char *filter);
 const char *filter_rewrite(const char *filter,
@@ -11,5 +11,6 @@ const char *filter_rewrite(const char *filter,
 			   const void *data);
 const char *filter_renamed(const char *filter, const char *field, const char *name);
 bool filter_field_is_kernels(const char *field);
+void filter_refuse_local_pids(const char *filter, const struct event *event);
 
 #endif /* PLAN_FILTER_PARTS_H */

@@ -39,6 +39,7 @@ struct open_waits {
  * struct measurement - what latency, pair, count or sql has worked out
  * @options: what the user asked for
  * @plan: what to write to tracefs, and what to read back
+ * @is_printed: the plan is for --dry-run, and is not carried out
  * @target: the tasks whose events count
  * @shape: a result that has the right columns, but no rows
  * @keys: the key columns
@@ -54,6 +55,7 @@ struct open_waits {
 struct measurement {
 	const struct options *options;
 	struct plan plan;
+	bool is_printed;
 	struct target target;
 	struct result *shape;
 	struct column_sources keys;

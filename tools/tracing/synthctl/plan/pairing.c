@@ -13,6 +13,8 @@ static void find_event(struct pairing *p, struct emitter *emitter, const struct 
 	emitter->edge = *edge;
 	emitter->hist.filter = edge->filter;
 	emitter->hist.event = event_or_probe(&p->m->plan, edge->event, &emitter->hist.filter);
+	if (p->recipe->is_pair)
+		filter_refuse_local_pids(emitter->hist.filter, emitter->hist.event);
 	if (!words_have(&p->m->events, event_title(emitter->hist.event)))
 		words_add(&p->m->events, event_title(emitter->hist.event));
 }
@@ -53,17 +55,37 @@ static void find_nesting(struct pairing *p)
 	}
 }
 
-static void set_scope(struct pairing *p, bool is_pair)
+/* Are the two events the way into something and the way out, so that each start has an end? */
+static bool are_brackets(const struct event *start, const struct event *end)
+{
+	const char *in = strstr(start->name, "enter") ?: strstr(start->name, "entry");
+
+	return in && !strcmp(start->system, end->system) &&
+	       !strcmp(end->name, textf("%.*sexit%s", (int)(in - start->name), start->name,
+					in + strlen("enter")));
+}
+
+/* A call that the end's "if" leaves out has still ended, so that condition waits for the sample. */
+static void defer_end_condition(struct pairing *p)
+{
+	if (!tfs_is_extended() || !(p->nests || are_brackets(p->scope.start, p->scope.end)))
+		return;
+	p->end_filter = p->ends[0].hist.filter;
+	p->ends[0].hist.filter = NULL;
+}
+
+static void set_scope(struct pairing *p)
 {
 	const struct event *first = p->starts[0].hist.event;
 	struct event *shared = event_new(first->system, first->name);
 	const struct recipe *recipe = p->recipe;
 
+	shared->function = first->function;
 	for (size_t i = 0; i < first->nr_fields; i++)
 		if (starts_have(p, first->fields[i].name, false))
 			event_add_field(shared, first->fields[i]);
 	p->scope = (struct scope){
-		.title = is_pair ? "this pair" : "this recipe",
+		.title = recipe->is_pair ? "this pair" : "this recipe",
 		.named = recipe->columns,
 		.start = shared,
 		.end = p->ends[0].hist.event,
@@ -223,8 +245,8 @@ static void describe_open_waits(struct pairing *p)
 	if (p->recipe->subject == OF_NO_TASK)
 		return;
 	/* A pair's own fields may be about another task than the one that made the start. */
-	add_open_task(p, p->recipe->summary ? "pid" : "common_pid", NAME_NONE);
-	add_open_task(p, p->recipe->summary ? "comm" : "common_comm", NAME_TASK_COMM);
+	add_open_task(p, p->recipe->is_pair ? "common_pid" : "pid", NAME_NONE);
+	add_open_task(p, p->recipe->is_pair ? "common_comm" : "comm", NAME_TASK_COMM);
 	if (p->recipe->subject == OF_KEY_TASK && has_source(&m->keys, "tgid"))
 		add_open_task(p, "tgid", NAME_TASK_TGID);
 	if (p->recipe->subject == OF_KEY_TASK && has_source(&m->keys, "cgroup"))
@@ -256,18 +278,36 @@ static void filter_samples(struct pairing *p)
 	m->filter = filter_and(m->filter, filter);
 }
 
+/* Has the sample tested by @filter, whose fields are all those of the end. */
+static void filter_by_end(struct pairing *p, const char *filter)
+{
+	struct words fields = filter_fields(filter);
+
+	for (size_t i = 0; i < fields.nr; i++) {
+		struct column_source source;
+
+		/* The sample has the same task and CPU as the end. */
+		if (!event_field(p->scope.end, fields.at[i])) {
+			filter = filter_renamed(filter, fields.at[i],
+						strcasecmp(fields.at[i], "cpu") ? "COMM" : "CPU");
+			continue;
+		}
+		source = source_find(&p->scope, textf("end.%s", fields.at[i]));
+		carry(p, &source);
+		filter = filter_renamed(filter, fields.at[i], source.slot);
+	}
+	p->m->filter = filter_and(p->m->filter, filter);
+}
+
 /* A wait that is clipped ends on the CPU of synthctl, and counts for that of its task. */
 static void filter_cpus(struct pairing *p)
 {
-	struct measurement *m = p->m;
-	struct column_source cpu;
+	const char *filter = p->m->options->cpu_filter;
 
-	m->filter = m->options->cpu_filter;
-	if (!m->filter || !p->recipe->clip.event)
-		return;
-	cpu = source_find(&p->scope, "end.common_cpu");
-	carry(p, &cpu);
-	m->filter = filter_renamed(m->filter, "CPU", cpu.slot);
+	if (p->recipe->clip.event)
+		filter_by_end(p, filter_renamed(filter, "CPU", "common_cpu"));
+	else
+		p->m->filter = filter;
 }
 
 static unsigned int pairing_rows(const struct pairing *p)
@@ -322,7 +362,6 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 {
 	const struct options *options = m->options;
 	struct pairing p = { .m = m };
-	bool is_pair = !recipe->summary;
 
 	options_reject(recipe->subject == OF_NO_TASK &&
 		       (options->pids || options->tids || options->user || options->cgroup),
@@ -330,12 +369,13 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 	tfs_require();
 	p.recipe = for_this_kernel(recipe);
 	find_events(&p);
-	set_scope(&p, is_pair);
+	set_scope(&p);
 	find_nesting(&p);
+	defer_end_condition(&p);
 	target_plan(&m->target, &m->plan, options, !recipe->ignores_command);
 	m->shape = result_new_latency(recipe->name);
 	m->shape->revision = p.recipe->revision;
-	if (is_pair)
+	if (recipe->is_pair)
 		m->shape->event = must_format("%s to %s", recipe->starts[0].event,
 					      recipe->end.event);
 	m->if_empty = hint_for_nothing(m, m->shape->event ?: words_join(&m->events, ", "),
@@ -351,6 +391,7 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 	if (m->open.since)
 		describe_open_waits(&p);
 	filter_cpus(&p);
+	filter_by_end(&p, p.end_filter);
 	filter_samples(&p);
 	plan_triggers(&p);
 }

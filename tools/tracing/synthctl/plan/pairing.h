@@ -48,6 +48,7 @@ struct emitter {
  * @event_filter: the part of the user's filter that the start events can test themselves
  * @begin_filter: the part that tests other columns of the start
  * @sample_filter: the rest
+ * @end_filter: the end's own "if", where that too is tested on the sample
  */
 struct pairing {
 	struct measurement *m;
@@ -66,6 +67,7 @@ struct pairing {
 	const char *event_filter;
 	const char *begin_filter;
 	const char *sample_filter;
+	const char *end_filter;
 };
 
 /* starts.c */

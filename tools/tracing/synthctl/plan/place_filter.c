@@ -32,6 +32,10 @@ static enum place place_of_field(const struct pairing *p, const char *name)
 {
 	struct column_source source;
 
+	/* A task can move to another CPU, and the column shows where it ended. */
+	if (tfs_is_extended() && !strcmp(name, "cpu") && p->recipe->subject == OF_KEY_TASK &&
+	    !p->recipe->task_at_start)
+		return ON_SAMPLE;
 	if (filter_field_is_generic(name) && !source_named(&p->scope, name))
 		return ON_EVENT;
 	if (!tfs_is_extended())
@@ -65,6 +69,9 @@ void filter_place(struct pairing *p)
 	const char *filter = filter_resolve(&p->scope, p->m->options->filter);
 	struct words conditions = {};
 
+	/* In a census, the current task and CPU are those of synthctl. */
+	if (p->recipe->clip.event)
+		filter = filter_renamed(filter_renamed(filter, "COMM", "comm"), "CPU", "cpu");
 	if (tfs_is_extended())
 		conditions = filter_conditions(filter);
 	else if (filter)

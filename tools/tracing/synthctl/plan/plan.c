@@ -81,12 +81,28 @@ void plan_record(struct plan *plan, const char *folder, const char *title)
 	plan_add(plan, (struct step){ folder, "set_event", title, textf("!%s", title) });
 }
 
+/*
+ * Without a counter that the kernel trusts, the default clock moves only with the tick at
+ * times, and a short wait would measure 0. The monotonic one is then slower, but right.
+ */
+static const char *clock_clause(const char *clauses)
+{
+	autofree char *source = NULL;
+
+	if (!tfs_is_extended() || !strstr(clauses, "common_timestamp"))
+		return "";
+	source = read_text("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+	return !source || !strcmp(source, "tsc\n") || !strcmp(source, "arch_sys_counter\n") ?
+		"" : ":clock=mono";
+}
+
 const char *planned_command(const struct planned_hist *hist)
 {
-	return textf("hist:keys=%s%s%s:size=%u%s%s%s", hist->keys, hist->clauses.nr ? ":" : "",
-		     words_join(&hist->clauses, ":"), hist->size ?: MIN_ROWS,
-		     hist->paused ? ":pause" : "", hist->filter ? " if " : "",
-		     hist->filter ?: "");
+	const char *clauses = words_join(&hist->clauses, ":");
+
+	return textf("hist:keys=%s%s%s%s:size=%u%s%s%s", hist->keys, *clauses ? ":" : "", clauses,
+		     clock_clause(clauses), hist->size ?: MIN_ROWS, hist->paused ? ":pause" : "",
+		     hist->filter ? " if " : "", hist->filter ?: "");
 }
 
 /* Returns the step that removes the table. */
@@ -150,19 +166,12 @@ unsigned int rows_per_cpu(void)
 	return get_nprocs_conf() < MIN_ROWS ? MIN_ROWS : get_nprocs_conf();
 }
 
-/* The number that follows @label in a small file of /proc, or 0. */
+/* The number that follows @label in a file of /proc, or 0. */
 static unsigned long proc_number(const char *path, const char *label)
 {
-	autofree char *text = NULL;
-	FILE *file = fopen(path, "re");
-	const char *found = NULL;
-	size_t size = 0;
+	autofree char *text = read_text(path);
+	const char *found = text ? strstr(text, label) : NULL;
 
-	if (!file)
-		return 0;
-	if (getdelim(&text, &size, '\0', file) > 0)
-		found = strstr(text, label);
-	fclose(file);
 	return found ? strtoul(found + strlen(label), NULL, 10) : 0;
 }
 

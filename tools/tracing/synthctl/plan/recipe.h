@@ -62,6 +62,7 @@ enum subject {
  * @clip: synthctl causes this event at the end of the run, to end each wait that still lasts
  * @subject: which task a sample belongs to
  * @task: the field of the start that names that task, or NULL for the current task
+ * @is_pair: the user gave its events, to "synthctl pair"
  * @ignores_command: COMMAND is not the target, and only decides how long the run lasts
  * @task_at_start: see &struct scope
  * @always_ends: each start has its end, or is cancelled, before its key is used again
@@ -87,6 +88,7 @@ struct recipe {
 	struct edge clip;
 	enum subject subject;
 	const char *task;
+	bool is_pair;
 	bool ignores_command;
 	bool task_at_start;
 	bool always_ends;

@@ -54,6 +54,9 @@ static void plan_rows(struct measurement *m, struct planned_hist hist)
 		result_add_value(m->shape, textf("%s.max", name), COLUMN_NS);
 		result_add_value(m->shape, name, COLUMN_NS);
 	}
+	/* The file hist, which a dry run prints, leaves the distribution out. */
+	if (m->is_printed)
+		values = textf("%s," LATENCY ".p50," LATENCY ".p90," LATENCY ".p99", values);
 	hist.keys = group_keys(m, NULL);
 	words_add(&hist.clauses, values);
 	words_add(&hist.clauses, "other");

@@ -194,16 +194,16 @@ static void plan_recipe_cancel(struct pairing *p, const struct edge *edge)
 {
 	struct planned_hist cancel = on_edge(edge, event_find(edge->event), edge->filter);
 
-	if (!p->recipe->is_deadline) {
-		plan_cancel(p, cancel);
-		return;
-	}
 	/*
 	 * Some kernels report a timer as cancelled just before it expires. A plain read takes
 	 * the start off the list of those that wait, and still lets that end have it.
 	 */
-	planned_assign(&p->m->plan, &cancel, p->started);
-	plan_hist(&p->m->plan, cancel);
+	if (p->recipe->is_deadline) {
+		planned_assign(&p->m->plan, &cancel, p->started);
+		plan_hist(&p->m->plan, cancel);
+	} else {
+		plan_cancel(p, cancel);
+	}
 }
 
 /* Plans the trigger that keeps the starts. It comes before all that read its variables. */

@@ -4,6 +4,7 @@
  * pairing running, so that no start is kept over a pause and paired with a later end.
  */
 #include "plan/capture.h"
+#include "plan/filter_parts.h"
 #include "plan/measure.h"
 #include "plan/probe.h"
 
@@ -18,6 +19,7 @@ static const struct event *plan_signal(struct plan *plan, const char *spec, cons
 	struct words parameters = {};
 
 	relay.event = event_or_probe(plan, spec, &relay.filter);
+	filter_refuse_local_pids(relay.filter, relay.event);
 	event_add_field(signal, (struct field){ "thread", FIELD_NUMBER, 4, true });
 	plan_synthetic(plan, signal);
 	words_add(&parameters, planned_assign(plan, &relay, "common_pid"));

@@ -133,6 +133,9 @@ static void add_samples(struct collector *collector, const struct planned_hist *
 		rows_add_buckets(collector->m, collector->pending, hist, whole, minima);
 	else
 		rows_add(collector->m, collector->pending, hist);
+	/* A switch has turned the measurement off, so a wait that ended now would not count. */
+	if (hist->paused)
+		result_clear_open(collector->pending);
 	/* Short-lived keys are filling the table. */
 	if (hist->entries > planned->size / 4 * 3 || result_find_other(hist))
 		collector->drain_ms = MAX(collector->drain_ms / 2, MIN_DRAIN_PERIOD_MS);
@@ -241,6 +244,8 @@ int collector_read(struct collector *collector, unsigned int which)
 		if (source->kind & which && read_source(collector, source, which & COLLECT_LAST) &&
 		    (!error || error == ENOMEM))
 			error = errno ?: EIO;
+	if (error && error != ENOMEM)
+		collector->pending->lost_complete = false;
 	errno = error;
 	return error ? -1 : 0;
 }

@@ -4,23 +4,11 @@
 
 #include "run/cells.h"
 #include "run/rows.h"
-
-/* Adds @part to the row of @result that stands for @from, and frees it. */
-static void add_part(const struct measurement *m, struct result *result, const struct row *from,
-		     struct row *part)
-{
-	struct cell key[MAX_KEYS] = {};
-
-	for (size_t i = 0; !from->is_other && i < m->keys.nr; i++)
-		shown_cell(m, &m->keys.at[i], from->keys[i], &key[i]);
-	row_merge(result, from->is_other ? result_other(result) : result_row(result, key), part);
-	for (size_t i = 0; i < m->keys.nr; i++)
-		cell_clear(&key[i]);
-	row_free(result, part);
-}
+#include "tracefs/files.h"
 
 /* The saved fields are the latency, the context, and then the keys but for a stack. */
-static void set_worst(const struct measurement *m, struct row *part, const struct row *from)
+static void set_worst(const struct measurement *m, struct row *part, const struct row *from,
+		      bool with_keys)
 {
 	const struct tracked *tracked = from->tracked;
 	struct tracked *worst;
@@ -31,9 +19,37 @@ static void set_worst(const struct measurement *m, struct row *part, const struc
 	worst = row_offer_worst(part, tracked->value.bits);
 	for (size_t i = 0; i < m->context.nr && at < tracked->nr_saved; i++)
 		save_shown(m, worst, &m->context.at[i], tracked->saved[at++].cell);
-	for (size_t i = 0; from->is_other && i < m->keys.nr && at < tracked->nr_saved; i++)
+	for (size_t i = 0; with_keys && i < m->keys.nr && at < tracked->nr_saved; i++)
 		if (m->keys.at[i].field.kind != FIELD_STACK)
 			save_shown(m, worst, &m->keys.at[i], tracked->saved[at++].cell);
+}
+
+/* Each drain can bring new keys, so the result needs a limit of its own. */
+static struct row *row_with_room(const struct measurement *m, struct result *result,
+				 const struct cell *key)
+{
+	size_t rows = result->nr_rows - !!result_find_other(result);
+
+	if (!tfs_is_extended() || rows < (m->options->size ?: MAX_ROWS))
+		return result_row(result, key);
+	return result_find(result, key) ?: result_other(result);
+}
+
+/* Adds @part, and the worst case of @from, to the row of @result for @from. Frees @part. */
+static void add_part(const struct measurement *m, struct result *result, const struct row *from,
+		     struct row *part)
+{
+	struct cell key[MAX_KEYS] = {};
+	struct row *row;
+
+	for (size_t i = 0; !from->is_other && i < m->keys.nr; i++)
+		shown_cell(m, &m->keys.at[i], from->keys[i], &key[i]);
+	row = from->is_other ? result_other(result) : row_with_room(m, result, key);
+	set_worst(m, part, from, row->is_other);
+	row_merge(result, row, part);
+	for (size_t i = 0; i < m->keys.nr; i++)
+		cell_clear(&key[i]);
+	row_free(result, part);
 }
 
 /* Copies statistic @stat of @source, which the kernel has counted, to column @to. */
@@ -67,7 +83,6 @@ static void set_latency(const struct measurement *m, struct row *part, const str
 			const struct row *from)
 {
 	row_add_sketch(part, hist, from, LATENCY);
-	set_worst(m, part, from);
 	for (size_t i = 0; i < m->values.nr; i++) {
 		const struct column_source *source = &m->values.at[i];
 
@@ -143,7 +158,6 @@ void rows_add_buckets(const struct measurement *m, struct result *result,
 		part = row_new(result, NULL);
 		row_add_latency(part, hist, from, LATENCY);
 		set_extremes(m, part, from, whole, minima);
-		set_worst(m, part, from);
 		add_part(m, result, from, part);
 	}
 }

@@ -97,7 +97,8 @@ static void print_sources(const struct threshold *t, const struct column_sources
 			continue;
 		if (shown_cell(t->m, source, read_field(t, &source->field, source->slot, record),
 			       &cell)) {
-			plain = plain_cell(&cell, &column);
+			plain = sources == &t->m->values ? human_number(cell.num, COLUMN_NS) :
+							   plain_cell(&cell, &column);
 			safe = text_printable(plain);
 			fprintf(t->out, "  %s=%s", source->name, safe);
 		}

@@ -35,18 +35,8 @@ struct speller {
 static char *read_format(const char *folder)
 {
 	autofree char *path = must_format("%s/format", folder);
-	FILE *file = fopen(path, "re");
-	char *text = NULL;
-	size_t size = 0;
 
-	if (!file)
-		return NULL;
-	if (getdelim(&text, &size, '\0', file) < 0) {
-		free(text);
-		text = NULL;
-	}
-	fclose(file);
-	return text;
+	return read_text(path);
 }
 
 /* The length of the C expression at @text, up to its comma. */

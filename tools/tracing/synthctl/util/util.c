@@ -22,3 +22,20 @@ char *must_format(const char *format, ...)
 	va_end(args);
 	return must(text);
 }
+
+/* A whole file of text, as those of /proc are; or NULL. The caller frees it. */
+char *read_text(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char *text = NULL;
+	size_t size = 0;
+
+	if (!file)
+		return NULL;
+	if (getdelim(&text, &size, '\0', file) < 0) {
+		free(text);
+		text = NULL;
+	}
+	fclose(file);
+	return text;
+}

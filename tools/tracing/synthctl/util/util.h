@@ -13,6 +13,8 @@
 
 #define countof(array) (sizeof(array) / sizeof(*(array)))
 
+char *read_text(const char *path);
+
 char *must_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /*
