@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the event group scheduler keeps in perf's structures. Only
- * kernel/events/groups* look inside. The lock of the enclosing context
- * protects each field, unless its description says otherwise.
+ * The state that the event group scheduler keeps inside perf's structures. Only
+ * the files in kernel/events/groups/ look at it.
+ *
+ * The lock of the enclosing context protects each field, unless its description
+ * says otherwise. No field is used in an NMI.
  */
 #ifndef _LINUX_PERF_GROUPS_H
 #define _LINUX_PERF_GROUPS_H
@@ -14,36 +16,28 @@ struct perf_cgroup;
 struct pmu;
 
 /**
- * enum perf_group_state - whether scheduling looks at a group
- * @PERF_GROUP_READY: on the hardware, or waiting for it
- * @PERF_GROUP_PARKED: enabled, but does not fit even when it goes first
- * @PERF_GROUP_OFF: disabled, in error or being closed
- */
-enum perf_group_state {
-	PERF_GROUP_READY,
-	PERF_GROUP_PARKED,
-	PERF_GROUP_OFF,
-};
-
-/**
- * struct perf_group_key - names a run of neighbouring nodes in a tree
- * @cpu: a CPU, or -1 for any
- * @state: sorts last, so that a walk of the ready groups meets no others
- * @pmu: the PMU that the group is scheduled on
- * @cgroup: NULL unless the group counts for one cgroup
+ * struct perf_group_key - what a tree is sorted by
+ * @cpu: The CPU that the group counts on, or -1 for any.
+ * @off: The group is disabled, in error or being closed. This sorts last, so
+ *	that a walk of the enabled groups meets no others.
+ * @pmu: The PMU that the group is scheduled on.
+ * @cgroup: The cgroup that the group counts for, or NULL.
+ *
+ * Nodes with equal keys are neighbours in their tree, and are called a run.
  */
 struct perf_group_key {
 	int			cpu;
-	enum perf_group_state	state;
+	bool			off;
 	struct pmu		*pmu;
 	struct perf_cgroup	*cgroup;
 };
 
 /**
  * struct perf_group_node - a place in a tree
- * @rb: empty while the node is in no tree
- * @key: the run that the node is in
- * @seq: the order within the run, and between runs when they are merged
+ * @rb: The link, which is empty while the node is in no tree.
+ * @key: The run that the node belongs to.
+ * @seq: The order within the run, and between runs when they are merged. The
+ *	group that has waited longest has the lowest number.
  */
 struct perf_group_node {
 	struct rb_node		rb;
@@ -52,25 +46,71 @@ struct perf_group_node {
 };
 
 /**
+ * struct perf_group_choice - which flexible groups fitted at the last search
+ * @taken: Bit n is set if the nth group in the order of waiting got counters.
+ * @checked_at: When the driver last confirmed that no more groups fit.
+ * @signature: A hash of that order, and of the groups that had priority. The
+ *	choice is reused only while they give the same hash.
+ * @next_misfit: How many misfits the next search passes over, so that all of
+ *	them are retried in turn.
+ * @left_out: Some group got no counters. If this is clear then every group
+ *	fitted, and the other fields have no meaning.
+ * @waiting: A group was left out that can run when others make way.
+ * @misfits: A group was left out that did not fit although it went first.
+ *
+ * A choice is only a hint. It points to no group, and the driver still has the
+ * last word on whether the groups fit.
+ */
+struct perf_group_choice {
+	u64			taken;
+	u64			checked_at;
+	u32			signature;
+	unsigned int		next_misfit;
+	bool			left_out;
+	bool			waiting;
+	bool			misfits;
+};
+
+/**
  * struct perf_group - a group leader, as the scheduler sees it
- * @node: in the pinned or the flexible tree
- * @link: on one of the lists of a &struct perf_group_queue, or empty
- * @merge_next: during a merge, the head of the next run
- * @pinned: which tree @node is in
+ * @node: The group's place in the pinned or the flexible tree.
+ * @link: Its place among the chosen groups of its &struct perf_group_queue.
+ * @stack: Its place in &perf_group_unit.stack, and under the same rule. This is
+ *	empty unless the group is on the hardware.
+ * @next: Links groups into a merge or a batch, during one call to the policy.
+ * @choice: The first group of a cgroup keeps the CPU's choice for that cgroup.
+ * @aged_at: The group's running time when it last went to the back.
+ * @position: How many groups were below it in the stack when it went on, or -1
+ *	if it has lost an event since.
+ * @size: How many events it had when it last went on.
+ * @kind: A hash of what they count, which is the same for a twin on another CPU.
+ * @pinned: Which of the two trees @node is in.
+ * @task: The group is a task's, not a CPU's.
+ * @misfit: The driver refused the group although it went first.
+ * @due: The group goes to the back at the next chance, however briefly it ran.
  */
 struct perf_group {
 	struct perf_group_node	node;
 	struct list_head	link;
-	struct perf_group	*merge_next;
+	struct list_head	stack;
+	struct perf_group	*next;
+	struct perf_group_choice choice;
+	u64			aged_at;
+	int			position;
+	unsigned int		size;
+	u32			kind;
 	bool			pinned;
+	bool			task;
+	bool			misfit;
+	bool			due;
 };
 
 /**
  * struct perf_group_store - the trees of one context
- * @pinned: the pinned groups
- * @flexible: the other groups
- * @mapped: the events, leaders or not, that have a mapped page
- * @seq: the last sequence number given out
+ * @pinned: The pinned groups.
+ * @flexible: All other groups.
+ * @mapped: The events, leaders or not, that have a mapped page.
+ * @seq: The last sequence number that was given out.
  */
 struct perf_group_store {
 	struct rb_root		pinned;
@@ -80,46 +120,58 @@ struct perf_group_store {
 };
 
 /**
- * struct perf_group_room - identifies what a queue's parked groups did not fit in
- * @cpu: the CPU, or -1 to match no room
- * @epoch: that of the CPU's queue
- * @cgroup: for a task's queue, the cgroup whose events were on the CPU
- */
-struct perf_group_room {
-	int			cpu;
-	unsigned long		epoch;
-	struct perf_cgroup	*cgroup;
-};
-
-/**
  * struct perf_group_queue - the groups of one context on one PMU
- * @store: the context's trees; NULL until the first group arrives
- * @pinned: the pinned groups on the hardware
- * @flexible: the flexible groups on the hardware
- * @parked: the parked groups
- * @retry: parked groups that are due another try
- * @room: what the groups on @parked did not fit in
- * @epoch: a CPU's: advances when parked groups, its own or any task's, may
- *	have gained room. Needs no lock: only that CPU uses it, with IRQs off.
- * @aged_at: a task's: the context's time when @ticks last advanced
- * @ticks: how often the running groups have gone to the back; times a task's turns
- * @waiting: the last pass left out a group that rotation can help
- * @stale: a group has become ready since the last pass
- * @displaced: a CPU's: it left out a group while a task's groups held counters
+ * @store: The context's trees. This is NULL until the first group arrives.
+ * @pinned: The pinned groups that are chosen to run. Between two calls to the
+ *	policy, these are the ones on the hardware.
+ * @flexible: The same for the flexible groups, in the order of their waiting.
+ * @choice: The last choice among this queue's flexible groups. A CPU uses it
+ *	while neither a cgroup nor a task has a say in that choice.
+ * @cpu_choice: A task keeps here the choice among the CPU's flexible groups
+ *	that holds while its own groups go first.
+ * @seen_at: When a task's time was last added to @spent.
+ * @spent: How long a task has run beside an over-committed CPU since @ticks
+ *	last advanced.
+ * @ticks: Counts those stretches, to tell when it is the task's turn.
+ * @version: Changes whenever an event comes, goes, or is enabled or disabled.
+ * @searches: How many more switches may search as thoroughly as a tick does.
+ * @left_out: An enabled group is not running, so the timer has to.
+ * @waiting: That group can run when others make way: the queue is over-committed.
  */
 struct perf_group_queue {
 	struct perf_group_store	*store;
 	struct list_head	pinned;
 	struct list_head	flexible;
-	struct list_head	parked;
-	struct list_head	retry;
-	struct perf_group_room	room;
-	unsigned long		epoch;
-	u64			aged_at;
+	struct perf_group_choice choice;
+	struct perf_group_choice cpu_choice;
+	u64			seen_at;
+	u64			spent;
 	unsigned int		ticks;
+	unsigned int		version;
+	unsigned int		searches;
+	bool			left_out;
 	bool			waiting;
-	bool			stale;
+};
+
+/**
+ * struct perf_group_unit - one PMU of one CPU
+ * @stack: The groups on the hardware, the CPU's and the task's alike, in the
+ *	order in which the driver got them.
+ * @left_at: When a task was last switched out while some group was left out.
+ * @streak: How many such switches in a row have followed each other closely.
+ * @undisplaced: How many flexible events the CPU had running before @displaced was set.
+ * @displaced: The CPU left out a group while a task's groups went first.
+ * @held: A task that is being switched out has left the PMU disabled.
+ *
+ * No lock protects these fields. Only their own CPU uses them, with IRQs off.
+ */
+struct perf_group_unit {
+	struct list_head	stack;
+	u64			left_at;
+	unsigned int		streak;
+	unsigned int		undisplaced;
 	bool			displaced;
+	bool			held;
 };
 
 #endif /* _LINUX_PERF_GROUPS_H */

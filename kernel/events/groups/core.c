@@ -4,6 +4,8 @@
  * The files below are built on the core's static functions. So the core includes
  * this file at its end, and none of them is compiled alone.
  */
+#include <linux/hash.h>
+
 #include "policy.h"
 
 #include "core_driver.c"
@@ -12,5 +14,6 @@
 #endif
 #include "core_event.c"
 #include "core_fork.c"
+#include "core_resched.c"
 #include "core_switch.c"
 #include "core_timer.c"

@@ -38,7 +38,7 @@ static void cgroup_clocks_set(struct perf_cpu_context *cpuctx, int cpu,
 
 	lockdep_assert_held(&cpuctx->ctx.lock);
 
-	while (cgroup && !(other && perf_group_cgroup_within(other, cgroup))) {
+	while (cgroup && !(other && cgroup_is_within(other, cgroup))) {
 		cgroup_clock_set(per_cpu_ptr(cgroup->info, cpu), cpuctx->ctx.time, run);
 		cgroup = perf_group_cgroup_parent(cgroup);
 	}

@@ -1,22 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Supplies the calls that policy.h asks of its driver, within a visit to a PMU. */
+/* Supplies the calls that choose.h needs, within a visit to one PMU of this CPU. */
 
 /**
  * struct perf_groups_visit - a call to the policy for one PMU of this CPU
- * @pmu: what the policy sees
- * @cpc: the PMU's state on this CPU
- * @disabled: the visit has disabled the PMU. Put off until the policy changes
- *	something, because on a cgroup switch it often does not.
- * @unsettled: a group may have been added since the PMU was last enabled
+ * @pmu: What the policy sees.
+ * @cpc: The PMU's state on this CPU.
+ * @disabled: The visit has disabled the PMU. That writes to the hardware, so it is
+ *	put off until the policy changes something, which it often does not.
  */
 struct perf_groups_visit {
 	struct perf_group_pmu		pmu;
 	struct perf_cpu_pmu_context	*cpc;
 	bool				disabled;
-	bool				unsettled;
 };
 
-/* One of this CPU's queues may be &perf_group_queue.displaced. */
+/* One of this CPU's units may be &perf_group_unit.displaced or &perf_group_unit.held. */
 static DEFINE_PER_CPU(bool, perf_groups_displaced);
 
 #ifdef CONFIG_CGROUP_PERF
@@ -29,7 +27,8 @@ struct perf_cgroup *perf_group_cgroup_parent(struct perf_cgroup *cgroup)
 	return parent ? container_of(parent, struct perf_cgroup, css) : NULL;
 }
 
-bool perf_group_cgroup_within(struct perf_cgroup *cgroup, struct perf_cgroup *ancestor)
+/* Is @cgroup @ancestor, or below it? */
+static bool cgroup_is_within(struct perf_cgroup *cgroup, struct perf_cgroup *ancestor)
 {
 	return cgroup_is_descendant(cgroup->css.cgroup, ancestor->css.cgroup);
 }
@@ -40,62 +39,43 @@ struct perf_cgroup *perf_group_cgroup_parent(struct perf_cgroup *cgroup)
 {
 	return NULL;
 }
-
-bool perf_group_cgroup_within(struct perf_cgroup *cgroup, struct perf_cgroup *ancestor)
-{
-	return false;
-}
 #endif
 
+/* @task_epc is the running task's context for the same PMU, or NULL. */
 static __always_inline void visit_begin(struct perf_groups_visit *visit,
-					struct perf_cpu_pmu_context *cpc)
+					struct perf_cpu_pmu_context *cpc,
+					struct perf_event_pmu_context *task_epc, u64 now)
 {
 	visit->pmu = (struct perf_group_pmu) {
+		.unit = &cpc->unit,
 		.cpu_queue = &cpc->epc.queue,
-		.task_queue = cpc->task_epc ? &cpc->task_epc->queue : NULL,
+		.task_queue = task_epc ? &task_epc->queue : NULL,
 		.pmu = cpc->epc.pmu,
 		.cgroup = perf_groups_cgroup_of(this_cpu_ptr(&perf_cpu_context)),
+		.now = now,
+		.tick = ktime_to_ns(cpc->hrtimer_interval),
 		.cpu = smp_processor_id(),
+		.ordered = cpc->epc.pmu->task_ctx_nr != perf_sw_context,
 	};
 	visit->cpc = cpc;
 	visit->disabled = false;
-	visit->unsettled = true;
 }
 
-static struct perf_groups_visit *visit_of(struct perf_group_pmu *pmu)
+static __always_inline void visit_disable_pmu(struct perf_group_pmu *pmu)
 {
-	return container_of(pmu, struct perf_groups_visit, pmu);
-}
+	struct perf_groups_visit *visit = container_of(pmu, struct perf_groups_visit, pmu);
 
-static void visit_disable_pmu(struct perf_groups_visit *visit)
-{
-	if (!visit->cpc->pmu_disable_count) {
-		perf_pmu_disable(visit->pmu.pmu);
+	if (!visit->disabled) {
+		perf_pmu_disable(pmu->pmu);
 		visit->disabled = true;
-		visit->unsettled = false;
 	}
 }
 
-/*
- * x86 gives an event its counter in ->pmu_enable(). A ->del() before that stops
- * the counter that the event last had, whoever holds it now.
- */
-static void visit_settle(struct perf_groups_visit *visit)
-{
-	struct pmu *pmu = visit->pmu.pmu;
-
-	if (!visit->unsettled)
-		return;
-	pmu->pmu_enable(pmu);
-	pmu->pmu_disable(pmu);
-	visit->unsettled = false;
-}
-
-static void visit_end(struct perf_groups_visit *visit)
+static __always_inline void visit_end(struct perf_groups_visit *visit)
 {
 	if (visit->disabled)
 		perf_pmu_enable(visit->pmu.pmu);
-	if (visit->pmu.cpu_queue->displaced)
+	if (visit->cpc->unit.displaced)
 		__this_cpu_write(perf_groups_displaced, true);
 	if (perf_policy_need_tick(&visit->pmu))
 		perf_mux_hrtimer_restart(visit->cpc);
@@ -115,59 +95,88 @@ static void update_both_times(struct perf_cpu_context *cpuctx)
 		ctx_time_update(cpuctx, cpuctx->task_ctx);
 }
 
-/* Has the task run for @ns since its groups were last aged? If so, the caller ages them. */
-static bool task_is_due(struct perf_event_pmu_context *epc, u64 ns)
+static struct perf_event *leader_of(struct perf_group *group)
 {
-	if (epc->ctx->time - epc->queue.aged_at < ns)
-		return false;
-	epc->queue.aged_at = epc->ctx->time;
-	return true;
+	return container_of(group, struct perf_event, group);
 }
 
 /*
  * The core keeps an exclusive group alone by refusing those that come after it.
- * In a task's turn and on a cgroup switch, some of them are on before it.
+ * But we leave groups running where we can, so some of them may be on already.
  */
-static bool lower_groups_are_on(struct perf_group_pmu *pmu, struct perf_event *event)
+static bool lower_groups_are_on(struct perf_group_pmu *pmu, struct perf_event *leader)
 {
-	struct perf_group_queue *task = pmu->task_queue;
+	struct perf_event_pmu_context *cpu, *task;
 
-	if (event->ctx->task)
-		return false;
-	if (task && !list_empty(&task->flexible))
+	cpu = container_of(pmu->cpu_queue, struct perf_event_pmu_context, queue);
+	if (leader->attr.pinned && !list_empty(&cpu->flexible_active))
 		return true;
-	return event->attr.pinned &&
-	       (!list_empty(&pmu->cpu_queue->flexible) || (task && !list_empty(&task->pinned)));
+	if (!pmu->task_queue)
+		return false;
+	task = container_of(pmu->task_queue, struct perf_event_pmu_context, queue);
+	if (leader->attr.pinned && !list_empty(&task->pinned_active))
+		return true;
+	return !list_empty(&task->flexible_active);
 }
 
-bool perf_group_hw_add(struct perf_group_pmu *pmu, struct perf_group *group)
+/* Adds a group to the open transaction. On failure, some of its events may be left on. */
+static bool add_to_transaction(struct perf_group_pmu *pmu, struct perf_group *group)
 {
-	struct perf_event *event = container_of(group, struct perf_event, group);
+	struct perf_event *leader = leader_of(group), *member;
 
-	if (event->attr.exclusive && lower_groups_are_on(pmu, event))
+	if (!group_can_go_on(leader, true) ||
+	    (leader->attr.exclusive && !(leader->group_caps & PERF_EV_CAP_SOFTWARE) &&
+	     lower_groups_are_on(pmu, leader)) ||
+	    event_sched_in(leader, leader->ctx))
 		return false;
-	visit_disable_pmu(visit_of(pmu));
-	if (!group_can_go_on(event, true) || group_sched_in(event, event->ctx))
-		return false;
-	visit_of(pmu)->unsettled = true;
-	list_add_tail(&event->active_list, get_event_list(event));
+	list_add_tail(&leader->active_list, get_event_list(leader));
+	for_each_sibling_event(member, leader)
+		if (event_sched_in(member, leader->ctx))
+			return false;
+	group->size = leader->nr_siblings + 1;
+	group->kind = hash_64(leader->attr.config, 32) + hash_32(group->size, 16);
 	return true;
+}
+
+/*
+ * The whole batch is one transaction, so a driver that has a constraint solver
+ * runs it once. To the driver this looks like one large group, and so does the
+ * way back: ->del() for each ->add() that succeeded, and then ->cancel_txn().
+ */
+bool perf_group_hw_add(struct perf_group_pmu *pmu, struct perf_group *batch)
+{
+	struct perf_group *group = batch;
+	struct pmu *driver = pmu->pmu;
+
+	visit_disable_pmu(pmu);
+	driver->start_txn(driver, PERF_PMU_TXN_ADD);
+	while (group && add_to_transaction(pmu, group))
+		group = group->next;
+	if (!group && !driver->commit_txn(driver))
+		return true;
+
+	for (group = batch; group; group = group->next)
+		group_sched_out(leader_of(group), leader_of(group)->ctx);
+	driver->cancel_txn(driver);
+	return false;
 }
 
 void perf_group_hw_del(struct perf_group_pmu *pmu, struct perf_group *group)
 {
-	struct perf_event *event = container_of(group, struct perf_event, group);
-
-	visit_disable_pmu(visit_of(pmu));
-	visit_settle(visit_of(pmu));
-	group_sched_out(event, event->ctx);
+	visit_disable_pmu(pmu);
+	group_sched_out(leader_of(group), leader_of(group)->ctx);
 }
 
 void perf_group_hw_reject(struct perf_group *group)
 {
-	struct perf_event *event = container_of(group, struct perf_event, group);
+	__event_disable(leader_of(group), leader_of(group)->ctx, PERF_EVENT_STATE_ERROR);
+}
 
-	__event_disable(event, event->ctx, PERF_EVENT_STATE_ERROR);
+u64 perf_group_hw_time(struct perf_group *group)
+{
+	struct perf_event *leader = leader_of(group);
+
+	return leader->total_time_running + perf_event_time(leader) - leader->tstamp;
 }
 
 void perf_group_hw_refresh(struct perf_group_node *node)

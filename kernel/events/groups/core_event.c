@@ -10,23 +10,6 @@ static struct perf_group_key event_group_key(struct perf_event *event)
 	};
 }
 
-/*
- * The event has changed outside a pass. If its context is running, which can
- * only be on this CPU, the next tick must follow that up.
- */
-static void note_change(struct perf_event *event, bool affects_others)
-{
-	struct perf_cpu_context *cpuctx = this_cpu_ptr(&perf_cpu_context);
-	struct perf_groups_visit visit;
-
-	if (event->ctx != &cpuctx->ctx && event->ctx != cpuctx->task_ctx)
-		return;
-	visit_begin(&visit, this_cpc(event->pmu_ctx->pmu));
-	if (affects_others)
-		perf_policy_retry_all(&visit.pmu);
-	visit_end(&visit);
-}
-
 void perf_groups_init_event(struct perf_event *event)
 {
 	perf_group_init(&event->group);
@@ -38,28 +21,45 @@ void perf_groups_init_pmu_ctx(struct perf_event_pmu_context *epc)
 	perf_group_queue_init(&epc->queue);
 }
 
+void perf_groups_init_unit(struct perf_cpu_pmu_context *cpc)
+{
+	INIT_LIST_HEAD(&cpc->unit.stack);
+}
+
+/*
+ * The core reschedules for a new event, but not for one whose leader has gone. If
+ * its context is running, which can only be on this CPU, the next tick does so.
+ */
+static void wake_orphan(struct perf_event_pmu_context *epc)
+{
+	struct perf_cpu_context *cpuctx = this_cpu_ptr(&perf_cpu_context);
+
+	if ((epc->ctx != &cpuctx->ctx && epc->ctx != cpuctx->task_ctx) ||
+	    !pmu_serves_this_cpu(epc->pmu))
+		return;
+	epc->queue.left_out = true;
+	/* A group that was opened disabled has not brought its queue to this CPU. */
+	__link_epc(epc);
+	perf_mux_hrtimer_restart(this_cpc(epc->pmu));
+}
+
 /* @event is new to @ctx, or its leader has gone. */
 void perf_groups_add_leader(struct perf_event *event, struct perf_event_context *ctx)
 {
-	struct perf_group_queue *queue = &event->pmu_ctx->queue;
+	struct perf_event_pmu_context *epc = event->pmu_ctx;
 	struct perf_group *group = &event->group;
 
-	queue->store = &ctx->groups;
+	epc->queue.store = &ctx->groups;
 	group->pinned = event->attr.pinned;
+	group->task = ctx->task;
 	group->node.key = event_group_key(event);
-	if (event->state <= PERF_EVENT_STATE_OFF)
-		group->node.key.state = PERF_GROUP_OFF;
-	perf_group_insert(queue, group, event->state == PERF_EVENT_STATE_ACTIVE);
+	group->node.key.off = event->state <= PERF_EVENT_STATE_OFF;
+	perf_group_insert(&epc->queue, group);
 
-	/* The core reschedules for a new event, but not for an orphan. */
-	if (event->state == PERF_EVENT_STATE_INACTIVE && event->attach_state & PERF_ATTACH_GROUP) {
-		queue->stale = true;
-		/* A group that was opened disabled has not brought its queue to this CPU. */
-		if (ctx == this_cpu_ptr(&perf_cpu_context)->task_ctx &&
-		    pmu_serves_this_cpu(event->pmu_ctx->pmu))
-			__link_epc(event->pmu_ctx);
-		note_change(event, false);
-	}
+	if (event->state == PERF_EVENT_STATE_ACTIVE)
+		perf_group_adopt(&this_cpc(epc->pmu)->unit, &epc->queue, group);
+	else if (!group->node.key.off && event->attach_state & PERF_ATTACH_GROUP)
+		wake_orphan(epc);
 }
 
 void perf_groups_del_leader(struct perf_event *event)
@@ -67,8 +67,7 @@ void perf_groups_del_leader(struct perf_event *event)
 	perf_group_remove(&event->pmu_ctx->queue, &event->group);
 }
 
-/* Any event, leader or not, joins a context or is mapped. */
-void perf_groups_add_event(struct perf_event *event)
+static void track_page(struct perf_event *event)
 {
 	struct perf_group_node *node = &event->mapped_node;
 
@@ -80,18 +79,28 @@ void perf_groups_add_event(struct perf_event *event)
 	perf_group_node_insert(&event->ctx->groups.mapped, node);
 }
 
+/* Any event, leader or not, joins a context. */
+void perf_groups_add_event(struct perf_event *event)
+{
+	perf_group_queue_changed(&event->pmu_ctx->queue);
+	track_page(event);
+}
+
 void perf_groups_del_event(struct perf_event *event)
 {
 	struct perf_event_pmu_context *epc = event->pmu_ctx;
 
 	if (!RB_EMPTY_NODE(&event->mapped_node.rb))
 		perf_group_node_remove(&event->ctx->groups.mapped, &event->mapped_node);
+	perf_group_queue_changed(&epc->queue);
+	if (epc->nr_events)
+		return;
 	/* A timer that outlives the last event must find nothing to do. */
-	if (!epc->nr_events) {
-		epc->queue.waiting = false;
-		epc->queue.stale = false;
-		epc->queue.displaced = false;
-	}
+	epc->queue.left_out = false;
+	epc->queue.waiting = false;
+	/* A CPU's events are removed on that CPU, so this is the unit's own. */
+	if (!event->ctx->task)
+		container_of(epc, struct perf_cpu_pmu_context, epc)->unit.displaced = false;
 }
 
 /*
@@ -102,7 +111,7 @@ void perf_groups_event_mapped(struct perf_event *event)
 {
 	struct perf_event_context *ctx;
 
-	/* Orders mmap_count before ->ctx. Pairs with perf_groups_add_event(). */
+	/* Orders mmap_count before ->ctx. Pairs with track_page(). */
 	smp_mb__after_atomic();
 	guard(irq)();
 	guard(rcu)();
@@ -113,7 +122,7 @@ void perf_groups_event_mapped(struct perf_event *event)
 	/* Was it attached to another? Pairs with the release in perf_install_in_context(). */
 	smp_rmb();
 	if (READ_ONCE(event->ctx) == ctx)
-		perf_groups_add_event(event);
+		track_page(event);
 }
 
 /* Any event, leader or not, is enabled or ceases to be. */
@@ -125,16 +134,17 @@ void perf_groups_event_toggled(struct perf_event *event, bool on)
 		return;
 	if (event->group_leader == event)
 		perf_group_set_enabled(queue, &event->group, on);
-	if (on)
-		return;
-	/* A task's flexible groups are the only ones that take nobody's room. */
-	perf_policy_retry(queue);
-	note_change(event, !event->ctx->task || event->group_leader->attr.pinned);
+	else
+		perf_group_queue_changed(queue);
 }
 
+/* Any event, leader or not, is being taken off the hardware. */
 void perf_groups_event_stopped(struct perf_event *event)
 {
-	perf_group_stopped(&event->group);
+	if (event->group_leader == event)
+		perf_group_stopped(&event->group);
+	else
+		perf_group_member_stopped(&event->group_leader->group);
 }
 
 #ifdef CONFIG_EVENT_TRACING
@@ -144,11 +154,12 @@ void perf_groups_tp_target(u64 count, void *record, struct pt_regs *regs,
 			   struct perf_event_context *ctx)
 {
 	struct rb_root *trees[] = { &ctx->groups.pinned, &ctx->groups.flexible };
+	struct perf_group_key key = { .cpu = smp_processor_id(), .pmu = &perf_tracepoint };
 	struct perf_event *leader, *member;
 	struct perf_group_node *node;
 
 	for (int i = 0; i < ARRAY_SIZE(trees); i++) {
-		node = perf_group_node_first(trees[i], smp_processor_id(), &perf_tracepoint);
+		node = perf_group_node_first(trees[i], &key);
 		for (; node; node = perf_group_node_next(node)) {
 			leader = container_of(node, struct perf_event, group.node);
 			__perf_tp_event_target_task(count, record, regs, data, raw, leader);

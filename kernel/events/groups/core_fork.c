@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The hooks by which a child inherits its groups. */
 
-#include <linux/hash.h>
-
 /* The caller holds only ctx->mutex, under which the trees change but the list does not. */
 int perf_groups_inherit_all(struct perf_event_context *ctx, struct task_struct *child,
 			    u64 clone_flags, int *inherited_all)

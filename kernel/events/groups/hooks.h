@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The calls that core.c makes to the group scheduler. Each is guarded by
- * PERF_GROUPS, so with the stock scheduler the compiler drops them, and with
- * this one it drops the code that they replace. The stock trees stay empty.
+ * The calls that perf's core.c makes to the group scheduler. Each call is guarded
+ * by PERF_GROUPS. With the stock scheduler the compiler drops the calls, and with
+ * ours it drops the code that they replace, so the stock trees stay empty.
+ *
+ * Each function is described where it is defined, in the file named above it.
  */
 #ifndef _KERNEL_EVENTS_GROUPS_HOOKS_H
 #define _KERNEL_EVENTS_GROUPS_HOOKS_H
@@ -14,6 +16,7 @@
 /* core_event.c */
 void perf_groups_init_event(struct perf_event *event);
 void perf_groups_init_pmu_ctx(struct perf_event_pmu_context *epc);
+void perf_groups_init_unit(struct perf_cpu_pmu_context *cpc);
 void perf_groups_add_leader(struct perf_event *event, struct perf_event_context *ctx);
 void perf_groups_del_leader(struct perf_event *event);
 void perf_groups_add_event(struct perf_event *event);
@@ -30,9 +33,13 @@ void perf_groups_inherit(struct perf_event *child, struct perf_event *parent);
 int perf_groups_inherit_all(struct perf_event_context *ctx, struct task_struct *child,
 			    u64 clone_flags, int *inherited_all);
 
-/* core_switch.c */
+/* core_resched.c */
+void perf_groups_resched(struct perf_event_context *task_ctx, struct pmu *pmu, unsigned int type);
 bool perf_groups_install_aside(struct perf_event *event);
-void perf_groups_sched_in(struct perf_event_pmu_context *epc, bool pinned);
+
+/* core_switch.c */
+void perf_groups_task_in(struct perf_event_context *ctx, struct task_struct *task);
+void perf_groups_task_out(struct perf_event_context *ctx, struct task_struct *task);
 void perf_groups_sched_out(struct perf_event_pmu_context *epc);
 void perf_groups_task_switched(void);
 void perf_groups_cgroup_switched(struct perf_cgroup *to);
@@ -47,22 +54,16 @@ void perf_groups_stop_clocks(struct perf_cpu_context *cpuctx, int cpu);
 u64 perf_groups_cgroup_time(struct perf_event *event);
 u64 perf_groups_cgroup_time_now(struct perf_event *event, u64 now);
 
-/* Inline, because most changes are between active and inactive, and of no interest. */
+/*
+ * Called before each change of an event's state. It is inline because most changes
+ * are between active and inactive, which the trees do not record.
+ */
 static inline void perf_groups_set_state(struct perf_event *event, enum perf_event_state state)
 {
 	bool was_on = event->state > PERF_EVENT_STATE_OFF, on = state > PERF_EVENT_STATE_OFF;
 
 	if (on != was_on)
 		perf_groups_event_toggled(event, on);
-}
-
-static inline bool perf_ctx_has_pinned(struct perf_event_context *ctx)
-{
-#ifdef CONFIG_PERF_GROUPS_SYNTHTRACE
-	return !RB_EMPTY_ROOT(&ctx->groups.pinned);
-#else
-	return !RB_EMPTY_ROOT(&ctx->pinned_groups.tree);
-#endif
 }
 
 #endif /* _KERNEL_EVENTS_GROUPS_HOOKS_H */

@@ -19,6 +19,16 @@ struct trace {
 	char *area;
 };
 
+static void map_area(struct trace *trace)
+{
+	trace->page = map_event(trace->leader, DATA_PAGES);
+	trace->page->aux_offset = (1 + DATA_PAGES) * getpagesize();
+	trace->page->aux_size = getpagesize();
+	trace->area = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED, trace->leader,
+			   trace->page->aux_offset);
+	expect(trace->area != MAP_FAILED);
+}
+
 /* Runs the group beside one that takes every counter, for half of 40 ticks. */
 static struct trace run_trace(struct perf_event_attr member, struct target target,
 			      struct perf_event_mmap_page **samples)
@@ -30,12 +40,7 @@ static struct trace run_trace(struct perf_event_attr member, struct target targe
 	open_event(EVENT(), target, trace.leader);
 	trace.member = open_event(member, target, trace.leader);
 	*samples = map_event(trace.member, DATA_PAGES);
-	trace.page = map_event(trace.leader, DATA_PAGES);
-	trace.page->aux_offset = (1 + DATA_PAGES) * getpagesize();
-	trace.page->aux_size = getpagesize();
-	trace.area = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED, trace.leader,
-			  trace.page->aux_offset);
-	expect(trace.area != MAP_FAILED);
+	map_area(&trace);
 	open_group(4, target);
 	enable(trace.leader);
 	measure_shares((int []) { trace.leader, trace.member }, 2, spin, 40 * TICK, shares);
@@ -92,10 +97,34 @@ static void an_aux_output_member_runs_only_with_its_leader(void)
 	expect(in_error_state(trace.member));
 }
 
+/* The driver refuses the event until it has its area, and the core does not see that end. */
+static long ms_until_traced(void (*work)(long ns), long ns)
+{
+	struct perf_event_attr attr = { .type = pmu_type("testaux") };
+	struct trace trace = { .leader = open_event(attr, SELF, -1) };
+
+	work(ns);
+	expect(!read_event(trace.leader).running);
+	map_area(&trace);
+	return ms_until_running(trace.leader, work, ns);
+}
+
+static void a_busy_task_is_traced_soon_after_the_area_is_mapped(void)
+{
+	expect_between(ms_until_traced(spin, MS), 0, 2 * TICK_MS);
+}
+
+static void a_sleeper_is_traced_when_it_next_wakes(void)
+{
+	expect_between(ms_until_traced(nap, 10 * MS), 0, 12);
+}
+
 static const struct test tests[] = {
 	TEST(a_tasks_samples_carry_snapshots),
 	TEST(a_cpus_samples_carry_snapshots),
 	TEST(an_aux_output_member_runs_only_with_its_leader),
+	TEST(a_busy_task_is_traced_soon_after_the_area_is_mapped),
+	TEST(a_sleeper_is_traced_when_it_next_wakes),
 };
 
 int main(void)

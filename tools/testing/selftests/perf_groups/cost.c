@@ -35,8 +35,7 @@ static void measure(void)
 	int fds[256], opened = 0;
 	long bare;
 
-	/* Under this policy every yield is a switch. */
-	expect(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 1 }));
+	run_in_real_time();
 	start_yielder("");
 	bare = round_trip();
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {

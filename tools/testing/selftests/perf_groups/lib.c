@@ -56,6 +56,11 @@ void set_free_running(bool on)
 	write_number("/sys/module/testpmu/parameters/free_running", on);
 }
 
+void set_withheld(int mask)
+{
+	write_number("/sys/module/testpmu/parameters/withheld", mask);
+}
+
 long pmu_calls(int cpu, const char *name)
 {
 	return read_number("/sys/kernel/debug/testpmu/%d/%s", cpu, name);
@@ -168,6 +173,16 @@ double share_of(int fd, void (*work)(long ns), long ns)
 	return share;
 }
 
+long ms_until_running(int fd, void (*work)(long ns), long ns)
+{
+	uint64_t before = read_event(fd).running;
+	long start = now();
+
+	while (read_event(fd).running == before && now() - start < 1000 * MS)
+		work(ns);
+	return (now() - start) / MS;
+}
+
 double least(const double *values, int count)
 {
 	double result = values[0];
@@ -204,6 +219,12 @@ void run_on(int cpu)
 	CPU_SET(cpu, &set);
 	if (sched_setaffinity(0, sizeof(set), &set))
 		err(1, "CPU %d", cpu);
+}
+
+void run_in_real_time(void)
+{
+	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 99 }))
+		err(1, "SCHED_FIFO");
 }
 
 /* The loop is one block with no memory access, which an emulator runs fastest. */
@@ -323,6 +344,8 @@ bool run_isolated(void (*run)(void))
 	/* What a test leaves behind holds its events open, so that is waited for too. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	set_counters(4);
+	write_number(ABSENT_CPU, -1);
+	set_withheld(0);
 	set_free_running(false);
 	run_on(0);
 	child = start_child();

@@ -12,8 +12,10 @@
 #include <kselftest.h>
 
 #define MS	1000000L
-#define TICK	(4 * MS)
+#define TICK_MS	4
+#define TICK	(TICK_MS * MS)
 #define CGROUPS	"/tmp/cgroup"
+#define ABSENT_CPU "/sys/module/testpmu/parameters/absent_cpu"
 #define CPU1_ONLINE "/sys/devices/system/cpu/cpu1/online"
 
 /**
@@ -45,7 +47,9 @@ int pmu_type(const char *name);
 void set_counters(int counters);
 /* A count then includes the kernel's work with the PMU disabled, as time_running does. */
 void set_free_running(bool on);
-/* @name is adds, dels or batches. */
+/* The core is not told when this mask of counters changes. */
+void set_withheld(int mask);
+/* @name is adds, dels, solves or batches. */
 long pmu_calls(int cpu, const char *name);
 
 /* Returns a descriptor, or a negative errno. */
@@ -67,6 +71,8 @@ double least(const double *values, int count);
 long now(void);
 long cpu_time(void);
 void run_on(int cpu);
+/* From here on no kernel thread preempts the caller, and each yield is a switch. */
+void run_in_real_time(void);
 void spin(long ns);
 void nap(long ns);
 /* Moves the caller to a cgroup, "" being the root. */
@@ -77,6 +83,9 @@ pid_t start_child(void);
 /* The same, but the child goes on only when the parent has closed @gate. */
 pid_t start_waiting_child(int *gate);
 void wait_for(pid_t child);
+
+/* Returns the milliseconds until @fd has run, at most 1000, while @work takes @ns at a time. */
+long ms_until_running(int fd, void (*work)(long ns), long ns);
 
 #define expect(condition)	expect_at(condition, #condition, __LINE__)
 #define expect_between(value, low, high) expect_between_at(value, low, high, #value, __LINE__)

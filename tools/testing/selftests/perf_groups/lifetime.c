@@ -6,7 +6,6 @@
 
 #include "lib.h"
 
-#define ABSENT_CPU	"/sys/module/testpmu/parameters/absent_cpu"
 #define MUX_INTERVAL	"/sys/bus/event_source/devices/testpmu/perf_event_mux_interval_ms"
 
 static void bad_attributes_are_refused_and_change_nothing(void)
@@ -90,7 +89,7 @@ static void so_do_those_of_a_leader_that_never_ran(void)
 	int leader, member;
 
 	/* No context switch must come to the rescue. */
-	expect(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 99 }));
+	run_in_real_time();
 	open_event((struct perf_event_attr) { .type = PERF_TYPE_SOFTWARE }, SELF, -1);
 	leader = open_event(EVENT(.disabled = 1), SELF, -1);
 	member = open_event(EVENT(), SELF, leader);
@@ -284,6 +283,41 @@ static void a_cpu_without_the_pmu_is_skipped(void)
 	expect(share_of(fd, spin, TICK) == 100);
 }
 
+/* The stays are too short for a tick's worth, and beat with the timer. */
+static void expect_even_shares_on_cpu1(const int *fds, int count)
+{
+	uint64_t total = 0;
+
+	for (int i = 0; i < 100; i++) {
+		run_on(0);
+		spin(5 * MS);
+		run_on(1);
+		spin(MS);
+	}
+	for (int i = 0; i < count; i++)
+		total += read_event(fds[i]).running;
+	for (int i = 0; i < count; i++)
+		expect_near(read_event(fds[i]).running, (double)total / count, 12);
+}
+
+static void time_on_a_cpu_without_the_pmu_is_nobodys_turn(void)
+{
+	int fds[8];
+
+	write_number(ABSENT_CPU, 0);
+	open_singles(fds, 8, SELF);
+	expect_even_shares_on_cpu1(fds, 8);
+}
+
+static void nor_is_time_on_a_cpu_that_has_other_groups(void)
+{
+	int fds[8];
+
+	open_singles(fds, 8, (struct target) { .cpu = 0 });
+	open_singles(fds, 8, (struct target) { .cpu = 1 });
+	expect_even_shares_on_cpu1(fds, 8);
+}
+
 /* The core finds these by walking the trees of a task that is not running. */
 static void a_wakeup_is_counted_for_the_task_woken(void)
 {
@@ -321,6 +355,8 @@ static const struct test tests[] = {
 	TEST(an_event_opened_while_its_cpu_comes_up_counts),
 	TEST(a_driver_can_move_groups_to_another_cpu),
 	TEST(a_cpu_without_the_pmu_is_skipped),
+	TEST(time_on_a_cpu_without_the_pmu_is_nobodys_turn),
+	TEST(nor_is_time_on_a_cpu_that_has_other_groups),
 	TEST(a_wakeup_is_counted_for_the_task_woken),
 };
 

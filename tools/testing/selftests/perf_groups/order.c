@@ -110,14 +110,15 @@ static void a_switch_costs_what_is_on_the_hardware(void)
 }
 
 /*
- * They are opened lowest first, so each must displace what came before. The CPU's
- * flexible group still runs whenever a kernel thread preempts this task.
+ * They are opened lowest first, so each must displace what came before. Here and
+ * below, a kernel thread that preempted the task would let the displaced group run.
  */
 static void priority_is_cpu_pinned_task_pinned_cpu_task(void)
 {
 	int fds[4];
 	double shares[4];
 
+	run_in_real_time();
 	fds[3] = open_group(2, SELF);
 	fds[2] = open_group(2, CPU(0));
 	fds[1] = open_pinned(2, SELF);
@@ -126,7 +127,7 @@ static void priority_is_cpu_pinned_task_pinned_cpu_task(void)
 
 	fds[0] = open_pinned(2, CPU(0));
 	measure_shares(fds, 4, spin, 8 * TICK, shares);
-	expect(shares[0] == 100 && shares[1] == 100 && shares[2] < 10 && shares[3] == 0);
+	expect(shares[0] == 100 && shares[1] == 100 && shares[2] == 0 && shares[3] == 0);
 
 	open_pinned(1, CPU(0));
 	expect(in_error_state(fds[1]) && !in_error_state(fds[0]));
@@ -136,9 +137,10 @@ static void an_arriving_cgroups_pinned_group_displaces_flexible_ones(void)
 {
 	int flexible = open_group(4, CPU(0)), pinned = open_pinned(2, CGROUP("a", 0));
 
+	run_in_real_time();
 	enter_cgroup("a");
 	expect(share_of(pinned, spin, 2 * TICK) == 100);
-	expect_between(share_of(flexible, spin, 8 * TICK), 0, 10);
+	expect(share_of(flexible, spin, 8 * TICK) == 0);
 	expect_between(share_of(flexible, nap, 20 * TICK), 99, 100);
 }
 
@@ -146,9 +148,10 @@ static void the_cpu_gets_its_counters_back_when_a_task_leaves(void)
 {
 	int fd = open_group(4, CPU(0));
 
+	run_in_real_time();
 	open_pinned(1, SELF);
 	expect_between(share_of(fd, nap, TICK * 10), 99, 100);
-	expect_between(share_of(fd, spin, 8 * TICK), 0, 10);
+	expect(share_of(fd, spin, 8 * TICK) == 0);
 }
 
 static void a_cpu_set_that_fits_is_not_disturbed(void)
@@ -214,24 +217,48 @@ static void an_arriving_cgroups_exclusive_group_clears_the_pmu(void)
 	int other = open_group(1, CPU(0));
 	int exclusive = open_event(EVENT(.pinned = 1, .exclusive = 1), CGROUP("a", 0), -1);
 
+	run_in_real_time();
 	enter_cgroup("a");
 	expect(share_of(exclusive, spin, TICK) == 100);
-	expect_between(share_of(other, spin, 8 * TICK), 0, 10);
+	expect(share_of(other, spin, 8 * TICK) == 0);
 }
 
-static void misfits_leave_the_timer_idle_and_a_task_its_counters(void)
+static void an_arriving_tasks_exclusive_group_clears_the_pmu(void)
 {
-	long batches;
+	int other = open_group(1, CPU(0));
+	int exclusive = open_event(EVENT(.pinned = 1, .exclusive = 1), SELF, -1);
+
+	run_in_real_time();
+	expect_between(share_of(other, nap, 10 * TICK), 99, 100);
+	expect(share_of(exclusive, spin, TICK) == 100);
+	expect(share_of(other, spin, 8 * TICK) == 0);
+}
+
+/* There are more of them than one search tries. */
+static void misfits_leave_a_task_its_counters(void)
+{
 	int task;
 
 	open_pinned(1, CPU(0));
-	for (int i = 0; i < 12; i++)
+	for (int i = 0; i < 20; i++)
 		open_group(4, CPU(0));
 	task = open_group(3, SELF);
 	spin(4 * TICK);
-	batches = pmu_calls(0, "batches");
-	expect_between(share_of(task, spin, 100 * TICK), 99, 100);
-	expect_between(pmu_calls(0, "batches") - batches, 0, 30);
+	expect(share_of(task, spin, 40 * TICK) == 100);
+}
+
+static void the_timer_stops_when_every_group_runs(void)
+{
+	long batches;
+	int fds[5];
+
+	open_singles(fds, 5, CPU(1));
+	nap(2 * TICK);
+	close(fds[0]);
+	nap(2 * TICK);
+	batches = pmu_calls(1, "batches");
+	nap(20 * TICK);
+	expect(pmu_calls(1, "batches") == batches);
 }
 
 static void a_misfit_runs_once_there_is_room(void)
@@ -261,17 +288,91 @@ static void a_tasks_misfit_runs_on_a_cpu_with_room(void)
 	expect(share_of(task, spin, MS) == 100);
 }
 
-static void a_misfit_finds_room_that_the_core_did_not_see_come(void)
+/* Another group runs ahead of the one that is refused, and a second stays refused. */
+static long ms_to_resume(struct target target, void (*work)(long ns), long ns)
 {
-	int fd = open_group(4, CPU(0));
+	int first = open_group(1, target), fd;
+	long ms;
 
-	disable(fd);
-	set_counters(3);
-	enable(fd);
-	expect(share_of(fd, spin, 2 * TICK) == 0);
-	set_counters(4);
-	spin(270 * MS);
-	expect(share_of(fd, spin, TICK) == 100);
+	set_withheld(2 | 4);
+	open_event(EVENT(.config = 4), target, -1);
+	fd = open_event(EVENT(.config = 2), target, -1);
+	for (int i = 0; i < 5; i++)
+		work(ns);
+	expect(!read_event(fd).running);
+	set_withheld(4);
+	ms = ms_until_running(fd, work, ns);
+	closefrom(first);
+	return ms;
+}
+
+static void a_refusal_that_ends_unseen_ends_within_two_ticks(void)
+{
+	expect_between(ms_to_resume(CPU(0), spin, MS), 0, 2 * TICK_MS);
+	expect_between(ms_to_resume(CPU(1), nap, MS), 0, 2 * TICK_MS);
+	expect_between(ms_to_resume(SELF, spin, MS), 0, 2 * TICK_MS);
+}
+
+static void or_when_a_sleeper_next_wakes(void)
+{
+	expect_between(ms_to_resume(SELF, nap, 10 * MS), 0, 12);
+	enter_cgroup("a");
+	expect_between(ms_to_resume(CGROUP("a", 0), nap, 10 * MS), 0, 12);
+}
+
+static void between_ticks_a_switch_asks_the_driver_once(void)
+{
+	long solves;
+	int fds[12];
+
+	run_in_real_time();
+	start_yielder("");
+	open_singles(fds, 12, SELF);
+	spin(4 * TICK);
+	solves = pmu_calls(0, "solves");
+	for (int i = 0; i < 1000; i++)
+		sched_yield();
+	expect_between(pmu_calls(0, "solves") - solves, 1000, 1200);
+}
+
+static void keep_yielding(long ns)
+{
+	for (long end = cpu_time() + ns; cpu_time() < end;)
+		sched_yield();
+}
+
+/* The timer leaves the rotation of such a task to its switches. */
+static void a_restless_task_rotates_and_sees_refusals_end(void)
+{
+	double shares[6];
+	int fds[6];
+
+	run_in_real_time();
+	start_yielder("");
+	expect_between(ms_to_resume(SELF, keep_yielding, MS / 4), 0, 2 * TICK_MS);
+	set_withheld(0);
+	open_singles(fds, 6, SELF);
+	measure_shares(fds, 6, keep_yielding, 12 * TICK, shares);
+	expect_between(least(shares, 6), 58, 67);
+}
+
+/* The test PMU warns if anything is added while its list has had a gap. */
+static void a_gap_in_the_drivers_list_is_closed_before_the_next_add(void)
+{
+	int leader, member, last;
+
+	set_counters(8);
+	open_group(1, SELF);
+	leader = open_group(2, CPU(0));
+	member = open_event(EVENT(), CPU(0), leader);
+	open_event(EVENT(), CPU(0), leader);
+	last = open_group(1, CPU(0));
+	close(member);
+	expect(share_of(last, nap, MS) == 100);
+	close(leader);
+	expect(share_of(last, nap, MS) == 100);
+	disable(leader + 1);
+	expect(share_of(last, nap, MS) == 100);
 }
 
 static void installing_for_another_cgroup_leaves_the_pmu_alone(void)
@@ -325,10 +426,16 @@ static const struct test tests[] = {
 	TEST(an_exclusive_group_runs_alone),
 	TEST(a_task_does_not_join_an_exclusive_group_in_its_turn),
 	TEST(an_arriving_cgroups_exclusive_group_clears_the_pmu),
-	TEST(misfits_leave_the_timer_idle_and_a_task_its_counters),
+	TEST(an_arriving_tasks_exclusive_group_clears_the_pmu),
+	TEST(misfits_leave_a_task_its_counters),
+	TEST(the_timer_stops_when_every_group_runs),
 	TEST(a_misfit_runs_once_there_is_room),
 	TEST(a_tasks_misfit_runs_on_a_cpu_with_room),
-	TEST(a_misfit_finds_room_that_the_core_did_not_see_come),
+	TEST(a_refusal_that_ends_unseen_ends_within_two_ticks),
+	TEST(or_when_a_sleeper_next_wakes),
+	TEST(between_ticks_a_switch_asks_the_driver_once),
+	TEST(a_restless_task_rotates_and_sees_refusals_end),
+	TEST(a_gap_in_the_drivers_list_is_closed_before_the_next_add),
 	TEST(installing_for_another_cgroup_leaves_the_pmu_alone),
 	TEST(an_event_counts_at_once_after_one_for_another_cgroup),
 };

@@ -128,7 +128,7 @@ static void act(void)
 	cpu_set_t cpu;
 	pid_t child;
 
-	switch (below(5)) {
+	switch (below(6)) {
 	case 0:
 		enter_cgroup(any_cgroup());
 		break;
@@ -148,6 +148,9 @@ static void act(void)
 		break;
 	case 3:
 		spin(below(TICK));
+		break;
+	case 4:
+		set_withheld(below(2) ? 0 : below(16));
 		break;
 	default:
 		nap(below(MS));

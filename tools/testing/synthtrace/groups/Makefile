@@ -4,9 +4,10 @@ CFLAGS := -O1 -g -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-para
 	-fsanitize=address,undefined -fno-sanitize-recover=all \
 	-iquote $(TOP)/kernel/events/groups -Iinclude -isystem $(KSRC)/tools/include \
 	-isystem $(TOP)/include -isystem $(KSRC)/tools/testing/selftests
-HEADERS := model.h $(TOP)/kernel/events/groups/policy.h $(TOP)/include/linux/perf_groups.h
+POLICY := $(addprefix $(TOP)/kernel/events/groups/,choose policy store)
+HEADERS := model.h $(POLICY:=.h) $(TOP)/include/linux/perf_groups.h
 
-$(O)/properties: properties.c model.c $(TOP)/kernel/events/groups/policy.c $(O)/rbtree.o $(HEADERS)
+$(O)/properties: properties.c model.c driver.c $(POLICY:=.c) $(O)/rbtree.o $(HEADERS)
 	$(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^)
 
 $(O)/rbtree.o: $(KSRC)/tools/lib/rbtree.c

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The driver's side of policy.h, which also checks every call that it gets. */
+/* Calls the policy as perf's core does. */
 #include <string.h>
 
 #include "model.h"
@@ -14,22 +14,12 @@ struct group *open_group_from(struct group *g)
 	return NULL;
 }
 
-static struct group *model_of(struct perf_group *group)
-{
-	return container_of(group, struct group, group);
-}
-
 static struct perf_group_queue *queue_of(const struct group *g)
 {
 	return g->spec.task ? &machine.task_queue : &machine.cpu_queue;
 }
 
-struct perf_cgroup *perf_group_cgroup_parent(struct perf_cgroup *cgroup)
-{
-	return cgroup->parent;
-}
-
-bool perf_group_cgroup_within(struct perf_cgroup *cgroup, struct perf_cgroup *ancestor)
+bool cgroup_within(struct perf_cgroup *cgroup, struct perf_cgroup *ancestor)
 {
 	while (cgroup && cgroup != ancestor)
 		cgroup = cgroup->parent;
@@ -40,93 +30,22 @@ bool group_eligible(const struct group *g)
 {
 	return g->enabled && (g->spec.cpu == -1 || g->spec.cpu == THIS_CPU) &&
 	       (!g->spec.task || machine.pmu.task_queue) &&
-	       (!g->spec.cgroup || perf_group_cgroup_within(machine.pmu.cgroup, g->spec.cgroup));
+	       (!g->spec.cgroup || cgroup_within(machine.pmu.cgroup, g->spec.cgroup));
 }
 
-bool perf_group_hw_add(struct perf_group_pmu *pmu, struct perf_group *group)
-{
-	struct group *g = model_of(group);
-
-	require(group_eligible(g) && !g->running);
-	if (machine.used + g->spec.size > machine.hardware.counters ||
-	    machine.taken & g->spec.needs) {
-		machine.failures++;
-		return false;
-	}
-	machine.used += g->spec.size;
-	machine.taken |= g->spec.needs;
-	g->running = true;
-	g->adds++;
-	return true;
-}
-
-void perf_group_hw_del(struct perf_group_pmu *pmu, struct perf_group *group)
-{
-	struct group *g = model_of(group);
-
-	require(g->running);
-	machine.used -= g->spec.size;
-	machine.taken &= ~g->spec.needs;
-	g->running = false;
-	g->dels++;
-	perf_group_stopped(group);
-}
-
-static void disable(struct group *g)
-{
-	if (g->running)
-		perf_group_hw_del(&machine.pmu, &g->group);
-	g->enabled = false;
-	perf_group_set_enabled(queue_of(g), &g->group, false);
-	perf_policy_retry(queue_of(g));
-	if (!g->spec.task || g->spec.pinned)
-		perf_policy_retry_all(&machine.pmu);
-}
-
-/* Only what has at least a pinned group's priority may be in its way. */
-void perf_group_hw_reject(struct perf_group *group)
-{
-	struct group *loser = model_of(group);
-
-	require(loser->spec.pinned);
-	for_each_group()
-		require(!g->running || (g->spec.pinned && g->spec.task <= loser->spec.task));
-	disable(loser);
-}
-
-void perf_group_hw_refresh(struct perf_group_node *node)
-{
-	container_of(node, struct group, page)->refreshes++;
-}
-
+/* As the core does it: from the bottom of the driver's list, and without asking the policy. */
 static void take_off(struct list_head *running)
 {
 	while (!list_empty(running))
 		perf_group_hw_del(&machine.pmu, list_first_entry(running, struct perf_group, link));
 }
 
-/* As the core does it: all of this priority and below comes off, and goes on in order. */
-static void reschedule(bool task, bool pinned)
+static void reschedule(const struct group *g)
 {
-	struct perf_group_pmu *pmu = &machine.pmu;
-
-	if (task && !pmu->task_queue)
+	if (!group_eligible(g))
 		return;
-	take_off(&machine.task_queue.flexible);
-	if (pinned || !task)
-		take_off(&machine.cpu_queue.flexible);
-	if (pinned)
-		take_off(&machine.task_queue.pinned);
-	if (pinned && !task) {
-		take_off(&machine.cpu_queue.pinned);
-		perf_policy_add_pinned(pmu, pmu->cpu_queue);
-	}
-	if (pinned && pmu->task_queue)
-		perf_policy_add_pinned(pmu, pmu->task_queue);
-	if (pinned || !task)
-		perf_policy_add_flexible(pmu, pmu->cpu_queue);
-	if (pmu->task_queue)
-		perf_policy_add_flexible(pmu, pmu->task_queue);
+	perf_policy_reschedule(&machine.pmu, g->spec.task, g->spec.pinned);
+	driver_enable();
 }
 
 void machine_reset(int counters)
@@ -136,19 +55,32 @@ void machine_reset(int counters)
 		machine.cgroups[i].parent = &machine.cgroups[(i - 1) / 2];
 	perf_group_queue_init(&machine.cpu_queue);
 	perf_group_queue_init(&machine.task_queue);
+	INIT_LIST_HEAD(&machine.unit.stack);
 	machine.hardware.counters = counters;
 	machine.pmu = (struct perf_group_pmu) {
+		.unit = &machine.unit,
 		.cpu_queue = &machine.cpu_queue,
 		.pmu = &machine.hardware,
 		.cgroup = &machine.cgroups[0],
+		.tick = TICK,
 		.cpu = THIS_CPU,
+		.ordered = true,
 	};
+}
+
+void machine_wait(long ns)
+{
+	machine.pmu.now += ns;
+	for (int i = 0; i < machine.listed; i++)
+		machine.list[i]->time += ns;
 }
 
 void machine_tick(void)
 {
+	machine_wait(TICK);
 	if (perf_policy_need_tick(&machine.pmu))
-		perf_policy_tick(&machine.pmu, machine.pmu.task_queue);
+		perf_policy_tick(&machine.pmu);
+	driver_enable();
 	for_each_group()
 		g->ticks_run += g->running;
 }
@@ -159,21 +91,23 @@ void machine_run_task(bool run)
 		return;
 	if (run) {
 		machine.pmu.task_queue = &machine.task_queue;
-		reschedule(true, !RB_EMPTY_ROOT(&machine.task_store.pinned));
-		return;
+		perf_policy_task_in(&machine.pmu);
+	} else {
+		if (perf_policy_need_tick(&machine.pmu))
+			perf_policy_task_out(&machine.pmu);
+		take_off(&machine.task_queue.pinned);
+		take_off(&machine.task_queue.flexible);
+		machine.pmu.task_queue = NULL;
+		perf_policy_task_left(&machine.pmu);
 	}
-	take_off(&machine.task_queue.flexible);
-	take_off(&machine.task_queue.pinned);
-	machine.pmu.task_queue = NULL;
-	perf_policy_task_left(&machine.pmu);
+	driver_enable();
 }
 
 void machine_switch_cgroup(struct perf_cgroup *to)
 {
-	struct perf_cgroup *from = machine.pmu.cgroup;
-
 	machine.pmu.cgroup = to;
-	perf_policy_switch_cgroup(&machine.pmu, from);
+	perf_policy_switch_cgroup(&machine.pmu);
+	driver_enable();
 }
 
 /* Returns NULL if there are too many. */
@@ -188,6 +122,7 @@ struct group *group_open(struct spec spec)
 	perf_group_init(&g->group);
 	RB_CLEAR_NODE(&g->page.rb);
 	g->group.pinned = spec.pinned;
+	g->group.task = spec.task;
 	g->group.node.key = (struct perf_group_key) {
 		.cpu = spec.cpu,
 		.pmu = &machine.hardware,
@@ -195,9 +130,8 @@ struct group *group_open(struct spec spec)
 	};
 	g->page.key = g->group.node.key;
 	queue_of(g)->store = spec.task ? &machine.task_store : &machine.cpu_store;
-	perf_group_insert(queue_of(g), &g->group, false);
-	if (group_eligible(g))
-		reschedule(spec.task, spec.pinned);
+	perf_group_insert(queue_of(g), &g->group);
+	reschedule(g);
 	return g;
 }
 
@@ -212,16 +146,27 @@ void group_close(struct group *g)
 
 void group_enable(struct group *g, bool on)
 {
+	g->disable_pending = false;
 	if (on == g->enabled)
 		return;
-	if (!on) {
-		disable(g);
+	if (g->running)
+		perf_group_hw_del(&machine.pmu, &g->group);
+	g->enabled = on;
+	perf_group_set_enabled(queue_of(g), &g->group, on);
+	reschedule(g);
+}
+
+void group_shrink(struct group *g)
+{
+	if (g->spec.size == 1)
 		return;
-	}
-	g->enabled = true;
-	perf_group_set_enabled(queue_of(g), &g->group, true);
-	if (group_eligible(g))
-		reschedule(g->spec.task, g->spec.pinned);
+	g->spec.size--;
+	perf_group_queue_changed(queue_of(g));
+	if (!g->running)
+		return;
+	perf_group_member_stopped(&g->group);
+	/* Its later events, and all above them, are now out of their places. */
+	g->slot = -1;
 }
 
 void group_map(struct group *g)

@@ -54,7 +54,7 @@ static void any_step(void)
 {
 	struct group *g = &machine.groups[below(MAX_GROUPS / 2)];
 
-	switch (below(8)) {
+	switch (below(11)) {
 	case 0:
 	case 1:
 		group_open(any_spec());
@@ -77,6 +77,19 @@ static void any_step(void)
 		if (g->open)
 			group_map(g);
 		break;
+	case 7:
+		if (g->open && below(2))
+			group_shrink(g);
+		else if (g->open)
+			g->disable_pending = true;
+		break;
+	case 8:
+		machine.withheld = below(2) ? 0 : below(4);
+		g->refused = !below(4);
+		break;
+	case 9:
+		machine_wait(below(2 * TICK));
+		break;
 	default:
 		machine_tick();
 	}
@@ -87,6 +100,15 @@ static void any_machine(void)
 	machine_reset(1 + below(MAX_COUNTERS));
 	for (int steps = below(150); steps; steps--)
 		any_step();
+	for_each_group()
+		g->disable_pending = false;
+}
+
+static void end_refusals(void)
+{
+	machine.withheld = 0;
+	for_each_group()
+		g->refused = false;
 }
 
 static int count_eligible(void)
@@ -159,6 +181,7 @@ static void only_eligible_groups_run_and_all_pinned_ones(void)
 static void a_group_that_can_fit_waits_a_bounded_time(void)
 {
 	any_machine();
+	end_refusals();
 	run_ticks(longest_wait());
 	for (int round = 0; round < 3; round++) {
 		run_ticks(longest_wait());
@@ -183,40 +206,49 @@ static void alone_a_group_waits_fewer_ticks_than_there_are_groups(void)
 	}
 }
 
+static bool has_misfits(bool task)
+{
+	for_each_group()
+		if (g->spec.task == task && group_eligible(g) && !g->running)
+			return true;
+	return false;
+}
+
 static void a_cpu_set_that_fits_is_not_disturbed(void)
 {
+	bool retries;
+
 	any_machine();
+	/* A running group keeps its counters even if it would now be refused. */
+	end_refusals();
 	run_ticks(longest_wait());
 	if (cpu_is_overcommitted())
 		return;
+	retries = has_misfits(false);
 	for_each_group()
 		g->dels = 0;
 	run_ticks(20);
 	for_each_group()
 		if (!g->spec.task && group_eligible(g) && fits_beside(g, false))
-			require(g->ticks_run == 20 && !g->dels);
+			require(g->ticks_run == 20 && (retries || !g->dels));
 }
 
-static void the_timer_runs_only_while_it_can_help(void)
+static void the_timer_runs_only_while_a_group_is_left_out(void)
 {
-	bool can_help;
-
 	any_machine();
-	run_ticks(2 * longest_wait());
-	can_help = cpu_is_overcommitted();
-	for_each_group()
-		if (group_eligible(g) && !g->running && g->spec.task)
-			can_help |= fits_beside(g, true);
-	require(perf_policy_need_tick(&machine.pmu) == can_help);
+	run_ticks(2);
+	require(perf_policy_need_tick(&machine.pmu) == (has_misfits(false) || has_misfits(true)));
 }
 
+/* For each of the two queues, that many misfits and that many other groups. */
 static void a_tick_costs_a_bounded_number_of_failures(void)
 {
 	any_machine();
+	end_refusals();
 	for (int tick = 0; tick < 20; tick++) {
 		machine.failures = 0;
 		machine_tick();
-		require(machine.failures <= 2 * PERF_POLICY_MAX_FAILURES);
+		require(machine.failures <= 4 * PERF_POLICY_MAX_FAILURES);
 	}
 }
 
@@ -242,8 +274,11 @@ static void no_kind_of_group_is_favoured(void)
 		require(g->ticks_run == 5 * 4);
 }
 
-static void with_room_a_cgroup_switch_changes_only_what_differs(void)
+/* The first switch may have to move the groups that stay below those that go. */
+static void with_room_cgroup_switches_change_only_what_differs(void)
 {
+	struct perf_cgroup *pair[] = { any_cgroup(), any_cgroup() };
+
 	machine_reset(MAX_COUNTERS);
 	for (int i = 0; i < MAX_COUNTERS; i++) {
 		struct spec spec = { .size = 1, .cpu = THIS_CPU, .pinned = !below(4) };
@@ -259,12 +294,156 @@ static void with_room_a_cgroup_switch_changes_only_what_differs(void)
 			g->adds = 0;
 			g->dels = 0;
 		}
-		machine_switch_cgroup(any_cgroup());
+		machine_switch_cgroup(pair[round % 2]);
 		for_each_group() {
 			require(g->running == group_eligible(g));
-			require(g->adds + g->dels == (g->running != ran[g - machine.groups]));
+			require(round < 3 ||
+				g->adds + g->dels == (g->running != ran[g - machine.groups]));
 		}
 	}
+}
+
+/* The task runs in the first of the two cgroups, and another without events in the second. */
+static void round_trip(struct perf_cgroup *const *pair, long ns)
+{
+	machine_switch_cgroup(pair[0]);
+	machine_run_task(true);
+	machine_wait(ns);
+	machine_run_task(false);
+	machine_switch_cgroup(pair[1]);
+	machine_wait(ns);
+}
+
+static void between_ticks_a_switch_does_not_search(void)
+{
+	struct perf_cgroup *pair[] = { any_cgroup(), any_cgroup() };
+
+	any_machine();
+	machine_run_task(false);
+	/* Each new group's first turn ends at once, which changes the order. */
+	for (int i = 0; i < MAX_GROUPS; i++)
+		round_trip(pair, 0);
+	machine.solves = 0;
+	machine.failures = 0;
+	round_trip(pair, 0);
+	require(!machine.failures && machine.solves <= 4);
+}
+
+/* Runs the owner of the groups for a moment, and then not for two ticks. */
+static void visit_briefly(struct perf_cgroup *cgroup, bool task)
+{
+	machine_switch_cgroup(cgroup);
+	machine_run_task(task);
+	machine_wait(TICK / 1000);
+	machine_run_task(false);
+	machine_switch_cgroup(&machine.cgroups[0]);
+	machine_wait(2 * TICK);
+}
+
+static void a_refusal_that_ends_unseen_ends_within_two_ticks(void)
+{
+	struct spec spec = { .size = 1, .cpu = THIS_CPU, .task = below(2) };
+	int groups = 1 + below(2 * PERF_POLICY_MAX_FAILURES);
+	struct group *lucky = &machine.groups[below(groups)];
+
+	machine_reset(4);
+	machine_run_task(true);
+	for (int i = 0; i < groups; i++)
+		group_open(spec)->refused = true;
+	for (int i = below(4); i; i--)
+		group_open(spec);
+	/* The groups that are on come off only when there is a reason. */
+	for_each_group()
+		group_enable(g, false);
+	for_each_group()
+		group_enable(g, true);
+	run_ticks(4 + below(4));
+	lucky->refused = false;
+	run_ticks(2);
+	require(lucky->ticks_run);
+}
+
+static void so_it_does_for_an_owner_that_the_timer_never_meets(void)
+{
+	struct spec spec = { .size = 1, .cpu = THIS_CPU, .task = below(2) };
+	int groups = 1 + below(MAX_COUNTERS);
+	struct group *lucky = &machine.groups[below(groups)];
+
+	machine_reset(MAX_COUNTERS);
+	spec.cgroup = spec.task ? NULL : &machine.cgroups[1];
+	for (int i = 0; i < groups; i++)
+		group_open(spec);
+	for (int i = below(3); i; i--)
+		visit_briefly(&machine.cgroups[1], spec.task);
+	for_each_group()
+		g->refused = g == lucky || below(2);
+	for (int i = 2 + below(3); i; i--)
+		visit_briefly(&machine.cgroups[1], spec.task);
+	lucky->refused = false;
+	lucky->time = 0;
+	visit_briefly(&machine.cgroups[1], spec.task);
+	require(lucky->time);
+}
+
+static void such_an_owner_takes_up_counters_that_appear(void)
+{
+	struct spec spec = { .size = 1, .cpu = THIS_CPU, .task = below(2) };
+
+	machine_reset(1 + below(3));
+	spec.cgroup = spec.task ? NULL : &machine.cgroups[1];
+	for (int i = 0; i < 4; i++)
+		group_open(spec);
+	for (int i = 1 + below(8); i; i--)
+		visit_briefly(&machine.cgroups[1], spec.task);
+	machine.hardware.counters = 4;
+	for_each_group()
+		g->adds = 0;
+	visit_briefly(&machine.cgroups[1], spec.task);
+	for_each_group()
+		require(g->adds);
+}
+
+/* However long it is away, and whatever else its clock counts meanwhile. */
+static void such_an_owner_shares_the_counters_evenly(void)
+{
+	struct spec spec = { .size = 1, .cpu = THIS_CPU, .task = below(2) };
+	long burst = TICK / (1 + below(8)), bursts = 0;
+	int groups = 5 + below(8);
+
+	machine_reset(4);
+	spec.cgroup = spec.task ? NULL : &machine.cgroups[1];
+	for (int i = 0; i < groups; i++)
+		group_open(spec);
+	for (; bursts * burst < TICK * 10 * groups; bursts++) {
+		machine_switch_cgroup(&machine.cgroups[1]);
+		machine_run_task(spec.task);
+		machine_wait(burst);
+		machine_run_task(false);
+		machine_switch_cgroup(&machine.cgroups[0]);
+		machine_wait(below(3) * TICK);
+	}
+	for_each_group()
+		require(labs(g->time - bursts * burst * 4 / groups) <= 2 * TICK);
+}
+
+/* The task's pinned group takes one counter of four, or all of them. */
+static void a_restless_task_delays_only_a_large_return(void)
+{
+	int size = below(2) ? 1 : 4;
+	bool restless = below(2);
+
+	machine_reset(4);
+	for (int i = 4 + below(8); i; i--)
+		open_flexible(1, false);
+	group_open((struct spec) { .size = size, .cpu = -1, .task = true, .pinned = true });
+	for (int visit = 0; visit < 2 * PERF_POLICY_RESTLESS_VISITS; visit++) {
+		machine_run_task(true);
+		machine_wait(restless ? 1000 : PERF_POLICY_RESTLESS_NS);
+		machine_run_task(false);
+	}
+	require(machine.listed == (restless && size == 4 ? 0 : 4));
+	machine_tick();
+	require(machine.listed == 4);
 }
 
 static void a_waiting_page_is_refreshed_when_its_clock_starts(void)
@@ -281,7 +460,7 @@ static void a_waiting_page_is_refreshed_when_its_clock_starts(void)
 	to = any_cgroup();
 	machine_switch_cgroup(to);
 	for_each_group()
-		if (g->spec.cgroup && !perf_group_cgroup_within(from, g->spec.cgroup))
+		if (g->spec.cgroup && !cgroup_within(from, g->spec.cgroup))
 			require(!group_eligible(g) || g->running || g->refreshes);
 	machine_run_task(true);
 	for_each_group()
@@ -295,6 +474,7 @@ static void a_rejected_group_costs_no_running_one_its_place(void)
 	bool ran[MAX_GROUPS] = {};
 
 	any_machine();
+	end_refusals();
 	spec = any_spec();
 	spec.pinned = true;
 	spec.size = machine.hardware.counters + 1;
@@ -315,10 +495,16 @@ static const struct {
 	PROPERTY(a_group_that_can_fit_waits_a_bounded_time),
 	PROPERTY(alone_a_group_waits_fewer_ticks_than_there_are_groups),
 	PROPERTY(a_cpu_set_that_fits_is_not_disturbed),
-	PROPERTY(the_timer_runs_only_while_it_can_help),
+	PROPERTY(the_timer_runs_only_while_a_group_is_left_out),
 	PROPERTY(a_tick_costs_a_bounded_number_of_failures),
 	PROPERTY(no_kind_of_group_is_favoured),
-	PROPERTY(with_room_a_cgroup_switch_changes_only_what_differs),
+	PROPERTY(with_room_cgroup_switches_change_only_what_differs),
+	PROPERTY(between_ticks_a_switch_does_not_search),
+	PROPERTY(a_refusal_that_ends_unseen_ends_within_two_ticks),
+	PROPERTY(so_it_does_for_an_owner_that_the_timer_never_meets),
+	PROPERTY(such_an_owner_takes_up_counters_that_appear),
+	PROPERTY(such_an_owner_shares_the_counters_evenly),
+	PROPERTY(a_restless_task_delays_only_a_large_return),
 	PROPERTY(a_waiting_page_is_refreshed_when_its_clock_starts),
 	PROPERTY(a_rejected_group_costs_no_running_one_its_place),
 };

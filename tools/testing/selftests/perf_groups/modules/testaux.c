@@ -2,7 +2,8 @@
 /*
  * A tracing PMU in the manner of Intel PT, to lead groups of testpmu's events.
  * Its trace is the word "testaux", once for each time that it was scheduled,
- * and so is the start of each snapshot.
+ * and so is the start of each snapshot. Like PT, BTS, SPE and CoreSight, it
+ * refuses an event that has no AUX area yet.
  */
 #include <linux/module.h>
 #include <linux/perf_event.h>
@@ -34,9 +35,10 @@ static int testaux_add(struct perf_event *event, int flags)
 	if (this_cpu_ptr(&handles)->event)
 		return -EBUSY;
 	event->hw.state = PERF_HES_STOPPED;
-	if (flags & PERF_EF_START)
-		testaux_start(event, 0);
-	return 0;
+	if (!(flags & PERF_EF_START))
+		return 0;
+	testaux_start(event, 0);
+	return event->hw.state ? -EINVAL : 0;
 }
 
 static void testaux_read(struct perf_event *event)

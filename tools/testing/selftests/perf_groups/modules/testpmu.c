@@ -4,6 +4,10 @@
  * It warns whenever the core breaks the rules in struct pmu's description.
  * It cannot sample, because modules have no perf_event_overflow().
  *
+ * It has the habits of x86's driver. It lists its events in the order of their
+ * arrival and keeps their constraints by position. It tests a transaction only
+ * when that is committed, and gives out counters only when it is enabled.
+ *
  * attr.config is a mask of the counters that an event can use; 0 means any.
  * testpmu/CPU/ in debugfs counts the calls that each CPU has had.
  */
@@ -19,6 +23,10 @@ static unsigned int counters = 4;
 module_param(counters, uint, 0644);
 MODULE_PARM_DESC(counters, "How many counters work, up to 8. The core is not told of a change.");
 
+static unsigned long withheld;
+module_param(withheld, ulong, 0644);
+MODULE_PARM_DESC(withheld, "A mask of counters that a sibling thread holds. Nor is it told of this.");
+
 static int absent_cpu = -1;
 module_param(absent_cpu, int, 0644);
 MODULE_PARM_DESC(absent_cpu, "A CPU that does not have this PMU");
@@ -29,22 +37,45 @@ MODULE_PARM_DESC(free_running, "Count while the PMU is disabled, too. Set it wit
 
 /**
  * struct testpmu_cpu - one CPU's unit
- * @events: what each counter holds
- * @used: a mask of the counters that hold something
- * @txn: the flags of the open transaction, or 0
- * @disabled: the clock is stopped
- * @clock: if @disabled the count, otherwise its offset from local_clock()
- * @adds: calls of add, failed ones too
- * @dels: calls of del
- * @batches: how often the PMU has been disabled
+ * @events: The events that it has, in the order of their arrival.
+ * @nr_events: How many there are.
+ * @nr_before: How many there were when the open transaction began.
+ * @constraints: The counters that an event can use, at the position that it had
+ *	when it arrived, which is its hw.last_tag. ->del() does not move these.
+ * @solution: Which event is to have each counter once the PMU is enabled.
+ * @solved: There is a new @solution.
+ * @txn: The flags of the open transaction, or 0.
+ * @disabled: The clock is stopped.
+ * @clock: If @disabled the count, otherwise its offset from local_clock().
+ * @adds: Calls of ->add(), failed ones too.
+ * @dels: Calls of ->del(), but for those that undo a transaction.
+ * @solves: How often it has tested whether its events fit.
+ * @batches: How often the PMU has been disabled.
  */
 struct testpmu_cpu {
 	struct perf_event *events[MAX_COUNTERS];
-	unsigned long used;
+	unsigned int nr_events, nr_before;
+	unsigned long constraints[MAX_COUNTERS];
+	struct perf_event *solution[MAX_COUNTERS];
+	bool solved;
 	unsigned int txn;
 	bool disabled;
 	u64 clock;
-	unsigned long adds, dels, batches;
+	unsigned long adds, dels, solves, batches;
+};
+
+/**
+ * struct matching - pairs of an event and a counter
+ * @usable: For each event, the counters that it can use.
+ * @holder: For each counter in @used, the event that has it.
+ * @used: The counters that are taken.
+ * @count: How many events there are.
+ */
+struct matching {
+	unsigned long usable[MAX_COUNTERS];
+	u8 holder[MAX_COUNTERS];
+	unsigned long used;
+	unsigned int count;
 };
 
 static DEFINE_PER_CPU(struct testpmu_cpu, units);
@@ -75,6 +106,10 @@ static void testpmu_enable(struct pmu *pmu)
 	struct testpmu_cpu *unit = this_cpu_ptr(&units);
 
 	WARN_ON_ONCE(!unit->disabled || unit->txn == PERF_PMU_TXN_ADD);
+	for (int i = 0; unit->solved && i < MAX_COUNTERS; i++)
+		if (unit->solution[i])
+			unit->solution[i]->hw.idx = i;
+	unit->solved = false;
 	unit->clock -= local_clock();
 	unit->disabled = false;
 }
@@ -87,26 +122,50 @@ static unsigned long usable_counters(struct perf_event *event)
 }
 
 /* Finds @event a counter that is not in *@tried, moving other events to make room. */
-static bool place(struct testpmu_cpu *unit, struct perf_event *event, unsigned long *tried)
+static bool place(struct matching *matching, unsigned int event, unsigned long *tried)
 {
-	unsigned long usable = usable_counters(event);
+	unsigned long usable = matching->usable[event];
 	unsigned int i;
 
-	if (usable & ~unit->used) {
-		i = __ffs(usable & ~unit->used);
-		unit->used |= BIT(i);
-		unit->events[i] = event;
+	if (usable & ~matching->used) {
+		i = __ffs(usable & ~matching->used);
+		matching->used |= BIT(i);
+		matching->holder[i] = event;
 		return true;
 	}
-	if (!event->attr.config && !*tried)
-		return false;
 	for_each_set_bit(i, &usable, MAX_COUNTERS) {
-		if (!__test_and_set_bit(i, tried) && place(unit, unit->events[i], tried)) {
-			unit->events[i] = event;
+		if (!__test_and_set_bit(i, tried) && place(matching, matching->holder[i], tried)) {
+			matching->holder[i] = event;
 			return true;
 		}
 	}
 	return false;
+}
+
+static bool match(struct matching *matching, unsigned long usable)
+{
+	unsigned long tried = 0;
+
+	if (matching->count == MAX_COUNTERS)
+		return false;
+	matching->usable[matching->count] = usable;
+	return place(matching, matching->count++, &tried);
+}
+
+static int solve(struct testpmu_cpu *unit)
+{
+	unsigned long available = ~READ_ONCE(withheld);
+	struct matching matching = {};
+
+	unit->solves++;
+	for (int i = 0; i < unit->nr_events; i++)
+		if (!match(&matching, unit->constraints[unit->events[i]->hw.last_tag] & available))
+			return -EAGAIN;
+	memset(unit->solution, 0, sizeof(unit->solution));
+	for (unsigned long used = matching.used; used; used &= used - 1)
+		unit->solution[__ffs(used)] = unit->events[matching.holder[__ffs(used)]];
+	unit->solved = true;
+	return 0;
 }
 
 static void update(struct perf_event *event)
@@ -135,7 +194,7 @@ static void testpmu_stop(struct perf_event *event, int flags)
 static int testpmu_add(struct perf_event *event, int flags)
 {
 	struct testpmu_cpu *unit = this_cpu_ptr(&units);
-	unsigned long tried = 0;
+	unsigned int position = unit->nr_events;
 
 	WARN_ON_ONCE(!irqs_disabled() || !unit->disabled);
 	WARN_ON_ONCE(smp_processor_id() == READ_ONCE(absent_cpu));
@@ -143,64 +202,91 @@ static int testpmu_add(struct perf_event *event, int flags)
 	WARN_ON_ONCE(event->aux_event && event->aux_event->state != PERF_EVENT_STATE_ACTIVE);
 	WARN_ON_ONCE(!(event->hw.state & PERF_HES_STOPPED));
 	unit->adds++;
-	if (!place(unit, event, &tried))
+	if (position == MAX_COUNTERS)
 		return -EAGAIN;
-	event->hw.last_tag = unit->batches;
+	/*
+	 * After a gap has closed, the last event's constraint lies where this one's is
+	 * about to go. The stock scheduler lets that happen at times.
+	 */
+	WARN_ON_ONCE(IS_ENABLED(CONFIG_PERF_GROUPS_SYNTHTRACE) && position &&
+		     unit->events[position - 1]->hw.last_tag != position - 1);
+	event->hw.idx = -1;
+	event->hw.last_tag = position;
+	unit->constraints[position] = usable_counters(event);
+	unit->events[unit->nr_events++] = event;
+	if (!unit->txn && solve(unit)) {
+		unit->nr_events--;
+		return -EAGAIN;
+	}
 	if (flags & PERF_EF_START)
 		testpmu_start(event, PERF_EF_RELOAD);
 	return 0;
 }
 
-/* Returns MAX_COUNTERS, and warns, if @event is not on this CPU's unit. */
-static unsigned int counter_of(struct testpmu_cpu *unit, struct perf_event *event)
+/* Returns -1, and warns, if @event is not on this CPU's unit. */
+static int position_of(struct testpmu_cpu *unit, struct perf_event *event)
 {
-	unsigned int i = 0;
+	int i = unit->nr_events - 1;
 
-	while (i < MAX_COUNTERS && unit->events[i] != event)
-		i++;
-	WARN_ON_ONCE(i == MAX_COUNTERS);
+	while (i >= 0 && unit->events[i] != event)
+		i--;
+	WARN_ON_ONCE(i < 0);
 	return i;
 }
 
 static void testpmu_del(struct perf_event *event, int flags)
 {
 	struct testpmu_cpu *unit = this_cpu_ptr(&units);
-	unsigned int i = counter_of(unit, event);
+	int i = position_of(unit, event);
 
 	WARN_ON_ONCE(!irqs_disabled() || !unit->disabled);
-	/* x86's driver would stop the wrong counter: it assigns them when it is enabled. */
-	WARN_ON_ONCE(!unit->txn && event->hw.last_tag == unit->batches);
-	if (i == MAX_COUNTERS)
+	if (i < 0)
 		return;
-	unit->dels++;
+	if (unit->txn) {
+		/* A transaction can only take back what it added. */
+		WARN_ON_ONCE(i < unit->nr_before);
+	} else {
+		/* x86's driver would stop the counter that the event last had. */
+		WARN_ON_ONCE(event->hw.idx < 0);
+		unit->dels++;
+	}
 	testpmu_stop(event, PERF_EF_UPDATE);
-	unit->events[i] = NULL;
-	unit->used &= ~BIT(i);
+	for (unit->nr_events--; i < unit->nr_events; i++)
+		unit->events[i] = unit->events[i + 1];
 	perf_event_update_userpage(event);
 }
 
 static void testpmu_read(struct perf_event *event)
 {
-	if (counter_of(this_cpu_ptr(&units), event) < MAX_COUNTERS &&
-	    !(event->hw.state & PERF_HES_STOPPED))
+	if (position_of(this_cpu_ptr(&units), event) >= 0 && !(event->hw.state & PERF_HES_STOPPED))
 		update(event);
 }
 
 static void testpmu_start_txn(struct pmu *pmu, unsigned int flags)
 {
-	WARN_ON_ONCE(__this_cpu_read(units.txn));
-	__this_cpu_write(units.txn, flags);
+	struct testpmu_cpu *unit = this_cpu_ptr(&units);
+
+	WARN_ON_ONCE(unit->txn);
+	unit->txn = flags;
+	unit->nr_before = unit->nr_events;
 }
 
 static void testpmu_cancel_txn(struct pmu *pmu)
 {
-	WARN_ON_ONCE(!__this_cpu_read(units.txn));
-	__this_cpu_write(units.txn, 0);
+	struct testpmu_cpu *unit = this_cpu_ptr(&units);
+
+	WARN_ON_ONCE(!unit->txn || unit->nr_events != unit->nr_before);
+	unit->txn = 0;
 }
 
 static int testpmu_commit_txn(struct pmu *pmu)
 {
-	testpmu_cancel_txn(pmu);
+	struct testpmu_cpu *unit = this_cpu_ptr(&units);
+
+	WARN_ON_ONCE(!unit->txn);
+	if (unit->txn == PERF_PMU_TXN_ADD && solve(unit))
+		return -EAGAIN;
+	unit->txn = 0;
 	return 0;
 }
 
@@ -208,20 +294,16 @@ static int testpmu_commit_txn(struct pmu *pmu)
 static bool group_fits(struct perf_event *event)
 {
 	struct perf_event *leader = event->group_leader, *member;
-	struct testpmu_cpu empty = {};
-	unsigned long tried = 0;
-	bool fits = place(&empty, event, &tried);
+	struct matching matching = {};
+	bool fits = match(&matching, usable_counters(event));
 
 	if (leader == event)
 		return fits;
-	tried = 0;
 	if (leader->pmu == &testpmu)
-		fits &= place(&empty, leader, &tried);
-	for_each_sibling_event(member, leader) {
-		tried = 0;
+		fits &= match(&matching, usable_counters(leader));
+	for_each_sibling_event(member, leader)
 		if (member->pmu == &testpmu)
-			fits &= place(&empty, member, &tried);
-	}
+			fits &= match(&matching, usable_counters(member));
 	return fits;
 }
 
@@ -300,6 +382,7 @@ static int __init testpmu_init(void)
 		calls = debugfs_create_dir(name, directory);
 		debugfs_create_ulong("adds", 0400, calls, &unit->adds);
 		debugfs_create_ulong("dels", 0400, calls, &unit->dels);
+		debugfs_create_ulong("solves", 0400, calls, &unit->solves);
 		debugfs_create_ulong("batches", 0400, calls, &unit->batches);
 	}
 	return 0;
