@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter \
+	-Wno-missing-field-initializers \
 	-isystem $(KSRC)/tools/testing/selftests
 PROGRAMS := $(basename $(filter-out lib.c,$(wildcard *.c)))
 KERNEL_TESTS := $(KSRC)/tools/testing/selftests/perf_events
@@ -11,7 +12,7 @@ all: $(addprefix $(O)/,$(PROGRAMS)) \
 $(O)/lib.o: lib.c lib.h
 	$(CC) $(CFLAGS) -c -o $@ $<
 
-$(O)/%: %.c $(O)/lib.o lib.h
+$(O)/%: %.c $(O)/lib.o lib.h modules/intelregs.h
 	$(CC) $(CFLAGS) -o $@ $< $(O)/lib.o -lm
 
 $(O)/kernel/%: $(KERNEL_TESTS)/%.c
