@@ -4,7 +4,6 @@
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 need_guest
-watch_failures
 
 program=$O/stack-mover
 
