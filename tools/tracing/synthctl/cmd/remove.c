@@ -215,7 +215,7 @@ int remove_main(const struct arguments *arguments)
 	remove_triggers(arguments, &order);
 	if (undefine.text && arguments->dry_run)
 		step_print(&undefine, NULL);
-	else if (undefine.text && step_run(&undefine))
+	else if (undefine.text && event_undefine(undefine.text))
 		die("%s", explain_failure());
 	return 0;
 }

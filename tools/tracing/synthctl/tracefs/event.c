@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding events, and reading their formats. */
+#include <errno.h>
 #include <event-parse.h>
+#include <unistd.h>
 
 #include "tracefs/event.h"
 #include "tracefs/files.h"
 
 #define TASK_COMM_LEN 16
+
+#define PATIENCE_MS	3000
+#define RETRY_MS	20
 
 static const struct {
 	struct field field;
@@ -110,6 +115,20 @@ struct event *event_find(const char *spec)
 	if (!event)
 		die("this kernel has no event '%s'%s", spec, words_nearest(&all, typed));
 	return event;
+}
+
+/*
+ * Writes @command, which is "-:SYSTEM/NAME". Linux 7 frees a removed trigger in the
+ * background, and until then the event that it switched is busy.
+ */
+int event_undefine(const char *command)
+{
+	for (int ms = 0; tfs_append("", "dynamic_events", command); ms += RETRY_MS) {
+		if (errno != EBUSY || ms >= PATIENCE_MS)
+			return -1;
+		usleep(RETRY_MS * 1000);
+	}
+	return 0;
 }
 
 const char *event_title(const struct event *event)

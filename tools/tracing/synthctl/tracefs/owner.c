@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tracefs/event.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
 #include "tracefs/triggers.h"
@@ -106,8 +107,7 @@ static int remove_events(const char *run)
 
 		if (strcmp(owner_of(line) ?: "", run))
 			continue;
-		if (tfs_append("", "dynamic_events",
-			       textf("-%.*s", (int)strcspn(name, BLANKS), name)) &&
+		if (event_undefine(textf("-%.*s", (int)strcspn(name, BLANKS), name)) &&
 		    errno != ENOENT)
 			return -1;
 	}
