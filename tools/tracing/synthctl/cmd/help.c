@@ -60,8 +60,7 @@ static const struct topic {
 		"sql",
 		"STATEMENT [OPTIONS] [-- COMMAND]\n\n"
 		"The dialect is that of sqlhist(1). Computed columns are summed; the others make rows.\n",
-		"  synthctl sql -d 5 'SELECT e.next_comm AS task,\n"
-		"      (e.TIMESTAMP_USECS - s.TIMESTAMP_USECS) AS us\n"
+		"  synthctl sql -d 5 'SELECT e.next_comm AS task, TIMESTAMP_DELTA_USECS AS us\n"
 		"      FROM sched_waking AS s JOIN sched_switch AS e ON s.pid = e.next_pid'\n",
 	}, {
 		"top",
