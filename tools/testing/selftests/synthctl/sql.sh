@@ -23,6 +23,9 @@ differences() {
 	holds '[.rows[] | [.key.fd, .count, .values.gap, .values.both]] == [[1000, 2, 205, 425]]'
 	measure sql "SELECT s.offset - e.length AS back $seek_then_truncate" -- workload a timed-pair 50 8
 	holds '.rows[0].values.back == 42'
+	extended || return 0
+	measure sql "SELECT e.length - s.offset AS gap $seek_then_truncate" -- workload a timed-pair 50 8
+	holds '.rows[0].values | .gap == -42 and ."gap.max" == -42'
 }
 
 # With a target the columns may pass through a second event, which must have their types.
@@ -31,6 +34,13 @@ column_types() {
 		FROM sys_enter_prctl AS s JOIN task_rename AS e ON s.common_pid = e.common_pid' \
 		-- workload a-longer-name seeks 0 0
 	holds '[.rows[] | [.key.what, .key.task, .key.common_pid > 1, .count]] == [[15, "a-longer-name", true, 1]]'
+}
+
+in_a_container() {
+	extended || skip_check "stock's triggers know no pid namespace"
+	unshare -pf --mount-proc synthctl sql --json -o result "SELECT s.common_pid AS who $seek_then_truncate" -- \
+		sh -c 'echo $$; exec workload a timed-pair 1 2' >own
+	agrees '[.rows[].key.who] == [$own]'
 }
 
 # delta WORD NANOSECONDS_IN_ITS_UNIT. Stock's clock may stand still for a tick of 4 ms.
@@ -45,6 +55,7 @@ delta() {
 an_end_needs_a_start() {
 	measure sql "SELECT e.length $seek_then_truncate" -- caller starts-and-ends
 	holds '[.rows[] | [.key.length, .count]] | sort == [[2, 1], [4, 1], [5, 1]]'
+	! extended || holds '.lost.unmatched == 2'
 }
 
 # The start before the end "5" has the offset 9.
@@ -57,7 +68,8 @@ left_out_start() {
 
 many_threads() {
 	extended || skip_check "stock's tables are too small"
-	measure sql "SELECT s.fd, e.length - s.offset AS gap $seek_then_truncate" -- caller crowd "$1"
+	measure sql "SELECT s.fd, e.length - s.offset AS gap $seek_then_truncate WHERE s.fd == 1000" -- \
+		caller crowd "$1"
 	holds ".rows | length == 1 and (.[0] | .count == $1 and .values.gap == 7 * $1 and
 		.values.\"gap.min\" == 7 and .values.\"gap.max\" == 7)"
 	holds 'lost == 0 and .lost_complete and (.lost | has("evicted"))'
@@ -66,7 +78,8 @@ many_threads() {
 # 70000 starts wait at once, which is more than there is room for.
 too_many_starts() {
 	extended || skip_check "stock's tables are too small"
-	measure sql 'SELECT s.fd FROM sys_enter_lseek s JOIN sys_enter_ftruncate e ON s.offset = e.length' -- \
+	measure sql 'SELECT s.fd FROM sys_enter_lseek s JOIN sys_enter_ftruncate e ON s.offset = e.length
+		WHERE s.fd == 1000' -- \
 		caller all-starts-first 70000
 	holds '.lost.evicted > 0 and .rows[0].count + .lost.evicted == 70000'
 }
@@ -102,6 +115,7 @@ refusals() {
 check 'one event: keys, casts and WHERE' one_event
 check 'sums and differences of two events' differences
 check 'a string and a pid, with a target' column_types
+check "a pid under another name is the container's" in_a_container
 check 'TIMESTAMP_DELTA' delta TIMESTAMP_DELTA 1
 check 'TIMESTAMP_DELTA_USECS' delta TIMESTAMP_DELTA_USECS 1000
 check 'an end needs a start, and uses it up' an_end_needs_a_start

@@ -6,6 +6,7 @@
 #include "cmd/commands.h"
 #include "cmd/sql_parse.h"
 #include "plan/filter_names.h"
+#include "plan/filter_parts.h"
 #include "plan/measure.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
@@ -28,6 +29,7 @@ static struct planned_hist on_table(const struct sql_table *table)
 {
 	struct scope scope = { event_title(table->event), .end = table->event };
 
+	filter_refuse_local_pids(table->filter, table->event);
 	return (struct planned_hist){
 		table->event, words_join(&table->keys, ","),
 		.filter = filter_resolve(&scope, table->filter),
@@ -46,7 +48,14 @@ static const char *operand(struct join *join, const struct sql_term *term, bool 
 	return variable;
 }
 
-/* The variable in which the end finds @column. */
+/* A difference of unsigned fields can be negative too. That of two times cannot. */
+static bool needs_sign(const struct sql_column *column)
+{
+	return tfs_is_extended() && column->operator && *column->operator == '-' &&
+	       !skip_prefix(column->terms[0].text, "common_timestamp");
+}
+
+/* The expression by which the end passes @column on. */
 static const char *parameter(struct join *join, const struct sql_column *column)
 {
 	const char *value = operand(join, &column->terms[0], column->operator);
@@ -56,13 +65,36 @@ static const char *parameter(struct join *join, const struct sql_column *column)
 			      operand(join, &column->terms[1], true));
 	else if (column->terms[0].side == AT_START)
 		return value;
-	return planned_assign(join->plan, &join->end, value);
+	value = planned_assign(join->plan, &join->end, value);
+	/* A call fits a field of either sign. */
+	return needs_sign(column) ? textf("max(%1$s,%1$s)", value) : value;
 }
 
 /* The name of a column's field in the synthetic event, which has common fields of its own. */
 static const char *field_of(const struct sql_column *column)
 {
 	return skip_prefix(column->name, "common_") ? textf("its_%s", column->name) : column->name;
+}
+
+static struct field joined_field(const struct sql_statement *s, const struct sql_column *column)
+{
+	const struct sql_term *term = &column->terms[0];
+	const struct event *event = s->tables[term->side].event;
+	struct scope scope = { event_title(event), .end = event };
+	struct field field = needs_sign(column) ? (struct field)SIGNED_RESULT : term->field;
+
+	field.name = field_of(column);
+	/* Under any name, a pid is to be shown as our pid namespace has it. */
+	field.type = skip_prefix(source_find(&scope, term->text).formula ?: "", "vpid(") ? "pid_t" :
+											   NULL;
+	return field;
+}
+
+/* As for pair, an event without a partner is a loss, unless WHERE may have left that out. */
+static void count_losses(struct join *join)
+{
+	join->start.losses = pairing_losses() | (join->end.filter ? 0 : LOSS(LOST_OVERWRITTEN));
+	join->end.losses = join->start.filter ? 0 : LOSS(LOST_UNMATCHED);
 }
 
 /* A start that WHERE leaves out still replaces the one before it, unless it may be an end. */
@@ -92,11 +124,7 @@ static struct event *plan_join(struct measurement *m, struct join *join,
 		die("this joins each %1$s with itself; 'synthctl pair %1$s %1$s' takes the next",
 		    join->start.event->name);
 	for (size_t i = 0; i < s->nr_columns; i++) {
-		struct field field = s->columns[i].terms[0].field;
-
-		field.name = field_of(&s->columns[i]);
-		field.type = NULL;
-		event_add_field(joined, field);
+		event_add_field(joined, joined_field(s, &s->columns[i]));
 		words_add(&parameters, parameter(join, &s->columns[i]));
 	}
 	/* Whatever the columns are, an end needs a start, and has it to itself. */
@@ -107,7 +135,7 @@ static struct event *plan_join(struct measurement *m, struct join *join,
 	join->start.is_start = true;
 	join->start.paused = tfs_is_extended();
 	join->start.size = rows_per_task(m->options);
-	join->start.losses = pairing_losses();
+	count_losses(join);
 	planned_size_for_emitting(&join->end, join->start.size);
 	planned_emit(&join->end, join->start.event, joined, &parameters);
 	plan_synthetic(&m->plan, joined);
