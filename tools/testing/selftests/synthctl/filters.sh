@@ -18,6 +18,8 @@ system_calls() {
 	has syscall '[["clock_nanosleep", 3], ["lseek", 8]]'
 	measure latency syscall --filter 'comm == c && syscall != lseek && ret < 0' -- "${seeks_and_naps[@]}"
 	has syscall '[["ftruncate", 1]]'
+	measure latency syscall --filter 'syscall ~ "*se*" && comm == a' -- "${seeks_and_naps[@]}"
+	has syscall '[["lseek", 7]]'
 	measure count raw_syscalls:sys_enter --key id --filter 'id == ftruncate' -- "${seeks_and_naps[@]}"
 	has id '[["ftruncate", 1]]'
 	measure pair 'sys_enter if id == lseek' 'sys_enter if id == "ftruncate"' --key common_pid --by none -- \
@@ -36,10 +38,16 @@ units() {
 read_disk=(dd if=/dev/vda of=/dev/null iflag=direct bs=4k count=20 status=none)
 
 devices() {
+	local major minor
+
 	measure latency block --filter 'device == vda && op ~ R* && queue < 100s' -- "${read_disk[@]}"
 	has device '[["vda", 20]]'
 	measure latency block --filter 'device != "vda"' -- "${read_disk[@]}"
 	holds '.pairs == 0 and lost == 0'
+	IFS=: read -r major minor </sys/block/vda/dev
+	measure latency block --filter "device == $major:$minor && device == $((major << 20 | minor))" -- \
+		"${read_disk[@]}"
+	has device '[["vda", 20]]'
 	measure count block_rq_complete --key dev --filter 'dev ~ "vd*"' -a -- "${read_disk[@]}"
 	has dev '[["vda", 20]]'
 	measure pair 'block_rq_issue if dev == vda' block_rq_complete --key dev,sector --by dev -a -- "${read_disk[@]}"
@@ -97,6 +105,7 @@ processes() {
 mistakes() {
 	refused 1 'did you mean openat' latency syscall --filter 'syscall == opnat'
 	refused 1 "no value of dev is called 'sdz'" count block_rq_issue --filter 'dev == sdz'
+	refused 1 "no disk 'sdz'" latency block --filter 'device == sdz'
 	refused 1 "no value of prev_state is called 'Q'" count 'sched_switch if prev_state == Q'
 	refused 2 "takes a number" latency softirq --filter 'softirq > TIMER'
 	refused 2 parsecs latency wakeup --filter 'latency > 3parsecs'

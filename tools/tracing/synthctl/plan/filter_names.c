@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "plan/filter_names.h"
 #include "plan/filter_parts.h"
@@ -12,9 +13,6 @@
 #include "util/error.h"
 #include "util/quantity.h"
 
-/* A longer list would not fit the kernel's limit on a command. */
-#define MAX_MATCHES 100
-
 /**
  * struct comparison - FIELD OPERATOR VALUE
  * @field: as typed
@@ -22,7 +20,8 @@
  * @value: without its quotes
  * @is_quoted: it had them
  * @widest: the greatest number that @field can hold
- * @matches: for a name, a test of @field for each number that has it
+ * @matches: for a name, the numbers that have it
+ * @nr_matches: how many
  * @others: the names that it is not
  */
 struct comparison {
@@ -31,14 +30,14 @@ struct comparison {
 	const char *value;
 	bool is_quoted;
 	uint64_t widest;
-	struct words matches;
+	uint64_t *matches;
+	size_t nr_matches;
 	struct words others;
 };
 
 static void consider(uint64_t id, const char *name, void *data)
 {
 	struct comparison *c = data;
-	const char *test;
 
 	/* The kernel would cut it down to some other number. */
 	if (id > c->widest)
@@ -47,22 +46,43 @@ static void consider(uint64_t id, const char *name, void *data)
 		words_add(&c->others, textf("%s", name));
 		return;
 	}
-	test = textf("%s == %" PRIu64, c->field, id);
-	if (!words_have(&c->matches, test))
-		words_add(&c->matches, test);
-	if (c->matches.nr > MAX_MATCHES)
-		misuse("'%s' matches more than %d names of %s", c->value, MAX_MATCHES, c->field);
+	c->matches = must_grow(c->matches, c->nr_matches, sizeof(id));
+	c->matches[c->nr_matches++] = id;
+}
+
+static int ascending(const void *left, const void *right)
+{
+	const uint64_t *a = left, *b = right;
+
+	return (*a > *b) - (*a < *b);
+}
+
+/* A pattern can have many matches, and a command must fit a page. So this saves space. */
+static const char *any_match(struct comparison *c)
+{
+	const uint64_t *ids = until_exit(c->matches);
+	struct words tests = {};
+
+	qsort(c->matches, c->nr_matches, sizeof(*ids), ascending);
+	for (size_t first = 0, last = 0; first < c->nr_matches; first = ++last) {
+		while (last + 1 < c->nr_matches && ids[last + 1] - ids[last] <= 1)
+			last++;
+		words_add(&tests, ids[first] == ids[last] ?
+			  textf("%s==%" PRIu64, c->field, ids[first]) :
+			  textf("(%1$s>=%2$" PRIu64 "&&%1$s<=%3$" PRIu64 ")", c->field,
+				ids[first], ids[last]));
+	}
+	return words_join(&tests, "||");
 }
 
 /* The kernel can tell whether an address, such as that of a call, lies within a function. */
-static bool within_function(struct comparison *c)
+static const char *within_function(const struct comparison *c)
 {
 	struct comparison symbol = { c->field, "==", c->value, .widest = UINT64_MAX };
 
 	names_visit(NAME_SYMBOL, consider, &symbol);
-	if (symbol.matches.nr)
-		words_add(&c->matches, textf("%s.function == %s", c->field, c->value));
-	return symbol.matches.nr;
+	free(symbol.matches);
+	return symbol.nr_matches ? textf("%s.function == %s", c->field, c->value) : NULL;
 }
 
 static const char *by_name(const struct scope *scope, const struct column_source *source,
@@ -71,7 +91,7 @@ static const char *by_name(const struct scope *scope, const struct column_source
 	const struct event *event = scope->start && source->side == AT_START ? scope->start :
 									     scope->end;
 	bool negated = !strcmp(c->operator, "!=");
-	const char *any;
+	const char *any = NULL;
 
 	if (!negated && strcmp(c->operator, "==") && strcmp(c->operator, "~"))
 		misuse("%s %s takes a number, and '%s' is none", c->field, c->operator, c->value);
@@ -83,11 +103,13 @@ static const char *by_name(const struct scope *scope, const struct column_source
 		names_visit(source->naming, consider, c);
 	else if (!source->formula)
 		flags_visit(event->system, event->name, source->field_name, c->value, consider, c);
-	if (!c->matches.nr && (source->naming || source->field.size != sizeof(long) ||
-			       !is_name(c->value) || !within_function(c)))
+	if (c->nr_matches)
+		any = any_match(c);
+	else if (!source->naming && source->field.size == sizeof(long) && is_name(c->value))
+		any = within_function(c);
+	if (!any)
 		die("no value of %s is called '%s'%s", c->field, c->value,
 		    words_nearest(&c->others, c->value));
-	any = words_join(&c->matches, " || ");
 	return textf(negated ? "!(%s)" : "(%s)", any);
 }
 
@@ -112,11 +134,40 @@ static const char *as_string(const struct comparison *c)
 	return c->is_quoted ? NULL : textf("%s %s \"%s\"", c->field, c->operator, c->value);
 }
 
+/* A device may be given as MAJOR:MINOR, or by the number that events have for it. */
+static bool parse_device(const char *text, uint64_t *dev)
+{
+	struct words parts = words_split(text, ":");
+	uint64_t minor;
+
+	*dev = strtoull(text, NULL, 0);
+	if (parts.nr != 2)
+		return is_integer(text);
+	if (!parse_unsigned(parts.at[0], UINT32_MAX >> MINOR_BITS, dev) ||
+	    !parse_unsigned(parts.at[1], (1U << MINOR_BITS) - 1, &minor))
+		return false;
+	*dev = *dev << MINOR_BITS | minor;
+	return true;
+}
+
+/* The field disk of our events for block I/O has a name, and their field dev the number. */
+static const char *as_disk(const struct comparison *c)
+{
+	uint64_t dev;
+
+	if (parse_device(c->value, &dev))
+		return textf("dev %s %" PRIu64, c->operator, dev);
+	if (*c->operator != '~' && access(textf("/sys/block/%s", c->value), F_OK))
+		die("there is no disk '%s' in /sys/block", c->value);
+	return as_string(c);
+}
+
 /* The comparison in the kernel's terms; NULL if it is in those already. */
 static const char *resolve(const struct scope *scope, struct comparison *c)
 {
 	bool is_number = !c->is_quoted && is_integer(c->value);
 	struct column_source source;
+	uint64_t dev;
 
 	if (!strcmp(c->field, "COMM"))
 		return as_string(c);
@@ -125,6 +176,11 @@ static const char *resolve(const struct scope *scope, struct comparison *c)
 	if (scope->start && !strcmp(c->field, LATENCY) && !event_field(scope->start, LATENCY))
 		return is_number ? NULL : as_time(c);
 	source = source_find_tested(scope, c->field);
+	if (!strcmp(source.field_name, "disk") &&
+	    !strcmp((scope->start ?: scope->end)->system, "synthtrace"))
+		return as_disk(c);
+	if (source.naming == NAME_DEVICE && parse_device(c->value, &dev))
+		return textf("%s %s %" PRIu64, c->field, c->operator, dev);
 	if (source.field.kind == FIELD_STRING || source.naming == NAME_TASK_COMM)
 		return as_string(c);
 	/* The kernel takes a pointer to characters for a string. */

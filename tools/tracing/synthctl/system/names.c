@@ -11,8 +11,6 @@
 #include "system/syscalls.h"
 #include "util/words.h"
 
-/* Of the kernel's own dev_t, which events carry. */
-#define MINOR_BITS	20
 #define CACHE_SIZE	8191
 
 static void devices_visit(name_visitor visit, void *data)

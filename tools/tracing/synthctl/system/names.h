@@ -8,6 +8,9 @@
 
 #include "system/visit.h"
 
+/* Of the kernel's own dev_t, which events carry. */
+#define MINOR_BITS 20
+
 /* What kind of thing a number stands for. */
 enum naming {
 	NAME_NONE,
