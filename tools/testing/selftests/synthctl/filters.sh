@@ -27,6 +27,23 @@ system_calls() {
 	holds '.pairs == 3'
 }
 
+# For 64 bits, 20 is writev and 3 is close. The program calls them as getpid and read.
+thirty_two_bit_calls() {
+	"$O"/i386 || skip_check 'this kernel runs no 32-bit x86 program'
+	measure count raw_syscalls:sys_enter --key id --filter 'id == getpid || id == close' -- "$O"/i386
+	has id '[["getpid", 5]]'
+	measure latency syscall --filter 'id == read || id == writev' -- "$O"/i386
+	has syscall '[["read", 5]]'
+	measure count 'raw_syscalls:sys_enter if id == getpid' --key id -- "$O"/i386
+	has id '[["getpid", 5]]'
+	measure count 'raw_syscalls:sys_enter if id != writev && id != read' --key id -- "$O"/i386
+	has id '[["cachestat", 5], ["exit", 1], ["getpid", 5], ["umask", 5]]'
+	measure pair 'sys_enter if id == read' sys_exit --key common_pid --by start.id -- "$O"/i386
+	has start_id '[["read", 5]]'
+	measure pair 'sys_enter if id == close' sys_exit --key common_pid -- "$O"/i386
+	holds '.pairs == 0'
+}
+
 units() {
 	local pairs=(sh -c 'for end in 900 1000 1001 2500000 3000000000; do workload p timed-pair 0 $end; done')
 
@@ -79,6 +96,11 @@ cgroups() {
 	has cgroup '[["/chosen", 3]]'
 	measure count sys_enter_lseek --key cgroup --filter 'cgroup != "/chosen"' -- "${in_cgroups[@]}"
 	has cgroup '[["/other", 5]]'
+	measure count 'sys_enter_lseek if cgroup == /chosen' --key comm -- "${in_cgroups[@]}"
+	has comm '[["a", 3]]'
+	measure pair 'sys_enter_lseek if cgroup != "/chosen" && fd == 1000' sys_exit_lseek --key common_pid \
+		--by comm -- "${in_cgroups[@]}"
+	has comm '[["b", 5]]'
 }
 
 flags() {
@@ -100,6 +122,8 @@ processes() {
 	holds '[.rows[].key.comm] - ["workload"] | sort == ["first", "sibling"]'
 	measure count sys_enter_clock_nanosleep --key comm --filter "tgid == $! && pid != $!" -d 0.3
 	holds '[.rows[].key.comm] == ["sibling"]'
+	measure count "sys_enter_clock_nanosleep if tgid == $! && pid != $!" --key comm -d 0.3
+	holds '[.rows[].key.comm] == ["sibling"]'
 }
 
 mistakes() {
@@ -108,10 +132,12 @@ mistakes() {
 	refused 1 "no disk 'sdz'" latency block --filter 'device == sdz'
 	refused 1 "no value of prev_state is called 'Q'" count 'sched_switch if prev_state == Q'
 	refused 2 "takes a number" latency softirq --filter 'softirq > TIMER'
+	refused 1 '--filter can' count 'sched_switch if tgid > 5'
 	refused 2 parsecs latency wakeup --filter 'latency > 3parsecs'
 }
 
 check 'system calls' system_calls
+check 'the calls of a 32-bit program' thirty_two_bit_calls
 check 'times with units' units
 check 'devices' devices
 check 'softirqs' softirqs

@@ -98,7 +98,9 @@ static const char *clock_clause(const char *clauses)
 
 const char *planned_command(const struct planned_hist *hist)
 {
-	const char *clauses = words_join(&hist->clauses, ":");
+	const char *guards = words_join(&hist->event->guards, ":");
+	const char *clauses = textf("%s%s%s", guards, *guards && hist->clauses.nr ? ":" : "",
+				    words_join(&hist->clauses, ":"));
 
 	return textf("hist:keys=%s%s%s%s:size=%u%s%s%s", hist->keys, *clauses ? ":" : "", clauses,
 		     clock_clause(clauses), hist->size ?: MIN_ROWS, hist->paused ? ":pause" : "",

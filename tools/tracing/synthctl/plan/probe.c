@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
-#include "plan/filter_names.h"
+#include "plan/condition.h"
 #include "plan/plan.h"
 #include "plan/probe.h"
 #include "system/elf.h"
@@ -137,6 +137,7 @@ static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind
 			      kernel_places(words.at[0]);
 	event->function = places.offsets.at[0];
 	event->on_return = kind->on_return;
+	event->in_program = kind->user;
 	if (kind->on_return && words.nr == 1)
 		words_add(&words, "ret=$retval:s64");
 	for (size_t i = 1; i < words.nr; i++)
@@ -199,8 +200,7 @@ struct event *event_or_probe(struct plan *plan, const char *spec, const char **f
 		if (skip_prefix(spec, kinds[i].prefix))
 			event = plan_probe(plan, &kinds[i], skip_prefix(spec, kinds[i].prefix));
 	event = event ?: event_find(spec);
-	filter_check(condition, event);
-	condition = filter_resolve(&(struct scope){ event_title(event), .end = event }, condition);
+	condition = condition_apply(event, condition);
 	if (!strcmp(event_title(event), MARKER_EVENT))
 		return plan_marker(plan, event, condition);
 	*filter = filter_and(*filter, condition);

@@ -42,8 +42,10 @@ struct field {
  * @nr_fields: how many
  * @function: of a probe that the plan makes, what it probes; otherwise NULL
  * @on_return: that probe fires when the function returns
+ * @in_program: it is a uprobe
  * @frame: an expression that is the same at the entry and the return of one call, and
  *	differs for a call within it; NULL if there is none
+ * @guards: the clauses only() and unless() that each of its triggers gets
  */
 struct event {
 	const char *system;
@@ -52,7 +54,9 @@ struct event {
 	size_t nr_fields;
 	const char *function;
 	bool on_return;
+	bool in_program;
 	const char *frame;
+	struct words guards;
 };
 
 struct words event_list(void);
