@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* caller JOB [A [B]]: makes known calls of its own functions and of the kernel. */
 #include <err.h>
-#include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
@@ -171,22 +171,26 @@ static int channel[2];
 static long unstarted;
 
 /* The last thread ends the wait of all, once the others have had time to begin theirs. */
-static void *poll_channel(void *unused)
+static void *await_channel(void *unused)
 {
+	fd_set readable;
+
+	FD_ZERO(&readable);
+	FD_SET(channel[0], &readable);
 	if (!__atomic_sub_fetch(&unstarted, 1, __ATOMIC_RELAXED)) {
 		nap(500);
 		close(channel[1]);
 	}
-	poll(&(struct pollfd){ channel[0], POLLIN, 0 }, 1, -1);
+	select(channel[0] + 1, &readable, NULL, NULL, NULL);
 	return NULL;
 }
 
-static void polls(long count, long b)
+static void selects(long count, long b)
 {
 	if (pipe(channel))
 		err(1, "pipe");
 	unstarted = count;
-	in_threads(count, poll_channel);
+	in_threads(count, await_channel);
 }
 
 static void *exec_self(void *unused)
@@ -273,7 +277,7 @@ static const struct {
 	{ "crowd", crowd },
 	{ "all-starts-first", all_starts_first },
 	{ "starts-and-ends", starts_and_ends },
-	{ "polls", polls },
+	{ "selects", selects },
 	{ "reused-thread-id", reused_thread_id },
 	{ "by-number", by_number },
 	{ "past-deadlines", past_deadlines },

@@ -64,9 +64,10 @@ two_kernel_functions() {
 	holds '.pairs == 3 and lost == 0'
 }
 
-# concurrent_calls THREADS MISSED
+# concurrent_calls THREADS MISSED. The misses are those of all tasks, and synthctl calls no select().
 concurrent_calls() {
-	measure pair kprobe:do_sys_poll kretprobe:do_sys_poll --key common_pid --by none -- caller polls "$1"
+	measure pair kprobe:core_sys_select kretprobe:core_sys_select --key common_pid --by none -- \
+		caller selects "$1"
 	holds ".pairs + lost == $1 and lost == (.lost.missed // 0) and (lost | $2) and (.open // []) == []"
 }
 
@@ -79,6 +80,7 @@ else
 	check 'tail calls' tail_calls
 	check 'a call that longjmp leaves pairs with no later return' after_longjmp
 	check 'calls deeper than 64 are counted as missed' too_deep recursion
+	check 'the same while the task lives' too_deep recursion-then-wait -d 2
 	check 'a call that has not returned is an open wait' open_calls
 	check 'recursion in a 32-bit program' thirty_two_bits
 	check "a program's two functions of one name" two_user_functions

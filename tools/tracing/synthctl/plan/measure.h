@@ -26,12 +26,14 @@
  * @since: the variable with the time of a start; NULL if the kernel cannot list them
  * @due: the variable with the time from which it is late; NULL if that is @since
  * @are_calls: each is a call whose return a probe should have seen before its task ended
+ * @frame: for calls in a program, the variable with the place of one on the stack; else NULL
  * @columns: what describes one
  */
 struct open_waits {
 	const char *since;
 	const char *due;
 	bool are_calls;
+	const char *frame;
 	struct column_sources columns;
 };
 

@@ -236,12 +236,17 @@ static void describe_open_waits(struct pairing *p)
 	struct measurement *m = p->m;
 	const struct column_sources *lists[] = { &m->keys, &m->context };
 	struct column_sources *columns = &m->open.columns;
+	const struct event *entry = p->starts[0].hist.event;
 
 	for (size_t list = 0; list < countof(lists); list++)
 		for (size_t i = 0; i < lists[list]->nr; i++)
 			if (lists[list]->at[i].variable)
 				columns->at[columns->nr++] = lists[list]->at[i];
 	m->open.are_calls = p->nests;
+	if (p->nests && entry->in_program)
+		m->open.frame = start_variable(p, &(struct column_source){
+			.field_name = entry->frame ?: "0", .field = UNSIGNED_RESULT,
+		});
 	if (p->recipe->subject == OF_NO_TASK)
 		return;
 	/* A pair's own fields may be about another task than the one that made the start. */

@@ -4,10 +4,10 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "run/calls.h"
 #include "run/cells.h"
 #include "run/clock.h"
 #include "run/open.h"
-#include "run/tasks.h"
 #include "tracefs/files.h"
 
 #define MAX_LISTED 20
@@ -88,11 +88,33 @@ static pid_t task_of(const struct open_waits *about, struct json_object *variabl
 	return 0;
 }
 
-static bool has_ended(pid_t task)
+static struct json_object *variables_of(struct json_object *starts, size_t i)
 {
-	autofree char *id = must_format("%d", task);
+	return json_object_object_get(json_object_array_get_idx(starts, i), "vars");
+}
 
-	return task > 0 && !task_is_running(id, false);
+static struct call as_call(const struct open_waits *about, struct json_object *variables)
+{
+	return (struct call){
+		task_of(about, variables), number(variables, about->since),
+		about->frame ? number(variables, about->frame) : 0,
+	};
+}
+
+/* One that has just returned is among them too, but will not be in the next list of starts. */
+static struct calls find_ended_calls(const struct measurement *m)
+{
+	struct json_object *line = m->open.are_calls ? read_starts(&m->plan) : NULL, *starts;
+	struct calls calls = {};
+
+	if (json_object_object_get_ex(line, "starts", &starts)) {
+		calls.at = must_zalloc(json_object_array_length(starts), sizeof(*calls.at));
+		for (; calls.nr < json_object_array_length(starts); calls.nr++)
+			calls.at[calls.nr] = as_call(&m->open, variables_of(starts, calls.nr));
+		calls_keep_ended(&calls);
+	}
+	json_object_put(line);
+	return calls;
 }
 
 /* Is 0 or less for a wait that has not begun, such as a timer that is not yet due. */
@@ -115,6 +137,7 @@ static int oldest_first(const void *left, const void *right)
 void open_waits_add(const struct measurement *m, struct result *result, bool last)
 {
 	const struct open_waits *about = &m->open;
+	struct calls ended = find_ended_calls(m);
 	uint64_t monotonic = now(), time;
 	struct json_object *line, *starts;
 	autofree struct wait *waits = NULL;
@@ -126,23 +149,24 @@ void open_waits_add(const struct measurement *m, struct result *result, bool las
 	if (!json_object_object_get_ex(line, "starts", &starts)) {
 		result_add_note(result, "the waits that have not ended could not be read");
 		json_object_put(line);
+		free(ended.at);
 		return;
 	}
 	time = json_object_get_uint64(json_object_object_get(line, "now"));
 	waits = must_zalloc(json_object_array_length(starts), sizeof(*waits));
 	for (size_t i = 0; i < json_object_array_length(starts); i++) {
-		struct json_object *variables =
-			json_object_object_get(json_object_array_get_idx(starts, i), "vars");
+		struct json_object *variables = variables_of(starts, i);
 		int64_t age = age_of(about, variables, time, monotonic);
 		pid_t task = task_of(about, variables);
 
-		/* The kernel follows a program's calls 64 deep, and does not count the rest. */
-		if (about->are_calls && has_ended(task))
-			result_lose(result, LOST_MISSED, last);
+		/* The kernel counts the returns that a kprobe misses, but not a uprobe's. */
+		if (calls_have(&ended, as_call(about, variables)))
+			result_lose(result, LOST_MISSED, last && about->frame);
 		/* synthctl itself is in the middle of the read that lists the starts. */
 		else if (age > 0 && task != getpid())
 			waits[nr++] = (struct wait){ age, variables };
 	}
+	free(ended.at);
 	qsort(waits, nr, sizeof(*waits), oldest_first);
 	for (size_t i = 0; i < MIN(nr, MAX_LISTED); i++) {
 		struct tracked *open = result_add_open(result, waits[i].age);
