@@ -69,6 +69,9 @@ extern const struct file_operations event_hist_waiting_fops;
 	"\t    tgid(p) uid(p) cgroup(p) comm(p) vpid(p) - of the task with id p\n"	\
 	"\t    compat() task()      - in a 32-bit call; a number for this task\n"	\
 	"\t    in_target(p)         - 1 if the instance's hist_target names it\n"	\
+	"\t    on_cpu(p)            - 1 if it is running\n"			\
+	"\t    blocker_comm(p,ns)   - who had the CPU longest while it waited\n"	\
+	"\t    hist_census - a write fires task_census for each task off a CPU\n"	\
 	"\t    .loglin    - a key in sixteen steps for each power of two\n"	\
 	"\t    common_comm common_tgid common_cgroup - the current task's\n"	\
 	"\t    lost       - counters in hist_json of what was not counted or paired\n"	\

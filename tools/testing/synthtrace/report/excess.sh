@@ -63,6 +63,18 @@ expect 'diff compares it with itself' '[[null,10,0],[null,3,0],[true,2,0]]' \
 	"$(rig diff --json "$saved" intervals.json |
 		jq -c '[.rows[] | [.other, .values["count.change", "queue.max.change"]]]')"
 
+# booted ADDRESS COUNT
+booted() {
+	echo "# trigger info: hist:keys=site.sym:vals=hitcount:sort=hitcount:size=2048 [active]"
+	echo "{ site: [$1] alloc_pipe_info } hitcount: $2"
+	printf '%s\n' Totals: "Hits: $2" 'Entries: 1' 'Dropped: 0'
+}
+booted ffffffff81234560 5 >first.hist
+booted ffffffffa7234560 8 >second.hist
+expect 'diff matches a symbol across a reboot' '[["alloc_pipe_info",3]]' \
+	"$(rig diff --json first.hist second.hist |
+		jq -c '[.rows[] | [.key."site.sym", .values."count.change"]]')"
+
 diff_notes() { rig diff --json "${@:2}" | jq -r '.notes[]' | grep "$1"; }
 
 expect 'diff names the longest wait of each side' $'Open before: 2.50 s\nOpen after: 30.0 ms' \

@@ -180,7 +180,7 @@ const struct option_spec option_specs[] = {
 		"force", 0, NULL, CMD_ADD, "even if that empties a trace buffer with events in it",
 		.member = MEMBER(force),
 	}, {
-		"size", 0, "ROWS", CMD_MEASURING, "the size of each table in the kernel",
+		"size", 0, "ROWS", CMD_MEASURING, "the most rows; the rest count as (other)",
 		.set = set_size,
 	}, {
 		"dry-run", 0, NULL, CMD_MEASURING | CMD_DEFINE | CMD_ADD | CMD_REMOVE,
@@ -213,7 +213,7 @@ const struct option_spec option_specs[] = {
 		.set = set_cpus, .join = join_lists,
 	}, {
 		"filter", 0, "FILTER", CMD_MEASURING,
-		"only events that pass this kernel event filter",
+		"only events that pass, as in 'latency > 1ms'",
 		.set = set_event_filter, .join = join_filters,
 	}, {
 		"duration", 'd', "SECONDS", CMD_MEASURING, "how long to measure",

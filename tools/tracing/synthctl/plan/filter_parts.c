@@ -111,6 +111,6 @@ void filter_refuse_local_pids(const char *filter, const struct event *event)
 	for (size_t i = 0; i < fields.nr; i++)
 		if (!filter_field_is_generic(fields.at[i]) &&
 		    skip_prefix(source_find_tested(&scope, fields.at[i]).formula ?: "", "vpid("))
-			die("an event has the host's pids, so 'if' cannot test %s here; use --filter",
+			die("'if' would test the host's %s, not this container's; use --filter",
 			    fields.at[i]);
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The triggers that keep a recipe's starts, and those that take a start back. */
+#include <assert.h>
+
 #include "plan/pairing.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
@@ -56,6 +58,7 @@ static const char *relay(struct pairing *p, const char *const *values, struct fi
 {
 	struct plan *plan = &p->m->plan;
 
+	assert(values[0]);
 	for (size_t i = 0; i < p->relayed.nr; i++)
 		if (!strcmp(p->relayed.at[i], values[0]))
 			return p->begin->fields[i].name;

@@ -8,6 +8,8 @@
 
 #define MAX_FIGURES (RESULT_MAX_VALUES / 3)
 
+#define DIFFERENT "The runs measured different things: "
+
 enum { BEFORE, AFTER, NR_SIDES };
 
 static const char *const side_names[NR_SIDES] = { "before", "after" };
@@ -19,14 +21,45 @@ struct comparison {
 	struct result *diff;
 };
 
+/*
+ * Regroups @result by @keys. A symbol's address changes with a reboot, so each name takes
+ * the address that it had where it was first seen. A row of @symbols has that as its count.
+ */
+static struct result *regroup_by_name(const struct result *result, const size_t *keys,
+				      struct result *symbols)
+{
+	struct result *copy = result_copy(result), *regrouped;
+
+	for (size_t key = 0; key < copy->nr_keys; key++) {
+		bool is_symbol = copy->keys[key].flags & (COLUMN_SYM | COLUMN_OFFSET);
+
+		for (size_t i = 0; is_symbol && i < copy->nr_rows; i++) {
+			struct cell *cell = &copy->rows[i]->keys[key];
+			struct cell name = cell_string(cell->text);
+			struct row *seen;
+
+			if (cell->type != CELL_NUMBER || !cell->text)
+				continue;
+			seen = result_row(symbols, &name);
+			seen->count = seen->count ?: cell->num.bits;
+			cell->num = num_uint(seen->count);
+		}
+	}
+	regrouped = result_regroup(copy, keys, copy->nr_keys);
+	result_free(copy);
+	return regrouped;
+}
+
 /* Gives both sides the same keys in the same order. */
 static int align(struct comparison *both, const struct result *before, const struct result *after)
 {
 	autofree char *old = result_key_names(before, ","), *new = result_key_names(after, ",");
 	size_t same[RESULT_MAX_KEYS], theirs[RESULT_MAX_KEYS];
 	bool alike = before->nr_keys == after->nr_keys;
+	struct result *symbols;
 
-	if ((before->kind == RESULT_LATENCY) != (after->kind == RESULT_LATENCY))
+	if (before->kind != after->kind &&
+	    (before->kind == RESULT_LATENCY || after->kind == RESULT_LATENCY))
 		return fail("one is a latency and the other is not");
 	for (size_t i = 0; alike && i < before->nr_keys; i++) {
 		int key = result_find_key(after, before->keys[i].name);
@@ -38,8 +71,11 @@ static int align(struct comparison *both, const struct result *before, const str
 	if (!alike)
 		return fail("the keys differ: '%s' and '%s'; choose common ones with --by",
 			    old, new);
-	both->sides[BEFORE] = result_regroup(before, same, before->nr_keys);
-	both->sides[AFTER] = result_regroup(after, theirs, before->nr_keys);
+	symbols = result_new(RESULT_COUNT, "symbols");
+	result_add_key(symbols, "name", 0);
+	both->sides[AFTER] = regroup_by_name(after, theirs, symbols);
+	both->sides[BEFORE] = regroup_by_name(before, same, symbols);
+	result_free(symbols);
 	return 0;
 }
 
@@ -203,14 +239,13 @@ static void note_recipes(struct comparison *both)
 	if (!before->name || !after->name)
 		return;
 	if (strcmp(before->name, after->name))
-		note = must_format("The runs measured different things: %s and %s.", before->name,
-				   after->name);
+		note = must_format(DIFFERENT "%s and %s.", before->name, after->name);
 	else if (before->revision != after->revision && !strcmp(before->name, "offcpu"))
-		note = must_format("The runs measured different things: '%s' has only the sleeps that began and ended in the run, and not all time off the CPU.",
-				   older);
+		note = must_format(DIFFERENT "'%s' has only the sleeps that %s.", older,
+				   "began and ended in the run, and not all time off the CPU");
 	else if (before->revision != after->revision)
-		note = must_format("The runs measured different things: '%s' has an earlier revision of %s, which counts other events.",
-				   older, before->name);
+		note = must_format(DIFFERENT "'%s' has an earlier revision of %s, %s.", older,
+				   before->name, "which counts other events");
 	if (note)
 		result_add_note(both->diff, note);
 }
