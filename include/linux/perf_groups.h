@@ -49,10 +49,12 @@ struct perf_group_node {
  * struct perf_group_choice - which flexible groups fitted at the last search
  * @taken: Bit n is set if the nth group in the order of waiting got counters.
  * @checked_at: When the driver last confirmed that no more groups fit.
+ * @cpu: Where it did so. A refusal on one CPU says little about another.
  * @signature: A hash of that order, and of the groups that had priority. The
  *	choice is reused only while they give the same hash.
  * @next_misfit: How many misfits the next search passes over, so that all of
  *	them are retried in turn.
+ * @next_waiting: The same for the waiting groups, of which a switch tries one.
  * @left_out: Some group got no counters. If this is clear then every group
  *	fitted, and the other fields have no meaning.
  * @waiting: A group was left out that can run when others make way.
@@ -64,8 +66,10 @@ struct perf_group_node {
 struct perf_group_choice {
 	u64			taken;
 	u64			checked_at;
+	int			cpu;
 	u32			signature;
 	unsigned int		next_misfit;
+	u8			next_waiting;
 	bool			left_out;
 	bool			waiting;
 	bool			misfits;

@@ -28,7 +28,8 @@
  * @batch: The groups that are chosen but not running.
  * @tail: Where the next of them is to be linked.
  * @unknown: The first rank that needs a search. All later ones do too.
- * @expired: If the choice of the rank before @unknown is a tick old, that choice.
+ * @expired: If the choice of the rank before @unknown has to be checked, that choice.
+ * @known_to_fit: If only its misfits make @unknown need a search, the old choice's groups.
  * @refused: The driver has refused a batch.
  */
 struct plan {
@@ -37,6 +38,7 @@ struct plan {
 	struct perf_group		**tail;
 	enum perf_group_rank		unknown;
 	struct perf_group_choice	*expired;
+	u64				known_to_fit;
 	bool				refused;
 };
 
@@ -265,6 +267,11 @@ static bool want_again(struct plan *plan, struct list_head *chosen, struct perf_
 	return false;
 }
 
+static bool is_expired(const struct perf_group_pmu *pmu, const struct perf_group_choice *choice)
+{
+	return choice->cpu != pmu->cpu || pmu->now - choice->checked_at >= pmu->tick;
+}
+
 /* Chooses for the first unknown rank without asking the driver. Returns whether it could. */
 static bool recall(struct plan *plan, struct perf_group_queue *queue)
 {
@@ -274,12 +281,14 @@ static bool recall(struct plan *plan, struct perf_group_queue *queue)
 	struct perf_group *merge = perf_group_merge(pmu, queue, pinned);
 	struct perf_group_choice *choice = merge && !pinned ? choice_of(pmu, queue, merge) : NULL;
 	bool left_out = choice && choice->left_out;
-	bool expired = left_out && pmu->now - choice->checked_at >= pmu->tick;
+	bool expired = left_out && is_expired(pmu, choice);
 	LIST_HEAD(unwanted);
 
 	/* A misfit has to be retried on its own, before the others take the counters. */
-	if (expired && choice->misfits)
+	if (expired && choice->misfits) {
+		plan->known_to_fit = choice->taken;
 		return false;
+	}
 	list_splice_init(chosen, &unwanted);
 	if (left_out)
 		known = want_again(plan, chosen, merge, choice);
@@ -362,6 +371,7 @@ static bool put_back(struct plan *plan)
 		if (rank_of(pmu, plan->batch) < plan->unknown)
 			plan->unknown = rank_of(pmu, plan->batch);
 	plan->expired = NULL;
+	plan->known_to_fit = 0;
 	plan->refused = true;
 	return false;
 }
@@ -378,6 +388,8 @@ static void search_pinned(struct perf_group_pmu *pmu, struct perf_group_queue *q
 			perf_group_hw_reject(group);
 	}
 }
+
+#define THOROUGH	(~0ULL)
 
 /**
  * struct search - a search among the flexible groups of one rank
@@ -428,10 +440,11 @@ static void note_failure(struct search *search, struct perf_group *group, bool f
 }
 
 /*
- * Offers the flexible groups of @rank to the driver, longest waiting first. Unless
- * it is @thorough, the search ends at the first group that has to wait.
+ * Offers the flexible groups of @rank to the driver, longest waiting first. Once a
+ * group has had to wait, it offers only those that are @worth_trying. That has a bit
+ * for each group, as a choice does, and is THOROUGH to try them all.
  */
-static void search_flexible(struct plan *plan, enum perf_group_rank rank, bool thorough)
+static void search_flexible(struct plan *plan, enum perf_group_rank rank, u64 worth_trying)
 {
 	struct perf_group_pmu *pmu = plan->pmu;
 	struct perf_group_queue *queue = queue_of(pmu, rank);
@@ -447,7 +460,7 @@ static void search_flexible(struct plan *plan, enum perf_group_rank rank, bool t
 	choice = choice_of(pmu, queue, merge);
 	signature = sign_room(pmu, rank);
 	search = (struct search) {
-		.found = { .checked_at = pmu->now, .signature = signature },
+		.found = { .checked_at = pmu->now, .cpu = pmu->cpu, .signature = signature },
 		.best_room = has_best_room(pmu, rank),
 		.skip = choice->next_misfit,
 	};
@@ -455,12 +468,15 @@ static void search_flexible(struct plan *plan, enum perf_group_rank rank, bool t
 
 	/* Past the last bit, the signature covers more than a recall does, and never matches. */
 	for (u64 bit = 1; merge && search.failures < PERF_POLICY_MAX_FAILURES; bit <<= 1) {
+		bool picky = found->waiting && worth_trying != THOROUGH;
 		bool first = list_empty(&queue->flexible);
 
-		if (found->waiting && !thorough)
+		if (picky && !(worth_trying & -bit))
 			break;
 		group = perf_group_merge_pop(&merge);
 		signature = sign(signature, group->node.seq);
+		if (picky && !(worth_trying & bit))
+			continue;
 		if (first && group->misfit && pass_over_misfit(&search))
 			continue;
 		if (is_running(group) || add_one(pmu, group)) {
@@ -481,38 +497,55 @@ static void search_flexible(struct plan *plan, enum perf_group_rank rank, bool t
 	queue->waiting = found->waiting;
 }
 
+/* Returns the waiting group that is next to be tried. They take turns at this too. */
+static struct perf_group *next_to_try(struct perf_group *merge, struct perf_group_choice *choice)
+{
+	struct perf_group *group, *first = NULL;
+	int index = 0;
+
+	while (merge && index < PERF_POLICY_MAX_FAILURES) {
+		group = perf_group_merge_pop(&merge);
+		if (is_running(group))
+			continue;
+		first = first ?: group;
+		if (index++ == choice->next_waiting) {
+			choice->next_waiting = index % PERF_POLICY_MAX_FAILURES;
+			return group;
+		}
+	}
+	choice->next_waiting = 1;
+	return first;
+}
+
 /*
  * Room can appear without our seeing it, as when a sibling thread lets go of a
- * counter. One question tells whether it has, for the group that is next in line.
+ * counter. A switch can afford one question about that, and searches if it has.
  */
 static void top_up(struct plan *plan, enum perf_group_rank rank)
 {
 	struct perf_group_pmu *pmu = plan->pmu;
 	struct perf_group_queue *queue = queue_of(pmu, rank);
-	struct perf_group *merge = perf_group_merge(pmu, queue, false), *group;
+	struct perf_group *group = next_to_try(perf_group_merge(pmu, queue, false), plan->expired);
 
 	plan->expired->checked_at = pmu->now;
-	while (merge) {
-		group = perf_group_merge_pop(&merge);
-		if (is_running(group))
-			continue;
+	plan->expired->cpu = pmu->cpu;
+	if (group) {
 		if (!add_one(pmu, group))
 			return;
 		list_add_tail(&group->link, &queue->flexible);
-		break;
 	}
-	search_flexible(plan, rank, true);
+	search_flexible(plan, rank, THOROUGH);
 }
 
 /* A switch can afford many failures only now and then. */
-static bool may_be_thorough(struct perf_group_queue *queue, bool at_switch)
+static u64 worth_trying_at_switch(struct plan *plan, enum perf_group_rank rank)
 {
-	if (!at_switch)
-		return true;
+	struct perf_group_queue *queue = queue_of(plan->pmu, rank);
+
 	if (!queue->searches)
-		return false;
+		return rank == plan->unknown ? plan->known_to_fit : 0;
 	queue->searches--;
-	return true;
+	return THOROUGH;
 }
 
 static void search_all(struct plan *plan, bool at_switch)
@@ -526,7 +559,8 @@ static void search_all(struct plan *plan, bool at_switch)
 		if (is_pinned(rank))
 			search_pinned(plan->pmu, queue);
 		else
-			search_flexible(plan, rank, may_be_thorough(queue, at_switch));
+			search_flexible(plan, rank,
+					at_switch ? worth_trying_at_switch(plan, rank) : THOROUGH);
 	}
 }
 

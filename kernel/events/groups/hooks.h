@@ -55,6 +55,15 @@ u64 perf_groups_cgroup_time(struct perf_event *event);
 u64 perf_groups_cgroup_time_now(struct perf_event *event, u64 now);
 
 /*
+ * The PMU to reschedule for @event. A software event in a group of software events
+ * keeps a PMU of its own, but goes on only with its leader.
+ */
+static inline struct pmu *perf_groups_pmu_of(struct perf_event *event)
+{
+	return (PERF_GROUPS ? event->group_leader : event)->pmu_ctx->pmu;
+}
+
+/*
  * Called before each change of an event's state. It is inline because most changes
  * are between active and inactive, which the trees do not record.
  */

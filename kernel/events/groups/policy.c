@@ -10,6 +10,16 @@
  */
 #include "policy.h"
 
+/* A cgroup's first group keeps its choice, and so the place to go on retrying misfits. */
+static void pass_on_next_misfit(struct perf_group *group)
+{
+	struct perf_group_node *next = perf_group_node_next(&group->node);
+
+	if (next)
+		container_of(next, struct perf_group, node)->choice.next_misfit =
+			group->choice.next_misfit;
+}
+
 /*
  * Sends to the back each running group that has run for @ns since it last went
  * there. A group's own running time is the only fair clock. Its task's clock also
@@ -31,6 +41,8 @@ static void age(struct perf_group_queue *queue, u64 ns)
 			continue;
 		group->aged_at = time;
 		group->due = false;
+		if (group->node.key.cgroup)
+			pass_on_next_misfit(group);
 		perf_group_set_seq(queue, group, queue->store->seq + 1);
 	}
 }

@@ -112,6 +112,23 @@ static void a_software_leader_moves_to_its_members_pmu(void)
 	expect(share_of(alone, nap, 4 * TICK) == 100);
 }
 
+/* The two have different PMUs, and only the leader's schedules the group. */
+static void a_software_member_joins_its_running_software_leader(void)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_CPU_CLOCK,
+	};
+	int leader = open_event(attr, CPU(1), -1), member;
+
+	attr.config = PERF_COUNT_SW_PAGE_FAULTS;
+	member = open_event(attr, CPU(1), leader);
+	expect(share_of(member, nap, TICK) == 100);
+	disable(member);
+	enable(member);
+	expect(share_of(member, nap, TICK) == 100);
+}
+
 static void enable_on_exec_starts_multiplexed_events(void)
 {
 	int fds[8], gate;
@@ -346,6 +363,7 @@ static const struct test tests[] = {
 	TEST(members_go_on_alone_when_their_leader_closes),
 	TEST(so_do_those_of_a_leader_that_never_ran),
 	TEST(a_software_leader_moves_to_its_members_pmu),
+	TEST(a_software_member_joins_its_running_software_leader),
 	TEST(enable_on_exec_starts_multiplexed_events),
 	TEST(short_lived_children_do_not_all_count_the_same_groups),
 	TEST(short_lived_children_get_turns),

@@ -350,7 +350,10 @@ static void a_refusal_that_ends_unseen_ends_within_two_ticks(void)
 	machine_run_task(true);
 	for (int i = 0; i < groups; i++)
 		group_open(spec)->refused = true;
-	for (int i = below(4); i; i--)
+	/* A cgroup's groups that take turns must not lose the place among the misfits. */
+	if (!spec.task && below(2))
+		spec.cgroup = &machine.cgroups[0];
+	for (int i = below(spec.cgroup ? 30 : 4); i; i--)
 		group_open(spec);
 	/* The groups that are on come off only when there is a reason. */
 	for_each_group()
@@ -401,6 +404,78 @@ static void such_an_owner_takes_up_counters_that_appear(void)
 	visit_briefly(&machine.cgroups[1], spec.task);
 	for_each_group()
 		require(g->adds);
+}
+
+/* The model has one CPU, which takes the number and the habits of each in turn. */
+static void a_refusal_on_one_cpu_does_not_follow_a_task_to_another(void)
+{
+	struct spec spec = { .size = 1, .cpu = -1, .task = true };
+	int groups = 1 + below(4), refusing = below(groups);
+
+	machine_reset(4);
+	for (int i = 0; i < groups; i++)
+		group_open(spec);
+	for (int round = 0; round < 10; round++) {
+		for (int cpu = 0; cpu < 2; cpu++) {
+			machine.pmu.cpu = cpu;
+			machine.hardware.counters = cpu ? 4 : refusing;
+			machine_run_task(true);
+			require(machine.listed == (cpu ? groups : refusing));
+			machine_wait(TICK / 100);
+			machine_run_task(false);
+		}
+		machine_wait(2 * TICK);
+	}
+}
+
+/* A group of three runs, others of three wait, and a single fits behind them all. */
+static struct group *open_threes_and_a_single(int threes)
+{
+	struct spec spec = { .size = 3, .cpu = THIS_CPU, .task = true };
+	struct group *single;
+
+	for (int i = 0; i < threes; i++)
+		group_open(spec);
+	spec.size = 1;
+	spec.needs = 1;
+	single = group_open(spec);
+	for_each_group()
+		g->group.due = false;
+	return single;
+}
+
+static void a_sleepers_switches_try_the_waiting_groups_in_turn(void)
+{
+	int waiting = 1 + below(PERF_POLICY_MAX_FAILURES);
+	struct group *single;
+
+	machine_reset(4);
+	machine.withheld = 1;
+	single = open_threes_and_a_single(waiting);
+	visit_briefly(&machine.cgroups[0], true);
+	machine.groups[0].group.due = false;
+	for (int i = 1 + below(20); i; i--)
+		visit_briefly(&machine.cgroups[0], true);
+	machine.withheld = 0;
+	for (int i = 0; i < waiting; i++) {
+		machine.failures = 0;
+		visit_briefly(&machine.cgroups[0], true);
+		require(single->time || machine.failures == 1);
+	}
+	require(single->time);
+}
+
+static void a_misfit_costs_a_sleeper_no_group_that_is_known_to_fit(void)
+{
+	struct group *single;
+
+	machine_reset(4);
+	open_flexible(1, true)->refused = true;
+	single = open_threes_and_a_single(2 + below(4));
+	for (int visit = 1; visit <= 20; visit++) {
+		visit_briefly(&machine.cgroups[0], true);
+		require(single->time == visit * (TICK / 1000));
+	}
 }
 
 /* However long it is away, and whatever else its clock counts meanwhile. */
@@ -503,6 +578,9 @@ static const struct {
 	PROPERTY(a_refusal_that_ends_unseen_ends_within_two_ticks),
 	PROPERTY(so_it_does_for_an_owner_that_the_timer_never_meets),
 	PROPERTY(such_an_owner_takes_up_counters_that_appear),
+	PROPERTY(a_refusal_on_one_cpu_does_not_follow_a_task_to_another),
+	PROPERTY(a_sleepers_switches_try_the_waiting_groups_in_turn),
+	PROPERTY(a_misfit_costs_a_sleeper_no_group_that_is_known_to_fit),
 	PROPERTY(such_an_owner_shares_the_counters_evenly),
 	PROPERTY(a_restless_task_delays_only_a_large_return),
 	PROPERTY(a_waiting_page_is_refreshed_when_its_clock_starts),
