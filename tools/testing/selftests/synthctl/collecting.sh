@@ -46,7 +46,7 @@ percentiles_tell_a_rise() {
 
 	for ms in 36 60; do
 		measure "${timed[@]}" --by none -- perl -e 'open F, "<", "/dev/null";
-			for (1, 200, ($ARGV[0]) x 30) { sysseek F, 1, 0; truncate F, $_ * 1e6 }' $ms
+			for (1, 200, ($ARGV[0]) x 30) { sysseek F, 1, 0; truncate F, $_ * 1e6 }' "$ms"
 		mv result "$ms.json"
 	done
 	synthctl diff --json 36.json 60.json >result
@@ -94,7 +94,7 @@ triggers_are_changed() {
 	sleep 2.5
 	echo hist:keys=fd >>"$(echo "$tracing"/instances/synthctl_*/events/syscalls/sys_enter_lseek/trigger)"
 	wait "$running" || status=$?
-	same status 1 $status
+	same status 1 "$status"
 	grep 'someone else has changed' messages
 	holds '.hits == 7 and (.lost_complete | not) and any(.notes[]; test("incomplete"))'
 }
@@ -180,6 +180,39 @@ arguments_in_a_container() {
 	holds '[.rows[].key] == [{ pid: 1, common_pid: 2 }]'
 }
 
+is_asleep() { [[ $(<"/proc/$1/wchan") == *nanosleep* ]]; }
+
+call_from_before_the_run() {
+	background workload stuck naps 1 600000
+	local stuck=$!
+
+	await is_asleep "$stuck"
+	background workload busy naps 100000 100
+	measure latency syscall -p "$stuck,$!" -d 1
+	holds "[.open[] | select(.age >= 1e9).key] ==
+		[{ syscall: \"clock_nanosleep\", pid: $stuck, comm: \"stuck\" }]"
+}
+
+error_of_an_int_function() {
+	local call=(-- workload caller calls 3 -8)
+
+	measure count uretprobe:/tmp/bin/workload:probed --key ret --sum ret --filter 'ret < 0' "${call[@]}"
+	holds '.rows == [{ key: { ret: -7 }, count: 3, values: { ret: -21 } }]'
+	measure pair uprobe:/tmp/bin/workload:probed 'uretprobe:/tmp/bin/workload:probed if ret < 0' \
+		--key common_pid --by ret "${call[@]}"
+	holds '[.rows[] | [.key.ret, .count]] == [[-7, 3]]'
+	measure count uretprobe:/tmp/bin/workload:probed --key ret -- workload caller calls 1 4999
+	holds '[.rows[].key.ret] == [5000]'
+}
+
+# The tick sets its timer anew in its own interrupt, which lands in the spinner.
+timers_of_interrupts() {
+	background workload spinner spin 600000
+	await grep -q spinner /proc/$!/comm
+	measure latency timer -p $! -d 0.5
+	holds '.pairs == 0 and lost == 0'
+}
+
 nothing_is_explained() {
 	measure latency syscall --filter 'syscall == swapoff' -- true
 	holds '.pairs == 0 and (.notes[0] |
@@ -205,5 +238,8 @@ check '--size limits the rows of all drains together' size_limits_all_drains
 check 'no wait is open while a switch is off' no_open_wait_while_off
 check 'offcpu: COMM is the task that was asleep before the run' census_has_no_current_task
 check "in a container, a system call's argument is left as it is" arguments_in_a_container
+check 'a call that hung before the run is an open wait' call_from_before_the_run
+check 'the error of a function that returns an int is negative' error_of_an_int_function
+check 'a timer that an interrupt sets is not that of the task below' timers_of_interrupts
 check 'an empty result says what was watched and what to try' nothing_is_explained
 finish

@@ -78,7 +78,7 @@ full_disk() {
 	local status=0
 
 	synthctl count sched_switch -d 0.1 --json -o /dev/full >result 2>messages || status=$?
-	same status 1 $status
+	same status 1 "$status"
 	grep 'No space left' messages
 	holds '.hits > 0'
 	tracefs_is_as_before

@@ -7,6 +7,13 @@
 /* Stock loses or garbles the last of its 16 frames in a synthetic event. */
 #define STOCK_GOOD_FRAMES 15
 
+/*
+ * A function that returns an int leaves the upper half of the register zero, so that an
+ * error, from -4095 to -1, reads as just under 2^32. This formula gives it its sign back.
+ */
+#define ABOVE(number)	"max(0,min(1,%1$s-" #number "))"
+#define SIGNED_ERROR	"%1$s-(" ABOVE(4294963200) "-" ABOVE(4294967295) ")*4294967296"
+
 static const struct {
 	const char *name;
 	unsigned int flags;
@@ -183,6 +190,8 @@ static void add_corrections(const struct scope *scope, struct column_source *sou
 	if (source->naming == NAME_SYSCALL && !strcmp(event->system, "raw_syscalls")) {
 		source->formula = SYSCALL_FORMULA;
 		source->field = (struct field)SIGNED_RESULT;
+	} else if (!strcmp(source->field.type ?: "", RETURN_TYPE)) {
+		source->formula = SIGNED_ERROR;
 	} else if (is_pid(event, source) && in_pid_namespace()) {
 		source->formula = textf("vpid(%s)", source->formula ?: "%s");
 		source->field = (struct field)SIGNED_RESULT;

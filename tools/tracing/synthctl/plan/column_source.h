@@ -63,6 +63,9 @@ struct column_source {
 #define UNSIGNED_RESULT	{ .size = sizeof(uint64_t) }
 #define COMM_RESULT	{ .kind = FIELD_STRING, .size = 16 }
 
+/* The type of a return value of which nobody has said whether it is an int or a long. */
+#define RETURN_TYPE	"int or long"
+
 /* A 32-bit program has its own numbers for system calls, so bit 32 tells them apart. */
 #define SYSCALL_FORMULA	"compat()*4294967296+%s"
 

@@ -21,9 +21,6 @@ static struct column_source find_value(const struct scope *scope, const char *sp
 		die(".%s needs a kernel with synthtrace's hist triggers", statistic);
 	source.name = spec;
 	source.modifier = statistic;
-	source.formula = NULL;
-	source.field = *event_field(scope->end, source.field_name);
-	source.slot = source.field_name;
 	return source;
 }
 
@@ -99,14 +96,17 @@ static const char *split_filter(struct measurement *m, const struct scope *scope
 }
 
 /*
- * A count needs an event of its own where a filter or a modifier applies to what a
- * formula gives, and for a switch, which pauses every histogram of an event. On a stock
+ * A count needs an event of its own where a filter, a modifier or a sum applies to what
+ * a formula gives, and for a switch, which pauses every histogram of an event. On a stock
  * kernel a target needs one too, since that is looked up under the thread as the key.
  */
 static bool needs_relay(const struct measurement *m, const char *late_filter)
 {
 	for (size_t i = 0; i < m->keys.nr; i++)
 		if (m->keys.at[i].formula && m->keys.at[i].modifier)
+			return true;
+	for (size_t i = 0; i < m->values.nr; i++)
+		if (m->values.at[i].formula)
 			return true;
 	return late_filter || m->target.mark || m->options->switch_on || m->options->switch_off;
 }

@@ -27,6 +27,7 @@
  * @due: the variable with the time from which it is late; NULL if that is @since
  * @are_calls: each is a call whose return a probe should have seen before its task ended
  * @frame: for calls in a program, the variable with the place of one on the stack; else NULL
+ * @lists_blocked: the system calls that were waiting before the run are listed too
  * @columns: what describes one
  */
 struct open_waits {
@@ -34,6 +35,7 @@ struct open_waits {
 	const char *due;
 	bool are_calls;
 	const char *frame;
+	bool lists_blocked;
 	struct column_sources columns;
 };
 

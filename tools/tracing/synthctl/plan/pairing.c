@@ -247,6 +247,9 @@ static void describe_open_waits(struct pairing *p)
 		m->open.frame = start_variable(p, &(struct column_source){
 			.field_name = entry->frame ?: "0", .field = UNSIGNED_RESULT,
 		});
+	/* Only the kernel could test a filter, and it never sees such a call begin. */
+	m->open.lists_blocked = p->recipe->is_syscall && !m->options->filter &&
+				!m->target.is_command;
 	if (p->recipe->subject == OF_NO_TASK)
 		return;
 	/* A pair's own fields may be about another task than the one that made the start. */

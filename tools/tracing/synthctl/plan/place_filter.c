@@ -78,6 +78,8 @@ void filter_place(struct pairing *p)
 		words_add(&conditions, filter);
 	for (size_t i = 0; i < conditions.nr; i++)
 		place_condition(p, conditions.at[i]);
+	if (p->m->target.is_set)
+		p->event_filter = filter_and(p->event_filter, p->recipe->by_task);
 }
 
 /* Gives "begin" the columns that its part of the filter tests. */

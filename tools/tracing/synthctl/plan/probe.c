@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
+#include "plan/column_source.h"
 #include "plan/condition.h"
 #include "plan/plan.h"
 #include "plan/probe.h"
@@ -142,6 +143,8 @@ static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind
 		words_add(&words, "ret=$retval:s64");
 	for (size_t i = 1; i < words.nr; i++)
 		event_add_field(event, argument_field(words.at[i]));
+	if (kind->on_return && !strpbrk(spec, "="))
+		event->fields[0].type = RETURN_TYPE;
 	if (tfs_is_extended())
 		event->frame = frame_at(kind->on_return, places.word_size);
 	if (event->frame)

@@ -62,11 +62,13 @@ enum subject {
  * @clip: synthctl causes this event at the end of the run, to end each wait that still lasts
  * @subject: which task a sample belongs to
  * @task: the field of the start that names that task, or NULL for the current task
+ * @by_task: a filter for the starts that the current task itself causes, or NULL for all
  * @is_pair: the user gave its events, to "synthctl pair"
  * @ignores_command: COMMAND is not the target, and only decides how long the run lasts
  * @task_at_start: see &struct scope
  * @always_ends: each start has its end, or is cancelled, before its key is used again
  * @is_deadline: the start's time tells when the end is due, as that of a timer does
+ * @is_syscall: the waits are system calls, of which /proc knows the ones that have begun
  * @restarts: on a stock kernel, a start that a filter or the target leaves out still
  *	cancels the earlier start that has its key
  * @columns: the columns that the recipe defines; see @named in &struct scope
@@ -88,11 +90,13 @@ struct recipe {
 	struct edge clip;
 	enum subject subject;
 	const char *task;
+	const char *by_task;
 	bool is_pair;
 	bool ignores_command;
 	bool task_at_start;
 	bool always_ends;
 	bool is_deadline;
+	bool is_syscall;
 	bool restarts;
 	const struct column_source *columns;
 	const char *by;

@@ -6,6 +6,9 @@
 #define IS_TASK		"prev_pid != 0"
 #define LIVES_ON	"!(prev_state & 48)"
 
+/* In common_flags, 8 is an interrupt and 16 a softirq. */
+#define NOT_IN_INTERRUPT "!(common_flags & 24)"
+
 #define FROM_PREV	"pid=prev_pid comm=prev_comm prio=prev_prio"
 #define FROM_CENSUS	"common_pid=prev_pid common_cpu=task_cpu common_stacktrace=stack"
 
@@ -122,12 +125,13 @@ const struct recipe recipes[] = {
 	{
 		.name = "syscall",
 		.summary = "from the entry of a system call to its return",
-		.advice = "latency offcpu shows a call that was already waiting when the run began",
+		.advice = "latency offcpu shows where a task is stuck",
 		/* The pid will not do, since execve changes that of a second thread. */
 		.starts = { { "raw_syscalls:sys_enter", .identity = "task()" } },
 		.cancel = { "sched:sched_process_exit", .identity = "task()" },
 		.end = { "raw_syscalls:sys_exit", .identity = "task()" },
 		.always_ends = true,
+		.is_syscall = true,
 		.columns = system_call,
 		.by = "syscall",
 		.context = "syscall,pid,comm,ret",
@@ -170,6 +174,7 @@ const struct recipe recipes[] = {
 		.ignores_command = true,
 		.task_at_start = true,
 		.is_deadline = true,
+		.by_task = NOT_IN_INTERRUPT,
 		.columns = timer,
 		.by = "function",
 		.context = "function,cpu,pid",

@@ -10,8 +10,6 @@
 #include "run/open.h"
 #include "tracefs/files.h"
 
-#define MAX_LISTED 20
-
 struct wait {
 	uint64_t age;
 	struct json_object *variables;
@@ -168,13 +166,13 @@ void open_waits_add(const struct measurement *m, struct result *result, bool las
 	}
 	free(ended.at);
 	qsort(waits, nr, sizeof(*waits), oldest_first);
-	for (size_t i = 0; i < MIN(nr, MAX_LISTED); i++) {
+	for (size_t i = 0; i < MIN(nr, MAX_OPEN_WAITS); i++) {
 		struct tracked *open = result_add_open(result, waits[i].age);
 
 		for (size_t c = 0; c < about->columns.nr; c++)
 			save_variable(m, open, &about->columns.at[c],
 				      variable(waits[i].variables, about->columns.at[c].variable));
 	}
-	result->nr_open_more = nr - MIN(nr, MAX_LISTED);
+	result->nr_open_more = nr - MIN(nr, MAX_OPEN_WAITS);
 	json_object_put(line);
 }

@@ -5,6 +5,9 @@
 
 #include "plan/measure.h"
 
+/* A result lists this many, and counts the rest. */
+#define MAX_OPEN_WAITS 20
+
 void open_waits_add(const struct measurement *m, struct result *result, bool last);
 
 #endif /* RUN_OPEN_H */

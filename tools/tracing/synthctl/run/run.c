@@ -7,6 +7,7 @@
 
 #include "format/format.h"
 #include "format/writer.h"
+#include "run/blocked.h"
 #include "run/capture.h"
 #include "run/clock.h"
 #include "run/collect.h"
@@ -46,6 +47,7 @@ struct chore {
  * @m: what to do
  * @child: COMMAND
  * @collector: reads the tables
+ * @blocked: the calls that were waiting before the run; may be NULL
  * @writer: NULL in the live view
  * @threshold: NULL without --threshold
  * @capture: NULL without --capture
@@ -64,6 +66,7 @@ struct run {
 	struct measurement *m;
 	struct child child;
 	struct collector *collector;
+	struct blocked *blocked;
 	struct writer *writer;
 	struct threshold *threshold;
 	struct capture *capture;
@@ -186,6 +189,7 @@ static int start(struct run *run)
 	bool ends_with_tasks = (options->pids || options->tids) && !options->duration_ns &&
 			       !options->command;
 
+	run->blocked = blocked_find(run->m);
 	if (carry_out(run) || forget_setup(run))
 		return -1;
 	if (target->mark && target_scan(target) > rows_per_task(options))
@@ -275,6 +279,7 @@ static struct result *take_result(struct run *run, bool last)
 
 	whole = collect(run, COLLECT_HELPERS, last);
 	open_waits_add(run->m, collector_pending(run->collector), last);
+	blocked_add_open(run->blocked, collector_pending(run->collector));
 	if (last)
 		stop(run, &run->m->plan.clip);
 	end = now();
@@ -391,6 +396,7 @@ int measurement_run(struct measurement *m, bool live)
 		failed |= complain(capture_close(run.capture));
 	if (run.writer)
 		failed |= complain(writer_close(run.writer));
+	blocked_free(run.blocked);
 	collector_free(run.collector);
 	status = child_finish(&run.child);
 	return failed ? run.child.failure ?: EXIT_FAILURE : status;

@@ -50,6 +50,16 @@ static bool belongs(const struct target *target, pid_t tid)
 	return below && (!*below || *below == '/');
 }
 
+/* Is thread @tid of process @pid in the target now? COMMAND has no thread before it starts. */
+bool target_has(const struct target *target, pid_t pid, pid_t tid)
+{
+	autofree char *process = must_format("%d", pid), *thread = must_format("%d", tid);
+
+	if (words_have(&target->pids, process) || words_have(&target->tids, thread))
+		return true;
+	return !target->is_set || (target_changes(target) && belongs(target, tid));
+}
+
 /* Returns how many of its threads belong. */
 static size_t scan_process(const struct target *target, pid_t pid)
 {

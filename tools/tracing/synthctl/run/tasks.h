@@ -7,6 +7,7 @@
 
 size_t target_scan(const struct target *target);
 void target_print_scan(const struct target *target);
+bool target_has(const struct target *target, pid_t pid, pid_t tid);
 bool task_is_running(const char *id, bool whole_process);
 bool target_has_ended(const struct target *target);
 
