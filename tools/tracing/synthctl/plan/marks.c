@@ -139,7 +139,7 @@ void marks_plan(struct target *target, struct plan *plan, unsigned int rows)
 	plan_hist(plan, members);
 	plan_leave(&marks, (struct planned_hist){ event_find("sched:sched_process_exit"), "pid" });
 	planned_size_for_emitting(&fork, rows);
-	target_require(target, plan, &fork, "parent_pid");
+	planned_assign(plan, &fork, target->mark);
 	plan_join(&marks, fork, "child_pid");
 	plan_exec(&marks, rows);
 	plan_join(&marks, target->is_command ? first_exec() : own_call("kill", NULL), "pid");
