@@ -58,7 +58,10 @@ static inline struct hist_term *hist_new_term(struct hist_binder *binder, enum h
 
 struct hist_term *hist_bind_term(struct hist_binder *binder, const struct hist_node *node,
 				 enum hist_place place);
-struct hist_term *hist_bind_call(struct hist_binder *binder, const struct hist_node *node);
+int hist_bind_callee(struct hist_binder *binder, struct hist_term *term,
+		     const struct hist_node *node);
+int hist_bind_result(struct hist_binder *binder, struct hist_term *term,
+		     const struct hist_node *node);
 
 int hist_find_field(struct hist_pool *pool, struct trace_event_file *site, const char *name,
 		    struct hist_field *field);

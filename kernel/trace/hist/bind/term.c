@@ -98,6 +98,36 @@ static struct hist_term *bind_operator(struct hist_binder *binder, const struct 
 	return err ? ERR_PTR(err) : term;
 }
 
+/* Unlike an operator, a call does not consume a variable that is its whole argument. */
+static int bind_arguments(struct hist_binder *binder, struct hist_term *term,
+			  const struct hist_node *node)
+{
+	for (unsigned int i = 0; i < node->nr_args; i++) {
+		const struct hist_term *arg = hist_bind_term(binder, node->args[i],
+							     HIST_AS_OPERAND);
+
+		if (IS_ERR(arg))
+			return PTR_ERR(arg);
+		if (arg->type.class != HIST_NUMBER)
+			return hist_refuse(binder->error, node->args[i]->text,
+					   "Only a number can be an argument");
+		term->args[i] = arg;
+	}
+	return 0;
+}
+
+static struct hist_term *bind_call(struct hist_binder *binder, const struct hist_node *node)
+{
+	struct hist_term *term = hist_new_term(binder, HIST_CALL);
+	int err;
+
+	if (IS_ERR(term))
+		return term;
+	err = hist_bind_callee(binder, term, node) ?: bind_arguments(binder, term, node) ?:
+	      hist_bind_result(binder, term, node);
+	return err ? ERR_PTR(err) : term;
+}
+
 static struct hist_term *bind_reference(struct hist_binder *binder, const struct hist_node *node,
 					enum hist_place place)
 {
@@ -157,7 +187,7 @@ struct hist_term *hist_bind_term(struct hist_binder *binder, const struct hist_n
 	else if (node->kind == HIST_NODE_VAR)
 		term = bind_reference(binder, node, place);
 	else if (node->kind == HIST_NODE_CALL)
-		term = hist_bind_call(binder, node);
+		term = bind_call(binder, node);
 	else
 		term = bind_operator(binder, node);
 	if (!IS_ERR(term))
