@@ -119,14 +119,18 @@ local_timer() {
 }
 
 kinds_of_off_cpu() {
+	local spin=(taskset -c 1 workload spinner spin 200 6)
+
 	background taskset -c 1 workload rival spin 600000
 	background workload dormant naps 1 600000
-	measure latency offcpu --by comm,state -a -- taskset -c 1 workload spinner spin 200 6
 	if extended; then
-		agrees '$own.preempted > 5 and counted("comm"; "spinner") >= $own.preempted'
+		# By pid, as the spinner takes another name before it reads its own count.
+		measure latency offcpu --by pid,comm,state -a -- "${spin[@]}"
+		agrees '$own.preempted > 5 and counted("pid"; $own.pid) >= $own.preempted'
 		holds '[rows("comm"; "dormant") | select(.key.state == 1)] | length == 1'
 		return
 	fi
+	measure latency offcpu --by comm,state -a -- "${spin[@]}"
 	agrees '$own.preempted > 5 and counted("comm"; "spinner") + counted("comm"; "dormant") == 0'
 	holds '(.rows | length) > 0 and all(.rows[]; .key.state == 1 or .key.state == 2)'
 }
