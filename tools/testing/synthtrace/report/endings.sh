@@ -30,7 +30,8 @@ mkdir folder
 echo old >folder/out.json
 expect 'a single result goes to standard output' "$(rig measure 0 --json)" \
 	"$(cramped 1 measure 0 --json -o folder/out.json 2>errors)"
-expect 'and the old file stays, alone' 'out.json old' "$(ls -A folder) $(<folder/out.json)"
+expect 'and the old file stays, alone' 'out.json old File too large' \
+	"$(ls -A folder) $(<folder/out.json) $(grep -o 'File too large' errors)"
 expect 'CSV gets its header again' 'interval,start_ns' \
 	"$(cramped 1 measure 9 --format csv -o out.csv 2>/dev/null | sed -n '1s/,comm.*//p')"
 expect 'a page that waits for the end of the run is not lost either' '</html>' \

@@ -111,8 +111,8 @@ static uint64_t count_within(const struct dist *octaves, const struct bucket *ra
 	for (size_t i = 0; i < octaves->nr; i++) {
 		struct bucket octave = dist_bucket(octaves, i);
 
-		if (num_compare(octave.high, range->low) >= 0 &&
-		    num_compare(octave.high, range->high) <= 0)
+		/* A bar can start where the one below it ends, so only the ends tell them apart. */
+		if (!num_compare(octave.high, range->high))
 			count += octave.count;
 	}
 	return count;
