@@ -54,9 +54,12 @@ static void place_condition(struct pairing *p, const char *condition)
 	struct words fields = filter_fields(condition);
 	enum place place = ON_EVENT;
 
-	for (size_t i = 0; i < fields.nr; i++)
-		if (place_of_field(p, fields.at[i]) > place)
-			place = place_of_field(p, fields.at[i]);
+	for (size_t i = 0; i < fields.nr; i++) {
+		enum place needed = place_of_field(p, fields.at[i]);
+
+		if (needed > place)
+			place = needed;
+	}
 	/* The return of a call that was left out would take the start of its caller. */
 	if (p->nests && !p->ends[0].edge.identity)
 		place = ON_SAMPLE;

@@ -82,7 +82,7 @@ static char *symbol_name(uint64_t address)
 	static struct tep_handle *symbols;
 
 	if (!symbols) {
-		char *all = read_entry("/proc/kallsyms", '\0', "");
+		char *all = read_text("/proc/kallsyms");
 
 		symbols = must(tep_alloc());
 		tep_parse_kallsyms(symbols, all ?: "");
@@ -94,7 +94,7 @@ static char *symbol_name(uint64_t address)
 /* A line of /proc/kallsyms is ADDRESS TYPE NAME, and the type of a function is t or T. */
 static void symbols_visit(name_visitor visit, void *data)
 {
-	autofree char *all = read_entry("/proc/kallsyms", '\0', "");
+	autofree char *all = read_text("/proc/kallsyms");
 	char *rest = all;
 
 	for (char *line; (line = strsep(&rest, "\n"));) {
