@@ -10,8 +10,8 @@ endif
 include $(src)/sources.mk
 
 obj-y += $(hist-engine) $(hist-glue-common)
-obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o site.o)
-obj-y += $(addprefix glue/builtin/,snapshot.o synth.o trigger.o wakeup.o)
+obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o)
+obj-y += $(addprefix glue/builtin/,last_error.o site.o snapshot.o synth.o trigger.o)
 obj-y += $(addprefix glue/builtin/,functions.o instance.o opaque.o)
 obj-y += $(addprefix glue/builtin/,target.o target_file.o task_functions.o task_info.o)
 obj-$(CONFIG_BLOCK) += $(addprefix glue/builtin/,io.o io_table.o)

@@ -19,7 +19,7 @@ hist-engine += $(addprefix control/,clock.o command.o drain.o fold.o hist.o read
 hist-engine-debug := read/debug.o
 
 # The part of the glue that needs only the kernel's public headers and exported symbols.
-hist-glue-common := $(addprefix glue/common/,last_error.o scratch.o task.o unwind.o)
+hist-glue-common := $(addprefix glue/common/,reader.o scratch.o task.o unwind.o)
 
 # What the glue records of the scheduler, to say what kept a task from a CPU.
 hist-waits := $(addprefix waits/,blame.o history.o moves.o stay.o throttle.o)

@@ -6,10 +6,25 @@
  */
 #include <linux/export.h>
 #include <linux/stdarg.h>
+#include <linux/uaccess.h>
 
 #include "../hist/hook.h"
 #include "emit.h"
 #include "event.h"
+
+static void store_foreign_string(char *slot, unsigned long address)
+{
+	long copied;
+
+	if (IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE) && address < TASK_SIZE)
+		copied = strncpy_from_user_nofault(slot, (const void __user *)address,
+						   SYNTH_STRING_SLOT_SIZE);
+	else
+		copied = strncpy_from_kernel_nofault(slot, (const void *)address,
+						     SYNTH_STRING_SLOT_SIZE);
+	if (copied < 0)
+		strscpy_pad(slot, FAULT_STRING, SYNTH_STRING_SLOT_SIZE);
+}
 
 static bool is_enabled(struct trace_event_file *file)
 {
@@ -45,7 +60,7 @@ int synth_event_trace_array(struct trace_event_file *file, u64 *vals, unsigned i
 		return 0;
 	if (n_vals != def->nr_fields || !synth_measure(&values, def, vals))
 		return -EINVAL;
-	values.foreign = true;
+	values.copy_foreign = store_foreign_string;
 
 	scoped_guard(preempt_notrace) {
 		if (synth_perf_listens(call))
@@ -146,7 +161,10 @@ static int synth_set_field(struct synth_event_trace_state *state, unsigned int i
 
 	if (index >= def->nr_fields || (field->kind == SYNTH_STRING && !val))
 		return -EINVAL;
-	synth_store(state->entry, field, val);
+	if (field->kind == SYNTH_NUMBER)
+		*(u64 *)((void *)state->entry + field->offset) = synth_number_slot(field, val);
+	else
+		store_foreign_string((void *)state->entry + field->offset, val);
 	return 0;
 }
 

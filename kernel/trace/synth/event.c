@@ -7,6 +7,8 @@
 #include "event.h"
 
 static_assert(sizeof(struct trace_entry) == SYNTH_HEADER_SIZE);
+static_assert(SYNTH_STRING_SLOT_SIZE == MAX_FILTER_STR_VAL);
+static_assert(SYNTH_MAX_FRAMES == HIST_STACKTRACE_DEPTH);
 
 /**
  * synth_def_of - get the definition behind an event

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lays the values of a synthetic event out in a record. Safe in any context. */
+#include <linux/kernel.h>
 #include <linux/limits.h>
-#include <linux/uaccess.h>
+#include <linux/minmax.h>
 
-#include "../trace.h"
 #include "record.h"
-
-static_assert(SYNTH_STRING_SLOT_SIZE == MAX_FILTER_STR_VAL);
 
 static const void *pointer_in(u64 arg)
 {
@@ -21,7 +19,7 @@ static unsigned int dynamic_length(const struct synth_def_field *field, u64 arg)
 		return strnlen(pointer_in(arg), PATH_MAX - 1) + 1;
 	if (!stack)
 		return sizeof(*stack);
-	return (1 + min_t(unsigned long, stack[0], HIST_STACKTRACE_DEPTH)) * sizeof(*stack);
+	return (1 + min_t(unsigned long, stack[0], SYNTH_MAX_FRAMES)) * sizeof(*stack);
 }
 
 /* Where a dynamic field's data goes in a record that so far ends at @end. */
@@ -52,46 +50,15 @@ bool synth_measure(struct synth_values *values, const struct synth_def *def, con
 	}
 	values->def = def;
 	values->args = args;
-	values->foreign = false;
+	values->copy_foreign = NULL;
 	values->size = ALIGN(end, SYNTH_SLOT_SIZE);
 	return values->size <= U16_MAX;
-}
-
-static void store_foreign_string(char *slot, unsigned long address)
-{
-	long copied;
-
-	if (IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE) && address < TASK_SIZE)
-		copied = strncpy_from_user_nofault(slot, (const void __user *)address,
-						   SYNTH_STRING_SLOT_SIZE);
-	else
-		copied = strncpy_from_kernel_nofault(slot, (const void *)address,
-						     SYNTH_STRING_SLOT_SIZE);
-	if (copied < 0)
-		strscpy_pad(slot, FAULT_STRING, SYNTH_STRING_SLOT_SIZE);
-}
-
-/**
- * synth_store - set a number or a fixed string
- * @record: cleared by synth_clear()
- * @field: the field
- * @arg: its argument. A string's pointer may be bad, or lead into user space.
- */
-void synth_store(void *record, const struct synth_def_field *field, u64 arg)
-{
-	if (field->kind == SYNTH_NUMBER)
-		*(u64 *)(record + field->offset) = synth_number_slot(field, arg);
-	else
-		store_foreign_string(record + field->offset, arg);
 }
 
 static void store_dynamic(void *record, const struct synth_def_field *field, u64 arg,
 			  unsigned int offset, unsigned int length)
 {
-	struct trace_dynamic_info *where = record + field->offset;
-
-	where->offset = offset;
-	where->len = length;
+	*(u32 *)(record + field->offset) = length << 16 | offset;
 	if (field->kind == SYNTH_DYN_STRING) {
 		memcpy(record + offset, pointer_in(arg), length - 1);
 		return;
@@ -121,12 +88,14 @@ void synth_fill(void *record, const struct synth_values *values)
 			end = dynamic_offset(field, end);
 			store_dynamic(record, field, arg, end, values->lengths[i]);
 			end += values->lengths[i];
-		} else if (field->kind == SYNTH_STRING && !values->foreign) {
+		} else if (field->kind == SYNTH_NUMBER) {
+			*(u64 *)(record + field->offset) = synth_number_slot(field, arg);
+		} else if (values->copy_foreign) {
+			values->copy_foreign(record + field->offset, arg);
+		} else {
 			/* A char[N] field of an event may be full, with no NUL. */
 			strscpy(record + field->offset, pointer_in(arg),
 				min(field->size + 1, SYNTH_STRING_SLOT_SIZE));
-		} else {
-			synth_store(record, field, arg);
 		}
 	}
 }

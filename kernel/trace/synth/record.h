@@ -16,8 +16,8 @@
  * @def: the event's definition
  * @args: one argument for each field, in the form that synth_emit() takes
  * @size: the size of the record, which is a multiple of %SYNTH_SLOT_SIZE
- * @foreign: whether the pointer to a fixed string may be bad, or lead into user space.
- *	synth_measure() clears this, and the caller may set it afterwards.
+ * @copy_foreign: copies a fixed string whose pointer may be bad, or lead into user space.
+ *	synth_measure() sets this to NULL, and the caller may set it afterwards.
  * @lengths: the length of the data of each dynamic field. They are measured only once, so a
  *	string that grows in the meantime cannot overrun the record.
  */
@@ -25,13 +25,12 @@ struct synth_values {
 	const struct synth_def *def;
 	const u64 *args;
 	unsigned int size;
-	bool foreign;
+	void (*copy_foreign)(char *slot, unsigned long address);
 	u16 lengths[SYNTH_MAX_FIELDS];
 };
 
 bool synth_measure(struct synth_values *values, const struct synth_def *def, const u64 *args);
 void synth_fill(void *record, const struct synth_values *values);
-void synth_store(void *record, const struct synth_def_field *field, u64 arg);
 
 /* Returns the content of a number's slot: the number in its first bytes, and then zeroes. */
 static inline u64 synth_number_slot(const struct synth_def_field *field, u64 number)

@@ -29,7 +29,7 @@
  */
 struct hist_binder {
 	struct hist_spec *spec;
-	struct trace_event_file *site;
+	struct hist_site *site;
 	struct hist_error *error;
 	bool adds, is_field_hist;
 	unsigned int nr_reads, nr_made;
@@ -63,18 +63,18 @@ int hist_bind_callee(struct hist_binder *binder, struct hist_term *term,
 int hist_bind_result(struct hist_binder *binder, struct hist_term *term,
 		     const struct hist_node *node);
 
-int hist_find_field(struct hist_pool *pool, struct trace_event_file *site, const char *name,
+int hist_find_field(struct hist_pool *pool, struct hist_site *site, const char *name,
 		    struct hist_field *field);
 struct hist_term *hist_bind_field(struct hist_binder *binder, const struct hist_node *node,
 				  enum hist_place place);
 int hist_bind_modifier(struct hist_binder *binder, struct hist_term *term,
 		       const struct hist_node *node, enum hist_place place);
 
-struct hist *hist_find_owner(struct trace_event_file *site, const char *name);
+struct hist *hist_find_owner(struct hist_site *site, const char *name);
 int hist_own_var(const struct hist_binder *binder, const struct hist_node *node);
 struct hist_term *hist_bind_var(struct hist_binder *binder, const struct hist_node *node,
-				struct trace_event_file *preferred, const char *blamed);
-struct hist_term *hist_bind_matched_field(struct hist_binder *binder, struct trace_event_file *site,
+				struct hist_site *preferred, const char *blamed);
+struct hist_term *hist_bind_matched_field(struct hist_binder *binder, struct hist_site *site,
 					  const char *name);
 int hist_link_field_hists(struct hist_binder *binder);
 

@@ -51,7 +51,7 @@ static bool find_in(const struct hist_field *fields, size_t count, const char *n
  *
  * Return: 0; -ENOENT; or -EOPNOTSUPP if it is neither a number, a string nor a stack.
  */
-int hist_find_field(struct hist_pool *pool, struct trace_event_file *site, const char *name,
+int hist_find_field(struct hist_pool *pool, struct hist_site *site, const char *name,
 		    struct hist_field *field)
 {
 	int err;

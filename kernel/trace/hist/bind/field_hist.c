@@ -20,7 +20,7 @@ static bool have_like_keys(const struct hist_spec *a, const struct hist_spec *b)
 /* The start that is really paired with; failing that, any with the reader's kind of key */
 static void find_keys_from(const struct hist_spec *spec, struct hist_source *field_hist)
 {
-	struct trace_event_file *site = field_hist->site;
+	struct hist_site *site = field_hist->site;
 	const struct hist_source *source;
 	struct hist_trigger *trigger;
 

@@ -11,7 +11,7 @@
  *
  * Return: the histogram that has it, or NULL.
  */
-struct hist *hist_find_owner(struct trace_event_file *site, const char *name)
+struct hist *hist_find_owner(struct hist_site *site, const char *name)
 {
 	struct hist_trigger *trigger;
 
@@ -50,7 +50,7 @@ static bool is_unique(struct hist **found, struct hist *candidate)
 static bool search_matched(const struct hist_binder *binder, const char *name, struct hist **found)
 {
 	for (unsigned int i = 0; i < binder->spec->syntax.nr_actions; i++) {
-		struct trace_event_file *site = binder->spec->actions[i].matched;
+		struct hist_site *site = binder->spec->actions[i].matched;
 
 		if (site && !is_unique(found, hist_find_owner(site, name)))
 			return false;
@@ -76,7 +76,7 @@ static bool search_instance(const struct hist_binder *binder, const char *name, 
 }
 
 static struct hist *find_foreign(struct hist_binder *binder, const struct hist_node *node,
-				 struct trace_event_file *site, const char *blamed)
+				 struct hist_site *site, const char *blamed)
 {
 	struct hist *found = NULL;
 
@@ -126,7 +126,7 @@ static int add_read(struct hist_binder *binder, struct hist_term *term, struct h
  * Return: its term, or an ERR_PTR().
  */
 struct hist_term *hist_bind_var(struct hist_binder *binder, const struct hist_node *node,
-				struct trace_event_file *preferred, const char *blamed)
+				struct hist_site *preferred, const char *blamed)
 {
 	int own = hist_own_var(binder, node);
 	struct hist_term *term = hist_new_term(binder, own < 0 ? HIST_READ_VAR : HIST_OWN_VAR);
@@ -163,7 +163,7 @@ struct hist_term *hist_bind_var(struct hist_binder *binder, const struct hist_no
  *
  * Return: its term, or an ERR_PTR().
  */
-struct hist_term *hist_bind_matched_field(struct hist_binder *binder, struct trace_event_file *site,
+struct hist_term *hist_bind_matched_field(struct hist_binder *binder, struct hist_site *site,
 					  const char *name)
 {
 	struct hist_term *term = hist_new_term(binder, HIST_READ_VAR);

@@ -191,7 +191,7 @@ static int compile_actions(struct hist_compiler *compiler)
  *
  * Return: 0 or a negative errno.
  */
-int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
+int hist_compile(struct hist_program *program, struct hist *hist, struct hist_site *site,
 		 struct hist_pool *pool, struct hist_error *error)
 {
 	struct hist_compiler compiler = { program, hist->spec, site, pool };

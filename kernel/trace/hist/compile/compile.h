@@ -5,7 +5,7 @@
 
 #include "../core/program.h"
 
-int hist_compile(struct hist_program *program, struct hist *hist, struct trace_event_file *site,
+int hist_compile(struct hist_program *program, struct hist *hist, struct hist_site *site,
 		 struct hist_pool *pool, struct hist_error *error);
 void hist_release_calls(const struct hist_program *program);
 

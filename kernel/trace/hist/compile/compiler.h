@@ -30,7 +30,7 @@ struct hist_step_list {
 struct hist_compiler {
 	struct hist_program *program;
 	const struct hist_spec *spec;
-	struct trace_event_file *site;
+	struct hist_site *site;
 	struct hist_pool *pool;
 	const char *missing, *refusing;
 	int refusal;

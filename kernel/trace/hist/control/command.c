@@ -36,8 +36,8 @@ static int unless_starved(struct request *request, int err)
 
 enum purpose { AS_WRITTEN, TO_REMOVE, AS_FIELD_HIST };
 
-static int open_request(struct request *request, struct trace_event_file *site,
-			enum purpose purpose, struct hist_error *error)
+static int open_request(struct request *request, struct hist_site *site, enum purpose purpose,
+			struct hist_error *error)
 {
 	struct hist_spec *spec = hist_spec_create();
 	struct hist_trigger *trigger;
@@ -83,7 +83,7 @@ static bool same_text(const char *a, const char *b)
 
 static struct hist_trigger *find_meant(const struct request *request, const char *name)
 {
-	struct trace_event_file *site = request->trigger->site;
+	struct hist_site *site = request->trigger->site;
 	const struct hist_spec *spec = request->spec;
 	struct hist_trigger *trigger;
 
@@ -97,7 +97,7 @@ static struct hist_trigger *find_meant(const struct request *request, const char
 }
 
 /* This finds a trigger even if its names have come to mean something else. */
-static struct hist_trigger *find_read_back(struct trace_event_file *site, const char *command)
+static struct hist_trigger *find_read_back(struct hist_site *site, const char *command)
 {
 	struct hist_trigger *trigger;
 
@@ -142,7 +142,7 @@ static struct hist_trigger *attach(struct request *request, struct hist *hist)
 	return trigger;
 }
 
-static struct hist *make_field_hist(struct request *request, struct trace_event_file *site)
+static struct hist *make_field_hist(struct request *request, struct hist_site *site)
 {
 	struct hist_trigger *trigger;
 
@@ -276,7 +276,7 @@ static int remove_meant(const struct request *request)
  *
  * Return: 0; or a negative errno, and then nothing has changed.
  */
-int hist_command(struct trace_event_file *site, bool remove, struct hist_error *error)
+int hist_command(struct hist_site *site, bool remove, struct hist_error *error)
 {
 	struct hist_trigger *trigger = remove ? find_read_back(site, error->command) : NULL;
 	struct request request;
@@ -300,7 +300,7 @@ int hist_command(struct trace_event_file *site, bool remove, struct hist_error *
  * hist_remove_all - remove the histograms of an event, unless any of them is read
  * @site: the event
  */
-void hist_remove_all(struct trace_event_file *site)
+void hist_remove_all(struct hist_site *site)
 {
 	struct hist_trigger *trigger, *next;
 

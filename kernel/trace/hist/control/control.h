@@ -9,14 +9,13 @@
 #include "../core/hist.h"
 
 /* hist.c */
-struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
-			 struct hist_error *error);
+struct hist *hist_create(struct hist_spec *spec, struct hist_site *site, struct hist_error *error);
 void hist_free_unused(void);
 int hist_clear(struct hist *hist, struct hist_error *error);
 struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fresh);
 
 /* trigger.c */
-struct hist_trigger *hist_trigger_create(struct trace_event_file *site, const char *filter,
+struct hist_trigger *hist_trigger_create(struct hist_site *site, const char *filter,
 					 struct hist_error *error);
 int hist_trigger_attach(struct hist_trigger *trigger, struct hist *hist, struct hist_error *error);
 void hist_trigger_remove(struct hist_trigger *trigger);
@@ -27,13 +26,13 @@ int hist_clock_check(struct hist *hist, struct hist_error *error);
 void hist_clock_share(struct hist *newest);
 
 /* command.c */
-int hist_command(struct trace_event_file *site, bool remove, struct hist_error *error);
-void hist_remove_all(struct trace_event_file *site);
+int hist_command(struct hist_site *site, bool remove, struct hist_error *error);
+void hist_remove_all(struct hist_site *site);
 
 /* drain.c */
-int hist_drain_begin(struct trace_event_file *site);
-void hist_drain_finish(struct trace_event_file *site);
-void hist_drain_undo(struct trace_event_file *site);
+int hist_drain_begin(struct hist_site *site);
+void hist_drain_finish(struct hist_site *site);
+void hist_drain_undo(struct hist_site *site);
 
 /* fold.c */
 void hist_fold(const struct hist_spec *spec, struct hist_tally *into,
@@ -47,8 +46,8 @@ enum hist_reading {
 	HIST_READ_STARTS,
 };
 
-int hist_read_site(struct trace_event_file *site, struct list_head *copies, enum hist_reading what);
+int hist_read_site(struct hist_site *site, struct list_head *copies, enum hist_reading what);
 void hist_free_copies(struct list_head *copies);
-u64 hist_read_hits(struct trace_event_file *site, bool present);
+u64 hist_read_hits(struct hist_site *site, bool present);
 
 #endif /* _HIST_CONTROL_H */

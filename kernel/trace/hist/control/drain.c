@@ -13,7 +13,7 @@
 #include "control.h"
 
 /* A named histogram may have several triggers on one event, so @step may see it twice. */
-static void visit_hists(struct trace_event_file *site, void (*step)(struct hist *hist))
+static void visit_hists(struct hist_site *site, void (*step)(struct hist *hist))
 {
 	struct hist_trigger *trigger;
 
@@ -47,7 +47,7 @@ static void retire(struct hist *hist)
  *
  * Return: 0; or -ENOMEM, and nothing has changed.
  */
-int hist_drain_begin(struct trace_event_file *site)
+int hist_drain_begin(struct hist_site *site)
 {
 	struct hist_trigger *trigger;
 
@@ -84,7 +84,7 @@ static void finish(struct hist *hist)
  * hist_drain_finish - forget what a drain has reported
  * @site: the event
  */
-void hist_drain_finish(struct trace_event_file *site)
+void hist_drain_finish(struct hist_site *site)
 {
 	visit_hists(site, finish);
 	hist_wake_readers();
@@ -114,7 +114,7 @@ static void add_latecomers(struct hist *hist)
  * The old tallies go back, and get the events that were counted meanwhile. This needs no
  * memory, and so cannot fail.
  */
-void hist_drain_undo(struct trace_event_file *site)
+void hist_drain_undo(struct hist_site *site)
 {
 	visit_hists(site, put_back);
 	hist_sync();

@@ -115,8 +115,7 @@ static void release(struct hist *hist)
  *
  * Return: the histogram, or an ERR_PTR().
  */
-struct hist *hist_create(struct hist_spec *spec, struct trace_event_file *site,
-			 struct hist_error *error)
+struct hist *hist_create(struct hist_spec *spec, struct hist_site *site, struct hist_error *error)
 {
 	struct hist *hist = kzalloc(sizeof(*hist), GFP_KERNEL);
 	int err;

@@ -34,7 +34,7 @@ static struct hist_copy *take_copy(const struct hist_trigger *trigger, enum hist
  *
  * Return: 0; or -ENOMEM, and then the list is empty and nothing has been drained.
  */
-int hist_read_site(struct trace_event_file *site, struct list_head *copies, enum hist_reading what)
+int hist_read_site(struct hist_site *site, struct list_head *copies, enum hist_reading what)
 {
 	bool drains = what == HIST_DRAIN_ROWS;
 	struct hist_trigger *trigger;
@@ -77,7 +77,7 @@ void hist_free_copies(struct list_head *copies)
  *
  * Return: the sum.
  */
-u64 hist_read_hits(struct trace_event_file *site, bool present)
+u64 hist_read_hits(struct hist_site *site, bool present)
 {
 	struct hist_trigger *trigger;
 	u64 hits = 0;

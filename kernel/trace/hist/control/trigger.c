@@ -15,7 +15,7 @@
  *
  * Return: the trigger, or an ERR_PTR().
  */
-struct hist_trigger *hist_trigger_create(struct trace_event_file *site, const char *filter,
+struct hist_trigger *hist_trigger_create(struct hist_site *site, const char *filter,
 					 struct hist_error *error)
 {
 	struct hist_trigger *trigger = kzalloc(sizeof(*trigger), GFP_KERNEL);

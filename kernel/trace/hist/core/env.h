@@ -17,18 +17,17 @@
 #include "../spec/spec.h"
 #include "function.h"
 
+struct hist_instance;
 struct hist_trigger;
-struct trace_array;
 
 /*
  * These look up sites and their fields. hist_site_find() searches the instance of @near. The
  * caller holds the lock of commands, which all commands run under.
  */
-int hist_site_field(struct trace_event_file *site, const char *name, struct hist_field *field);
-struct trace_event_file *hist_site_find(struct trace_event_file *near, const char *system,
-					const char *event);
-bool hist_site_is(struct trace_event_file *site, const char *system, const char *event);
-struct trace_array *hist_site_instance(struct trace_event_file *site);
+int hist_site_field(struct hist_site *site, const char *name, struct hist_field *field);
+struct hist_site *hist_site_find(struct hist_site *near, const char *system, const char *event);
+bool hist_site_is(struct hist_site *site, const char *system, const char *event);
+struct hist_instance *hist_site_instance(struct hist_site *site);
 
 /* Finds a synthetic event, or returns NULL. It cannot be removed until it is put. */
 struct synth_def *hist_synth_get(const char *name);
@@ -50,12 +49,12 @@ void hist_sync(void);
 /* Wakes the tasks that wait in poll() on a hist file. This works in any context. */
 void hist_wake_readers(void);
 
-/* Returns the trace clock @name or NULL, and tells in @in_ns whether it counts nanoseconds. */
 /* Returns the function of this name, or NULL if there is none. */
 const struct hist_function *hist_function_find(const char *name);
 
+/* Returns the trace clock @name or NULL, and tells in @in_ns whether it counts nanoseconds. */
 hist_clock_t hist_clock_find(const char *name, bool *in_ns);
-void hist_instance_set_clock(struct trace_array *instance, const char *name);
+void hist_instance_set_clock(struct hist_instance *instance, const char *name);
 /* A histogram's instance cannot be removed between these two calls. */
 void hist_instance_hold(struct hist *hist);
 void hist_instance_release(struct hist *hist);

@@ -8,7 +8,7 @@
 
 #include "../spec/spec.h"
 
-struct trace_array;
+struct hist_instance;
 
 /* The usual types of a result */
 #define HIST_TYPE_U64	{ "u64", HIST_NUMBER, sizeof(u64) }
@@ -32,7 +32,7 @@ struct hist_function {
 	const char *name;
 	unsigned int nr_args;
 	struct hist_type type;
-	void *(*get)(struct trace_array *instance);
+	void *(*get)(struct hist_instance *instance);
 	void (*put)(void *state);
 	void (*call)(void *state, const u64 *args, u64 *result);
 };

@@ -14,7 +14,7 @@
 
 #include "program.h"
 
-struct trace_array;
+struct hist_instance;
 
 /**
  * struct hist - a histogram
@@ -45,7 +45,7 @@ struct hist {
 	struct list_head node;
 	unsigned int triggers, readers;
 	bool is_field_hist, linked;
-	struct trace_array *instance;
+	struct hist_instance *instance;
 	struct list_head hold;
 	u64 *peak;
 	struct hist_tally *retired, *spare;
@@ -63,7 +63,7 @@ struct hist {
  */
 struct hist_trigger {
 	struct hist_program program;
-	struct trace_event_file *site;
+	struct hist_site *site;
 	const char *filter;
 	void *glue;
 	struct list_head node;
@@ -73,8 +73,7 @@ struct hist_trigger {
 /* These list all histograms and all attached triggers, oldest first. */
 extern struct list_head hist_all, hist_triggers;
 
-static inline struct hist_trigger *hist_find_on(struct trace_event_file *site,
-						struct list_head *from)
+static inline struct hist_trigger *hist_find_on(struct hist_site *site, struct list_head *from)
 {
 	for (; from != &hist_triggers; from = from->next) {
 		struct hist_trigger *trigger = list_entry(from, struct hist_trigger, node);
@@ -86,7 +85,7 @@ static inline struct hist_trigger *hist_find_on(struct trace_event_file *site,
 }
 
 /* These two iterate over the triggers of one event. They return NULL after the last. */
-static inline struct hist_trigger *hist_first_on(struct trace_event_file *site)
+static inline struct hist_trigger *hist_first_on(struct hist_site *site)
 {
 	return hist_find_on(site, hist_triggers.next);
 }

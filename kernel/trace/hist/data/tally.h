@@ -31,6 +31,8 @@ enum hist_loss {
 	HIST_EVICTED,
 	/* Handling the event ran into a limit of nesting or size. */
 	HIST_TOO_DEEP,
+	/* The event happened, but the glue's source of events did not deliver it. */
+	HIST_MISSED,
 	/*
 	 * A start was given up after an end had read it, though another end could have read
 	 * it again. Only the user knows whether that is a loss.
@@ -100,7 +102,7 @@ static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *ta
 static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss, u64 count)
 {
 	local64_add(count, &hist_cpu_of(tally, smp_processor_id())->lost[loss]);
-	if (loss == HIST_TOO_DEEP && count)
+	if ((loss == HIST_TOO_DEEP || loss == HIST_MISSED) && count)
 		hist_nest_void_all();
 }
 

@@ -131,6 +131,8 @@ static void put_head(struct seq_file *m, const struct hist_copy *copy)
 	for (enum hist_loss loss = 0; loss < ARRAY_SIZE(loss_names); loss++)
 		seq_printf(m, "%s\"%s\": %llu", loss ? ", " : ", \"lost\": {", loss_names[loss],
 			   copy->lost[loss]);
+	if (copy->lost[HIST_MISSED])
+		seq_printf(m, ", \"missed\": %llu", copy->lost[HIST_MISSED]);
 	seq_puts(m, "}, \"rows\": [");
 }
 

@@ -226,6 +226,8 @@ static void print_foot(struct seq_file *m, const struct hist_copy *copy)
 	seq_printf(m, "\nTotals:\n    Hits: %llu\n", copy->hits);
 	seq_printf(m, "    Entries: %u\n", copy->entries);
 	seq_printf(m, "    Dropped: %llu\n", copy->lost[HIST_DROPPED]);
+	if (copy->lost[HIST_MISSED])
+		seq_printf(m, "    Missed: %llu\n", copy->lost[HIST_MISSED]);
 }
 
 const struct hist_format hist_text = { "\n\n", hist_copy_sort, print_head, print_row, print_foot };

@@ -18,9 +18,9 @@
 
 struct hist;
 struct hist_function;
+struct hist_site;
 struct hist_trigger;
 struct synth_def;
-struct trace_event_file;
 
 #define HIST_COMM_SIZE 16
 
@@ -151,7 +151,7 @@ struct hist_source {
 	struct hist *hist;
 	u16 needs, consumes;
 	const struct hist_source *paired_with;
-	struct trace_event_file *site;
+	struct hist_site *site;
 	const char *field;
 	const struct hist_trigger *keys_from;
 };
@@ -167,7 +167,7 @@ struct hist_source {
 struct hist_action {
 	const struct hist_action_syntax *syntax;
 	const struct hist_term *subject;
-	struct trace_event_file *matched;
+	struct hist_site *matched;
 	struct synth_def *synth;
 	const struct hist_term **params;
 };

@@ -37,7 +37,7 @@ static void a_call_is_a_key_or_a_value(void **state)
 
 static void a_call_is_passed_to_a_synthetic_event(void **state)
 {
-	struct trace_event_file *out = world_define("out char who[16]; u64 n; char kept[16]");
+	struct hist_site *out = world_define("out char who[16]; u64 n; char kept[16]");
 
 	command(out, "hist:keys=who,n,kept");
 	command(start, "hist:keys=key:a=u,n=name(v)");
@@ -149,7 +149,7 @@ static void an_event_must_pass_every_guard(void **state)
 	assert_int_equal(world_calls, 4);
 }
 
-static void assert_nothing_lost(struct trace_event_file *site)
+static void assert_nothing_lost(struct hist_site *site)
 {
 	look(site);
 	assert_int_equal(number("/lost/dropped") + number("/lost/unmatched") +
@@ -174,7 +174,7 @@ static void a_start_that_is_turned_away_forgets_the_one_before(void **state)
 
 static void an_end_that_is_turned_away_does_nothing(void **state)
 {
-	struct trace_event_file *out = world_define("out u64 x; u64 lent");
+	struct hist_site *out = world_define("out u64 x; u64 lent");
 
 	command(out, "hist:keys=x,lent");
 	command(start, "hist:keys=key:a=u:only(u)");

@@ -77,7 +77,7 @@ static void onmax_keeps_the_fields_of_the_greatest(void **state)
 
 static void onchange_acts_on_each_change(void **state)
 {
-	struct trace_event_file *changed = world_define("changed u64 to");
+	struct hist_site *changed = world_define("changed u64 to");
 	const u64 values[] = { 0, 4, 4, 2, 2, 4 };
 
 	command(changed, "hist:keys=to");

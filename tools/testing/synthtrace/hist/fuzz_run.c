@@ -51,7 +51,7 @@ static void check_json(char *text)
 	free(text);
 }
 
-static void command(struct trace_event_file *site, bool remove, const char *text)
+static void command(struct hist_site *site, bool remove, const char *text)
 {
 	char *before = world_triggers(), *after, *line;
 	size_t blocks = shim_heap.blocks;
@@ -105,7 +105,7 @@ static void remove_by_read_back(const struct hist_trigger *trigger)
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
-	struct trace_event_file *sites[] = {
+	struct hist_site *sites[] = {
 		start, end, other,
 		world_define("one u64 u"),
 		world_define("two s64 s; char comm[16]"),

@@ -149,7 +149,7 @@ static void start_or_end(void)
 	fire(start, .key = key, .u = mark, .v = mark);
 }
 
-static struct trace_event_file *pair;
+static struct hist_site *pair;
 static struct losses {
 	u64 pairs, unmatched, overwritten, evicted;
 } seen;

@@ -163,7 +163,7 @@ static void strings_of_every_length_have_one_row_each(void **state)
 
 static void strings_of_every_length_pair_and_pass_on(void **state)
 {
-	struct trace_event_file *synthetic = world_define("both char name[]");
+	struct hist_site *synthetic = world_define("both char name[]");
 	struct sample event = {};
 
 	command(synthetic, "hist:keys=name:sort=name");

@@ -149,7 +149,7 @@ static void a_start_that_lacks_a_variable_leaves_a_gap(void **state)
 /* The event "loop" emits itself until the chain is too long, and each link is a start. */
 static void a_start_that_is_never_emitted_gives_no_wrong_pair(void **state)
 {
-	struct trace_event_file *loop = world_define("loop u64 key; u64 u");
+	struct hist_site *loop = world_define("loop u64 key; u64 u");
 
 	command(loop, "hist:keys=key:a=u,next=u+1:nest:onmatch(synthetic.loop).loop(key,$next)");
 	command(start, "hist:keys=key:onmatch(test.start).loop(key,u)");

@@ -18,7 +18,7 @@ static char *everything(void)
 }
 
 /* Ends with the command carried out. */
-static void fail_in_turn(struct trace_event_file *site, const char *line)
+static void fail_in_turn(struct hist_site *site, const char *line)
 {
 	char *before = everything();
 
@@ -193,7 +193,7 @@ static void check_failed_drains(const char *flag)
 	for (size_t nth = 1; !text; nth++) {
 		char *shown, *wanted;
 
-		for (struct trace_event_file *site = start; site <= end; site++) {
+		for (struct hist_site *site = start; site <= end; site++) {
 			command(site, "hist:keys=key,wide:vals=%s:x=u,y=s:sort=key:size=128%s:%s",
 				"u,u.avg,s.avg,s.min,s.dist,u.p50", flag,
 				"onmax($x).save(s):onmax($y).one(u)");

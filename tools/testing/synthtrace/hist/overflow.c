@@ -46,7 +46,7 @@ static void keys_without_room_go_to_the_other_row(void **state)
 
 static void the_other_row_has_a_maximum_but_no_changes(void **state)
 {
-	struct trace_event_file *changed = world_define("changed u64 x");
+	struct hist_site *changed = world_define("changed u64 x");
 
 	command(changed, "hist:keys=x");
 	command(start, "hist:keys=key,common_pid.execname:x=u:other:size=128:%s",

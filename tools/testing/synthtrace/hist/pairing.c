@@ -3,9 +3,9 @@
 #include "rig.h"
 
 /* Gives the event that each pair emits, with the u of its start less that of its end. */
-static struct trace_event_file *add_pair(unsigned int rows)
+static struct hist_site *add_pair(unsigned int rows)
 {
-	struct trace_event_file *pair = world_define("pair u64 gap");
+	struct hist_site *pair = world_define("pair u64 gap");
 
 	command(pair, "hist:keys=gap");
 	command(start, "hist:keys=key:a=u:size=%u", rows);
@@ -14,7 +14,7 @@ static struct trace_event_file *add_pair(unsigned int rows)
 }
 
 /* Each end gave the u of the start that it should get. */
-static u64 right_pairs(struct trace_event_file *pair)
+static u64 right_pairs(struct hist_site *pair)
 {
 	look(pair);
 	assert_int_equal(number("/entries"), 1);
@@ -25,7 +25,7 @@ static u64 right_pairs(struct trace_event_file *pair)
 static void a_million_fresh_keys_all_pair_in_constant_memory(void **state)
 {
 	const u64 pairs = 1000000, in_flight = 500;
-	struct trace_event_file *pair = add_pair(HIST_DEFAULT_ROWS);
+	struct hist_site *pair = add_pair(HIST_DEFAULT_ROWS);
 	size_t allocations = shim_heap.calls;
 
 	for (u64 i = 0; i < pairs + in_flight; i++) {
@@ -45,7 +45,7 @@ static void a_million_fresh_keys_all_pair_in_constant_memory(void **state)
 static void starts_that_never_end_give_way(void **state)
 {
 	const u64 rounds = 100000;
-	struct trace_event_file *pair = add_pair(HIST_DEFAULT_ROWS);
+	struct hist_site *pair = add_pair(HIST_DEFAULT_ROWS);
 
 	for (u64 i = 0; i < rounds; i++) {
 		fire(start, .key = 2 * i, .u = i);
@@ -75,7 +75,7 @@ static void collect_losses(struct ledger *ledger)
 /* The model's store has no limit. While none is evicted, the engine must do as it does. */
 static void check_random_walk(u64 keys, bool fits)
 {
-	struct trace_event_file *pair = add_pair(HIST_MIN_ROWS);
+	struct hist_site *pair = add_pair(HIST_MIN_ROWS);
 	u64 *waiting = calloc(keys, sizeof(*waiting)), pairs;
 	struct ledger model = {}, engine = {};
 
@@ -181,7 +181,7 @@ static void a_start_that_gives_way_between_its_readers_is_displaced(void **state
 
 static void a_lent_field_goes_with_its_start(void **state)
 {
-	struct trace_event_file *pair = world_define("pair u64 a; u64 lent");
+	struct hist_site *pair = world_define("pair u64 a; u64 lent");
 	const u64 starts = 20000;
 
 	command(pair, "hist:keys=a-lent");
@@ -199,7 +199,7 @@ static void a_lent_field_goes_with_its_start(void **state)
 
 static void a_drain_keeps_starts_and_clear_forgets_them(void **state)
 {
-	struct trace_event_file *pair = add_pair(HIST_MIN_ROWS);
+	struct hist_site *pair = add_pair(HIST_MIN_ROWS);
 
 	fire(start, .key = 1);
 	fire(start, .key = 2);

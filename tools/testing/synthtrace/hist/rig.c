@@ -4,7 +4,7 @@
 
 static struct json_object *seen;
 
-void command(struct trace_event_file *site, const char *format, ...)
+void command(struct hist_site *site, const char *format, ...)
 {
 	char line[2 * HIST_MAX_COMMAND];
 	struct hist_error error;
@@ -21,7 +21,7 @@ void command(struct trace_event_file *site, const char *format, ...)
 }
 
 /* The message has @why in it, and nothing is left behind. */
-void refuse(struct trace_event_file *site, const char *line, int code, const char *why)
+void refuse(struct hist_site *site, const char *line, int code, const char *why)
 {
 	char *before = world_triggers(), *after;
 	size_t blocks = shim_heap.blocks;
@@ -54,17 +54,17 @@ static void keep(char *text)
 	free(text);
 }
 
-void look(struct trace_event_file *site)
+void look(struct hist_site *site)
 {
 	keep(world_read(site, true, false));
 }
 
-void drain(struct trace_event_file *site)
+void drain(struct hist_site *site)
 {
 	keep(world_read(site, true, true));
 }
 
-void look_at_starts(struct trace_event_file *site)
+void look_at_starts(struct hist_site *site)
 {
 	keep(world_waiting(site));
 }
@@ -123,7 +123,7 @@ u64 events_in(struct json_object *distribution)
 	return events;
 }
 
-void assert_prints(struct trace_event_file *site, const char *piece)
+void assert_prints(struct hist_site *site, const char *piece)
 {
 	char *text = world_read(site, false, false);
 

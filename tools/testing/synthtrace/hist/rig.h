@@ -9,13 +9,13 @@
 
 #include "world/world.h"
 
-__printf(2, 3) void command(struct trace_event_file *site, const char *format, ...);
-void refuse(struct trace_event_file *site, const char *line, int code, const char *why);
+__printf(2, 3) void command(struct hist_site *site, const char *format, ...);
+void refuse(struct hist_site *site, const char *line, int code, const char *why);
 
 /* These keep the JSON of the event's first histogram, for the next three to find pointers in. */
-void look(struct trace_event_file *site);
-void drain(struct trace_event_file *site);
-void look_at_starts(struct trace_event_file *site);
+void look(struct hist_site *site);
+void drain(struct hist_site *site);
+void look_at_starts(struct hist_site *site);
 __printf(1, 2) struct json_object *member(const char *pointer, ...);
 u64 number_in(struct json_object *number);
 
@@ -27,7 +27,7 @@ struct json_object *row_or_other(size_t index);
 struct json_object *inside(struct json_object *object, const char *pointer);
 u64 events_in(struct json_object *distribution);
 
-void assert_prints(struct trace_event_file *site, const char *piece);
+void assert_prints(struct hist_site *site, const char *piece);
 
 static inline u64 random_below(u64 limit)
 {

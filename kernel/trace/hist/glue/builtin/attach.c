@@ -24,7 +24,7 @@ static int set_filter(struct event_trigger_data *data, struct hist_trigger *trig
 		      struct hist_error *error)
 {
 	char *text __free(kfree) = kasprintf(GFP_KERNEL, "if %s", trigger->filter);
-	int err = text ? set_trigger_filter(text, data, trigger->site) : -ENOMEM;
+	int err = text ? set_trigger_filter(text, data, hist_file_of(trigger->site)) : -ENOMEM;
 
 	if (!err || err == -ENOMEM)
 		return err;
@@ -56,7 +56,7 @@ static bool mentions_context(const char *text)
 
 int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error)
 {
-	struct trace_event_file *file = trigger->site;
+	struct trace_event_file *file = hist_file_of(trigger->site);
 	struct event_trigger_data *data = trigger->glue;
 	int err = hist_scratch_allocate();
 
@@ -76,11 +76,12 @@ int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error)
 
 void hist_site_detach(struct hist_trigger *trigger)
 {
+	struct trace_event_file *file = hist_file_of(trigger->site);
 	struct event_trigger_data *data = trigger->glue;
 
 	list_del_rcu(&data->list);
-	trace_event_trigger_enable_disable(trigger->site, 0);
-	update_cond_flag(trigger->site);
+	trace_event_trigger_enable_disable(file, 0);
+	update_cond_flag(file);
 }
 
 /* trigger_data_free() would wait twice, and even for data that no event has seen. */

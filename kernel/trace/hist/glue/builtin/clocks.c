@@ -23,8 +23,8 @@ hist_clock_t hist_clock_find(const char *name, bool *in_ns)
 	return clock == trace_clock_global ? global_clock : clock;
 }
 
-void hist_instance_set_clock(struct trace_array *instance, const char *name)
+void hist_instance_set_clock(struct hist_instance *instance, const char *name)
 {
 	/* It fails only for an unknown name, and hist_clock_find() knew this one. */
-	tracing_set_clock(instance, name);
+	tracing_set_clock(hist_array_of(instance), name);
 }

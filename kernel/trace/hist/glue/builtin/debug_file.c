@@ -5,11 +5,11 @@
 
 static int show_programs(struct seq_file *m, void *unused)
 {
-	struct trace_event_file *site;
+	struct hist_site *site;
 	struct hist_trigger *trigger;
 
 	guard(mutex)(&event_mutex);
-	site = event_file_file(m->private);
+	site = hist_site_of(event_file_file(m->private));
 	if (!site)
 		return -ENODEV;
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger))

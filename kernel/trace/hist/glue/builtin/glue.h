@@ -20,6 +20,27 @@
 /* The histogram is still being added, so enable_hist must not start it yet. */
 #define HIST_TRIGGER_UNREADY BIT(29)
 
+/* To the engine, the core's event file is a site, and its trace array is an instance. */
+static inline struct hist_site *hist_site_of(struct trace_event_file *file)
+{
+	return (struct hist_site *)file;
+}
+
+static inline struct trace_event_file *hist_file_of(struct hist_site *site)
+{
+	return (struct trace_event_file *)site;
+}
+
+static inline struct hist_instance *hist_instance_of(struct trace_array *array)
+{
+	return (struct hist_instance *)array;
+}
+
+static inline struct trace_array *hist_array_of(struct hist_instance *instance)
+{
+	return (struct trace_array *)instance;
+}
+
 static inline bool hist_is_trigger(const struct event_trigger_data *data)
 {
 	return data->cmd_ops->trigger_type == ETT_EVENT_HIST;

@@ -15,7 +15,7 @@ struct instance_file {
 	const char *name;
 	umode_t mode;
 	const struct file_operations *fops;
-	void (*forget)(struct trace_array *instance);
+	void (*forget)(struct hist_instance *instance);
 };
 
 static const struct instance_file instance_files[] = {
@@ -45,6 +45,6 @@ void hist_instance_removed(struct trace_array *instance)
 {
 	for (const struct instance_file *file = instance_files; file->name; file++) {
 		if (file->forget)
-			file->forget(instance);
+			file->forget(hist_instance_of(instance));
 	}
 }

@@ -205,7 +205,7 @@ free:
  * Context: holds the lock of commands.
  * Return: the recorder, or an ERR_PTR().
  */
-void *hist_recorder_get(struct trace_array *instance)
+void *hist_recorder_get(struct hist_instance *instance)
 {
 	int err = nr_users ? 0 : start_recording();
 

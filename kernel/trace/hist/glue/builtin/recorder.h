@@ -16,7 +16,7 @@
 #include "../../waits/moves.h"
 #include "../../waits/throttle.h"
 
-struct trace_array;
+struct hist_instance;
 
 #define HIST_MOVE_SETS 4096
 
@@ -60,7 +60,7 @@ struct hist_recorder {
 	struct hist_cpu_record *cpus[];
 };
 
-void *hist_recorder_get(struct trace_array *instance);
+void *hist_recorder_get(struct hist_instance *instance);
 void hist_recorder_put(void *recorder);
 
 static inline struct hist_move_set *hist_moves_of(struct hist_recorder *recorder,

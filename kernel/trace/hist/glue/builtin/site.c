@@ -21,9 +21,10 @@ static void describe_array(struct hist_field *field, enum hist_class class,
  *
  * Return: 0; -ENOENT; or -EOPNOTSUPP if it is neither a number, a string nor a stack.
  */
-int hist_site_field(struct trace_event_file *site, const char *name, struct hist_field *field)
+int hist_site_field(struct hist_site *site, const char *name, struct hist_field *field)
 {
-	struct ftrace_event_field *known = trace_find_event_field(site->event_call, (char *)name);
+	struct trace_event_call *call = hist_file_of(site)->event_call;
+	struct ftrace_event_field *known = trace_find_event_field(call, (char *)name);
 
 	/* Those without a size are for filters only. */
 	if (!known || !known->size)
@@ -74,26 +75,26 @@ bool hist_may_inject(struct trace_event_call *call, const void *record, int size
 	return true;
 }
 
-struct trace_event_file *hist_site_find(struct trace_event_file *near, const char *system,
-					const char *event)
+struct hist_site *hist_site_find(struct hist_site *near, const char *system, const char *event)
 {
-	return __find_event_file(near->tr, system, event);
+	return hist_site_of(__find_event_file(hist_file_of(near)->tr, system, event));
 }
 
-bool hist_site_is(struct trace_event_file *site, const char *system, const char *event)
+bool hist_site_is(struct hist_site *site, const char *system, const char *event)
 {
-	return !strcmp(site->event_call->class->system, system) &&
-	       !strcmp(trace_event_name(site->event_call), event);
+	struct trace_event_call *call = hist_file_of(site)->event_call;
+
+	return !strcmp(call->class->system, system) && !strcmp(trace_event_name(call), event);
 }
 
-struct trace_array *hist_site_instance(struct trace_event_file *site)
+struct hist_instance *hist_site_instance(struct hist_site *site)
 {
-	return site->tr;
+	return hist_instance_of(hist_file_of(site)->tr);
 }
 
 void hist_instance_hold(struct hist *hist)
 {
-	list_add(&hist->hold, &hist->instance->hist_vars);
+	list_add(&hist->hold, &hist_array_of(hist->instance)->hist_vars);
 }
 
 void hist_instance_release(struct hist *hist)

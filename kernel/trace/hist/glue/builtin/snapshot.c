@@ -48,7 +48,7 @@ void hist_snapshot_offer(struct hist *hist, u64 value, const u64 *key)
 {
 	struct candidate candidate = { hist, value, key };
 
-	tracing_snapshot_cond(hist->instance, &candidate);
+	tracing_snapshot_cond(hist_array_of(hist->instance), &candidate);
 }
 
 int hist_snapshot_start(struct hist *hist, struct hist_error *error)
@@ -58,7 +58,7 @@ int hist_snapshot_start(struct hist *hist, struct hist_error *error)
 	hist->peak = kzalloc(PEAK_KEY * sizeof(u64) + key_bytes(hist), GFP_KERNEL);
 	if (!hist->peak)
 		return -ENOMEM;
-	err = tracing_snapshot_cond_enable(hist->instance, hist, is_new_peak);
+	err = tracing_snapshot_cond_enable(hist_array_of(hist->instance), hist, is_new_peak);
 	if (!err)
 		return 0;
 	kfree(hist->peak);
@@ -70,19 +70,20 @@ int hist_snapshot_start(struct hist *hist, struct hist_error *error)
 
 void hist_snapshot_stop(struct hist *hist)
 {
-	tracing_snapshot_cond_disable(hist->instance);
+	tracing_snapshot_cond_disable(hist_array_of(hist->instance));
 	kfree(hist->peak);
 }
 
 bool hist_snapshot_read(struct hist *hist, u64 *peak)
 {
+	struct trace_array *array = hist_array_of(hist->instance);
 	bool is_set;
 
 	local_irq_disable();
-	arch_spin_lock(&hist->instance->max_lock);
+	arch_spin_lock(&array->max_lock);
 	is_set = hist->peak[PEAK_IS_SET];
 	memcpy(peak, hist->peak + PEAK_VALUE, sizeof(u64) + key_bytes(hist));
-	arch_spin_unlock(&hist->instance->max_lock);
+	arch_spin_unlock(&array->max_lock);
 	local_irq_enable();
 	return is_set;
 }

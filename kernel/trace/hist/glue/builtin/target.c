@@ -35,7 +35,7 @@
  */
 struct hist_target {
 	struct list_head node;
-	struct trace_array *instance;
+	struct hist_instance *instance;
 	unsigned int users;
 	struct list_head rules, execs, traits;
 	unsigned int nr_walked;
@@ -291,7 +291,7 @@ void hist_target_for_each(const struct hist_target *target,
 		visit(rule, data);
 }
 
-static struct hist_target *find(const struct trace_array *instance)
+static struct hist_target *find(const struct hist_instance *instance)
 {
 	struct hist_target *target;
 
@@ -308,7 +308,7 @@ static struct hist_target *find(const struct trace_array *instance)
  *
  * Return: the target, or ERR_PTR(-ENOMEM).
  */
-struct hist_target *hist_target_get(struct trace_array *instance)
+struct hist_target *hist_target_get(struct hist_instance *instance)
 {
 	struct hist_target *target;
 
@@ -349,7 +349,7 @@ void hist_target_put(struct hist_target *target)
  * hist_target_forget - empty the target of an instance that is being removed
  * @instance: the instance
  */
-void hist_target_forget(struct trace_array *instance)
+void hist_target_forget(struct hist_instance *instance)
 {
 	struct hist_target *target;
 

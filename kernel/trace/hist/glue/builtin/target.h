@@ -10,9 +10,9 @@
 #include <linux/uidgid.h>
 
 struct cgroup;
+struct hist_instance;
 struct hist_target;
 struct pid;
-struct trace_array;
 
 /* An event or an exec walks through all rules but those of the first two kinds. */
 #define HIST_TARGET_MAX_WALKED 1024
@@ -46,9 +46,9 @@ struct target_rule {
 };
 
 /* target.c */
-struct hist_target *hist_target_get(struct trace_array *instance);
+struct hist_target *hist_target_get(struct hist_instance *instance);
 void hist_target_put(struct hist_target *target);
-void hist_target_forget(struct trace_array *instance);
+void hist_target_forget(struct hist_instance *instance);
 int hist_target_add(struct hist_target *target, struct list_head *rules);
 void hist_target_clear(struct hist_target *target);
 void hist_target_for_each(const struct hist_target *target,

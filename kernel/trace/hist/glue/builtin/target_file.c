@@ -175,7 +175,7 @@ static int open_rules(struct inode *inode, struct file *file)
 
 	if (err)
 		return err;
-	target = hist_target_get(instance);
+	target = hist_target_get(hist_instance_of(instance));
 	err = PTR_ERR_OR_ZERO(target);
 	if (err)
 		goto put_instance;

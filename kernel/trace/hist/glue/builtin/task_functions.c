@@ -9,7 +9,7 @@
 #include "target.h"
 #include "task_info.h"
 
-static void *get_exits(struct trace_array *instance)
+static void *get_exits(struct hist_instance *instance)
 {
 	return ERR_PTR(hist_task_exits_get());
 }
@@ -46,7 +46,7 @@ static void call_comm(void *state, const u64 *args, u64 *result)
 		memcpy(result, info.comm, TASK_COMM_LEN);
 }
 
-static void *get_users(struct trace_array *instance)
+static void *get_users(struct hist_instance *instance)
 {
 	return get_exits(instance) ?: get_user_ns(current_user_ns());
 }
@@ -65,7 +65,7 @@ static void call_uid(void *ns, const u64 *args, u64 *result)
 	*result = from_kuid(ns, task ? hist_task_uid(task) : info.uid);
 }
 
-static void *get_pids(struct trace_array *instance)
+static void *get_pids(struct hist_instance *instance)
 {
 	return get_exits(instance) ?: get_pid_ns(task_active_pid_ns(current));
 }
@@ -100,7 +100,7 @@ static void call_vpid(void *state, const u64 *args, u64 *result)
 	*result = ns->level && args[0] ? nested_pid(args[0], ns) : args[0];
 }
 
-static void *get_target(struct trace_array *instance)
+static void *get_target(struct hist_instance *instance)
 {
 	void *target = get_exits(instance);
 
@@ -128,7 +128,7 @@ static void call_compat(void *state, const u64 *args, u64 *result)
 	*result = in_compat_syscall();
 }
 
-static void *get_secret(struct trace_array *instance)
+static void *get_secret(struct hist_instance *instance)
 {
 	hist_opaque_prepare();
 	return NULL;

@@ -7,8 +7,8 @@
 
 #include "../../control/control.h"
 #include "../../read/copy.h"
-#include "../common/last_error.h"
 #include "glue.h"
+#include "last_error.h"
 
 /**
  * hist_file_removed - forget an event that goes away, as with its module
@@ -20,19 +20,19 @@ void hist_file_removed(struct trace_event_file *file)
 
 	lockdep_assert_held(&event_mutex);
 	list_for_each_entry_safe(trigger, next, &hist_triggers, node) {
-		if (trigger->site == file)
+		if (trigger->site == hist_site_of(file))
 			hist_trigger_remove(trigger);
 	}
 	hist_free_unused();
 	hist_switches_remove(file);
-	hist_last_error_forget(file);
+	hist_last_error_forget(hist_site_of(file));
 }
 
 static void report(struct trace_event_file *file, const struct hist_error *error)
 {
 	char place[MAX_FILTER_STR_VAL];
 
-	hist_last_error_set(file, *error->why, error->command);
+	hist_last_error_set(hist_site_of(file), *error->why, error->command);
 	if (error->logged)
 		return;
 	snprintf(place, sizeof(place), HIST_PREFIX "%s:%s", file->event_call->class->system,
@@ -50,8 +50,8 @@ static int parse(struct event_command *command, struct trace_event_file *file, c
 	lockdep_assert_held(&event_mutex);
 	if (!text)
 		return -ENOMEM;
-	hist_last_error_forget(file);
-	err = hist_command(file, *written == '!', &error);
+	hist_last_error_forget(hist_site_of(file));
+	err = hist_command(hist_site_of(file), *written == '!', &error);
 	if (err && error.why)
 		report(file, &error);
 	return err;
@@ -72,12 +72,17 @@ static void drop(struct event_trigger_data *data)
 	hist_free_unused();
 }
 
+static void remove_all(struct trace_event_file *file)
+{
+	hist_remove_all(hist_site_of(file));
+}
+
 static struct event_command hist_cmd = {
 	.name		= "hist",
 	.trigger_type	= ETT_EVENT_HIST,
 	.flags		= EVENT_CMD_FL_NEEDS_REC,
 	.parse		= parse,
-	.unreg_all	= hist_remove_all,
+	.unreg_all	= remove_all,
 	.trigger	= hist_trigger_fire,
 	.print		= print,
 	.free		= drop,

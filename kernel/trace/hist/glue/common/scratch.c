@@ -38,3 +38,16 @@ int hist_scratch_allocate(void)
 	ready = true;
 	return 0;
 }
+
+/**
+ * hist_scratch_free - free the scratch space for good, as when the module is unloaded
+ *
+ * Context: no event runs any more.
+ */
+void hist_scratch_free(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		kvfree(per_cpu(hist_scratch, cpu).top);
+}

@@ -23,6 +23,7 @@ struct hist_scratch {
 DECLARE_PER_CPU(struct hist_scratch, hist_scratch);
 
 int hist_scratch_allocate(void);
+void hist_scratch_free(void);
 
 static __always_inline void *hist_scratch_top(void)
 {

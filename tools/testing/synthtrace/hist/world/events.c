@@ -75,7 +75,7 @@ static void run_trigger(const struct hist_program *program, struct hist_event *e
 	program->run(program, event, regs);
 }
 
-static void run_site(struct trace_event_file *site, struct hist_event *event)
+static void run_site(struct hist_site *site, struct hist_event *event)
 {
 	struct hist_trigger *trigger;
 
@@ -86,7 +86,7 @@ static void run_site(struct trace_event_file *site, struct hist_event *event)
 }
 
 /* Makes an event happen on this thread's CPU. */
-void world_fire(struct trace_event_file *site, const void *record)
+void world_fire(struct hist_site *site, const void *record)
 {
 	struct hist_event event = { record };
 

@@ -6,7 +6,7 @@
 #include "world.h"
 
 /* Carries out "hist:..." or "!hist:...". Gives 0 or a negative errno. */
-int world_write(struct trace_event_file *site, const char *line, struct hist_error *error)
+int world_write(struct hist_site *site, const char *line, struct hist_error *error)
 {
 	bool remove = *line == '!';
 
@@ -21,7 +21,7 @@ static void check_width(struct seq_file *m, long *before, size_t widest)
 	*before = ftell(m->stream);
 }
 
-static char *read_as(struct trace_event_file *site, const struct hist_format *format,
+static char *read_as(struct hist_site *site, const struct hist_format *format,
 		     enum hist_reading what)
 {
 	struct hist_trigger *trigger = hist_first_on(site);
@@ -56,13 +56,13 @@ static char *read_as(struct trace_event_file *site, const struct hist_format *fo
 }
 
 /* These two give text for free(), or NULL if the engine had no memory. */
-char *world_read(struct trace_event_file *site, bool json, bool drain)
+char *world_read(struct hist_site *site, bool json, bool drain)
 {
 	return read_as(site, json ? &hist_json : &hist_text,
 		       drain ? HIST_DRAIN_ROWS : HIST_READ_ROWS);
 }
 
-char *world_waiting(struct trace_event_file *site)
+char *world_waiting(struct hist_site *site)
 {
 	return read_as(site, &hist_waiting, HIST_READ_STARTS);
 }

@@ -7,7 +7,7 @@
 unsigned long world_calls;
 
 /* The state is on the engine's heap, so that a missing put() shows as a leak. */
-static void *get_factor(struct trace_array *instance)
+static void *get_factor(struct hist_instance *instance)
 {
 	u64 *factor = kzalloc(sizeof(*factor), GFP_KERNEL);
 
@@ -23,7 +23,7 @@ static void put_factor(void *state)
 	kfree(state);
 }
 
-static void *get_nothing(struct trace_array *instance)
+static void *get_nothing(struct hist_instance *instance)
 {
 	return ERR_PTR(-EOPNOTSUPP);
 }

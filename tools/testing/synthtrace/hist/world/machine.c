@@ -81,6 +81,6 @@ bool hist_snapshot_read(struct hist *hist, u64 *peak)
 }
 
 void hist_wake_readers(void) { }
-void hist_instance_set_clock(struct trace_array *instance, const char *name) { }
+void hist_instance_set_clock(struct hist_instance *instance, const char *name) { }
 void hist_instance_hold(struct hist *hist) { }
 void hist_instance_release(struct hist *hist) { }

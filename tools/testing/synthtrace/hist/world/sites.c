@@ -7,13 +7,13 @@
 
 #define MADE_UP 3
 
-static struct trace_event_file sites[MADE_UP + 16] = {
+static struct hist_site sites[MADE_UP + 16] = {
 	{ "test", "start" }, { "test", "end" }, { "test", "other" },
 };
 
 static size_t nr_sites = MADE_UP;
 
-struct trace_event_file *const start = sites, *const end = sites + 1, *const other = sites + 2;
+struct hist_site *const start = sites, *const end = sites + 1, *const other = sites + 2;
 
 #define FIELD(member, origin, ...) \
 	{ #member, { __VA_ARGS__ }, origin, offsetof(struct sample, member) }
@@ -45,7 +45,7 @@ static struct hist_field synthetic_field(const struct synth_def_field *field)
 	};
 }
 
-int hist_site_field(struct trace_event_file *site, const char *name, struct hist_field *field)
+int hist_site_field(struct hist_site *site, const char *name, struct hist_field *field)
 {
 	size_t count = site->synth ? site->synth->nr_fields : ARRAY_SIZE(sample_fields);
 
@@ -61,13 +61,12 @@ int hist_site_field(struct trace_event_file *site, const char *name, struct hist
 	return -ENOENT;
 }
 
-bool hist_site_is(struct trace_event_file *site, const char *system, const char *event)
+bool hist_site_is(struct hist_site *site, const char *system, const char *event)
 {
 	return !strcmp(site->system, system) && !strcmp(site->name, event);
 }
 
-struct trace_event_file *hist_site_find(struct trace_event_file *near, const char *system,
-					const char *event)
+struct hist_site *hist_site_find(struct hist_site *near, const char *system, const char *event)
 {
 	for (size_t i = 0; i < nr_sites; i++) {
 		if (hist_site_is(&sites[i], system, event))
@@ -76,14 +75,14 @@ struct trace_event_file *hist_site_find(struct trace_event_file *near, const cha
 	return NULL;
 }
 
-struct trace_array *hist_site_instance(struct trace_event_file *site)
+struct hist_instance *hist_site_instance(struct hist_site *site)
 {
-	return (struct trace_array *)sites;
+	return (struct hist_instance *)sites;
 }
 
 struct synth_def *hist_synth_get(const char *name)
 {
-	struct trace_event_file *site = hist_site_find(NULL, SYNTH_SYSTEM, name);
+	struct hist_site *site = hist_site_find(NULL, SYNTH_SYSTEM, name);
 
 	if (!site)
 		return NULL;
@@ -93,14 +92,14 @@ struct synth_def *hist_synth_get(const char *name)
 
 void hist_synth_put(struct synth_def *def)
 {
-	struct trace_event_file *site = hist_site_find(NULL, SYNTH_SYSTEM, def->name);
+	struct hist_site *site = hist_site_find(NULL, SYNTH_SYSTEM, def->name);
 
 	assert(site->holders);
 	site->holders--;
 }
 
 /* Adds a synthetic event, whose @definition is valid. */
-struct trace_event_file *world_define(const char *definition)
+struct hist_site *world_define(const char *definition)
 {
 	struct synth_command command;
 	struct synth_def *def;
@@ -108,7 +107,7 @@ struct trace_event_file *world_define(const char *definition)
 	if (nr_sites == ARRAY_SIZE(sites) || synth_parse_name(&command, definition, false) ||
 	    synth_parse_fields(&command, &def))
 		abort();
-	sites[nr_sites] = (struct trace_event_file){ SYNTH_SYSTEM, def->name, def };
+	sites[nr_sites] = (struct hist_site){ SYNTH_SYSTEM, def->name, def };
 	return &sites[nr_sites++];
 }
 

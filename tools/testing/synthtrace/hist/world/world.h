@@ -30,19 +30,19 @@ struct sample {
 #define SAMPLE_LOCATOR(member, length) ((length) << 16 | offsetof(struct sample, member))
 
 /**
- * struct trace_event_file - an event
+ * struct hist_site - an event
  * @system: its system
  * @name: its name
  * @synth: its definition, if it is synthetic
  * @holders: calls of hist_synth_get() that are not undone
  */
-struct trace_event_file {
+struct hist_site {
 	const char *system, *name;
 	struct synth_def *synth;
 	unsigned int holders;
 };
 
-extern struct trace_event_file *const start, *const end, *const other;
+extern struct hist_site *const start, *const end, *const other;
 
 /* What the clocks give */
 extern __thread u64 world_now;
@@ -51,18 +51,18 @@ extern __thread u64 world_now;
 extern unsigned long world_calls;
 
 /* sites.c */
-struct trace_event_file *world_define(const char *definition);
+struct hist_site *world_define(const char *definition);
 void world_reset(void);
 
 /* events.c */
-void world_fire(struct trace_event_file *site, const void *record);
+void world_fire(struct hist_site *site, const void *record);
 
 #define fire(site, ...) world_fire(site, &(struct sample){ __VA_ARGS__ })
 
 /* files.c */
-int world_write(struct trace_event_file *site, const char *line, struct hist_error *error);
-char *world_read(struct trace_event_file *site, bool json, bool drain);
-char *world_waiting(struct trace_event_file *site);
+int world_write(struct hist_site *site, const char *line, struct hist_error *error);
+char *world_read(struct hist_site *site, bool json, bool drain);
+char *world_waiting(struct hist_site *site);
 char *world_triggers(void);
 
 #endif /* WORLD_H */

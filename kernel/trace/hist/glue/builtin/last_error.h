@@ -6,10 +6,9 @@
 #ifndef _HIST_LAST_ERROR_H
 #define _HIST_LAST_ERROR_H
 
-struct trace_event_file;
+struct hist_site;
 
-void hist_last_error_set(struct trace_event_file *file, const char *why, const char *command);
-void hist_last_error_forget(struct trace_event_file *file);
-const char *hist_last_error(struct trace_event_file *file);
+void hist_last_error_set(struct hist_site *site, const char *why, const char *command);
+void hist_last_error_forget(struct hist_site *site);
 
 #endif /* _HIST_LAST_ERROR_H */
