@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # The entry points. README.md says what each is for.
 
+chosen := $(FLAVOR)
 FLAVOR ?= default
 PREFIX ?= /usr/local
 
-.PHONY: synthctl kernel vm demo test soak bench lint docs patches install deb kernel-deb clean
+.PHONY: synthctl kernel module guest vm demo test soak bench lint docs patches install deb kernel-deb clean
 
 synthctl:
 	@scripts/synthctl $(FLAVOR)
@@ -12,13 +13,20 @@ synthctl:
 kernel:
 	@scripts/kernel $(FLAVOR)
 
+# Without a FLAVOR, this is for KDIR or else for the running kernel.
+module:
+	@KDIR="$(KDIR)" scripts/module $(chosen)
+
+guest: kernel synthctl
+	@$(if $(filter debian% stock%,$(FLAVOR)),scripts/module $(FLAVOR))
+
 # RUN reaches the guest as it was typed: make expands nothing in it.
 unexport RUN
 vm: export GUEST_COMMAND := $(value RUN)
-vm: kernel synthctl
+vm: guest
 	@scripts/vm -f $(FLAVOR) -- "$$GUEST_COMMAND"
 
-demo: kernel synthctl
+demo: guest
 	@scripts/packages demo
 	@scripts/vm -f $(FLAVOR) tools/tracing/synthctl/demo
 

@@ -7,6 +7,7 @@ build=$top/build
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/synthtrace
 tarball=/usr/src/linux-source-6.12.tar.xz
 arm64_root=$cache/arm64-root
+debian_flavors=(debian-6.1 debian debian-7 debian-rt debian-arm64)
 
 # Whoever sends a patch signs it off and names the maintainers of new files. The
 # second check takes each "source" line of the top Kconfig for that file's own name.
@@ -59,7 +60,41 @@ kernel_source() {
 }
 
 # The files that we add to the kernel.
-overlay_files() { (cd "$top" && find Kconfig kernel include -type f); }
+overlay_files() {
+	(cd "$top" && find Kconfig kernel include -type f) |
+		grep -Ev '^kernel/trace/hist/glue/(module|standalone|user)/'
+}
+
+# The files that the module is built from.
+module_files() {
+	(cd "$top" && find kernel/trace/{hist,synth} include -type f) |
+		grep -Ev '^kernel/trace/hist/glue/(builtin|user)/' | sort
+}
+
+# copy_module_sources FOLDER: makes FOLDER fit to be kbuild's M=. Files that are
+# already there keep their times, so that only what changed is compiled again.
+copy_module_sources() {
+	mkdir -p "$1"
+	[[ ! -f $1/.sources ]] || module_files | comm -13 - "$1/.sources" | (cd "$1" && xargs rm -f)
+	module_files >"$1/.sources"
+	rsync --checksum --files-from="$1/.sources" "$top" "$1"
+	rsync --checksum "$top/kernel/trace/hist/glue/module/Kbuild" "$1/"
+}
+
+# has_module FLAVOR: whether that kernel lacks our patches, and so takes the module.
+has_module() { [[ $1 == debian* || $1 == stock* ]]; }
+
+# kernel_release OBJECTS: what "uname -r" prints on that kernel.
+kernel_release() { cut -d '"' -f 2 "$1/include/generated/utsrelease.h"; }
+
+# index_files FROM TO: links what depmod reads of a kernel into a folder of modules.
+index_files() {
+	local name
+
+	for name in kernel modules.{order,builtin,builtin.modinfo}; do
+		[[ ! -e $1/$name ]] || ln -sfn "$(realpath "$1/$name")" "$2/$name"
+	done
+}
 
 # kernel_path FILE: where one of them goes. The kernel has a Kconfig of its own.
 kernel_path() { echo "${1/#Kconfig/kernel/Kconfig.synthtrace}"; }
@@ -72,7 +107,9 @@ set_toolchain() {
 	commands=$build
 	kernel_toolchain=('CC=ccache gcc')
 	user_toolchain=()
-	[[ $1 == arm64 ]] || return 0
+	# Debian's headers name their own compiler.
+	[[ $1 != debian* ]] || kernel_toolchain=(DEBIAN_KERNEL_USE_CCACHE=1)
+	[[ $1 == *arm64 ]] || return 0
 	arch=arm64
 	image=$build/$1/Image
 	commands=$build/arm64-bin
@@ -102,3 +139,15 @@ kbuild() {
 	env -u MAKEFLAGS -u MAKELEVEL KBUILD_BUILD_USER=synthtrace KBUILD_BUILD_HOST=guest \
 		make -C "$tree" O=obj "${kernel_toolchain[@]}" -j"$(nproc)" "$@"
 }
+
+# module_kbuild FLAVOR FOLDER [ARGUMENT...]: builds the module in FOLDER. kbuild gets
+# it by a link whose path is the same for each checkout, so that ccache serves them all.
+module_kbuild() (
+	local link=$cache/module-$1 lock
+
+	exec {lock}>"$link.lock"
+	flock $lock
+	ln -sfn "$2" "$link"
+	env -u MAKEFLAGS -u MAKELEVEL CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime \
+		make -k -C "$build/$1/obj/" -j"$(nproc)" M="$link" "${kernel_toolchain[@]}" "${@:3}" modules
+)
