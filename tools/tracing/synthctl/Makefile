@@ -8,8 +8,8 @@ PKG_CONFIG ?= pkg-config
 RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
-folders := util system result read view format top tracefs plan run cmd
-libraries := libtracefs libtraceevent json-c ncursesw libelf
+folders := util system result read view format top tracefs engine plan run cmd
+libraries := libtracefs libtraceevent json-c ncursesw libelf libkmod
 manual := ../../../Documentation/tools/synthctl
 
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))

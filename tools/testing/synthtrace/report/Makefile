@@ -3,7 +3,7 @@
 
 source := $(TOP)/tools/tracing/synthctl
 libraries := json-c ncursesw cmocka
-tracing_libraries := libtracefs libtraceevent
+tracing_libraries := libtracefs libtraceevent libkmod
 
 CC := clang
 CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -iquote $(source) \
@@ -15,6 +15,7 @@ LDLIBS := $(shell pkg-config --libs $(libraries)) -lm
 objects_of = $(patsubst $(source)/%.c,$(O)/synthctl/%.o,$(wildcard $(1:%=$(source)/%.c)))
 report := $(call objects_of,util/* result/* read/* view/* format/* top/*)
 commands := $(call objects_of,tracefs/* system/process \
+		$(addprefix engine/,engine choose builtin module) \
 		$(addprefix cmd/,arguments options input show diff))
 
 all: $(O)/rig $(O)/model $(O)/round_trip $(O)/fuzz

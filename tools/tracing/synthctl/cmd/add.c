@@ -4,6 +4,7 @@
 #include <glob.h>
 
 #include "cmd/commands.h"
+#include "engine/engine.h"
 #include "plan/plan.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
@@ -62,7 +63,7 @@ int add_main(const struct arguments *arguments)
 	step.text = arguments_rest(arguments, 1);
 	if (*step.text == '!')
 		misuse("'synthctl remove EVENT TRIGGER' removes a trigger");
-	tfs_require();
+	engine_choose_standing(arguments->measure.engine, !arguments->dry_run);
 	event = event_find(arguments->operands.at[0]);
 	step.file = event_file(event, "trigger");
 	if (strstr(step.text, " if "))

@@ -3,7 +3,6 @@
 #include "cmd/commands.h"
 #include "plan/measure.h"
 #include "plan/probe.h"
-#include "tracefs/files.h"
 
 void count_plan(struct measurement *m)
 {
@@ -13,7 +12,7 @@ void count_plan(struct measurement *m)
 
 	if (options->operands.nr != 1)
 		misuse("count takes one EVENT; a COMMAND goes after --");
-	tfs_require();
+	measurement_choose_engine(m);
 	event = event_or_probe(&m->plan, options->operands.at[0], &filter);
 	m->shape = result_new(RESULT_COUNT, "count");
 	m->shape->event = must_copy(strstr(event_title(event), m->plan.name) ?

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* synthctl define, which makes a synthetic event that stays. */
 #include "cmd/commands.h"
+#include "engine/engine.h"
 #include "plan/plan.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
@@ -41,12 +42,12 @@ int define_main(const struct arguments *arguments)
 		misuse("define takes a NAME and fields, as in: define wake 'pid_t pid; u64 ns'");
 	if (!is_name(name) || owner_of(name))
 		misuse("'%s' cannot name an event", name);
-	tfs_require();
+	engine_choose_standing(arguments->measure.engine, !arguments->dry_run);
 	if (tfs_has(textf("events/synthetic/%s", name)))
 		die("'%s' is already defined; 'synthctl remove %s' removes it", name, name);
 	for (size_t i = 0; i < declarations.nr; i++)
 		declarations.at[i] = declare(declarations.at[i]);
 	return arguments_apply(arguments, &(struct step){
-		"", "dynamic_events", textf("s:%s %s", name, words_join(&declarations, "; ")),
+		"", "synthetic_events", textf("%s %s", name, words_join(&declarations, "; ")),
 	});
 }

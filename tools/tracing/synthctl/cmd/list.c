@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "cmd/commands.h"
+#include "engine/engine.h"
 #include "plan/recipe.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
@@ -21,7 +22,7 @@ static int compare_words(const void *a, const void *b)
 
 static void list_events(const char *pattern)
 {
-	struct words events = event_list();
+	struct words events = engine_events();
 	bool found = false;
 
 	qsort(events.at, events.nr, sizeof(*events.at), compare_words);
@@ -101,7 +102,7 @@ int list_main(const struct arguments *arguments)
 		if (operands->nr > 1U + topics[i].takes_operand)
 			misuse("unexpected '%s'", operands->at[operands->nr - 1]);
 		if (topics[i].list != list_recipes)
-			tfs_require();
+			engine_choose_standing(NULL, false);
 		topics[i].list(operands->nr > 1 ? operands->at[1] : NULL);
 		return 0;
 	}

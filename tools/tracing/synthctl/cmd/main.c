@@ -5,6 +5,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
+#include "engine/engine.h"
 #include "plan/recipe.h"
 #include "run/run.h"
 #include "tracefs/files.h"
@@ -53,6 +54,7 @@ static int measure(const struct subcommand *subcommand, const struct arguments *
 		   bool live)
 {
 	static struct measurement m;
+	struct words events;
 
 	if (live && !arguments->dry_run && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
 		die("top needs a terminal; -I prints intervals without one");
@@ -63,6 +65,8 @@ static int measure(const struct subcommand *subcommand, const struct arguments *
 	subcommand->plan(&m);
 	if (report_check(&arguments->report, m.shape))
 		misuse("%s", last_error());
+	events = plan_events(&m.plan);
+	engine_choose_for(&events);
 	return arguments->dry_run ? measurement_print(&m) : measurement_run(&m, live);
 }
 

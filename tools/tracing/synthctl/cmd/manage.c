@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What define and add share. */
 #include "cmd/commands.h"
+#include "engine/engine.h"
 #include "plan/plan.h"
 #include "tracefs/files.h"
 

@@ -6,6 +6,7 @@
 
 #include "cmd/arguments.h"
 #include "cmd/options.h"
+#include "engine/engine.h"
 #include "format/format.h"
 #include "plan/plan.h"
 #include "tracefs/event_filter.h"
@@ -88,6 +89,15 @@ static void set_size(struct arguments *arguments, const char *text)
 	if (!parse_unsigned(text, MAX_ROWS, &rows) || rows < MIN_ROWS)
 		misuse("--size takes %d to %d rows, not '%s'", MIN_ROWS, MAX_ROWS, text);
 	arguments->measure.size = rows;
+}
+
+static void set_engine(struct arguments *arguments, const char *name)
+{
+	struct words names = engine_names();
+
+	if (!words_have(&names, name))
+		misuse("--engine: '%s' is not one of %s", name, words_join(&names, ", "));
+	arguments->measure.engine = name;
 }
 
 static void set_output(struct arguments *arguments, const char *path)
@@ -182,6 +192,9 @@ const struct option_spec option_specs[] = {
 	}, {
 		"size", 0, "ROWS", CMD_MEASURING, "the most rows; the rest count as (other)",
 		.set = set_size,
+	}, {
+		"engine", 0, "ENGINE", CMD_MEASURING | CMD_DEFINE | CMD_ADD | CMD_REMOVE,
+		"where the triggers run; one of", .set = set_engine, .choices = engine_names,
 	}, {
 		"dry-run", 0, NULL, CMD_MEASURING | CMD_DEFINE | CMD_ADD | CMD_REMOVE,
 		"change nothing, and print shell lines that do the same",

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* remove, which takes with it whatever depends on its subject. */
 #include "cmd/commands.h"
+#include "engine/engine.h"
 #include "plan/plan.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
@@ -175,7 +176,7 @@ static void refuse_if_recorded(const struct event *event)
 	for (size_t i = 0; i < instances.nr; i++) {
 		const char *path = textf("%s%s", instance_folder(instances.at[i]),
 					 event_file(event, "enable"));
-		struct words state = tfs_lines(path);
+		struct words state = engine_lines(path);
 
 		if (state.nr && *state.at[0] == '1')
 			die("%s is being recorded; first write 0 to %s", event->name,
@@ -186,13 +187,13 @@ static void refuse_if_recorded(const struct event *event)
 int remove_main(const struct arguments *arguments)
 {
 	const struct words *operands = &arguments->operands;
-	struct step undefine = { "", "dynamic_events" };
+	struct step undefine = { "", "synthetic_events" };
 	struct triggers triggers = {}, order = {};
 	const struct event *event;
 
 	if (!operands->nr)
 		misuse("remove takes a synthetic event's NAME, or an EVENT and perhaps a TRIGGER");
-	tfs_require();
+	engine_choose_standing(arguments->measure.engine, !arguments->dry_run);
 	event = event_find(operands->at[0]);
 	if (owner_of(event_title(event)) || owner_of(event->system))
 		die("%s belongs to a run of synthctl; see 'synthctl clean'", event->name);
@@ -202,7 +203,7 @@ int remove_main(const struct arguments *arguments)
 			 trigger_as_read(arguments_rest(arguments, 1)));
 	} else if (!strcmp(event->system, "synthetic")) {
 		refuse_if_recorded(event);
-		undefine.text = textf("-:synthetic/%s", event->name);
+		undefine.text = textf("!%s", event->name);
 		for (size_t i = 0; i < triggers.nr; i++)
 			triggers.at[i].doomed = uses_event(&triggers.at[i], event);
 	} else {
@@ -215,7 +216,7 @@ int remove_main(const struct arguments *arguments)
 	remove_triggers(arguments, &order);
 	if (undefine.text && arguments->dry_run)
 		step_print(&undefine, NULL);
-	else if (undefine.text && event_undefine(undefine.text))
+	else if (undefine.text && event_undefine(undefine.file, undefine.text))
 		die("%s", explain_failure());
 	return 0;
 }

@@ -184,7 +184,7 @@ void sql_plan(struct measurement *m)
 		strchr(text, '\0')[-1] = '\0';
 	for (char *c = text; (c = strpbrk(c, "\r\n\t"));)
 		*c = ' ';
-	tfs_require();
+	measurement_choose_engine(m);
 	statement = sql_parse(text);
 	m->shape = result_new(RESULT_COUNT, "sql");
 	m->shape->event = must_copy(text);

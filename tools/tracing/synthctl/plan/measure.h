@@ -73,6 +73,9 @@ struct measurement {
 	struct words events;
 };
 
+/* Call this once the command line is known to be right, before any event is looked up. */
+void measurement_choose_engine(const struct measurement *m);
+
 /* Plans the histogram that counts @event. */
 void count_event(struct measurement *m, struct event *event, const char *keys, const char *sums,
 		 const char *filter);

@@ -31,6 +31,7 @@ struct report_options;
  * @threshold_ns: the time given to --threshold
  * @capture: the file given to --capture
  * @size: the number of rows given to --size
+ * @engine: the name given to --engine
  * @report: how the result is to be shown
  *
  * A member that is 0 or NULL was not given.
@@ -57,6 +58,7 @@ struct options {
 	uint64_t threshold_ns;
 	const char *capture;
 	unsigned int size;
+	const char *engine;
 	struct report_options *report;
 };
 

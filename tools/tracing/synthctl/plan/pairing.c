@@ -374,7 +374,7 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 	options_reject(recipe->subject == OF_NO_TASK &&
 		       (options->pids || options->tids || options->user || options->cgroup),
 		       "a task as the target", textf("%s; -C chooses CPUs", recipe->name));
-	tfs_require();
+	measurement_choose_engine(m);
 	p.recipe = for_this_kernel(recipe);
 	find_events(&p);
 	set_scope(&p);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
 
+#include "engine/engine.h"
 #include "plan/plan.h"
 #include "tracefs/files.h"
 #include "util/error.h"
@@ -37,7 +38,7 @@ void plan_add(struct plan *plan, struct step step)
 	plan->steps[plan->nr_steps++] = step;
 }
 
-/* @type, such as "s", is what dynamic_events knows the kind of @event by. */
+/* @type, such as "p", is what dynamic_events knows the kind of @event by. */
 void plan_define(struct plan *plan, const struct event *event, const char *type,
 		 const char *definition)
 {
@@ -61,7 +62,12 @@ void plan_synthetic(struct plan *plan, const struct event *event)
 
 	for (size_t i = 0; i < event->nr_fields; i++)
 		words_add(&fields, field_declaration(&event->fields[i]));
-	plan_define(plan, event, "s", words_join(&fields, "; "));
+	plan_add(plan, (struct step){
+		.folder = "",
+		.file = "synthetic_events",
+		.text = textf("%s %s", event->name, words_join(&fields, "; ")),
+		.undo = textf("!%s", event->name),
+	});
 }
 
 void plan_trigger(struct plan *plan, const char *folder, const struct event *event,
@@ -78,7 +84,14 @@ void plan_trigger(struct plan *plan, const char *folder, const struct event *eve
 /* Has the event written to the instance's buffer. */
 void plan_record(struct plan *plan, const char *folder, const char *title)
 {
-	plan_add(plan, (struct step){ folder, "set_event", title, textf("!%s", title) });
+	const char *synthetic = skip_prefix(title, "synthetic:");
+	struct step step = { folder, "set_event", title, textf("!%s", title) };
+
+	if (synthetic && skip_prefix(synthetic, plan->name))
+		step = (struct step){
+			folder, textf("events/synthetic/%s/enable", synthetic), "1", "0",
+		};
+	plan_add(plan, step);
 }
 
 /*
@@ -213,12 +226,30 @@ unsigned int pairing_losses(void)
 	return tfs_is_extended() ? LOSS(LOST_EVICTED) : LOSS(LOST_DROPPED);
 }
 
+/* The events that get a trigger, each as SYSTEM:NAME. */
+struct words plan_events(const struct plan *plan)
+{
+	struct words events = {};
+
+	for (size_t i = 0; i < plan->nr_steps; i++) {
+		struct words parts = words_split(plan->steps[i].file, "/");
+		const char *title;
+
+		if (parts.nr != 4 || strcmp(parts.at[3], "trigger"))
+			continue;
+		title = textf("%s:%s", parts.at[1], parts.at[2]);
+		if (!words_have(&events, title))
+			words_add(&events, title);
+	}
+	return events;
+}
+
 int step_run(const struct step *step)
 {
 	if (!step->file)
 		return mkdir(tfs_path(step->folder), 0750) ?
 			fail("cannot make %s: %m", step->folder) : 0;
-	return tfs_append(step->folder, step->file, step->text);
+	return engine_append(step->folder, step->file, step->text);
 }
 
 static void print_write(const struct step *step, const char *text, const char *pid)

@@ -118,6 +118,7 @@ unsigned int rows_per_task(const struct options *options);
 unsigned int rows_of_result(const struct options *options);
 unsigned int pairing_losses(void);
 
+struct words plan_events(const struct plan *plan);
 int step_run(const struct step *step);
 void step_print(const struct step *step, const char *pid);
 void step_print_undo(const struct step *step, const char *pid);

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
 #include "format/format.h"
 #include "format/writer.h"
 #include "run/blocked.h"
@@ -149,7 +150,6 @@ static int carry_out(struct run *run)
 	pid_t pid = run->m->target.is_command ? run->child.pid : getpid();
 	const struct plan *plan = &run->m->plan;
 
-	owner_sweep();
 	if (owner_claim(plan->name))
 		return -1;
 	for (size_t i = 0; i < plan->nr_steps; i++) {
@@ -167,6 +167,8 @@ static int carry_out(struct run *run)
 			owner_add_undo(step.folder, step.file,
 				       step.then_pid ? textf("%s%d", step.undo, pid) : step.undo);
 	}
+	if (engine->start && engine->start(plan->name))
+		return -1;
 	if (run->m->options->has_threshold)
 		run->threshold = threshold_open(run->m);
 	return run->m->options->has_threshold && !run->threshold ? -1 : 0;

@@ -4,8 +4,8 @@
 #include <event-parse.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
 #include "tracefs/event.h"
-#include "tracefs/files.h"
 
 #define TASK_COMM_LEN 16
 
@@ -28,15 +28,6 @@ static const struct {
 	{ { "common_cgroup", FIELD_NUMBER, 8 }, true },
 };
 
-/* Each as SYSTEM:NAME. */
-struct words event_list(void)
-{
-	struct words events = tfs_lines("available_events");
-
-	words_add(&events, MARKER_EVENT);
-	return events;
-}
-
 struct event *event_new(const char *system, const char *name)
 {
 	struct event *event = until_exit(calloc(1, sizeof(*event)));
@@ -49,7 +40,7 @@ struct event *event_new(const char *system, const char *name)
 /* Parses one format into @tep, since loading all of them takes seconds. NULL if there is none. */
 struct tep_event *event_load(struct tep_handle *tep, const char *system, const char *name)
 {
-	char *format = tfs_read(textf("events/%s/%s/format", system, name));
+	char *format = engine_read(textf("events/%s/%s/format", system, name));
 	struct tep_event *parsed = NULL;
 
 	if (format)
@@ -105,7 +96,7 @@ struct event *event_find(const char *spec)
 
 	if (event)
 		return event;
-	all = event_list();
+	all = engine_events();
 	for (size_t i = 0; i < all.nr; i++)
 		if (!strcmp(strchr(all.at[i], ':') + 1, typed))
 			words_add(&matches, all.at[i]);
@@ -118,12 +109,12 @@ struct event *event_find(const char *spec)
 }
 
 /*
- * Writes @command, which is "-:SYSTEM/NAME". Linux 7 frees a removed trigger in the
- * background, and until then the event that it switched is busy.
+ * Writes the @command that removes an event to @file. Linux 7 frees a removed trigger in
+ * the background, and until then the event that it switched is busy.
  */
-int event_undefine(const char *command)
+int event_undefine(const char *file, const char *command)
 {
-	for (int ms = 0; tfs_append("", "dynamic_events", command); ms += RETRY_MS) {
+	for (int ms = 0; engine_append("", file, command); ms += RETRY_MS) {
 		if (errno != EBUSY || ms >= PATIENCE_MS)
 			return -1;
 		usleep(RETRY_MS * 1000);
@@ -162,7 +153,7 @@ const struct field *event_field(const struct event *event, const char *name)
 {
 	for (size_t i = 0; i < countof(common_fields); i++)
 		if (!strcmp(common_fields[i].field.name, name) &&
-		    (!common_fields[i].extension || tfs_is_extended()))
+		    (!common_fields[i].extension || engine->name))
 			return &common_fields[i].field;
 	return event_own_field(event, name);
 }
@@ -185,7 +176,7 @@ void event_no_field(const char *owner, const char *name, const struct words *kno
 
 	for (size_t i = 0; i < countof(common_fields); i++)
 		if (!strcmp(common_fields[i].field.name, name))
-			die("%s needs a kernel with synthtrace's hist triggers", name);
+			die("stock's hist triggers have no %s; --engine module has", name);
 	die("%s has no field '%s'%s", owner, name,
 	    *nearest ? nearest : textf("; it has %s", words_join(known, ", ")));
 }

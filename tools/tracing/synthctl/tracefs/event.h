@@ -59,12 +59,11 @@ struct event {
 	struct words guards;
 };
 
-struct words event_list(void);
 struct event *event_new(const char *system, const char *name);
 struct event *event_read(const char *spec);
 struct event *event_find(const char *spec);
 struct tep_event *event_load(struct tep_handle *tep, const char *system, const char *name);
-int event_undefine(const char *command);
+int event_undefine(const char *file, const char *command);
 const char *event_title(const struct event *event);
 const char *event_file(const struct event *event, const char *file);
 void event_add_field(struct event *event, struct field field);

@@ -5,18 +5,11 @@
 #include <unistd.h>
 
 #include "tracefs/files.h"
-#include "util/error.h"
 
 /* Every kernel with tracefs has this event, so its files tell what events can do. */
 #define ANY_EVENT "events/ftrace/print/"
 
-/* The last write that failed. */
-static struct {
-	const char *cause;
-	char *detail;
-} refusal;
-
-/* Ends the program, naming what is missing, unless hist triggers can be used. */
+/* Ends the program, naming what is missing, unless tracefs can be used. */
 void tfs_require(void)
 {
 	tracefs_set_loglevel(TEP_LOG_NONE);
@@ -29,8 +22,6 @@ void tfs_require(void)
 		if (errno != ENOENT)
 			die("cannot write to tracefs at %s: %m", tracefs_tracing_dir());
 	}
-	if (!tfs_has(ANY_EVENT "hist"))
-		die("this kernel has no hist triggers: it needs CONFIG_HIST_TRIGGERS");
 }
 
 /* Are these synthtrace's hist triggers, and not stock's? */
@@ -74,54 +65,19 @@ struct words tfs_lines(const char *path)
 	return lines;
 }
 
-/* The last entry of an error_log, from its time stamp on; "" if there is none. */
-static const char *last_logged_error(const char *folder)
+/* As read_at() and write_at(), within tracefs. */
+char *tfs_load(const char *path, bool drain)
 {
-	const char *log = until_exit(tfs_read(textf("%serror_log", folder)) ?: strdup(""));
+	autofree char *whole = must_format("%s/%s", tfs_top(), path);
 
-	while (strstr(log, "\n["))
-		log = strstr(log, "\n[") + 1;
-	return log;
+	return read_at(AT_FDCWD, whole, drain);
 }
 
-/**
- * tfs_append() - write one command, leaving what the file already holds
- * @folder: the instance, whose error_log explains a refusal
- * @file: within @folder
- * @text: the command
- *
- * Return: 0, or -1 with errno set.
- */
-int tfs_append(const char *folder, const char *file, const char *text)
+int tfs_write(const char *path, const char *text)
 {
-	const char *path = textf("%s%s", folder, file), *before = last_logged_error(folder);
-	int fd = open(tfs_path(path), O_WRONLY | O_APPEND | O_CLOEXEC), error;
-	const char *logged;
+	autofree char *whole = must_format("%s/%s", tfs_top(), path);
 
-	if (fd < 0)
-		return fail("cannot open %s: %m", path);
-	error = write(fd, text, strlen(text)) < 0 ? errno : 0;
-	close(fd);
-	if (!error)
-		return 0;
-	logged = last_logged_error(folder);
-	if (strcmp(logged, before) && strstr(logged, "] "))
-		refusal.detail = textf("%s", strstr(logged, "] ") + 2);
-	else
-		refusal.detail = textf("  Command: %s", text);
-	trim_end(refusal.detail);
-	errno = error;
-	set_last_error("the kernel refused a write to %s: %m", file);
-	refusal.cause = textf("%s", last_error());
-	return -1;
-}
-
-/* last_error(), and under it the command and the caret if it is a refusal. Safe to print. */
-const char *explain_failure(void)
-{
-	if (refusal.cause && !strcmp(refusal.cause, last_error()))
-		return textf("%s\n%s", refusal.cause, printable(refusal.detail));
-	return last_error();
+	return write_at(AT_FDCWD, whole, text);
 }
 
 static int add_instance(const char *name, void *names)

@@ -2,8 +2,7 @@
 /*
  * Reading and writing the files of tracefs. A "path" is relative to the top of tracefs.
  * A "folder" names a tracing instance: it is "" for the top one, and "instances/NAME/"
- * for any other. A function that fails returns -1 or NULL, with the cause in
- * last_error().
+ * for any other. An engine's own files are reached through engine/engine.h.
  */
 #ifndef TRACEFS_FILES_H
 #define TRACEFS_FILES_H
@@ -24,8 +23,8 @@ const char *tfs_path(const char *path);
 bool tfs_has(const char *path);
 char *tfs_read(const char *path);
 struct words tfs_lines(const char *path);
-int tfs_append(const char *folder, const char *file, const char *text);
-const char *explain_failure(void);
+char *tfs_load(const char *path, bool drain);
+int tfs_write(const char *path, const char *text);
 struct words tfs_instances(void);
 const char *instance_folder(const char *name);
 

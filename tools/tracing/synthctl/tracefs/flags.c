@@ -7,8 +7,8 @@
  */
 #include <ctype.h>
 #include <event-parse.h>
-#include <tracefs.h>
 
+#include "engine/engine.h"
 #include "tracefs/flags.h"
 #include "util/words.h"
 
@@ -32,11 +32,23 @@ struct speller {
 	struct tep_format_field *field;
 };
 
-static char *read_format(const char *folder)
+/**
+ * struct formats - where an event's format is, and those of the lenders
+ * @read: reads a file
+ * @own: the event's folder
+ * @events: the folder that has the systems
+ */
+struct formats {
+	char *(*read)(const char *path);
+	const char *own;
+	const char *events;
+};
+
+static char *read_format(const struct formats *formats, const char *folder)
 {
 	autofree char *path = must_format("%s/format", folder);
 
-	return read_text(path);
+	return formats->read(path);
 }
 
 /* The length of the C expression at @text, up to its comma. */
@@ -136,14 +148,15 @@ static bool borrows(const char *format, const char *name, const struct lender *l
 		      strlen(lender->declaration));
 }
 
-static bool speller_find(struct speller *speller, const char *folder, const char *format,
-			 const char *name)
+static bool speller_find(struct speller *speller, const struct formats *formats,
+			 const char *format, const char *name)
 {
 	if (speller_open(speller, format, name))
 		return true;
 	for (const struct lender *lender = lenders; lender < lenders + countof(lenders); lender++) {
-		autofree char *other = must_format("%s/../../%s", folder, lender->event);
-		autofree char *text = borrows(format, name, lender) ? read_format(other) : NULL;
+		autofree char *other = must_format("%s/%s", formats->events, lender->event);
+		autofree char *text = borrows(format, name, lender) ?
+				      read_format(formats, other) : NULL;
 
 		if (speller_open(speller, text, lender->field))
 			return true;
@@ -187,40 +200,47 @@ static void label_field(const struct speller *speller, struct result *result, co
 	}
 }
 
-static void name_field(struct result *result, const char *folder, const char *format,
+static void name_field(struct result *result, const struct formats *formats, const char *format,
 		       const char *name)
 {
 	struct speller speller;
 
-	if (!speller_find(&speller, folder, format, name))
+	if (!speller_find(&speller, formats, format, name))
 		return;
 	label_field(&speller, result, name);
 	tep_free(speller.tep);
 }
 
-/* @folder is an event's, in tracefs or in a copy. Without its format the numbers stay. */
-void result_name_flags_in(struct result *result, const char *folder)
+/* Without the event's format the numbers stay. */
+static void name_flags(struct result *result, const struct formats *formats)
 {
-	autofree char *format = read_format(folder);
+	autofree char *format = read_format(formats, formats->own);
 	const struct tracked *tracked = NULL;
 
 	if (!format)
 		return;
 	for (size_t i = 0; i < result->nr_keys; i++)
-		name_field(result, folder, format, result->keys[i].name);
+		name_field(result, formats, format, result->keys[i].name);
 	for (size_t i = 0; i < result->nr_rows && !(tracked && tracked->nr_saved); i++)
 		tracked = result->rows[i]->tracked;
 	for (; tracked; tracked = tracked->next)
 		for (size_t i = 0; i < tracked->nr_saved; i++)
-			name_field(result, folder, format, tracked->saved[i].name);
+			name_field(result, formats, format, tracked->saved[i].name);
+}
+
+/* @folder is an event's, in tracefs or in a copy. */
+void result_name_flags_in(struct result *result, const char *folder)
+{
+	autofree char *events = must_format("%s/../..", folder);
+
+	name_flags(result, &(struct formats){ read_text, folder, events });
 }
 
 void result_name_flags(struct result *result, const char *system, const char *event)
 {
-	autofree char *folder = must_format("%s/events/%s/%s", tracefs_tracing_dir() ?: "", system,
-					    event);
+	autofree char *folder = must_format("events/%s/%s", system, event);
 
-	result_name_flags_in(result, folder);
+	name_flags(result, &(struct formats){ engine_read, folder, "events" });
 }
 
 /**
@@ -284,11 +304,11 @@ static void try_listed(struct search *search, const struct tep_print_arg *argume
 void flags_visit(const char *system, const char *event, const char *field, const char *wanted,
 		 void (*visit)(uint64_t value, const char *name, void *data), void *data)
 {
-	const char *folder = textf("%s/events/%s/%s", tracefs_tracing_dir(), system, event);
+	struct formats formats = { engine_read, textf("events/%s/%s", system, event), "events" };
 	struct search search = { .wanted = words_split(wanted, "|"), .visit = visit, .data = data };
-	autofree char *format = read_format(folder);
+	autofree char *format = read_format(&formats, formats.own);
 
-	if (!format || !speller_find(&search.speller, folder, format, field))
+	if (!format || !speller_find(&search.speller, &formats, format, field))
 		return;
 	/* The names that the format gives by a condition, and not in a list. */
 	for (int bit = 0; bit < 64; bit++)

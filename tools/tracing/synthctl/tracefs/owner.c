@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
 #include "tracefs/event.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
@@ -35,7 +36,8 @@ const char *owner_new_name(void)
 /* The run that an instance, an event or a line of dynamic_events belongs to, or NULL. */
 const char *owner_of(const char *name)
 {
-	static const char pattern[] = "^([^ ]*[:/])?(synthctl_[0-9]+_[0-9a-f]{6})([_/:]|$)";
+	static const char pattern[] =
+		"^([^ \t]*[:/])?(synthctl_[0-9]+_[0-9a-f]{6})([_/:\t ]|$)";
 	regmatch_t match[3];
 	regex_t regex;
 	int missed;
@@ -70,14 +72,28 @@ bool owner_is_alive(const char *run)
 	return false;
 }
 
+/* A synthetic event that is being recorded cannot be removed, nor can its instance. */
 static int empty_instance(const char *folder)
 {
-	struct words enabled;
+	struct words events = engine->triggered(folder);
 
 	if (triggers_clear(folder))
 		return -1;
-	enabled = tfs_lines(textf("%sset_event", folder));
-	return enabled.nr ? tfs_append(folder, "events/enable", "0") : 0;
+	for (size_t i = 0; i < events.nr; i++) {
+		const char *name = skip_prefix(events.at[i], "synthetic:");
+
+		if (name && engine_append(folder, textf("events/synthetic/%s/enable", name), "0") &&
+		    errno != ENOENT)
+			return -1;
+	}
+	return 0;
+}
+
+static int stop_recording(const char *folder)
+{
+	struct words enabled = tfs_lines(textf("%sset_event", folder));
+
+	return enabled.nr ? engine_append(folder, "events/enable", "0") : 0;
 }
 
 static int remove_instance(const char *folder)
@@ -98,34 +114,48 @@ static int remove_marker_relays(const char *run)
 	return triggers_remove(&triggers);
 }
 
-static int remove_events(const char *run)
+/* @file lists events, and @sign before the name of one removes it. */
+static int remove_events(const char *run, const char *file, const char *sign)
 {
-	struct words lines = tfs_lines("dynamic_events");
+	struct words lines = engine_lines(file);
 
 	for (size_t i = lines.nr; i--;) {
-		const char *line = lines.at[i], *name = strchr(line, ':');
+		const char *line = lines.at[i];
+		const char *name = memchr(line, ':', strcspn(line, BLANKS)) ?: line;
 
 		if (strcmp(owner_of(line) ?: "", run))
 			continue;
-		if (event_undefine(textf("-%.*s", (int)strcspn(name, BLANKS), name)) &&
+		if (event_undefine(file, textf("%s%.*s", sign, (int)strcspn(name, BLANKS), name)) &&
 		    errno != ENOENT)
 			return -1;
 	}
-	lines = tfs_lines("dynamic_events");
+	lines = engine_lines(file);
 	for (size_t i = 0; i < lines.nr; i++)
 		if (!strcmp(owner_of(lines.at[i]) ?: "", run))
 			return fail("the kernel keeps this event: %s", printable(lines.at[i]));
 	return 0;
 }
 
+static const char *capture_of(const char *run)
+{
+	return instance_folder(textf("%s" CAPTURE_SUFFIX, run));
+}
+
+static int remove_from_engine(void *run)
+{
+	return empty_instance(capture_of(run)) ?: empty_instance(instance_folder(run)) ?:
+	       remove_marker_relays(run) ?: remove_events(run, "synthetic_events", "!");
+}
+
 /* Works from what the kernel lists, so it does not matter how far the run had got. */
 static int remove_run(const char *run)
 {
-	const char *capture = instance_folder(textf("%s" CAPTURE_SUFFIX, run));
 	const char *folder = instance_folder(run);
 
-	return empty_instance(capture) ?: remove_instance(capture) ?: empty_instance(folder) ?:
-	       remove_marker_relays(run) ?: remove_events(run) ?: remove_instance(folder);
+	return engine_visit_standing(remove_from_engine, (void *)run) ?:
+	       stop_recording(capture_of(run)) ?: remove_instance(capture_of(run)) ?:
+	       stop_recording(folder) ?: remove_events(run, "dynamic_events", "-") ?:
+	       remove_instance(folder);
 }
 
 /* Has owner_release() append @text to @file of the instance @folder. The latest comes first. */
@@ -141,13 +171,15 @@ int owner_release(void)
 	const char *run = claimed;
 
 	claimed = NULL;
+	if (run && engine->stop)
+		engine->stop();
 	/* Some are gone already. remove_run() finds those that fail for another reason. */
 	for (; nr_undos; nr_undos--) {
 		const struct undo *undo = &undos[nr_undos - 1];
 
-		tfs_append(undo->folder, undo->file, undo->text);
+		engine_append(undo->folder, undo->file, undo->text);
 	}
-	if (!run || !remove_run(run))
+	if (!run || engine->is_recorded || !remove_run(run))
 		return 0;
 	warnx("%s\n'synthctl clean' will try again", explain_failure());
 	return -1;
@@ -158,13 +190,16 @@ static void release_at_exit(void)
 	owner_release();
 }
 
-/* Makes the run's instance, and holds it until the process ends. */
+/* Removes what dead runs left. Then makes the run's instance, and holds it until the end. */
 int owner_claim(const char *run)
 {
 	const char *folder = instance_folder(run);
 
 	claimed = run;
 	atexit(release_at_exit);
+	if (engine->is_recorded)
+		return 0;
+	owner_sweep();
 	/* Until it is locked, another run's sweep may take it for a dead one's. */
 	for (;;) {
 		int fd;

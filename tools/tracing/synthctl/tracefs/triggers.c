@@ -6,8 +6,8 @@
  * matches nothing may succeed. So a trigger counts as gone only once it is no longer listed.
  */
 #include <errno.h>
-#include <tracefs.h>
 
+#include "engine/engine.h"
 #include "tracefs/files.h"
 #include "tracefs/trigger_text.h"
 #include "tracefs/triggers.h"
@@ -28,7 +28,7 @@ const char *trigger_file(const struct trigger *trigger)
 
 static struct words read_texts(const char *folder, const char *event)
 {
-	struct words lines = tfs_lines(textf("%s%s", folder, event_trigger_file(event)));
+	struct words lines = engine_lines(textf("%s%s", folder, event_trigger_file(event)));
 	struct words texts = {};
 
 	for (size_t i = 0; i < lines.nr; i++)
@@ -51,11 +51,8 @@ void triggers_read_event(struct triggers *triggers, const char *folder, const ch
 /* Adds those of one instance. */
 void triggers_read(struct triggers *triggers, const char *folder)
 {
-	/* An event with a trigger counts as enabled here, which saves opening all the others. */
-	struct words events = tfs_lines(textf("%sset_event", folder));
+	struct words events = engine->triggered(folder);
 
-	if (!words_have(&events, MARKER_EVENT))
-		words_add(&events, MARKER_EVENT);
 	for (size_t i = 0; i < events.nr; i++)
 		triggers_read_event(triggers, folder, events.at[i]);
 }
@@ -85,7 +82,7 @@ static size_t count_listed(const struct trigger *trigger, size_t *all)
 /* Removes all hist triggers of an event, unless a variable of one of them is read. */
 static void truncate_file(const struct trigger *trigger)
 {
-	tracefs_instance_file_clear(NULL, textf("%s%s", trigger->folder, trigger_file(trigger)));
+	engine_truncate(textf("%s%s", trigger->folder, trigger_file(trigger)));
 }
 
 static int remove_one(const struct trigger *trigger)
@@ -103,7 +100,7 @@ static int remove_one(const struct trigger *trigger)
 	for (size_t i = 0; i < guesses.nr; i++)
 		words_add(&commands, guesses.at[i]);
 	for (size_t i = 0; i < commands.nr; i++) {
-		if (tfs_append(trigger->folder, trigger_file(trigger), commands.at[i]))
+		if (engine_append(trigger->folder, trigger_file(trigger), commands.at[i]))
 			refusal = refusal ?: textf("%s", strerror(errno));
 		if (count_listed(trigger, &left) < before)
 			return 0;

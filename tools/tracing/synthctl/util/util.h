@@ -7,6 +7,7 @@
 #define UTIL_UTIL_H
 
 #include <err.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,8 @@
 #define countof(array) (sizeof(array) / sizeof(*(array)))
 
 char *read_text(const char *path);
+char *read_at(int folder, const char *path, bool read_write);
+int write_at(int folder, const char *path, const char *text);
 
 char *must_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

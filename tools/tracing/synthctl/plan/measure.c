@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which engine a measurement is planned for. */
+#include "engine/engine.h"
+#include "plan/measure.h"
+
+void measurement_choose_engine(const struct measurement *m)
+{
+	engine_choose(m->options->engine, !m->is_printed);
+}
