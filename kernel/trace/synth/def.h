@@ -10,7 +10,7 @@
 
 #define SYNTH_SYSTEM		"synthetic"
 #define SYNTH_MAX_FIELDS	64
-#define SYNTH_MAX_FRAMES	31
+#define SYNTH_MAX_FRAMES	16
 
 /*
  * A record begins with the fields that all events have. Then comes a slot for each field of
