@@ -23,3 +23,8 @@ hist-glue-common := $(addprefix glue/common/,reader.o scratch.o task.o unwind.o)
 
 # What the glue records of the scheduler, to say what kept a task from a CPU.
 hist-waits := $(addprefix waits/,blame.o history.o moves.o stay.o throttle.o)
+
+# What the module and synthctl use in place of the tracing core.
+hist-standalone := $(addprefix glue/standalone/,emit.o fields.o files.o listener.o log.o)
+hist-standalone += $(addprefix glue/standalone/,recording.o site.o switch.o synth.o trigger_file.o)
+hist-standalone += $(addprefix ../synth/,format.o parse.o record.o)

@@ -7,6 +7,6 @@ ifdef CONFIG_FUNCTION_TRACER
 KCSAN_SANITIZE := n
 endif
 
-obj-y += command.o emit.o event.o parse.o print.o record.o
+obj-y += command.o emit.o event.o format.o parse.o print.o record.o
 obj-y += api_define.o api_trace.o
 obj-$(CONFIG_PERF_EVENTS) += perf.o

@@ -5,19 +5,9 @@
 #include <linux/slab.h>
 
 #include "event.h"
+#include "format.h"
 
 #define SYNTH_FILE	"synthetic_events"
-
-static void synth_show(struct seq_file *m, const struct synth_def *def)
-{
-	seq_puts(m, def->name);
-	for (unsigned int i = 0; i < def->nr_fields; i++) {
-		const struct synth_def_field *field = &def->fields[i];
-
-		seq_printf(m, "%s%s %s", i ? "; " : "\t", synth_written_type(field), field->name);
-	}
-	seq_putc(m, '\n');
-}
 
 static int synth_dyn_create(const char *text)
 {
@@ -30,7 +20,7 @@ static int synth_dyn_create(const char *text)
 static int synth_dyn_show(struct seq_file *m, struct dyn_event *dyn)
 {
 	seq_puts(m, "s:" SYNTH_SYSTEM "/");
-	synth_show(m, synth_event_of(dyn)->def);
+	synth_show_definition(m, synth_event_of(dyn)->def);
 	return 0;
 }
 
@@ -146,7 +136,7 @@ static int synth_file_show(struct seq_file *m, void *item)
 	struct dyn_event *dyn = item;
 
 	if (dyn->ops == &synth_dyn_ops)
-		synth_show(m, synth_event_of(dyn)->def);
+		synth_show_definition(m, synth_event_of(dyn)->def);
 	return 0;
 }
 

@@ -5,6 +5,7 @@
 
 #include "emit.h"
 #include "event.h"
+#include "format.h"
 
 static_assert(sizeof(struct trace_entry) == SYNTH_HEADER_SIZE);
 static_assert(SYNTH_STRING_SLOT_SIZE == MAX_FILTER_STR_VAL);

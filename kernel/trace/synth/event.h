@@ -46,6 +46,5 @@ int synth_undefine(struct synth_word name);
 
 /* print.c */
 extern struct trace_event_functions synth_print_functions;
-char *synth_print_format(const struct synth_def *def);
 
 #endif /* _SYNTH_EVENT_H */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A synthetic record as text: its trace line, and the recipe in its format file. */
-#include <linux/slab.h>
 #include <linux/trace_seq.h>
 #include <linux/tracepoint.h>
 #include <linux/unaligned.h>
@@ -119,41 +118,3 @@ static enum print_line_t synth_print_line(struct trace_iterator *iter, int flags
 struct trace_event_functions synth_print_functions = {
 	.trace = synth_print_line,
 };
-
-/**
- * synth_print_format - write the "print fmt" of an event's format file
- * @def: the event's definition
- *
- * Return: the text, to be freed with kfree(), or NULL for lack of memory.
- */
-char *synth_print_format(const struct synth_def *def)
-{
-	static const struct {
-		const char *before, *after;
-	} access[] = {
-		[SYNTH_NUMBER]		= { "REC->", "" },
-		[SYNTH_STRING]		= { "REC->", "" },
-		[SYNTH_DYN_STRING]	= { "__get_str(", ")" },
-		[SYNTH_STACK]		= { "__get_stacktrace(", ")" },
-	};
-	const struct synth_def_field *field, *end = def->fields + def->nr_fields;
-	size_t size = sizeof("\"\"");
-	char *format, *next;
-
-	for (field = def->fields; field < end; field++)
-		size += 2 * strlen(field->name) + strlen(", =%llu, __get_stacktrace()");
-	format = kmalloc(size, GFP_KERNEL);
-	if (!format)
-		return NULL;
-
-	next = format;
-	for (field = def->fields; field < end; field++)
-		next += scnprintf(next, format + size - next, "%s%s=%s%s",
-				  field == def->fields ? "\"" : ", ", field->name, field->format,
-				  field + 1 == end ? "\"" : "");
-	for (field = def->fields; field < end; field++)
-		next += scnprintf(next, format + size - next, ", %s%s%s",
-				  access[field->kind].before, field->name,
-				  access[field->kind].after);
-	return format;
-}

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Hands the occurrences of a synthetic event that users have asked for to the home to record. */
+#include <linux/err.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "home.h"
+#include "listener.h"
+#include "log.h"
+#include "recording.h"
+
+/**
+ * struct hist_recording - what the two files hold. It exists while either has been set.
+ * @listener: has the filter, and is on @site while @enabled
+ * @site: the synthetic event
+ * @enabled: the value of the file enable
+ */
+struct hist_recording {
+	struct hist_listener listener;
+	struct hist_site *site;
+	bool enabled;
+};
+
+static void record(struct hist_listener *listener, struct hist_event *event)
+{
+	hist_home_record(container_of(listener, struct hist_recording, listener)->site, event);
+}
+
+static struct hist_recording *open_recording(struct hist_site *site)
+{
+	if (site->recording)
+		return site->recording;
+	site->recording = kzalloc(sizeof(*site->recording), GFP_KERNEL);
+	if (site->recording)
+		*site->recording = (struct hist_recording){ .listener.act = record, .site = site };
+	return site->recording;
+}
+
+static void close_recording(struct hist_recording *recording)
+{
+	if (recording->enabled || recording->listener.filter)
+		return;
+	recording->site->recording = NULL;
+	kfree(recording);
+}
+
+static int enable(struct hist_recording *recording)
+{
+	struct hist_error error = { "1" };
+	int err;
+
+	if (recording->enabled)
+		return 0;
+	err = hist_home_start_recording(recording->site);
+	if (err)
+		return err;
+	err = hist_listener_add(recording->site, &recording->listener, &error);
+	if (err) {
+		hist_home_stop_recording(recording->site);
+		return err;
+	}
+	WRITE_ONCE(recording->listener.paused, false);
+	recording->enabled = true;
+	return 0;
+}
+
+static int disable(struct hist_recording *recording)
+{
+	if (!recording->enabled)
+		return 0;
+	hist_listener_remove(recording->site, &recording->listener);
+	hist_home_stop_recording(recording->site);
+	recording->enabled = false;
+	return 0;
+}
+
+void hist_enable_show(struct seq_file *m, const struct hist_where *place)
+{
+	const struct hist_recording *recording = place->site->recording;
+
+	seq_printf(m, "%d\n", recording && recording->enabled);
+}
+
+int hist_enable_write(const struct hist_where *place, char *text, size_t size)
+{
+	struct hist_recording *recording;
+	u64 value;
+	int err;
+
+	if (kstrtoull(strim(text), 10, &value) || value > 1)
+		return -EINVAL;
+	recording = open_recording(place->site);
+	if (!recording)
+		return -ENOMEM;
+	err = value ? enable(recording) : disable(recording);
+	close_recording(recording);
+	return err;
+}
+
+/* The recording takes over @filter and @text. */
+static void replace_filter(struct hist_recording *recording, struct hist_filter *filter,
+			   const char *text)
+{
+	struct hist_listener *listener = &recording->listener;
+	struct hist_filter *old = listener->filter;
+
+	/* Pairs with the dependent load in hist_site_run(). */
+	smp_store_release(&listener->filter, filter);
+	if (recording->enabled && old)
+		hist_sync();
+	hist_filter_free(old);
+	kfree((void *)listener->filter_text);
+	listener->filter_text = text;
+}
+
+static int set_filter(struct hist_recording *recording, const char *text)
+{
+	struct hist_error error = { text };
+	struct hist_filter *filter = hist_filter_create(recording->site, text, &error);
+
+	if (error.why)
+		hist_log(recording->site->instance, "filter", *error.why, text, error.column);
+	if (IS_ERR(filter))
+		return PTR_ERR(filter);
+	text = kstrdup(text, GFP_KERNEL);
+	if (!text) {
+		hist_filter_free(filter);
+		return -ENOMEM;
+	}
+	replace_filter(recording, filter, text);
+	return 0;
+}
+
+void hist_record_filter_show(struct seq_file *m, const struct hist_where *place)
+{
+	const struct hist_recording *recording = place->site->recording;
+	const char *text = recording ? recording->listener.filter_text : NULL;
+
+	seq_printf(m, "%s\n", text ?: "none");
+}
+
+/* As in tracefs, the text "0" removes the filter. */
+int hist_record_filter_write(const struct hist_where *place, char *text, size_t size)
+{
+	struct hist_recording *recording = open_recording(place->site);
+	int err = 0;
+
+	if (!recording)
+		return -ENOMEM;
+	text = strim(text);
+	if (strcmp(text, "0"))
+		err = set_filter(recording, text);
+	else
+		replace_filter(recording, NULL, NULL);
+	close_recording(recording);
+	return err;
+}
+
+void hist_recording_remove(struct hist_site *site)
+{
+	if (!site->recording)
+		return;
+	disable(site->recording);
+	replace_filter(site->recording, NULL, NULL);
+	close_recording(site->recording);
+}

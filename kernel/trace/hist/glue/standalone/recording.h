@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The operations of a synthetic event's files enable and filter; see &struct hist_file. */
+#ifndef _HIST_RECORDING_H
+#define _HIST_RECORDING_H
+
+#include "files.h"
+
+void hist_enable_show(struct seq_file *m, const struct hist_where *place);
+int hist_enable_write(const struct hist_where *place, char *text, size_t size);
+void hist_record_filter_show(struct seq_file *m, const struct hist_where *place);
+int hist_record_filter_write(const struct hist_where *place, char *text, size_t size);
+
+/* Stops recording @site, and drops its filter. */
+void hist_recording_remove(struct hist_site *site);
+
+#endif /* _HIST_RECORDING_H */
