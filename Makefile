@@ -17,8 +17,9 @@ kernel:
 module:
 	@KDIR="$(KDIR)" scripts/module $(chosen)
 
+# What a guest of FLAVOR needs.
 guest: kernel synthctl
-	@$(if $(filter debian% stock%,$(FLAVOR)),scripts/module $(FLAVOR))
+	@$(if $(filter debian% stock-debug,$(FLAVOR)),scripts/module $(FLAVOR))
 
 # RUN reaches the guest as it was typed: make expands nothing in it.
 unexport RUN
@@ -26,6 +27,7 @@ vm: export GUEST_COMMAND := $(value RUN)
 vm: guest
 	@scripts/vm -f $(FLAVOR) -- "$$GUEST_COMMAND"
 
+demo: FLAVOR := $(or $(chosen),debian)
 demo: guest
 	@scripts/packages demo
 	@scripts/vm -f $(FLAVOR) tools/tracing/synthctl/demo

@@ -81,8 +81,8 @@ copy_module_sources() {
 	rsync --checksum "$top/kernel/trace/hist/glue/module/Kbuild" "$1/"
 }
 
-# has_module FLAVOR: whether that kernel lacks our patches, and so takes the module.
-has_module() { [[ $1 == debian* || $1 == stock* ]]; }
+# has_module FLAVOR: whether the module is built for that kernel.
+has_module() { [[ $1 == debian* || $1 == stock-debug ]]; }
 
 # kernel_release OBJECTS: what "uname -r" prints on that kernel.
 kernel_release() { cut -d '"' -f 2 "$1/include/generated/utsrelease.h"; }

@@ -18,6 +18,14 @@ library() {
 	verdicts "$status" "$log"
 }
 
+# batch COMMAND...: the verdicts on a batch of them.
+batch() {
+	local log status=0
+
+	log=$("$TOP/tools/testing/batch" "$@") || status=$?
+	verdicts "$status" "$log"
+}
+
 expect 'a plan first' 'PASS PASS' "$(verdicts 0 '1..2\nok 1 a\nok 2 b\n')"
 expect 'a plan last' 'PASS SKIP' "$(verdicts 0 'ok 1 a\nok 2 b # SKIP why\n1..2\n')"
 expect 'a failure with status 0' 'FAIL' "$(verdicts 0 '1..1\nnot ok 1 a\n')"
@@ -39,6 +47,13 @@ expect 'a check can skip' 'SKIP' "$(library 'check a skip_check why; finish')"
 expect "a check's output is not read as results" 'FAIL' \
 	"$(library 'f() { echo; echo ok 1 x; false; }; check a f; finish')"
 expect 'a figure leaves its check' 'FIGURE PASS' "$(library 'check a figure 1; finish')"
+
+good='echo ok 1 a; echo 1..1'
+expect 'a batch counts each result once' 'PASS PASS' "$(batch "$good" "$good")"
+expect 'a batch goes on after a failure' 'FAIL PASS' "$(batch 'echo 1..1; echo not ok 1 a' "$good")"
+expect 'a crash in a batch' 'PASS FAIL PASS' "$(batch "$good; exit 139" "$good")"
+expect 'a silent command in a batch' 'FAIL PASS' "$(batch true "$good")"
+expect 'a skipped command in a batch' 'SKIP PASS' "$(batch 'echo "1..0 # SKIP why"' "$good")"
 
 # Ways to hide a failure. A good check follows, to show that it is not blamed.
 while IFS='#' read -r name script; do
