@@ -156,6 +156,20 @@ end_that_is_left_out() {
 	holds '.pairs == 1 and .rows[0].max < 1e9 and lost == 0 and .open == []'
 }
 
+# The task's process and cgroup are not in the event, so they are tested in another way.
+end_that_its_task_leaves_out() {
+	local condition
+
+	for condition in "tgid == $$" "pid == $$" 'cgroup == 0'; do
+		measure pair 'sys_enter_lseek if offset == 10' "sys_exit_lseek if $condition" \
+			--key common_pid -- perl -e 'open F, "<", "/dev/null"; sysseek F, 10, 0 for 1, 2'
+		holds '.pairs == 0 and lost == 0 and .open == []'
+	done
+	measure pair 'sys_enter_lseek if offset == 10' "sys_exit_lseek if tgid != $$ && ret == 0" \
+		--key common_pid -- perl -e 'open F, "<", "/dev/null"; sysseek F, 10, 0 for 1, 2'
+	holds '.pairs == 2 and lost == 0'
+}
+
 size_limits_all_drains() {
 	measure count "${seeks[@]}" --key offset --size 128 -- sh -c \
 		'workload a distinct-seeks 100 0; sleep 2; workload b distinct-seeks 100 100'
@@ -234,6 +248,7 @@ check "an event has its task's name of that moment" name_changes_at_exec
 check "a newline in a task's name" name_with_a_newline
 check 'a start that the filter leaves out replaces the one before' start_that_is_left_out
 check 'an end that its "if" leaves out still ends the call' end_that_is_left_out
+check 'so does one that an "if" on its task leaves out' end_that_its_task_leaves_out
 check '--size limits the rows of all drains together' size_limits_all_drains
 check 'no wait is open while a switch is off' no_open_wait_while_off
 check 'offcpu: COMM is the task that was asleep before the run' census_has_no_current_task

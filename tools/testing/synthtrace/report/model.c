@@ -75,35 +75,6 @@ static void intervals_add_up(void **state)
 	}
 }
 
-static struct result *reading(uint64_t count, uint64_t sum)
-{
-	struct result *result = result_new(RESULT_COUNT, "test");
-	struct row *row;
-
-	result_add_value(result, "bytes", 0);
-	row = result_row(result, NULL);
-	row->count = count;
-	row->values[0] = cell_number(num_uint(sum));
-	return result;
-}
-
-/* The third reading comes after a clear. */
-static void an_interval_is_what_came_since_the_reading_before(void **state)
-{
-	struct result *readings[] = { reading(3, 100), reading(5, 170), reading(1, 20) };
-	static const uint64_t counts[] = { 2, 1 }, sums[] = { 70, 20 };
-
-	for (int i = 0; i < 2; i++) {
-		struct result *since = result_since(readings[i + 1], readings[i]);
-
-		assert_int_equal(since->rows[0]->count, counts[i]);
-		assert_int_equal(since->rows[0]->values[0].num.bits, sums[i]);
-		result_free(since);
-	}
-	for (int i = 0; i < 3; i++)
-		result_free(readings[i]);
-}
-
 static void a_sum_past_64_bits_is_unknown(void **state)
 {
 	struct result *result = result_new(RESULT_COUNT, "test");
@@ -206,7 +177,6 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(intervals_add_up),
-		cmocka_unit_test(an_interval_is_what_came_since_the_reading_before),
 		cmocka_unit_test(a_sum_past_64_bits_is_unknown),
 		cmocka_unit_test(a_long_timeline_keeps_every_event),
 		cmocka_unit_test(a_distribution_keeps_every_bucket),

@@ -18,7 +18,7 @@ const char *arguments_rest(const struct arguments *arguments, size_t first)
 int arguments_apply(const struct arguments *arguments, const struct step *step)
 {
 	if (arguments->dry_run)
-		step_print(step, NULL);
+		step_print(step);
 	else if (step_run(step))
 		die("%s", explain_failure());
 	return 0;

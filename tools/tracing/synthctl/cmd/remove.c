@@ -156,7 +156,7 @@ static void remove_triggers(const struct arguments *arguments, struct triggers *
 		const char *text = trigger_removal(t->typed ?: t->text);
 		struct step step = { t->folder, trigger_file(t), text };
 
-		step_print(&step, NULL);
+		step_print(&step);
 	}
 	if (arguments->dry_run)
 		return;
@@ -215,7 +215,7 @@ int remove_main(const struct arguments *arguments)
 		die("%s has no triggers", event_title(event));
 	remove_triggers(arguments, &order);
 	if (undefine.text && arguments->dry_run)
-		step_print(&undefine, NULL);
+		step_print(&undefine);
 	else if (undefine.text && event_undefine(undefine.file, undefine.text))
 		die("%s", explain_failure());
 	return 0;

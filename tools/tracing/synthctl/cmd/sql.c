@@ -51,7 +51,7 @@ static const char *operand(struct join *join, const struct sql_term *term, bool 
 /* A difference of unsigned fields can be negative too. That of two times cannot. */
 static bool needs_sign(const struct sql_column *column)
 {
-	return tfs_is_extended() && column->operator && *column->operator == '-' &&
+	return column->operator && *column->operator == '-' &&
 	       !skip_prefix(column->terms[0].text, "common_timestamp");
 }
 
@@ -93,7 +93,7 @@ static struct field joined_field(const struct sql_statement *s, const struct sql
 /* As for pair, an event without a partner is a loss, unless WHERE may have left that out. */
 static void count_losses(struct join *join)
 {
-	join->start.losses = pairing_losses() | (join->end.filter ? 0 : LOSS(LOST_OVERWRITTEN));
+	join->start.losses = LOSS(LOST_EVICTED) | (join->end.filter ? 0 : LOSS(LOST_OVERWRITTEN));
 	join->end.losses = join->start.filter ? 0 : LOSS(LOST_UNMATCHED);
 }
 
@@ -102,7 +102,7 @@ static void plan_left_out(struct join *join)
 {
 	struct planned_hist cancel = { join->start.event, join->start.keys };
 
-	if (!tfs_is_extended() || !join->start.filter ||
+	if (!join->start.filter ||
 	    !strcmp(event_title(join->start.event), event_title(join->end.event)))
 		return;
 	cancel.filter = textf("!(%s)", join->start.filter);
@@ -133,10 +133,9 @@ static struct event *plan_join(struct measurement *m, struct join *join,
 		planned_assign(&m->plan, &join->end, textf("%s+0", join->consumed));
 	}
 	join->start.is_start = true;
-	join->start.paused = tfs_is_extended();
+	join->start.paused = true;
 	join->start.size = rows_per_task(m->options);
 	count_losses(join);
-	planned_size_for_emitting(&join->end, join->start.size);
 	planned_emit(&join->end, join->start.event, joined, &parameters);
 	plan_synthetic(&m->plan, joined);
 	plan_hist(&m->plan, join->start);
@@ -154,7 +153,7 @@ static void plan_count(struct measurement *m, const struct sql_statement *s, str
 	for (const struct sql_column *c = s->columns; c < s->columns + s->nr_columns; c++) {
 		const char *field = is_join ? field_of(c) : c->terms[0].text;
 
-		if (c->operator && tfs_is_extended()) {
+		if (c->operator) {
 			words_add(&sums, textf("%1$s,%1$s.min,%1$s.max", field));
 		} else if (c->is_summed) {
 			words_add(&sums, field);
@@ -195,6 +194,5 @@ void sql_plan(struct measurement *m)
 	}
 	plan_count(m, &statement, plan_join(m, &join, &statement), NULL);
 	/* A start that came before its end could be heard would be left for a later one. */
-	if (join.start.paused)
-		plan_add(&m->plan, planned_request(&m->plan, join.start, "cont"));
+	plan_add(&m->plan, planned_request(&m->plan, join.start, "cont"));
 }

@@ -14,8 +14,6 @@
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
-#define STOCK_MAX_VALUES 2
-
 #define TIME		"common_timestamp"
 #define TIME_USECS	"common_timestamp.usecs"
 
@@ -320,17 +318,16 @@ static bool has_term(const struct sql_column *column, const char *text)
 	       (column->operator && !strcmp(column->terms[1].text, text));
 }
 
-/* Our engine also gives the minimum and the maximum of what is computed. */
+/* A result also gives the minimum and the maximum of what is computed. */
 static size_t room_of(const struct sql_column *column)
 {
-	return column->operator && tfs_is_extended() ? 3 : 1;
+	return column->operator ? 3 : 1;
 }
 
 /* Ends the program if @column, which begins with @first, does not go with those before it. */
 static void check_column(const struct sql_statement *s, const struct sql_column *column,
 			 struct sql_word first)
 {
-	size_t max_sums = tfs_is_extended() ? MAX_VALUES : STOCK_MAX_VALUES;
 	size_t room = room_of(column);
 
 	for (const struct sql_column *c = s->columns; c < s->columns + s->nr_columns; c++) {
@@ -344,9 +341,9 @@ static void check_column(const struct sql_statement *s, const struct sql_column 
 					       column->name));
 		room += c->is_summed == column->is_summed ? room_of(c) : 0;
 	}
-	if (room > (column->is_summed ? max_sums : MAX_KEYS))
-		sql_blame(first, textf("'%s' is one too many: there can be %d keys, and %zu %s",
-				       column->name, MAX_KEYS, max_sums,
+	if (room > (column->is_summed ? MAX_VALUES : MAX_KEYS))
+		sql_blame(first, textf("'%s' is one too many: there can be %d keys, and %d %s",
+				       column->name, MAX_KEYS, MAX_VALUES,
 				       "sums or two computed columns"));
 }
 

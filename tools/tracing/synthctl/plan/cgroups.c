@@ -4,7 +4,6 @@
  * read. So a measurement that shows cgroups keeps the path of each one that is removed.
  */
 #include "plan/measure.h"
-#include "tracefs/files.h"
 
 #define REMOVED_ROWS 4096
 
@@ -23,8 +22,8 @@ void cgroups_plan(struct measurement *m)
 		.role = ROLE_CGROUPS,
 	};
 
-	if (!(names_cgroups(&m->keys) || names_cgroups(&m->context)) || !tfs_has("events/cgroup"))
-		return;
-	removed.event = event_find("cgroup:cgroup_rmdir");
-	plan_hist(&m->plan, removed);
+	if (names_cgroups(&m->keys) || names_cgroups(&m->context))
+		removed.event = event_read("cgroup:cgroup_rmdir");
+	if (removed.event)
+		plan_hist(&m->plan, removed);
 }

@@ -2,10 +2,6 @@
 /* From a name on the command line to a field, and from the field's values to cells. */
 #include "plan/column_source.h"
 #include "plan/target.h"
-#include "tracefs/files.h"
-
-/* Stock loses or garbles the last of its 16 frames in a synthetic event. */
-#define STOCK_GOOD_FRAMES 15
 
 /*
  * A function that returns an int leaves the upper half of the register zero, so that an
@@ -33,23 +29,20 @@ static const struct {
 /**
  * struct generic - something that any event can say about a task
  * @source: the column, when that task is the current one
- * @from_tid: how a stock kernel's number of the thread becomes the column, afterwards
- * @formula: how our engine gets it for the thread that a field names
+ * @formula: how to get it for the thread that a field names, or NULL
  * @type: of that formula
  */
 static const struct generic {
 	struct column_source source;
-	enum naming from_tid;
 	const char *formula;
 	struct field type;
 } generic[] = {
 	{ { "pid", "common_pid" } },
 	{ { "cpu", "common_cpu" } },
 	{ { "stack", "common_stacktrace" } },
-	{ { "comm", "common_comm" }, NAME_TASK_COMM, "comm(%s)", COMM_RESULT },
-	{ { "tgid", "common_tgid" }, NAME_TASK_TGID, "tgid(%s)", SIGNED_RESULT },
-	{ { "cgroup", "common_cgroup", .naming = NAME_CGROUP }, NAME_TASK_CGROUP, "cgroup(%s)",
-	  UNSIGNED_RESULT },
+	{ { "comm", "common_comm" }, "comm(%s)", COMM_RESULT },
+	{ { "tgid", "common_tgid" }, "tgid(%s)", SIGNED_RESULT },
+	{ { "cgroup", "common_cgroup", .naming = NAME_CGROUP }, "cgroup(%s)", UNSIGNED_RESULT },
 };
 
 static const struct event *event_at(const struct scope *scope, enum side side)
@@ -65,32 +58,21 @@ const struct column_source *source_named(const struct scope *scope, const char *
 	return NULL;
 }
 
-static void choose_task(const struct scope *scope, const struct generic *about,
-			struct column_source *source)
-{
-	if (!tfs_is_extended()) {
-		source->field_name = scope->task ?: "common_pid";
-		source->side = scope->task ? AT_END : source->side;
-		source->naming = about->from_tid;
-	} else if (scope->start_task) {
-		source->field_name = scope->start_task;
-		source->side = AT_START;
-		source->formula = about->formula;
-		source->field = about->type;
-	}
-}
-
 static bool find_generic(const struct scope *scope, const char *name, struct column_source *source)
 {
 	for (size_t i = 0; i < countof(generic); i++) {
 		if (strcmp(generic[i].source.name, name) &&
-		    (!generic[i].from_tid || strcmp(generic[i].source.field_name, name)))
+		    (!generic[i].formula || strcmp(generic[i].source.field_name, name)))
 			continue;
 		*source = generic[i].source;
 		source->name = name;
 		source->side = scope->task_at_start ? AT_START : AT_END;
-		if (generic[i].from_tid)
-			choose_task(scope, &generic[i], source);
+		if (generic[i].formula && scope->start_task) {
+			source->field_name = scope->start_task;
+			source->side = AT_START;
+			source->formula = generic[i].formula;
+			source->field = generic[i].type;
+		}
 		return true;
 	}
 	return false;
@@ -150,7 +132,7 @@ static void set_modifier(struct column_source *source, const char *modifier)
 	struct words known = {};
 	uint64_t width;
 
-	if (source->field.kind == FIELD_STRING || source_is_looked_up(source))
+	if (source->field.kind == FIELD_STRING)
 		misuse("'%s' is not a number, so it takes no .%s", source->name, name);
 	if (strcmp(name, "buckets") ? strcmp(name, modifier) :
 	    !parse_unsigned(skip_prefix(modifier, "buckets=") ?: "", INT64_MAX, &width))
@@ -182,7 +164,7 @@ static bool is_pid(const struct event *event, const struct column_source *source
 	       (source->field.type && !strcmp(source->field.type, "pid_t"));
 }
 
-/* Has our engine correct the values that would mislead as the event gives them. */
+/* Has the engine correct the values that would mislead as the event gives them. */
 static void add_corrections(const struct scope *scope, struct column_source *source)
 {
 	const struct event *event = event_at(scope, source->side);
@@ -222,7 +204,7 @@ struct column_source source_find(const struct scope *scope, const char *spec)
 		die("'%s' is an array; only numbers, strings and stacks can be used", name);
 	if (modifier)
 		set_modifier(&source, modifier);
-	if (tfs_is_extended() && !source_is_execname(&source))
+	if (!(source.flags & COLUMN_TASK))
 		add_corrections(scope, &source);
 	source.slot = source_value(&source, source.field_name, NULL);
 	return source;
@@ -250,31 +232,14 @@ const char *source_value(const struct column_source *source, const char *field,
 bool source_is_plain(const struct column_source *source)
 {
 	for (size_t i = 0; i < countof(generic); i++)
-		if (generic[i].from_tid &&
-		    !strcmp(generic[i].source.field_name, source->field_name))
+		if (generic[i].formula && !strcmp(generic[i].source.field_name, source->field_name))
 			return false;
 	return !strcmp(source->name, source->field_name) && !source->formula;
-}
-
-/* Its value is not in the event, but is found from a thread's id afterwards. */
-bool source_is_looked_up(const struct column_source *source)
-{
-	return source->naming >= NAME_TASK_COMM;
-}
-
-/* Stock can name the current task in a key, which works for one that has since ended. */
-bool source_is_execname(const struct column_source *source)
-{
-	if (source->naming == NAME_TASK_COMM)
-		return source->side == AT_END && !strcmp(source->field_name, "common_pid");
-	return source->flags & COLUMN_TASK;
 }
 
 /* As it stands after keys=. */
 const char *source_key(const struct column_source *source)
 {
-	if (source_is_execname(source) && !strcmp(source->field_name, "common_pid"))
-		return "common_pid.execname";
 	if (source->field.kind == FIELD_STACK)
 		return skip_prefix(source->slot, "common_") ? source->slot :
 							      textf("%s.stacktrace", source->slot);
@@ -301,18 +266,11 @@ static bool is_tracing_frame(const char *frame)
 	return false;
 }
 
-static void set_stack(const struct column_source *source, const char *text, struct cell *owner)
+static const char *without_tracing_frames(const char *frames)
 {
-	char *frames = must_format("%s", text), *first = frames, *end = frames;
-
-	for (int i = 0; *end && i < STOCK_GOOD_FRAMES; i++)
-		end = strchrnul(end + 1, '\n');
-	if (!tfs_is_extended() && !skip_prefix(source->slot, "common_"))
-		*end = '\0';
-	while (is_tracing_frame(first) && strchr(first, '\n'))
-		first = strchr(first, '\n') + 1;
-	cell_set(owner, cell_stack(first));
-	free(frames);
+	while (is_tracing_frame(frames) && strchr(frames, '\n'))
+		frames = strchr(frames, '\n') + 1;
+	return frames;
 }
 
 static struct cell named(const struct column_source *source, struct cell number)
@@ -331,13 +289,10 @@ void source_cell(const struct column_source *source, struct cell from, struct ce
 {
 	char digits[NUM_TEXT_SIZE];
 
-	if (from.type == CELL_STACK) {
-		set_stack(source, from.text, owner);
-		return;
-	}
+	if (from.type == CELL_STACK)
+		from = cell_stack(without_tracing_frames(from.text));
 	if (from.type == CELL_NUMBER && source->field.kind == FIELD_STRING)
 		from = cell_string(num_text(from.num, digits));
-	/* Stock prints every number without a sign. */
 	if (from.type == CELL_NUMBER && source->field.is_signed && !source->modifier)
 		from.num = num_int((int64_t)from.num.bits);
 	cell_set(owner, from.type == CELL_NUMBER && source->naming ? named(source, from) : from);

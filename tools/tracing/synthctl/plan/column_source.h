@@ -80,9 +80,8 @@ struct column_sources {
  * @named: the columns that a recipe defines, ending with one that has no name; or NULL
  * @start: the event that starts a sample, or NULL if there is only one event
  * @end: the event that completes a sample
- * @task: the field of @end that holds the thread which the sample is about, or NULL if
- *	that is the current thread
- * @start_task: the same for @start
+ * @start_task: the field of @start that holds the thread which the sample is about, or
+ *	NULL if that is the current thread
  * @task_at_start: columns such as pid and comm describe the thread that was running at
  *	@start, not at @end
  */
@@ -91,7 +90,6 @@ struct scope {
 	const struct column_source *named;
 	const struct event *start;
 	const struct event *end;
-	const char *task;
 	const char *start_task;
 	bool task_at_start;
 };
@@ -102,8 +100,6 @@ struct column_source source_find_tested(const struct scope *scope, const char *n
 const char *source_value(const struct column_source *source, const char *field,
 			 const char *latency);
 bool source_is_plain(const struct column_source *source);
-bool source_is_looked_up(const struct column_source *source);
-bool source_is_execname(const struct column_source *source);
 const char *source_key(const struct column_source *source);
 void source_cell(const struct column_source *source, struct cell from, struct cell *owner);
 

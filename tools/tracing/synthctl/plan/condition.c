@@ -10,7 +10,6 @@
 #include "plan/filter_parts.h"
 #include "system/syscalls.h"
 #include "tracefs/event_filter.h"
-#include "tracefs/files.h"
 
 /* A system call has up to three numbers. A longer product could overflow to zero. */
 #define MAX_ALTERNATIVES 3
@@ -96,10 +95,6 @@ const char *condition_apply(struct event *event, const char *condition)
 	struct words typed = filter_conditions(condition);
 	const char *filter = NULL;
 
-	if (!tfs_is_extended()) {
-		filter_check(condition, event);
-		return filter_resolve(&scope, condition);
-	}
 	for (size_t i = 0; i < typed.nr; i++) {
 		const char *test = filter_resolve(&scope, typed.at[i]);
 		struct choice choice;
@@ -109,6 +104,7 @@ const char *condition_apply(struct event *event, const char *condition)
 			if (!is_choice)
 				die("'if' cannot test %s; --filter can", typed.at[i]);
 			add_guard(event, &scope, &choice);
+			event->guarded = filter_and(event->guarded, test);
 			test = NULL;
 		} else if (is_choice && names_a_call(event, &choice)) {
 			add_guard(event, &scope, &choice);

@@ -4,7 +4,6 @@
 #include "plan/filter_parts.h"
 #include "plan/measure.h"
 #include "tracefs/event_filter.h"
-#include "tracefs/files.h"
 
 static struct column_source find_value(const struct scope *scope, const char *spec)
 {
@@ -13,12 +12,10 @@ static struct column_source find_value(const struct scope *scope, const char *sp
 	char *statistic = textf("%s", spec);
 	struct column_source source = source_find(scope, strsep(&statistic, "."));
 
-	if (source.field.kind != FIELD_NUMBER || source_is_looked_up(&source))
+	if (source.field.kind != FIELD_NUMBER)
 		die("'%s' is not a number, so it has no sum", source.name);
 	if (statistic && !words_have(&known, statistic))
 		misuse("there is no statistic .%s; there are %s", statistic, statistics);
-	if (statistic && !tfs_is_extended())
-		die(".%s needs a kernel with synthtrace's hist triggers", statistic);
 	source.name = spec;
 	source.modifier = statistic;
 	return source;
@@ -47,22 +44,40 @@ static void choose_sources(struct measurement *m, const struct scope *scope, con
 
 /**
  * struct relay - a trigger on the counted event, which emits an event of the count's own
+ * @m: the count
+ * @scope: of its columns
  * @hist: that trigger
  * @parameters: of its action
  */
 struct relay {
+	struct measurement *m;
+	const struct scope *scope;
 	struct planned_hist hist;
 	struct words parameters;
 };
 
-static void relay_source(struct measurement *m, struct relay *relay, struct column_source *source)
+static void relay_source(struct relay *relay, struct column_source *source)
 {
+	struct measurement *m = relay->m;
 	struct field field = source->field;
 
 	field.name = plan_unique(&m->plan, "f");
 	event_add_field(m->sample, field);
 	words_add(&relay->parameters, planned_assign(&m->plan, &relay->hist, source->slot));
 	source->slot = field.name;
+}
+
+static const char *relay_tested(const char *name, void *data)
+{
+	struct relay *relay = data;
+	struct column_source source = source_find(relay->scope, name);
+
+	/* A name may stand for many numbers, and each comparison comes here. */
+	for (size_t i = 0; i < relay->hist.clauses.nr; i++)
+		if (!strcmp(strchr(relay->hist.clauses.at[i], '=') + 1, source.slot))
+			return relay->m->sample->fields[i].name;
+	relay_source(relay, &source);
+	return source.slot;
 }
 
 /* Moves to @m's filter what the event itself can test of @filter, and returns the rest. */
@@ -72,11 +87,6 @@ static const char *split_filter(struct measurement *m, const struct scope *scope
 	struct words conditions = filter_conditions(filter);
 	const char *rest = NULL;
 
-	if (!tfs_is_extended()) {
-		filter_check(filter, scope->end);
-		m->filter = filter_and(filter, m->filter);
-		return NULL;
-	}
 	for (size_t i = 0; i < conditions.nr; i++) {
 		struct words fields = filter_fields(conditions.at[i]);
 		const char **place = &m->filter;
@@ -97,8 +107,7 @@ static const char *split_filter(struct measurement *m, const struct scope *scope
 
 /*
  * A count needs an event of its own where a filter, a modifier or a sum applies to what
- * a formula gives, and for a switch, which pauses every histogram of an event. On a stock
- * kernel a target needs one too, since that is looked up under the thread as the key.
+ * a formula gives, and for a switch, which pauses every histogram of an event.
  */
 static bool needs_relay(const struct measurement *m, const char *late_filter)
 {
@@ -108,40 +117,26 @@ static bool needs_relay(const struct measurement *m, const char *late_filter)
 	for (size_t i = 0; i < m->values.nr; i++)
 		if (m->values.at[i].formula)
 			return true;
-	return late_filter || m->target.mark || m->options->switch_on || m->options->switch_off;
+	return late_filter || m->options->switch_on || m->options->switch_off;
 }
 
 static struct planned_hist make_relay(struct measurement *m, const struct scope *scope,
 				      const char *late_filter)
 {
 	struct relay relay = {
-		{ scope->end, "common_cpu", .filter = m->filter, .size = rows_per_cpu() },
+		m, scope, { scope->end, "common_cpu", .filter = m->filter, .size = rows_per_cpu() },
 	};
-	struct words tested = filter_fields(late_filter);
 	struct column_source thread = source_find(scope, "common_pid");
 
 	m->sample = plan_new_synthetic(&m->plan, "sample");
-	m->filter = late_filter;
-	target_require(&m->target, &m->plan, &relay.hist, "common_pid");
-	if (m->target.mark) {
-		relay.hist.keys = "common_pid";
-		planned_size_for_emitting(&relay.hist, rows_per_task(m->options));
-	}
 	/* An event needs a field. */
-	relay_source(m, &relay, &thread);
+	relay_source(&relay, &thread);
 	for (size_t i = 0; i < m->keys.nr; i++)
-		relay_source(m, &relay, &m->keys.at[i]);
+		relay_source(&relay, &m->keys.at[i]);
 	for (size_t i = 0; i < m->values.nr; i++)
-		relay_source(m, &relay, &m->values.at[i]);
-	for (size_t i = 0; i < tested.nr; i++) {
-		struct column_source source;
-
-		if (filter_field_is_kernels(tested.at[i]))
-			continue;
-		source = source_find(scope, tested.at[i]);
-		relay_source(m, &relay, &source);
-		m->filter = filter_renamed(m->filter, tested.at[i], source.slot);
-	}
+		relay_source(&relay, &m->values.at[i]);
+	m->filter = filter_moved(late_filter, relay_tested, &relay);
+	target_require(&m->target, &relay.hist, "common_pid");
 	planned_emit(&relay.hist, m->sample, m->sample, &relay.parameters);
 	plan_synthetic(&m->plan, m->sample);
 	return relay.hist;
@@ -196,21 +191,18 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 	if (needs_relay(m, filter))
 		relay = make_relay(m, &scope, filter);
 	else
-		target_require(&m->target, &m->plan, &hist, "common_pid");
+		target_require(&m->target, &hist, "common_pid");
 	hist.event = m->sample;
 	hist.filter = m->filter;
 	hist.keys = listed_keys(m);
 	hist.size = m->keys.nr ? rows_of_result(options) : MIN_ROWS;
 	if (m->values.nr)
 		words_add(&hist.clauses, listed_values(m));
-	if (tfs_is_extended())
-		words_add(&hist.clauses, "other");
+	words_add(&hist.clauses, "other");
 	cgroups_plan(m);
 	plan_hist(&m->plan, hist);
 	m->plan.stop = planned_request(&m->plan, hist, "pause");
 	switches_plan(m);
 	if (relay.event)
 		m->plan.stop = plan_hist(&m->plan, relay);
-	if (!tfs_is_extended())
-		result_add_note(m->shape, "stock kernel: a full table drops all new keys");
 }

@@ -181,10 +181,10 @@ static const char *resolve(const struct scope *scope, struct comparison *c)
 		return as_disk(c);
 	if (source.naming == NAME_DEVICE && parse_device(c->value, &dev))
 		return textf("%s %s %" PRIu64, c->field, c->operator, dev);
-	if (source.field.kind == FIELD_STRING || source.naming == NAME_TASK_COMM)
+	if (source.field.kind == FIELD_STRING)
 		return as_string(c);
 	/* The kernel takes a pointer to characters for a string. */
-	if (is_number || source.field.kind != FIELD_NUMBER || source_is_looked_up(&source) ||
+	if (is_number || source.field.kind != FIELD_NUMBER ||
 	    (source.field.type && strstr(source.field.type, "char *")))
 		return NULL;
 	if (source.flags & COLUMN_NS)

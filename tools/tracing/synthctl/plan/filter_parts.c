@@ -96,10 +96,35 @@ const char *filter_renamed(const char *filter, const char *field, const char *na
 	return filter_rewrite(filter, rename_field, &(struct renaming){ field, name });
 }
 
+struct move {
+	const char *(*carry)(const char *field, void *data);
+	void *data;
+};
+
 /* COMM and CPU are always those of the event, while comm and cpu mean what they do in --by. */
-bool filter_field_is_kernels(const char *field)
+static const char *move_field(const char *comparison, const void *data)
 {
-	return !strcmp(field, "COMM") || !strcmp(field, "CPU");
+	const struct move *move = data;
+	const char *field = textf("%.*s", (int)strcspn(comparison, " .=!<>&~"), comparison);
+
+	if (!is_name(field) || !strcmp(field, "COMM") || !strcmp(field, "CPU"))
+		return comparison;
+	return textf("%s%s", move->carry(field, move->data), comparison + strlen(field));
+}
+
+/**
+ * filter_moved() - have a filter tested on another event than that of its fields
+ * @filter: may be NULL
+ * @carry: gets a field and @data, sees to it that the other event has the field's value, and
+ *	returns its name there. It is called for each comparison.
+ * @data: for @carry
+ *
+ * Return: the filter for the other event.
+ */
+const char *filter_moved(const char *filter, const char *(*carry)(const char *field, void *data),
+			 void *data)
+{
+	return filter_rewrite(filter, move_field, &(struct move){ carry, data });
 }
 
 /* Ends the program if @filter, which @event itself will test, has a pid of a container. */

@@ -10,7 +10,8 @@ const char *filter_rewrite(const char *filter,
 			   const char *(*rewrite)(const char *comparison, const void *data),
 			   const void *data);
 const char *filter_renamed(const char *filter, const char *field, const char *name);
-bool filter_field_is_kernels(const char *field);
+const char *filter_moved(const char *filter, const char *(*carry)(const char *field, void *data),
+			 void *data);
 void filter_refuse_local_pids(const char *filter, const struct event *event);
 
 #endif /* PLAN_FILTER_PARTS_H */

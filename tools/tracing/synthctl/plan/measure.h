@@ -15,15 +15,9 @@
 /* The name of the field that holds a sample's latency, in nanoseconds. */
 #define LATENCY "latency"
 
-/*
- * A stock kernel can only track a maximum. The smallest latency is therefore found as
- * the maximum of this number minus the latency.
- */
-#define MINIMUM_BASE INT64_MAX
-
 /**
  * struct open_waits - how to read the starts that have had no end yet
- * @since: the variable with the time of a start; NULL if the kernel cannot list them
+ * @since: the variable with the time of a start; NULL in a count, which lists none
  * @due: the variable with the time from which it is late; NULL if that is @since
  * @are_calls: each is a call whose return a probe should have seen before its task ended
  * @frame: for calls in a program, the variable with the place of one on the stack; else NULL

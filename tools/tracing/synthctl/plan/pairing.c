@@ -6,7 +6,6 @@
 #include "plan/pairing.h"
 #include "plan/probe.h"
 #include "tracefs/event_filter.h"
-#include "tracefs/files.h"
 
 static void find_event(struct pairing *p, struct emitter *emitter, const struct edge *edge)
 {
@@ -46,7 +45,7 @@ static void find_nesting(struct pairing *p)
 {
 	const struct event *entry = p->starts[0].hist.event, *exit = p->scope.end;
 
-	p->nests = tfs_is_extended() && entry->function && !entry->on_return && exit->on_return &&
+	p->nests = entry->function && !entry->on_return && exit->on_return &&
 		   !strcmp(entry->function, exit->function);
 	if (p->nests && entry->frame && exit->frame &&
 	    edge_keys(&p->ends[0].edge, exit).nr < MAX_KEYS) {
@@ -68,10 +67,17 @@ static bool are_brackets(const struct event *start, const struct event *end)
 /* A call that the end's "if" leaves out has still ended, so that condition waits for the sample. */
 static void defer_end_condition(struct pairing *p)
 {
-	if (!tfs_is_extended() || !(p->nests || are_brackets(p->scope.start, p->scope.end)))
+	struct planned_hist *end = &p->ends[0].hist;
+	struct event *unguarded;
+
+	if (!p->nests && !are_brackets(p->scope.start, p->scope.end))
 		return;
-	p->end_filter = p->ends[0].hist.filter;
-	p->ends[0].hist.filter = NULL;
+	p->end_filter = filter_and(end->filter, end->event->guarded);
+	unguarded = event_new(end->event->system, end->event->name);
+	*unguarded = *end->event;
+	unguarded->guards = (struct words){};
+	end->event = unguarded;
+	end->filter = NULL;
 }
 
 static void set_scope(struct pairing *p)
@@ -92,9 +98,6 @@ static void set_scope(struct pairing *p)
 		.start_task = recipe->task,
 		.task_at_start = recipe->task_at_start,
 	};
-	if (recipe->subject == OF_KEY_TASK && recipe->end.key &&
-	    strcmp(recipe->end.key, "common_pid"))
-		p->scope.task = recipe->end.key;
 }
 
 static const char *now_at_start(struct pairing *p)
@@ -118,8 +121,7 @@ static void set_latency(struct pairing *p)
 		p->started = now_at_start(p);
 	}
 	value = textf("%s-%s", latency.name, p->started);
-	if (tfs_is_extended())
-		open->since = from ? now_at_start(p) : p->started;
+	open->since = from ? now_at_start(p) : p->started;
 	/* A deadline that has already passed means "at once", so it counts from when it was set. */
 	if (p->recipe->is_deadline) {
 		value = textf("min(%s,common_timestamp-%s)", value, open->since);
@@ -139,8 +141,7 @@ static void carry(struct pairing *p, struct column_source *source)
 	struct field field = source->field;
 
 	field.name = source->name;
-	if (skip_prefix(field.name, "common_") || source_is_looked_up(source) ||
-	    !strcmp(field.name, LATENCY))
+	if (skip_prefix(field.name, "common_") || !strcmp(field.name, LATENCY))
 		field.name = textf("its_%s", field.name);
 	source->slot = field.name;
 	if (source->side == AT_START)
@@ -181,11 +182,9 @@ static void choose_keys(struct pairing *p)
 	struct measurement *m = p->m;
 	const char *list = m->options->by ?: p->recipe->by;
 	struct words by = words_split(strcmp(list, "none") ? list : "", ",");
-	/* On a stock kernel the bucket is one of the keys. */
-	size_t most = MAX_KEYS - !tfs_is_extended();
 
-	if (by.nr > most)
-		misuse("--by takes at most %zu fields", most);
+	if (by.nr > MAX_KEYS)
+		misuse("--by takes at most %d fields", MAX_KEYS);
 	for (size_t i = 0; i < by.nr; i++) {
 		m->keys.at[m->keys.nr] = source_find(&p->scope, by.at[i]);
 		carry(p, &m->keys.at[m->keys.nr++]);
@@ -261,50 +260,37 @@ static void describe_open_waits(struct pairing *p)
 		add_open_task(p, "cgroup", NAME_TASK_CGROUP);
 }
 
-static void filter_samples(struct pairing *p)
+static const char *carry_tested(const char *name, void *data)
 {
-	struct words fields = filter_fields(p->sample_filter);
-	const char *filter = p->sample_filter;
-	struct measurement *m = p->m;
+	struct pairing *p = data;
+	struct column_source source;
 
-	for (size_t i = 0; i < fields.nr; i++) {
-		const char *name = fields.at[i];
-		struct column_source source;
+	if (event_own_field(p->m->sample, name))
+		return name;
+	source = source_find(&p->scope, name);
+	carry(p, &source);
+	return source.slot;
+}
 
-		if (event_own_field(m->sample, name) || filter_field_is_kernels(name) ||
-		    (!tfs_is_extended() && event_field(m->sample, name)))
-			continue;
-		source = source_find(&p->scope, name);
-		/* The name of the task at the end, which a filter knows even on stock. */
-		if (!strcmp(name, "comm") && source_is_execname(&source))
-			continue;
-		if (source_is_looked_up(&source))
-			die("a filter cannot test '%s'; use -p or -G", name);
-		carry(p, &source);
-		filter = filter_renamed(filter, name, source.slot);
-	}
-	m->filter = filter_and(m->filter, filter);
+static const char *carry_tested_of_end(const char *name, void *data)
+{
+	struct pairing *p = data;
+	struct scope scope = { event_title(p->scope.end), .end = p->scope.end };
+	struct column_source source;
+
+	/* The sample has the same task and CPU as the end. */
+	if (filter_field_is_generic(name) && !event_field(scope.end, name))
+		return strcmp(name, "cpu") ? "COMM" : "CPU";
+	source = source_find(&scope, name);
+	source.name = textf("end_%s", name);
+	carry(p, &source);
+	return source.slot;
 }
 
 /* Has the sample tested by @filter, whose fields are all those of the end. */
 static void filter_by_end(struct pairing *p, const char *filter)
 {
-	struct words fields = filter_fields(filter);
-
-	for (size_t i = 0; i < fields.nr; i++) {
-		struct column_source source;
-
-		/* The sample has the same task and CPU as the end. */
-		if (!event_field(p->scope.end, fields.at[i])) {
-			filter = filter_renamed(filter, fields.at[i],
-						strcasecmp(fields.at[i], "cpu") ? "COMM" : "CPU");
-			continue;
-		}
-		source = source_find(&p->scope, textf("end.%s", fields.at[i]));
-		carry(p, &source);
-		filter = filter_renamed(filter, fields.at[i], source.slot);
-	}
-	p->m->filter = filter_and(p->m->filter, filter);
+	p->m->filter = filter_and(p->m->filter, filter_moved(filter, carry_tested_of_end, p));
 }
 
 /* A wait that is clipped ends on the CPU of synthctl, and counts for that of its task. */
@@ -324,8 +310,6 @@ static unsigned int pairing_rows(const struct pairing *p)
 
 	if (keys.nr == 1 && !strcmp(keys.at[0], "common_cpu"))
 		return rows_per_cpu();
-	if (p->recipe->rows && !p->m->options->size)
-		return p->recipe->rows;
 	return rows_per_task(p->m->options);
 }
 
@@ -336,7 +320,6 @@ static struct step plan_end(struct pairing *p, struct emitter *end)
 			  strstr(p->recipe->starts[0].event, " if ");
 
 	end->hist.keys = words_join(&keys, ",");
-	planned_size_for_emitting(&end->hist, p->store.size);
 	/* The ends of starts that were left out on purpose are no loss. */
 	if (!leaves_out)
 		end->hist.losses |= p->recipe->losses & LOSS(LOST_UNMATCHED);
@@ -357,37 +340,27 @@ static void plan_triggers(struct pairing *p)
 	starts_plan_rest(p);
 }
 
-/* The recipe as this kernel can follow it. */
-static const struct recipe *for_this_kernel(const struct recipe *recipe)
-{
-	for (const struct recipe *stock = stock_recipes; !tfs_is_extended() && stock->name; stock++)
-		if (!strcmp(stock->name, recipe->name))
-			return stock;
-	return recipe;
-}
-
 void pairing_plan(struct measurement *m, const struct recipe *recipe)
 {
 	const struct options *options = m->options;
-	struct pairing p = { .m = m };
+	struct pairing p = { .m = m, .recipe = recipe };
 
 	options_reject(recipe->subject == OF_NO_TASK &&
 		       (options->pids || options->tids || options->user || options->cgroup),
 		       "a task as the target", textf("%s; -C chooses CPUs", recipe->name));
 	measurement_choose_engine(m);
-	p.recipe = for_this_kernel(recipe);
 	find_events(&p);
 	set_scope(&p);
 	find_nesting(&p);
 	defer_end_condition(&p);
 	target_plan(&m->target, &m->plan, options, !recipe->ignores_command);
 	m->shape = result_new_latency(recipe->name);
-	m->shape->revision = p.recipe->revision;
+	m->shape->revision = recipe->revision;
 	if (recipe->is_pair)
 		m->shape->event = must_format("%s to %s", recipe->starts[0].event,
 					      recipe->end.event);
 	m->if_empty = hint_for_nothing(m, m->shape->event ?: words_join(&m->events, ", "),
-				       p.recipe->advice);
+				       recipe->advice);
 	m->sample = plan_new_synthetic(&m->plan, "sample");
 
 	filter_place(&p);
@@ -396,10 +369,9 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 	set_latency(&p);
 	choose_keys(&p);
 	choose_context(&p);
-	if (m->open.since)
-		describe_open_waits(&p);
+	describe_open_waits(&p);
 	filter_cpus(&p);
 	filter_by_end(&p, p.end_filter);
-	filter_samples(&p);
+	m->filter = filter_and(m->filter, filter_moved(p.sample_filter, carry_tested, &p));
 	plan_triggers(&p);
 }

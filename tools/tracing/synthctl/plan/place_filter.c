@@ -9,7 +9,6 @@
 #include "plan/filter_parts.h"
 #include "plan/pairing.h"
 #include "tracefs/event_filter.h"
-#include "tracefs/files.h"
 
 enum place {
 	ON_EVENT,
@@ -33,13 +32,10 @@ static enum place place_of_field(const struct pairing *p, const char *name)
 	struct column_source source;
 
 	/* A task can move to another CPU, and the column shows where it ended. */
-	if (tfs_is_extended() && !strcmp(name, "cpu") && p->recipe->subject == OF_KEY_TASK &&
-	    !p->recipe->task_at_start)
+	if (!strcmp(name, "cpu") && p->recipe->subject == OF_KEY_TASK && !p->recipe->task_at_start)
 		return ON_SAMPLE;
 	if (filter_field_is_generic(name) && !source_named(&p->scope, name))
 		return ON_EVENT;
-	if (!tfs_is_extended())
-		return starts_have(p, name, true) ? ON_EVENT : ON_SAMPLE;
 	if (!strcmp(name, LATENCY) && !starts_have(p, name, true))
 		return ON_SAMPLE;
 	source = find_early(p, name);
@@ -70,34 +66,28 @@ static void place_condition(struct pairing *p, const char *condition)
 void filter_place(struct pairing *p)
 {
 	const char *filter = filter_resolve(&p->scope, p->m->options->filter);
-	struct words conditions = {};
+	struct words conditions;
 
 	/* In a census, the current task and CPU are those of synthctl. */
 	if (p->recipe->clip.event)
 		filter = filter_renamed(filter_renamed(filter, "COMM", "comm"), "CPU", "cpu");
-	if (tfs_is_extended())
-		conditions = filter_conditions(filter);
-	else if (filter)
-		words_add(&conditions, filter);
+	conditions = filter_conditions(filter);
 	for (size_t i = 0; i < conditions.nr; i++)
 		place_condition(p, conditions.at[i]);
 	if (p->m->target.is_set)
 		p->event_filter = filter_and(p->event_filter, p->recipe->by_task);
 }
 
+static const char *relay_tested(const char *name, void *data)
+{
+	struct column_source source = find_early(data, name);
+
+	return start_value(data, &source);
+}
+
 /* Gives "begin" the columns that its part of the filter tests. */
 void filter_begin(struct pairing *p)
 {
-	struct words fields = filter_fields(p->begin_filter);
-	const char *filter = p->begin_filter;
-
-	for (size_t i = 0; i < fields.nr; i++) {
-		struct column_source source;
-
-		if (filter_field_is_kernels(fields.at[i]))
-			continue;
-		source = find_early(p, fields.at[i]);
-		filter = filter_renamed(filter, fields.at[i], start_value(p, &source));
-	}
-	p->store.filter = filter_and(p->store.filter, filter);
+	p->store.filter = filter_and(p->store.filter,
+				     filter_moved(p->begin_filter, relay_tested, p));
 }

@@ -13,7 +13,6 @@
 #define MAX_COMMAND 4000
 
 #define DEFAULT_ROWS	32768
-#define STOCK_ROWS	16384
 
 /* A row takes under 1 KiB, but a drain needs a second table and a copy, and others need memory. */
 #define KIB_PER_ROW	8
@@ -102,7 +101,7 @@ static const char *clock_clause(const char *clauses)
 {
 	autofree char *source = NULL;
 
-	if (!tfs_is_extended() || !strstr(clauses, "common_timestamp"))
+	if (!strstr(clauses, "common_timestamp"))
 		return "";
 	source = read_text("/sys/devices/system/clocksource/clocksource0/current_clocksource");
 	return !source || !strcmp(source, "tsc\n") || !strcmp(source, "arch_sys_counter\n") ?
@@ -129,7 +128,6 @@ struct step plan_hist(struct plan *plan, struct planned_hist hist)
 	plan->hists[plan->nr_hists++] = hist;
 	plan_trigger(plan, plan->folder, hist.event, planned_command(&hist));
 	added = &plan->steps[plan->nr_steps - 1];
-	added->then_pid = hist.then_pid;
 	return (struct step){ added->folder, added->file, added->undo };
 }
 
@@ -157,22 +155,12 @@ const char *planned_assign(struct plan *plan, struct planned_hist *hist, const c
 	return textf("$%s", name);
 }
 
-/* Pass only variables: stock gives a bare field an unsigned type, or a table of its own. */
 void planned_emit(struct planned_hist *hist, const struct event *match,
 		  const struct event *synthetic, const struct words *parameters)
 {
 	words_add(&hist->clauses, textf("onmatch(%s.%s).trace(%s,%s)", match->system, match->name,
 					synthetic->name, words_join(parameters, ",")));
 	hist->losses |= LOSS(LOST_TOO_DEEP);
-}
-
-/* Stock gives up on an event that finds no row, so there a trigger that only emits needs many. */
-void planned_size_for_emitting(struct planned_hist *hist, unsigned int rows)
-{
-	if (tfs_is_extended())
-		return;
-	hist->size = rows;
-	hist->losses |= LOSS(LOST_DROPPED);
 }
 
 /* The size of a table that is keyed by CPU and so never fills. */
@@ -197,14 +185,12 @@ static unsigned int rows_for_threads(void)
 }
 
 /*
- * The size of a table of starts. On our engine --size cannot make it smaller, since a
- * start that is pushed out takes its sample with it, and that may be the worst one.
+ * The size of a table of starts. --size cannot make it smaller, since a start that is
+ * pushed out takes its sample with it, and that may be the worst one.
  */
 unsigned int rows_per_task(const struct options *options)
 {
-	if (tfs_is_extended())
-		return MAX(options->size, rows_for_threads());
-	return options->size ?: STOCK_ROWS;
+	return MAX(options->size, rows_for_threads());
 }
 
 /*
@@ -215,15 +201,7 @@ unsigned int rows_of_result(const struct options *options)
 {
 	unsigned long affordable = proc_number("/proc/meminfo", "MemAvailable:") / KIB_PER_ROW;
 
-	if (options->size || !tfs_is_extended())
-		return options->size ?: STOCK_ROWS;
-	return MAX(MIN(rows_for_threads(), affordable), MIN_ROWS);
-}
-
-/* What a full table of variables costs. Only on stock does an event need a row to pair. */
-unsigned int pairing_losses(void)
-{
-	return tfs_is_extended() ? LOSS(LOST_EVICTED) : LOSS(LOST_DROPPED);
+	return options->size ?: MAX(MIN(rows_for_threads(), affordable), MIN_ROWS);
 }
 
 /* The events that get a trigger, each as SYSTEM:NAME. */
@@ -252,27 +230,26 @@ int step_run(const struct step *step)
 	return engine_append(step->folder, step->file, step->text);
 }
 
-static void print_write(const struct step *step, const char *text, const char *pid)
+static void print_write(const struct step *step, const char *text)
 {
 	/* Some shells' echo reads backslashes. */
 	printf("%s %s%s >> %s\n", strchr(text, '\\') ? "printf '%s\\n'" : "echo",
-	       shell_quoted(text), step->then_pid ? pid : "",
+	       shell_quoted(text), step->then_pid ? "$!" : "",
 	       shell_quoted(tfs_path(textf("%s%s", step->folder, step->file))));
 }
 
-/* @pid is the shell's word for the pid that a step may end with. */
-void step_print(const struct step *step, const char *pid)
+void step_print(const struct step *step)
 {
 	if (step->file)
-		print_write(step, step->text, pid);
+		print_write(step, step->text);
 	else
 		printf("mkdir %s\n", shell_quoted(tfs_path(step->folder)));
 }
 
-void step_print_undo(const struct step *step, const char *pid)
+void step_print_undo(const struct step *step)
 {
 	if (!step->file)
 		printf("rmdir %s\n", shell_quoted(tfs_path(step->folder)));
 	else if (step->undo)
-		print_write(step, step->undo, pid);
+		print_write(step, step->undo);
 }

@@ -24,8 +24,7 @@
  * @text: what is appended to the file
  * @undo: what must be appended to take the step back, or NULL if removing the instance
  *	does that
- * @then_pid: a pid is added to the end of @text and @undo when the step is carried out.
- *	It is that of COMMAND if COMMAND is the target, and otherwise synthctl's own.
+ * @then_pid: the pid of COMMAND is added to the end of @text when the step is carried out
  */
 struct step {
 	const char *folder;
@@ -39,7 +38,6 @@ struct step {
 enum hist_role {
 	ROLE_HELPER,	/* It pairs or passes on events. Only its losses are read. */
 	ROLE_SAMPLES,
-	ROLE_MINIMA,
 	ROLE_NEGATIVE,
 	ROLE_CGROUPS,	/* the ids and paths of the cgroups that were removed */
 };
@@ -52,7 +50,6 @@ enum hist_role {
  * @filter: its event filter, or NULL
  * @size: the number of rows in its table, or 0 for the smallest table
  * @paused: it starts paused, until the event of --switch-on happens
- * @then_pid: its filter ends with a pid; see &struct step
  * @role: what its rows mean
  * @losses: the LOSS() bits of those of its counters that mean a sample was missed
  * @is_start: it holds the starts that are waiting for their end
@@ -64,7 +61,6 @@ struct planned_hist {
 	const char *filter;
 	unsigned int size;
 	bool paused;
-	bool then_pid;
 	enum hist_role role;
 	unsigned int losses;
 	bool is_start;
@@ -112,15 +108,13 @@ const char *planned_command(const struct planned_hist *hist);
 const char *planned_assign(struct plan *plan, struct planned_hist *hist, const char *expression);
 void planned_emit(struct planned_hist *hist, const struct event *match,
 		  const struct event *synthetic, const struct words *parameters);
-void planned_size_for_emitting(struct planned_hist *hist, unsigned int rows);
 unsigned int rows_per_cpu(void);
 unsigned int rows_per_task(const struct options *options);
 unsigned int rows_of_result(const struct options *options);
-unsigned int pairing_losses(void);
 
 struct words plan_events(const struct plan *plan);
 int step_run(const struct step *step);
-void step_print(const struct step *step, const char *pid);
-void step_print_undo(const struct step *step, const char *pid);
+void step_print(const struct step *step);
+void step_print_undo(const struct step *step);
 
 #endif /* PLAN_PLAN_H */

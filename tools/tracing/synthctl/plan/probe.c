@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
+#include "engine/engine.h"
 #include "plan/column_source.h"
 #include "plan/condition.h"
 #include "plan/plan.h"
@@ -145,8 +146,7 @@ static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind
 		event_add_field(event, argument_field(words.at[i]));
 	if (kind->on_return && !strpbrk(spec, "="))
 		event->fields[0].type = RETURN_TYPE;
-	if (tfs_is_extended())
-		event->frame = frame_at(kind->on_return, places.word_size);
+	event->frame = frame_at(kind->on_return, places.word_size);
 	if (event->frame)
 		words_add(&words, FRAME "=$stack");
 	for (size_t i = 0; i < places.offsets.nr; i++) {
@@ -221,7 +221,7 @@ static bool is_watched(const struct plan *plan, const char *event)
 /* How often the kprobes that @plan uses have been missed, as for want of a slot for a return. */
 uint64_t probes_missed(const struct plan *plan)
 {
-	autofree char *profile = tfs_read("kprobe_profile");
+	autofree char *profile = engine_read("kprobe_profile");
 	char *rest = profile;
 	uint64_t missed = 0;
 

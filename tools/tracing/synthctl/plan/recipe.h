@@ -11,9 +11,6 @@
 #define MAX_STARTS	4
 #define BOTH_LOSSES	(LOSS(LOST_UNMATCHED) | LOSS(LOST_OVERWRITTEN))
 
-/* In sched_switch, 256 is a preemption in the kernel; 0 one on the way to user mode, or a yield. */
-#define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
-
 /* Writing a number to this file fires an event with it for each task that is off the CPU. */
 #define CENSUS		"synthtrace:task_census"
 #define CENSUS_FILE	"hist_census"
@@ -69,15 +66,12 @@ enum subject {
  * @always_ends: each start has its end, or is cancelled, before its key is used again
  * @is_deadline: the start's time tells when the end is due, as that of a timer does
  * @is_syscall: the waits are system calls, of which /proc knows the ones that have begun
- * @restarts: on a stock kernel, a start that a filter or the target leaves out still
- *	cancels the earlier start that has its key
  * @columns: the columns that the recipe defines; see @named in &struct scope
  * @by: the keys of its rows, unless --by gives others
  * @context: the columns that describe a row's worst case
  * @earlier: a column with a time in nanoseconds that is shown beside the latency, or NULL
  * @losses: the LOSS() bits of LOST_UNMATCHED and LOST_OVERWRITTEN. A bit is left out
  *	where such events are normal, and so are no loss.
- * @rows: the size of the tables that pair events, or 0 for the size that suits tasks
  */
 struct recipe {
 	const char *name;
@@ -97,17 +91,15 @@ struct recipe {
 	bool always_ends;
 	bool is_deadline;
 	bool is_syscall;
-	bool restarts;
 	const struct column_source *columns;
 	const char *by;
 	const char *context;
 	const char *earlier;
 	unsigned int losses;
-	unsigned int rows;
 };
 
-/* The recipes, and those that replace some on a stock kernel. The last entry has no name. */
-extern const struct recipe recipes[], stock_recipes[];
+/* The last entry has no name. */
+extern const struct recipe recipes[];
 
 /* Plans a whole latency measurement, starting with the triggers that pair its events. */
 void pairing_plan(struct measurement *m, const struct recipe *recipe);

@@ -6,6 +6,9 @@
 #define IS_TASK		"prev_pid != 0"
 #define LIVES_ON	"!(prev_state & 48)"
 
+/* The state 256 is a preemption in the kernel, and 0 one on the way to user mode, or a yield. */
+#define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
+
 /* In common_flags, 8 is an interrupt and 16 a softirq. */
 #define NOT_IN_INTERRUPT "!(common_flags & 24)"
 

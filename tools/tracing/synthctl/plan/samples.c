@@ -5,18 +5,13 @@
 #include "plan/capture.h"
 #include "plan/recipe.h"
 #include "tracefs/event_filter.h"
-#include "tracefs/files.h"
 
-#define STOCK_MINIMA_ROWS	8192
-
-static const char *group_keys(const struct measurement *m, const char *bucket)
+static const char *group_keys(const struct measurement *m)
 {
 	struct words keys = {};
 
 	for (size_t i = 0; i < m->keys.nr; i++)
 		words_add(&keys, source_key(&m->keys.at[i]));
-	if (bucket)
-		words_add(&keys, bucket);
 	return keys.nr ? words_join(&keys, ",") : "common_type";
 }
 
@@ -34,8 +29,7 @@ static void save_worst(struct measurement *m, struct planned_hist *hist)
 
 	words_add(&saved, LATENCY);
 	add_slots(&saved, &m->context);
-	if (tfs_is_extended())
-		add_slots(&saved, &m->keys);
+	add_slots(&saved, &m->keys);
 	words_add(&hist->clauses,
 		  textf("onmax(%s).save(%s)", planned_assign(&m->plan, hist, LATENCY),
 			words_join(&saved, ",")));
@@ -57,33 +51,10 @@ static void plan_rows(struct measurement *m, struct planned_hist hist)
 	/* The file hist, which a dry run prints, leaves the distribution out. */
 	if (m->is_printed)
 		values = textf("%s," LATENCY ".p50," LATENCY ".p90," LATENCY ".p99", values);
-	hist.keys = group_keys(m, NULL);
+	hist.keys = group_keys(m);
 	words_add(&hist.clauses, values);
 	words_add(&hist.clauses, "other");
 	save_worst(m, &hist);
-	plan_hist(&m->plan, hist);
-}
-
-/* Stock has no distributions, so there each key has a row for each power of two. */
-static void plan_buckets(struct measurement *m, struct planned_hist hist)
-{
-	hist.keys = group_keys(m, LATENCY ".log2");
-	words_add(&hist.clauses, "vals=" LATENCY);
-	save_worst(m, &hist);
-	plan_hist(&m->plan, hist);
-}
-
-/* Stock can only track a maximum. */
-static void plan_minima(struct measurement *m, struct planned_hist hist)
-{
-	const char *inverse = textf("%" PRId64 "-" LATENCY, MINIMUM_BASE);
-
-	hist.role = ROLE_MINIMA;
-	hist.losses = 0;
-	hist.keys = group_keys(m, NULL);
-	hist.size = m->options->size ?: STOCK_MINIMA_ROWS;
-	words_add(&hist.clauses,
-		  textf("onmax(%s).save(" LATENCY ")", planned_assign(&m->plan, &hist, inverse)));
 	plan_hist(&m->plan, hist);
 }
 
@@ -117,14 +88,9 @@ void samples_plan(struct measurement *m)
 					  LATENCY " <= 0x7fffffffffffffff");
 	hist.filter = m->filter;
 	hist.role = ROLE_SAMPLES;
-	hist.size = m->keys.nr || !tfs_is_extended() ? rows_of_result(m->options) : MIN_ROWS;
+	hist.size = m->keys.nr ? rows_of_result(m->options) : MIN_ROWS;
 	hist.losses = LOSS(LOST_DROPPED);
-	if (tfs_is_extended()) {
-		plan_rows(m, hist);
-	} else {
-		plan_buckets(m, hist);
-		plan_minima(m, hist);
-	}
+	plan_rows(m, hist);
 	plan_hist(&m->plan, negative);
 	threshold_plan(m);
 	capture_plan(m);
@@ -133,7 +99,4 @@ void samples_plan(struct measurement *m)
 	for (size_t i = 0; i < m->keys.nr; i++)
 		result_add_key(m->shape, m->keys.at[i].name, m->keys.at[i].flags);
 	result_lose(m->shape, LOST_NEGATIVE, 0);
-	if (!tfs_is_extended())
-		result_add_note(m->shape,
-				"stock kernel: percentiles are good to a factor of 2, and a full table drops all new keys");
 }

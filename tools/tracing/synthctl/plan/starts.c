@@ -4,7 +4,6 @@
 
 #include "plan/pairing.h"
 #include "tracefs/event_filter.h"
-#include "tracefs/files.h"
 
 /* The expression by which @edge gives @field. */
 const char *stand_in(const struct edge *edge, const char *field)
@@ -32,8 +31,8 @@ struct column_source plain_field(const struct event *event, const char *name)
 	struct scope scope = { .title = event_title(event), .end = event };
 	struct column_source source = source_find(&scope, name);
 
-	if (source.modifier || source.field.kind == FIELD_STACK || source_is_looked_up(&source))
-		die("'%s' cannot pair two events on this kernel", name);
+	if (source.modifier || source.field.kind == FIELD_STACK)
+		die("'%s' cannot pair two events", name);
 	source.formula = NULL;
 	source.field = *event_field(event, source.field_name);
 	return source;
@@ -123,16 +122,9 @@ static void set_keys(struct pairing *p)
 	p->store.keys = words_join(&keys, ",");
 }
 
-/* Stock's triggers can look a task up in the target only if it is their key. */
-static bool needs_gate(const struct pairing *p)
-{
-	return p->m->target.mark && p->recipe->subject == OF_STARTER;
-}
-
 static bool needs_relays(const struct pairing *p)
 {
-	if (p->nr_starts > 1 || p->begin_filter || needs_gate(p) ||
-	    (p->recipe->restarts && p->event_filter))
+	if (p->nr_starts > 1 || p->begin_filter)
 		return true;
 	/* With one event at both ends, the end must run before the start, yet be added after it. */
 	return p->recipe->subject != OF_KEY_TASK &&
@@ -161,13 +153,12 @@ void starts_prepare(struct pairing *p)
  */
 static bool relays_test_target(const struct pairing *p)
 {
-	return p->begin && (needs_gate(p) || (p->recipe->always_ends && !p->m->target.mark));
+	return p->begin && p->recipe->always_ends;
 }
 
 static void require_target(struct pairing *p, struct planned_hist *hist, const struct edge *edge)
 {
-	target_require(&p->m->target, &p->m->plan, hist,
-		       stand_in(edge, p->recipe->task ?: "common_pid"));
+	target_require(&p->m->target, hist, stand_in(edge, p->recipe->task ?: "common_pid"));
 }
 
 static void add_guard(struct planned_hist *hist, const struct edge *edge)
@@ -216,9 +207,9 @@ void starts_plan_store(struct pairing *p)
 	struct plan *plan = &p->m->plan;
 
 	p->store.is_start = true;
-	p->store.losses = pairing_losses() | (recipe->losses & LOSS(LOST_OVERWRITTEN));
+	p->store.losses = LOSS(LOST_EVICTED) | (recipe->losses & LOSS(LOST_OVERWRITTEN));
 	/* A start that came before its end could be heard would seem to wait for ever. */
-	p->store.paused = tfs_is_extended();
+	p->store.paused = true;
 	if (p->nests)
 		words_add(&p->store.clauses, "nest");
 	if (!relays_test_target(p))
@@ -230,8 +221,6 @@ void starts_plan_store(struct pairing *p)
 	plan_hist(plan, p->store);
 	if (recipe->cancel.event)
 		plan_recipe_cancel(p, &recipe->cancel);
-	if (recipe->restarts && p->begin)
-		plan_cancel(p, on_edge(&p->starts[0].edge, p->starts[0].hist.event, NULL));
 }
 
 /* A start that the filter leaves out still replaces the one before it. */
@@ -260,10 +249,6 @@ static void plan_relay(struct pairing *p, struct emitter *start)
 	add_guard(hist, &start->edge);
 	if (relays_test_target(p))
 		require_target(p, hist, &start->edge);
-	if (needs_gate(p)) {
-		hist->keys = "common_pid";
-		planned_size_for_emitting(hist, rows_per_task(p->m->options));
-	}
 	planned_emit(hist, p->begin, p->begin, &start->parameters);
 	plan_hist(&p->m->plan, *hist);
 }
@@ -273,12 +258,11 @@ void starts_plan_rest(struct pairing *p)
 {
 	struct plan *plan = &p->m->plan;
 
-	if (tfs_is_extended() && !p->recipe->always_ends && !p->nests)
+	if (!p->recipe->always_ends && !p->nests)
 		plan_left_out(p);
 	for (size_t i = 0; p->begin && i < p->nr_starts; i++)
 		plan_relay(p, &p->starts[i]);
-	if (p->store.paused)
-		plan_add(plan, planned_request(plan, p->store, "cont"));
+	plan_add(plan, planned_request(plan, p->store, "cont"));
 	if (words_have(&p->m->events, CENSUS))
 		plan_add(plan, (struct step){ plan->folder, CENSUS_FILE, CENSUS_FIRST });
 	if (p->recipe->clip.event)

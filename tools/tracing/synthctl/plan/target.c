@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The tasks that a measurement is about. Our engine is told of them in the instance's
+ * The tasks that a measurement is about. The engine is told of them in the instance's
  * file hist_target, and a trigger then asks in_target() about the task of each event.
- * marks.c stands in for that on a stock kernel.
  */
 #include <pwd.h>
 #include <sys/stat.h>
@@ -10,9 +9,8 @@
 #include <linux/magic.h>
 #include <unistd.h>
 
-#include "plan/marks.h"
+#include "plan/target.h"
 #include "system/cgroups.h"
-#include "tracefs/files.h"
 
 #define INITIAL_PID_NAMESPACE	0xeffffffc
 #define TARGET_FILE		"hist_target"
@@ -71,19 +69,10 @@ static const char *find_cgroup(const char *name)
 	return folder;
 }
 
-/**
- * target_require() - make a trigger ignore the tasks outside the target
- * @target: the target
- * @plan: of the run
- * @hist: the trigger. On a stock kernel it must be keyed by the thread.
- * @task: the field of its event that names the thread
- */
-void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist,
-		    const char *task)
+/* Makes @hist ignore the events whose field @task names a thread outside the target. */
+void target_require(const struct target *target, struct planned_hist *hist, const char *task)
 {
-	if (target->mark)
-		planned_assign(plan, hist, target->mark);
-	else if (target->is_set)
+	if (target->is_set)
 		words_add(&hist->clauses, textf("only(in_target(%s))", task));
 }
 
@@ -129,15 +118,7 @@ void target_plan(struct target *target, struct plan *plan, const struct options 
 		.cgroup = options->cgroup ? find_cgroup(options->cgroup) : NULL,
 	};
 	target->is_set = chosen || target->is_command;
-	if (!target->is_set)
-		return;
-	if (tfs_is_extended()) {
-		plan_members(target, plan);
-		return;
-	}
-	if (in_pid_namespace())
-		die("on this kernel a target needs the host's pid namespace; or use -a");
-	marks_plan(target, plan, rows_per_task(options));
+	plan_members(target, plan);
 }
 
 /* Names the target, as the subject of a sentence would. */

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * The target is the set of tasks that a measurement is about. The kernel keeps track of
- * it with triggers, which target.c explains.
- */
+/* The target is the set of tasks that a measurement is about. */
 #ifndef PLAN_TARGET_H
 #define PLAN_TARGET_H
 
@@ -20,8 +17,6 @@
  * @is_user: the target is the tasks of the user given to -u
  * @uid: that user's id
  * @cgroup: the folder of the cgroup given to -G, or NULL
- * @mark: on a stock kernel, the trigger variable that is set for a thread as long as it
- *	belongs to the target
  *
  * A zeroed struct means that every task counts.
  */
@@ -33,20 +28,12 @@ struct target {
 	bool is_user;
 	uid_t uid;
 	const char *cgroup;
-	const char *mark;
 };
 
 void target_plan(struct target *target, struct plan *plan, const struct options *options,
 		 bool command_is_target);
-void target_require(const struct target *target, struct plan *plan, struct planned_hist *hist,
-		    const char *task);
+void target_require(const struct target *target, struct planned_hist *hist, const char *task);
 const char *target_title(const struct target *target);
 bool in_pid_namespace(void);
-
-/* Whether a task that already runs can join or leave the target. */
-static inline bool target_changes(const struct target *target)
-{
-	return target->is_user || target->cgroup;
-}
 
 #endif /* PLAN_TARGET_H */

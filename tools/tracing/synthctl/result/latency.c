@@ -32,29 +32,6 @@ static struct cell statistic(const struct result *hist, const struct row *from, 
 }
 
 /**
- * row_add_latency() - add one row of a kernel histogram to a latency row
- * @row: of a latency result
- * @hist: the kernel's histogram
- * @from: its row
- * @field: the name, in @hist, of the latency in nanoseconds
- *
- * The last key of @hist is the bucket. The values @field and @field.min give the
- * total and the minimum. An extreme that @hist lacks is the end of the bucket.
- */
-void row_add_latency(struct row *row, const struct result *hist, const struct row *from,
-		     const char *field)
-{
-	const struct cell *bucket = &from->keys[hist->nr_keys - 1];
-	struct num high = bucket->type == CELL_RANGE ? bucket->high : bucket->num;
-	struct cell min = statistic(hist, from, field, STAT_MIN);
-
-	dist_add(&row->dists[0], bucket->num, high, from->count);
-	add_extremes(row, min.type ? min : cell_number(bucket->num), cell_number(high));
-	add_total(row, statistic(hist, from, field, STAT_SUM));
-	row->count += from->count;
-}
-
-/**
  * row_add_sketch() - add a row that has a distribution of its own to a latency row
  * @row: of a latency result
  * @hist: the kernel's histogram

@@ -11,7 +11,7 @@
  *	result_add_key(result, "pid", 0);
  *	for each row "from" of a histogram "hist" that was read from the kernel:
  *		row = result_row(result, &from->keys[0]);
- *		row_add_latency(row, hist, from, "lat");
+ *		row_add_sketch(row, hist, from, "lat");
  *
  * Add all columns before the first row. The result copies every string that it is given.
  * Running out of memory ends the program through exit().
@@ -272,16 +272,13 @@ void tracked_clear(struct tracked *tracked);
 void tracked_copy(struct tracked *tracked, const struct tracked *from);
 
 /* latency.c fills in the rows of a latency result. */
-void row_add_latency(struct row *row, const struct result *hist, const struct row *from,
-		     const char *field);
 void row_add_sketch(struct row *row, const struct result *hist, const struct row *from,
 		    const char *field);
 struct tracked *row_offer_worst(struct row *row, uint64_t ns);
 
-/* combine.c adds up, subtracts and regroups results that have the same columns. */
+/* combine.c adds up and regroups results that have the same columns. */
 bool result_same_shape(const struct result *a, const struct result *b);
 void result_merge(struct result *total, const struct result *other);
-struct result *result_since(const struct result *now, struct result *earlier);
 struct result *result_copy(const struct result *result);
 struct result *result_regroup(const struct result *result, const size_t *keys, size_t nr_keys);
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds to source_cell() the paths of the cgroups that were removed during the run. */
+#include "engine/engine.h"
 #include "read/read.h"
 #include "run/cells.h"
 #include "system/cgroups.h"
-#include "tracefs/files.h"
 
 /* @removed is a reading of the table that plan/cgroups.c makes. */
 void learn_cgroups(const struct result *removed)
@@ -18,11 +18,11 @@ void learn_cgroups(const struct result *removed)
 /* The folder was not there a moment ago, so by now the table has its path, if it ever will. */
 static void find_removed(const struct measurement *m, uint64_t id)
 {
-	autofree char *path = NULL;
+	autofree char *path = must_format("%sevents/cgroup/cgroup_rmdir/hist_json", m->plan.folder);
+	autofree char *text = engine_read(path);
 	struct document doc;
 
-	path = must_format("%s/%sevents/cgroup/cgroup_rmdir/hist_json", tfs_top(), m->plan.folder);
-	if (!document_read(&doc, path)) {
+	if (text && !document_parse(&doc, text, strlen(text))) {
 		for (size_t i = 0; i < doc.nr; i++)
 			if (skip_prefix(doc.results[i]->trigger, "hist:keys=id,path:"))
 				learn_cgroups(doc.results[i]);

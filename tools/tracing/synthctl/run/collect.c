@@ -1,24 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Each reading adds what has happened since the one before to a pending result.
- * A table is drained where the kernel can do that. Otherwise it only grows, and the
- * previous reading is subtracted. Either way no event is missed or seen twice.
- */
+/* Each reading drains the tables into a pending result, so no event is missed or seen twice. */
 #include <errno.h>
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
 #include "plan/probe.h"
 #include "read/read.h"
 #include "run/cells.h"
 #include "run/collect.h"
 #include "run/rows.h"
-#include "tracefs/files.h"
 #include "util/error.h"
 
 #define DRAIN_PERIOD_MS		1000
 #define MIN_DRAIN_PERIOD_MS	125
-#define LOOKUP_PERIOD_MS	250
 
 /* The last reading waits this long for the kernel to have the memory for it. */
 #define PATIENCE_MS		10000
@@ -31,7 +26,6 @@
  * @hists: in the order of that file
  * @nr: how many
  * @kind: COLLECT_SAMPLES or COLLECT_HELPERS; 0 if there is nothing to learn from it
- * @earlier: the previous reading, on a kernel that cannot drain
  */
 struct source {
 	const char *event;
@@ -39,7 +33,6 @@ struct source {
 	const struct planned_hist **hists;
 	size_t nr;
 	unsigned int kind;
-	struct document earlier;
 };
 
 /**
@@ -64,22 +57,21 @@ struct collector {
 
 static void add_planned(struct collector *collector, const struct planned_hist *planned)
 {
-	unsigned int counted = tfs_is_extended() ? ~0U : LOSS(LOST_DROPPED);
-	const char *file = event_file(planned->event, tfs_is_extended() ? "hist_drain" : "hist");
+	const char *file = event_file(planned->event, "hist_drain");
 	struct source *source = collector->sources;
 
 	while (source->event && strcmp(source->event, event_title(planned->event)))
 		source++;
 	if (!source->event) {
 		source->event = event_title(planned->event);
-		source->path = tfs_path(textf("%s%s", collector->m->plan.folder, file));
+		source->path = textf("%s%s", collector->m->plan.folder, file);
 		collector->nr++;
 	}
 	source->hists = must_grow(source->hists, source->nr, sizeof(*source->hists));
 	source->hists[source->nr++] = planned;
 	if (planned->role != ROLE_HELPER)
 		source->kind = COLLECT_SAMPLES;
-	else if (!source->kind && planned->losses & counted)
+	else if (!source->kind && planned->losses)
 		source->kind = COLLECT_HELPERS;
 }
 
@@ -88,7 +80,7 @@ static struct result *new_pending(const struct measurement *m)
 	struct result *result = result_copy(m->shape);
 
 	result_lose(result, LOST_DROPPED, 0);
-	result->lost_complete = tfs_is_extended();
+	result->lost_complete = true;
 	return result;
 }
 
@@ -107,32 +99,22 @@ struct collector *collector_new(const struct measurement *m)
 
 void collector_free(struct collector *collector)
 {
-	for (size_t i = 0; i < collector->nr; i++) {
-		document_clear(&collector->sources[i].earlier);
+	for (size_t i = 0; i < collector->nr; i++)
 		free(collector->sources[i].hists);
-	}
 	result_free(collector->pending);
 	free(collector);
 }
 
-/* How often to read the samples, to free their rows or to see tasks while they live; or 0. */
+/* How often to read the samples, to free their rows. */
 unsigned int collector_period_ms(const struct collector *collector)
 {
-	const struct measurement *m = collector->m;
-
-	for (size_t i = 0; i < m->keys.nr; i++)
-		if (source_is_looked_up(&m->keys.at[i]) && !source_is_execname(&m->keys.at[i]))
-			return LOOKUP_PERIOD_MS;
-	return tfs_is_extended() ? collector->drain_ms : 0;
+	return collector->drain_ms;
 }
 
 static void add_samples(struct collector *collector, const struct planned_hist *planned,
-			const struct result *hist, struct result *whole, struct result *minima)
+			const struct result *hist)
 {
-	if (minima)
-		rows_add_buckets(collector->m, collector->pending, hist, whole, minima);
-	else
-		rows_add(collector->m, collector->pending, hist);
+	rows_add(collector->m, collector->pending, hist);
 	/* A switch has turned the measurement off, so a wait that ended now would not count. */
 	if (hist->paused)
 		result_clear_open(collector->pending);
@@ -143,9 +125,8 @@ static void add_samples(struct collector *collector, const struct planned_hist *
 		collector->drain_ms = MIN(collector->drain_ms * 2, DRAIN_PERIOD_MS);
 }
 
-/* @hist is the new part of @whole. */
 static void add_hist(struct collector *collector, const struct planned_hist *planned,
-		     const struct result *hist, struct result *whole, struct result *minima)
+		     const struct result *hist)
 {
 	struct result *pending = collector->pending;
 
@@ -157,40 +138,27 @@ static void add_hist(struct collector *collector, const struct planned_hist *pla
 	    (planned->is_start || planned->role == ROLE_SAMPLES))
 		result_lose(pending, LOST_TOO_DEEP, hist->lost[LOST_TOO_DEEP]);
 	if (planned->is_start)
-		pending->waiting = whole->waiting;
+		pending->waiting = hist->waiting;
 	if (planned->role == ROLE_SAMPLES)
-		add_samples(collector, planned, hist, whole, minima);
+		add_samples(collector, planned, hist);
 	if (planned->role == ROLE_CGROUPS)
 		learn_cgroups(hist);
 	for (size_t i = 0; planned->role == ROLE_NEGATIVE && i < hist->nr_rows; i++)
 		result_lose(pending, LOST_NEGATIVE, hist->rows[i]->count);
 }
 
-/* hist_drain drains only if it is open for writing too, and else shows what it would drain. */
+/* Without @drain, hist_drain shows what it would drain. */
 static int read_file(struct document *doc, const char *path, bool drain)
 {
-	autofree char *text = NULL;
-	FILE *file = fopen(path, drain ? "r+e" : "re");
-	ssize_t length;
-	size_t size = 0;
-	int error;
+	autofree char *text = drain ? engine_drain(path) : engine_read(path);
 
-	if (!file)
-		return fail("%s: %m", path);
-	length = getdelim(&text, &size, '\0', file);
-	error = ferror(file) ? errno : 0;
-	fclose(file);
-	/* With some of it read, the kernel has let go of the rows and another try is no use. */
-	errno = error && length > 0 ? EIO : error;
-	if (error)
-		return fail("%s: %s", path, strerror(error));
-	return document_parse(doc, text ?: "", MAX(length, 0));
+	return text ? document_parse(doc, text, strlen(text)) : fail("%s: %m", path);
 }
 
 /* A drain needs memory for a new table. The last reading can do without one. */
 static int read_last(struct document *doc, const char *path)
 {
-	for (int ms = 0; read_file(doc, path, !ms && tfs_is_extended()); ms += RETRY_MS) {
+	for (int ms = 0; read_file(doc, path, !ms); ms += RETRY_MS) {
 		if (errno != ENOMEM || ms >= PATIENCE_MS)
 			return -1;
 		usleep(ms ? RETRY_MS * 1000 : 0);
@@ -200,10 +168,9 @@ static int read_last(struct document *doc, const char *path)
 
 static int read_source(struct collector *collector, struct source *source, bool last)
 {
-	struct result *minima = NULL;
 	struct document now;
 
-	if (last ? read_last(&now, source->path) : read_file(&now, source->path, tfs_is_extended()))
+	if (last ? read_last(&now, source->path) : read_file(&now, source->path, true))
 		return -1;
 	if (now.nr != source->nr) {
 		document_clear(&now);
@@ -211,18 +178,8 @@ static int read_source(struct collector *collector, struct source *source, bool 
 		return fail("someone else has changed the triggers of %s", source->event);
 	}
 	for (size_t i = 0; i < source->nr; i++)
-		if (source->hists[i]->role == ROLE_MINIMA)
-			minima = now.results[i];
-	for (size_t i = 0; i < source->nr; i++) {
-		struct result *whole = now.results[i], *since = NULL;
-
-		if (source->earlier.nr)
-			since = result_since(whole, source->earlier.results[i]);
-		add_hist(collector, source->hists[i], since ?: whole, whole, minima);
-		result_free(since);
-	}
-	document_clear(tfs_is_extended() ? &now : &source->earlier);
-	source->earlier = now;
+		add_hist(collector, source->hists[i], now.results[i]);
+	document_clear(&now);
 	return 0;
 }
 
@@ -253,14 +210,13 @@ int collector_read(struct collector *collector, unsigned int which)
 /* The triggers that relay markers share their event with other users, so they are not drained. */
 static uint64_t count_unrelayed(const struct plan *plan)
 {
-	autofree char *path = must_format("%s/events/ftrace/print/hist_json", tfs_top());
 	struct document doc;
 	bool relays = false;
 	uint64_t lost = 0;
 
 	for (size_t i = 0; i < plan->nr_steps; i++)
 		relays |= !*plan->steps[i].folder && strstr(plan->steps[i].file, "/trigger");
-	if (!relays || !tfs_is_extended() || document_read(&doc, path))
+	if (!relays || read_file(&doc, "events/ftrace/print/hist_json", false))
 		return 0;
 	for (size_t i = 0; i < doc.nr; i++)
 		if (strstr(doc.results[i]->trigger, plan->name))

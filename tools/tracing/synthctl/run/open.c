@@ -4,11 +4,11 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
 #include "run/calls.h"
 #include "run/cells.h"
 #include "run/clock.h"
 #include "run/open.h"
-#include "tracefs/files.h"
 
 struct wait {
 	uint64_t age;
@@ -29,27 +29,21 @@ static int64_t number(struct json_object *variables, const char *reference)
 /* The line of the trigger that keeps the starts; NULL if it cannot be read. */
 static struct json_object *read_starts(const struct plan *plan)
 {
-	autofree char *path = NULL, *line = NULL;
+	autofree char *path = NULL, *text = NULL;
 	const struct planned_hist *store = plan->hists;
-	size_t size = 0, before = 0;
-	ssize_t length;
-	FILE *file;
+	char *rest;
 
 	while (!store->is_start)
 		store++;
+	path = must_format("%sevents/%s/%s/hist_waiting", plan->folder, store->event->system,
+			   store->event->name);
+	text = engine_read(path);
+	rest = text;
 	for (const struct planned_hist *hist = plan->hists; hist < store; hist++)
-		before += !strcmp(hist->event->name, store->event->name) &&
-			  !strcmp(hist->event->system, store->event->system);
-	path = must_format("%s/%sevents/%s/%s/hist_waiting", tfs_top(), plan->folder,
-			   store->event->system, store->event->name);
-	file = fopen(path, "re");
-	if (!file)
-		return NULL;
-	do
-		length = getline(&line, &size, file);
-	while (length > 0 && before--);
-	fclose(file);
-	return length > 0 ? json_tokener_parse(line) : NULL;
+		if (!strcmp(hist->event->name, store->event->name) &&
+		    !strcmp(hist->event->system, store->event->system))
+			strsep(&rest, "\n");
+	return rest ? json_tokener_parse(strsep(&rest, "\n")) : NULL;
 }
 
 static void save_variable(const struct measurement *m, struct tracked *open,
@@ -73,7 +67,7 @@ static void save_variable(const struct measurement *m, struct tracked *open,
 		cell = cell_number(num_int(json_object_get_int64(value)));
 	}
 	/* A task that our pid namespace does not have is not in its /proc either. */
-	if (!source_is_looked_up(source) || (int64_t)cell.num.bits > 0)
+	if (source->naming < NAME_TASK_COMM || (int64_t)cell.num.bits > 0)
 		save_shown(m, open, source, cell);
 }
 

@@ -4,7 +4,6 @@
 
 #include "run/cells.h"
 #include "run/rows.h"
-#include "tracefs/files.h"
 
 /* The saved fields are the latency, the context, and then the keys but for a stack. */
 static void set_worst(const struct measurement *m, struct row *part, const struct row *from,
@@ -30,7 +29,7 @@ static struct row *row_with_room(const struct measurement *m, struct result *res
 {
 	size_t rows = result->nr_rows - !!result_find_other(result);
 
-	if (!tfs_is_extended() || rows < (m->options->size ?: MAX_ROWS))
+	if (rows < (m->options->size ?: MAX_ROWS))
 		return result_row(result, key);
 	return result_find(result, key) ?: result_other(result);
 }
@@ -59,7 +58,6 @@ static void copy_value(struct row *part, size_t to, const struct column_source *
 	int at = result_find_stat(hist, source->slot, stat);
 
 	part->values[to] = at < 0 ? (struct cell){} : from->values[at];
-	/* Stock prints every number without a sign. */
 	if (source->field.is_signed)
 		part->values[to].num = num_int((int64_t)part->values[to].num.bits);
 }
@@ -107,57 +105,6 @@ void rows_add(const struct measurement *m, struct result *result, const struct r
 			set_latency(m, part, hist, from);
 		else
 			set_count(m, part, hist, from);
-		add_part(m, result, from, part);
-	}
-}
-
-/* What onmax() holds in a table's row, whenever that was reached. */
-static const struct num *tracked_in(struct result *table, const struct cell *key)
-{
-	const struct row *row = table ? result_find(table, key) : NULL;
-
-	return row && row->tracked ? &row->tracked->value : NULL;
-}
-
-/* An extreme that an earlier interval set is still a bound, and often closer than the bucket's. */
-static void set_extremes(const struct measurement *m, struct row *part, const struct row *from,
-			 struct result *whole, struct result *minima)
-{
-	const struct num *max = from->tracked ? &from->tracked->value :
-						tracked_in(whole, from->keys);
-	struct cell *min = &part->values[LATENCY_MIN];
-	const struct num *inverse = NULL;
-
-	if (minima->nr_rows)
-		inverse = tracked_in(minima, m->keys.nr ? from->keys : minima->rows[0]->keys);
-	if (max)
-		part->values[LATENCY_MAX] = cell_number(*max);
-	if (inverse)
-		min->num.bits = MAX(min->num.bits, MINIMUM_BASE - inverse->bits);
-	/* Stock's rows are read while they change, so the two may be a sample apart. */
-	min->num.bits = MIN(min->num.bits, part->values[LATENCY_MAX].num.bits);
-}
-
-/**
- * rows_add_buckets() - add the latencies that a stock kernel has counted
- * @m: the measurement
- * @result: gets them
- * @hist: has a row for each key and bucket, with what is new since the last reading
- * @whole: the same table, with all that it has ever counted
- * @minima: the table that tracks the minimum of each key
- */
-void rows_add_buckets(const struct measurement *m, struct result *result,
-		      const struct result *hist, struct result *whole, struct result *minima)
-{
-	for (size_t i = 0; i < hist->nr_rows; i++) {
-		const struct row *from = hist->rows[i];
-		struct row *part;
-
-		if (!from->count)
-			continue;
-		part = row_new(result, NULL);
-		row_add_latency(part, hist, from, LATENCY);
-		set_extremes(m, part, from, whole, minima);
 		add_part(m, result, from, part);
 	}
 }

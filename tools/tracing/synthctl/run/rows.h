@@ -6,7 +6,5 @@
 #include "plan/measure.h"
 
 void rows_add(const struct measurement *m, struct result *result, const struct result *hist);
-void rows_add_buckets(const struct measurement *m, struct result *result,
-		      const struct result *hist, struct result *whole, struct result *minima);
 
 #endif /* RUN_ROWS_H */

@@ -72,7 +72,7 @@ struct run {
 	struct threshold *threshold;
 	struct capture *capture;
 	int wake_fd;
-	struct chore chores[5];
+	struct chore chores[4];
 	size_t nr_chores;
 	uint64_t interval;
 	uint64_t nr_intervals;
@@ -110,12 +110,6 @@ static int keep_worst(struct run *run)
 	return 0;
 }
 
-static int scan_tasks(struct run *run)
-{
-	target_scan(&run->m->target);
-	return 0;
-}
-
 static int watch_tasks(struct run *run)
 {
 	if (target_has_ended(&run->m->target))
@@ -125,7 +119,7 @@ static int watch_tasks(struct run *run)
 
 static void add_chore(struct run *run, bool needed, int (*work)(struct run *run), unsigned int ms)
 {
-	unsigned int share = work == poll_samples && tfs_is_extended() ? DRAIN_SHARE : CHORE_SHARE;
+	unsigned int share = work == poll_samples ? DRAIN_SHARE : CHORE_SHARE;
 
 	if (needed)
 		run->chores[run->nr_chores++] =
@@ -147,7 +141,6 @@ static void do_chores(struct run *run)
 
 static int carry_out(struct run *run)
 {
-	pid_t pid = run->m->target.is_command ? run->child.pid : getpid();
 	const struct plan *plan = &run->m->plan;
 
 	if (owner_claim(plan->name))
@@ -158,14 +151,13 @@ static int carry_out(struct run *run)
 		if (signals_check())
 			return fail("interrupted before measuring began");
 		if (step.then_pid)
-			step.text = textf("%s%d", step.text, pid);
+			step.text = textf("%s%d", step.text, run->child.pid);
 		/* The last step lets the first sample through. */
 		run->since = now();
 		if (step_run(&step))
 			return -1;
 		if (step.undo)
-			owner_add_undo(step.folder, step.file,
-				       step.then_pid ? textf("%s%d", step.undo, pid) : step.undo);
+			owner_add_undo(step.folder, step.file, step.undo);
 	}
 	if (engine->start && engine->start(plan->name))
 		return -1;
@@ -186,22 +178,16 @@ static int forget_setup(struct run *run)
 static int start(struct run *run)
 {
 	const struct options *options = run->m->options;
-	const struct target *target = &run->m->target;
-	unsigned int poll_ms = collector_period_ms(run->collector);
 	bool ends_with_tasks = (options->pids || options->tids) && !options->duration_ns &&
 			       !options->command;
 
 	run->blocked = blocked_find(run->m);
 	if (carry_out(run) || forget_setup(run))
 		return -1;
-	if (target->mark && target_scan(target) > rows_per_task(options))
-		warnx("the target has more than %u threads, and some may be missed: raise --size",
-		      rows_per_task(options));
 	run->deadline = options->duration_ns ? now() + options->duration_ns : NEVER;
-	add_chore(run, poll_ms, poll_samples, poll_ms);
+	add_chore(run, true, poll_samples, collector_period_ms(run->collector));
 	add_chore(run, run->threshold, print_slow, 100);
 	add_chore(run, run->capture, keep_worst, 100);
-	add_chore(run, target->mark && target_changes(target), scan_tasks, 250);
 	add_chore(run, ends_with_tasks, watch_tasks, 250);
 	if (run->writer && !options->command)
 		warnx(options->duration_ns ? "measuring" : "measuring until Ctrl-C");

@@ -2,7 +2,6 @@
 /* --dry-run: a measurement as lines for a shell. */
 #include "plan/capture.h"
 #include "run/run.h"
-#include "run/tasks.h"
 #include "tracefs/files.h"
 
 static void print_wait(const struct measurement *m)
@@ -28,7 +27,7 @@ static void print_wait(const struct measurement *m)
 	printf("(sleep 1; exec %s) &\n", words_join(&command, " "));
 	for (size_t i = 0; i < m->plan.nr_steps; i++)
 		if (m->plan.steps[i].then_pid)
-			step_print(&m->plan.steps[i], "$!");
+			step_print(&m->plan.steps[i]);
 	puts("wait $!");
 }
 
@@ -42,15 +41,13 @@ int measurement_print(const struct measurement *m)
 	const struct plan *plan = &m->plan;
 	struct step instance = { plan->folder };
 
-	step_print(&instance, NULL);
+	step_print(&instance);
 	for (size_t i = 0; i < plan->nr_steps; i++)
-		if (!plan->steps[i].then_pid || !m->target.is_command)
-			step_print(&plan->steps[i], "$$");
-	if (m->target.mark)
-		target_print_scan(&m->target);
+		if (!plan->steps[i].then_pid)
+			step_print(&plan->steps[i]);
 	print_wait(m);
 	if (plan->clip.file)
-		step_print(&plan->clip, NULL);
+		step_print(&plan->clip);
 	printf("cat %s\n", quoted_path(plan->folder, event_file(m->sample, "hist")));
 	if (m->options->has_threshold)
 		printf("cat %s\n", quoted_path(plan->folder, "trace"));
@@ -58,8 +55,8 @@ int measurement_print(const struct measurement *m)
 		printf("cat %s > %s\n", quoted_path(capture_folder(m), "snapshot"),
 		       shell_quoted(m->options->capture));
 	for (size_t i = plan->nr_steps; i--;)
-		step_print_undo(&plan->steps[i], m->target.is_command ? "$!" : "$$");
-	step_print_undo(&instance, NULL);
+		step_print_undo(&plan->steps[i]);
+	step_print_undo(&instance);
 	if (fflush(stdout))
 		die("cannot write: %m");
 	return 0;

@@ -46,6 +46,7 @@ struct field {
  * @frame: an expression that is the same at the entry and the return of one call, and
  *	differs for a call within it; NULL if there is none
  * @guards: the clauses only() and unless() that each of its triggers gets
+ * @guarded: what those test of the task, as a filter; or NULL
  */
 struct event {
 	const char *system;
@@ -57,6 +58,7 @@ struct event {
 	bool in_program;
 	const char *frame;
 	struct words guards;
+	const char *guarded;
 };
 
 struct event *event_new(const char *system, const char *name);
