@@ -16,7 +16,7 @@ objects_of = $(patsubst $(source)/%.c,$(O)/synthctl/%.o,$(wildcard $(1:%=$(sourc
 report := $(call objects_of,util/* result/* read/* view/* format/* top/*)
 commands := $(call objects_of,tracefs/* system/process \
 		$(addprefix engine/,engine choose builtin module) \
-		$(addprefix cmd/,arguments options input show diff))
+		$(addprefix cmd/,arguments options input live show diff))
 
 all: $(O)/rig $(O)/model $(O)/round_trip $(O)/fuzz
 

@@ -93,4 +93,22 @@ event synthetic/plain 'u64 size' '""' 1
 expect 'or leaves the number' 1 "$(names synthetic/plain)"
 expect 'JSON keeps both' '{"vec":0,"vec.label":"HI"}' \
 	"$(show --json events/irq/softirq | show --json - | jq -c '.histograms[0].rows[0].key')"
+
+{ echo '{ pid: 7 } hitcount: 3' | hist_file pid hitcount && echo '    Missed: 12'; } >missed.hist
+echo '{ pid: 8 } hitcount: 1' | hist_file pid hitcount >>missed.hist
+expect 'missed events belong to the histogram above them' '[12,null]' \
+	"$(show --json missed.hist | jq -c '[.histograms[].lost.missed]')"
+expect 'the table has them too' 'Lost: 12 missed' "$(show missed.hist | grep -m 1 '^Lost')"
+
+for engine in module user; do
+	jq -n --arg engine $engine '{ format: 1, recipe: "count", engine: $engine,
+		rows: [{ key: { pid: 1 }, count: 2 }] }' >$engine.json
+done
+expect 'a result keeps its engine' module "$(show --json --by pid module.json | jq -r .engine)"
+expect 'the table names it' '2 events in 1 row, by the user engine' "$(show user.json | sed -n 2p)"
+expect 'so does a diff' user "$(rig diff --json user.json user.json | jq -r .engine)"
+expect 'a diff of two engines names both' 'The runs used different engines: module and user.' \
+	"$(rig diff --json module.json user.json | jq -r '.engine // .notes[-1]')"
+expect 'an older result gets no engine' false \
+	"$(show --json "$samples/format-1.json" | jq 'any(..; type == "object" and has("engine"))')"
 finish

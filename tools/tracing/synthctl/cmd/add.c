@@ -69,7 +69,7 @@ int add_main(const struct arguments *arguments)
 	if (strstr(step.text, " if "))
 		filter_check(filter_typed(strstr(step.text, " if ") + strlen(" if ")), event);
 	if (strstr(step.text, "common_timestamp") && !arguments->force && !arguments->dry_run &&
-	    buffer_has_events(step.folder))
+	    engine->sets_clock && buffer_has_events(step.folder))
 		die("a trigger with a timestamp sets the instance's clock and empties its buffer,\n"
 		    "which has a trace in it. Use --instance NAME, or --force");
 	if (arguments->dry_run)

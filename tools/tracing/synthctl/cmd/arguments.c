@@ -184,7 +184,7 @@ static void check_target(const struct options *options)
 void arguments_parse(struct arguments *arguments, unsigned int subcommand, int argc, char **argv)
 {
 	struct parser parser = { subcommand, argv[0] };
-	int value;
+	int value, kept = 0;
 
 	*arguments = (struct arguments){ .measure.report = &arguments->report };
 	parser_init(&parser);
@@ -200,7 +200,13 @@ void arguments_parse(struct arguments *arguments, unsigned int subcommand, int a
 			gather(&parser, spec, spec->argument ? optarg : "");
 		else
 			refuse(&parser, value, argv[optind - 1]);
+		while (kept < optind)
+			words_add(&arguments->typed, argv[kept++]);
+		if (spec && !strcmp(spec->name, "dry-run"))
+			arguments->typed.nr--;
 	}
+	while (kept < argc)
+		words_add(&arguments->typed, argv[kept++]);
 	/* What follows "--" is a measurement's COMMAND, and to the others more operands. */
 	if (subcommand & CMD_MEASURING)
 		arguments->measure.command = optind < argc ? argv + optind : NULL;

@@ -16,6 +16,7 @@
  * @folder: the folder of that instance within tracefs, or "" for the top instance.
  *	It is set only for the subcommands that manage triggers.
  * @dry_run: --dry-run
+ * @typed: the words from the name of the subcommand on, without --dry-run
  * @force: --force
  * @help: --help. The other options have then not been read.
  * @list_options: --list-opts, with which the completion asks for the options
@@ -28,6 +29,7 @@ struct arguments {
 	const char *instance;
 	const char *folder;
 	bool dry_run;
+	struct words typed;
 	bool force;
 	bool help;
 	bool list_options;

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From an operand of show or diff to its results. Only an event's name leads to tracefs. */
 #include <errno.h>
-#include <glob.h>
 #include <libgen.h>
 #include <sys/stat.h>
-#include <tracefs.h>
 #include <unistd.h>
 
 #include "cmd/input.h"
+#include "cmd/live.h"
 #include "read/read.h"
 #include "tracefs/flags.h"
 #include "util/error.h"
@@ -30,35 +29,19 @@ static void name_flags(struct document *doc, const char *folder)
 		result_name_flags_in(doc->results[i], folder);
 }
 
-/* hist_json counts all that a trigger loses, but not the events that a probe has missed. */
-static void check_losses(struct document *doc, const char *folder)
-{
-	autofree char *path = must_format("%s/format", folder), *line = NULL;
-	FILE *format = fopen(path, "re");
-	bool is_probe = false;
-	size_t size = 0;
-
-	if (!format)
-		return;
-	while (!is_probe && getline(&line, &size, format) > 0)
-		is_probe = strstr(line, " __probe_");
-	fclose(format);
-	for (size_t i = 0; i < doc->nr; i++)
-		doc->results[i]->lost_complete = !is_probe;
-}
-
 /* hist_json has the losses, and quotes its strings. Only hist has the last error. */
 static int read_folder(struct document *doc, const char *folder)
 {
 	autofree char *json = must_format("%s/hist_json", folder);
 	autofree char *text = must_format("%s/hist", folder);
+	autofree char *path = must_format("%s/format", folder), *format = read_text(path);
 
 	if (!access(json, F_OK)) {
 		if (document_salvage(doc, json))
 			return -1;
 		if (!doc->nr)
 			document_clear(doc);
-		check_losses(doc, folder);
+		live_check_losses(doc, format);
 	}
 	if (!doc->nr && document_salvage(doc, text))
 		return -1;
@@ -77,45 +60,6 @@ static int read_file(struct document *doc, const char *path)
 	if (!strcmp(name, "hist") || !strcmp(name, "hist_json") || !strcmp(name, "hist_drain"))
 		name_flags(doc, dirname(copy));
 	return 0;
-}
-
-static int read_match(struct document *doc, const char *events, char *folder)
-{
-	char *name = folder + strlen(events) + 1;
-
-	if (read_folder(doc, folder))
-		return -1;
-	*strchrnul(name, '/') = ':';
-	for (size_t i = 0; i < doc->nr; i++)
-		doc->results[i]->event = must_copy(name);
-	return 0;
-}
-
-static int read_event(struct document *doc, const char *instance, const char *event)
-{
-	autofree char *events = NULL, *pattern = NULL;
-	size_t system = strcspn(event, ":/");
-	const char *root;
-	glob_t found;
-	int status;
-
-	if (tracefs_tracing_dir_is_mounted(false, &root) <= 0)
-		return fail("%s: no such file; and to show an event, tracefs must be mounted",
-			    event);
-	events = must_format("%s%s%s/events", root, instance ? "/instances/" : "", instance ?: "");
-	if (access(events, R_OK))
-		return fail("%s: no such file; and to show an event: %s: %m", event, events);
-	pattern = event[system] ?
-		  must_format("%s/%.*s/%s", events, (int)system, event, event + system + 1) :
-		  must_format("%s/*/%s", events, event);
-	if (glob(pattern, GLOB_ONLYDIR, NULL, &found))
-		return fail("%s: no such file or event", event);
-	if (found.gl_pathc > 1)
-		status = fail("%s: several systems have this event; write SYSTEM:%s", event, event);
-	else
-		status = read_match(doc, events, found.gl_pathv[0]);
-	globfree(&found);
-	return status;
 }
 
 static int regroup(struct result **result, const char *by)
@@ -162,7 +106,7 @@ int input_read(struct document *doc, const struct arguments *args, const char *o
 	if (exists && S_ISDIR(st.st_mode))
 		status = read_folder(doc, operand);
 	else if (!exists && errno == ENOENT && strcmp(operand, "-") && may_be_event(operand))
-		status = read_event(doc, args->instance, operand);
+		status = live_read(doc, args, operand);
 	else
 		status = read_file(doc, operand);
 	if (!status && !doc->nr && !doc->error)

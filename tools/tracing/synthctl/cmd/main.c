@@ -67,7 +67,9 @@ static int measure(const struct subcommand *subcommand, const struct arguments *
 		misuse("%s", last_error());
 	events = plan_events(&m.plan);
 	engine_choose_for(&events);
-	return arguments->dry_run ? measurement_print(&m) : measurement_run(&m, live);
+	m.shape->engine = must_copy(engine->name);
+	return arguments->dry_run ? measurement_print(&m, &arguments->typed) :
+				    measurement_run(&m, live);
 }
 
 static int manage(const struct subcommand *subcommand, struct arguments *arguments)
@@ -106,6 +108,9 @@ static int start(const struct subcommand *named, int argc, char **argv)
 	}
 	bits = named->bit | subcommand->bit;
 	arguments_parse(&arguments, bits, argc, argv);
+	/* A dry run of top stands for the measurement, as a script has no live view. */
+	if (arguments.dry_run)
+		arguments.typed.at[0] = subcommand->name;
 	if (arguments.help)
 		help_print(stdout, named->name, bits);
 	else if (arguments.list_options)

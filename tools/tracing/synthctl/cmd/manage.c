@@ -17,9 +17,12 @@ const char *arguments_rest(const struct arguments *arguments, size_t first)
 /* Makes the write of @step, or prints it for --dry-run. A failure ends the program. */
 int arguments_apply(const struct arguments *arguments, const struct step *step)
 {
-	if (arguments->dry_run)
+	if (arguments->dry_run) {
+		engine_print_mount();
 		step_print(step);
-	else if (step_run(step))
+		engine_print_unmount();
+	} else if (step_run(step)) {
 		die("%s", explain_failure());
+	}
 	return 0;
 }

@@ -193,7 +193,7 @@ const struct option_spec option_specs[] = {
 		"size", 0, "ROWS", CMD_MEASURING, "the most rows; the rest count as (other)",
 		.set = set_size,
 	}, {
-		"engine", 0, "ENGINE", CMD_MEASURING | CMD_DEFINE | CMD_ADD | CMD_REMOVE,
+		"engine", 0, "ENGINE", CMD_ANY & ~CMD_CLEAN,
 		"where the triggers run; one of", .set = set_engine, .choices = engine_names,
 	}, {
 		"dry-run", 0, NULL, CMD_MEASURING | CMD_DEFINE | CMD_ADD | CMD_REMOVE,

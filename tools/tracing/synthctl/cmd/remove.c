@@ -151,6 +151,8 @@ static void remove_triggers(const struct arguments *arguments, struct triggers *
 	for (size_t i = 0; i < order->nr; i++)
 		if (owner_of(order->at[i].folder) && owner_is_alive(owner_of(order->at[i].folder)))
 			die("a running synthctl uses %s", order->at[i].event);
+	if (arguments->dry_run)
+		engine_print_mount();
 	for (size_t i = order->nr; arguments->dry_run && i--;) {
 		const struct trigger *t = &order->at[i];
 		const char *text = trigger_removal(t->typed ?: t->text);
@@ -179,8 +181,8 @@ static void refuse_if_recorded(const struct event *event)
 		struct words state = engine_lines(path);
 
 		if (state.nr && *state.at[0] == '1')
-			die("%s is being recorded; first write 0 to %s", event->name,
-			    tfs_path(path));
+			die("%s is being recorded; first write 0 to %s/%s", event->name,
+			    engine->mount_point ?: tfs_top(), path);
 	}
 }
 
@@ -218,5 +220,7 @@ int remove_main(const struct arguments *arguments)
 		step_print(&undefine);
 	else if (undefine.text && event_undefine(undefine.file, undefine.text))
 		die("%s", explain_failure());
+	if (arguments->dry_run)
+		engine_print_unmount();
 	return 0;
 }

@@ -37,6 +37,8 @@ static struct words triggered(const char *folder)
 
 const struct engine engine_builtin = {
 	.name = "builtin",
+	.sets_clock = true,
+	.file_system = "tracefs",
 	.open = open_builtin,
 	.triggered = triggered,
 	.write = tfs_write,
@@ -44,6 +46,8 @@ const struct engine engine_builtin = {
 };
 
 const struct engine engine_stock = {
+	.sets_clock = true,
+	.file_system = "tracefs",
 	.open = open_stock,
 	.triggered = triggered,
 	.write = tfs_write,

@@ -26,7 +26,7 @@ struct words engine_names(void)
 
 static void use(const struct engine *chosen)
 {
-	if (engine && engine->close)
+	if (engine != chosen && engine->close)
 		engine->close();
 	engine = chosen;
 }
@@ -37,7 +37,7 @@ static void use_best(size_t first, bool may_load)
 	const char *complaint = NULL;
 
 	for (size_t i = first; i < countof(engines); i++) {
-		if (!engines[i]->open(may_load)) {
+		if (engines[i]->open(may_load) >= 0) {
 			use(engines[i]);
 			if (complaint)
 				warnx("%s; using the %s engine", complaint, engine->name);
@@ -62,7 +62,7 @@ void engine_choose(const char *name, bool may_load)
 	}
 	while (row + 1 < countof(engines) && strcmp(engines[row]->name, name))
 		row++;
-	if (engines[row]->open(may_load))
+	if (engines[row]->open(may_load) < 0)
 		die("--engine %s: %s", name, last_error());
 	use(engines[row]);
 }
@@ -104,6 +104,7 @@ void engine_choose_standing(const char *name, bool may_load)
 
 /**
  * engine_visit_standing() - put each engine in use, in turn, that may have triggers now
+ * @name: if not NULL, only the engine of that name
  * @visit: called for each; returns 0 or -1
  * @data: for @visit
  *
@@ -111,17 +112,21 @@ void engine_choose_standing(const char *name, bool may_load)
  *
  * Return: 0, or -1 if a visit failed.
  */
-int engine_visit_standing(int (*visit)(void *data), void *data)
+int engine_visit_standing(const char *name, int (*visit)(void *data), void *data)
 {
 	const struct engine *before = engine;
 	int status = 0;
 
 	for (size_t i = 0; !status && i < countof(standing); i++) {
-		if (standing[i] != before && standing[i]->open(false))
+		bool is_open = standing[i] == before && before->close;
+
+		if (name && strcmp(name, standing[i]->name ?: ""))
+			continue;
+		if (!is_open && standing[i]->open(false))
 			continue;
 		engine = standing[i];
 		status = visit(data);
-		if (engine != before && engine->close)
+		if (!is_open && engine->close)
 			engine->close();
 	}
 	engine = before;

@@ -7,7 +7,7 @@
 #include "tracefs/files.h"
 #include "util/error.h"
 
-const struct engine *engine;
+const struct engine *engine = &engine_stock;
 
 static const char *const control_files[] = {
 	"synthetic_events", "error_log", "hist_target", "hist_census",

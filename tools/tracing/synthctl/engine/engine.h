@@ -23,9 +23,15 @@
  * @name: as --engine and a result give it; NULL for stock's triggers
  * @is_recorded: its events come from a file. There is no tracefs and no instance, so
  *	every format is read through @read, and only control files can be written.
+ * @sets_clock: a trigger with a timestamp sets its instance's clock, which empties the buffer
+ * @file_system: the type of the file system that has its control files, or NULL if no
+ *	other program can reach them
+ * @mount_point: where users mount that; NULL for tracefs
+ * @if_missed: the note for a result whose tables have missed events; NULL if it misses none
  * @open: gets it ready. Returns 0, or -1 with the cause in last_error(). errno is then
  *	ENOENT if the engine is just not there, which is nothing to tell the user. Without
- *	@may_load it must change nothing in the kernel.
+ *	@may_load it changes nothing in the kernel, and returns 1 if that is all that is
+ *	lacking. It can then give the formats of events, but has no triggers.
  * @close: optional; undoes @open
  * @cannot_hear: optional; the reason why it cannot have a trigger on the event
  *	SYSTEM:NAME, or NULL if it can. The plan may be going to define the event.
@@ -44,6 +50,10 @@
 struct engine {
 	const char *name;
 	bool is_recorded;
+	bool sets_clock;
+	const char *file_system;
+	const char *mount_point;
+	const char *if_missed;
 	int (*open)(bool may_load);
 	void (*close)(void);
 	const char *(*cannot_hear)(const char *event);
@@ -60,7 +70,7 @@ extern const struct engine engine_builtin, engine_module;
 /* The hist triggers of an unpatched kernel. They can be managed, but serve no measurement. */
 extern const struct engine engine_stock;
 
-/* The engine in use, or NULL before one is chosen. */
+/* The engine in use. Until one is chosen it is engine_stock, so all paths lead to tracefs. */
 extern const struct engine *engine;
 
 /* Choosing, in choose.c. A failure ends the program. */
@@ -68,7 +78,7 @@ struct words engine_names(void);
 void engine_choose(const char *name, bool may_load);
 void engine_choose_for(const struct words *events);
 void engine_choose_standing(const char *name, bool may_load);
-int engine_visit_standing(int (*visit)(void *data), void *data);
+int engine_visit_standing(const char *name, int (*visit)(void *data), void *data);
 
 /* The files, in engine.c. */
 bool engine_has_file(const char *path);
@@ -79,5 +89,10 @@ char *engine_drain(const char *path);
 struct words engine_lines(const char *path);
 struct words engine_events(void);
 const char *explain_failure(void);
+
+/* Lines for a shell, in shell.c. The engine must have a file system. */
+void engine_print_mount(void);
+void engine_print_unmount(void);
+const char *engine_shell_path(const char *folder, const char *file);
 
 #endif /* ENGINE_ENGINE_H */

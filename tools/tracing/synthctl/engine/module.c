@@ -19,6 +19,15 @@
 #define MODULE		"synthtrace"
 #define DKMS_SOURCE	"/usr/src/" MODULE "-*/dkms.conf"
 
+/* What the file "interface" says if this synthctl can use the module. */
+#define INTERFACE	"1\n"
+
+/* Its folders do not list these. */
+static const char *const own_events[] = {
+	"synthtrace:io_done", "synthtrace:io_issue", "synthtrace:task_census",
+};
+
+/* The top of the mount, or -1. */
 static int top = -1;
 
 static int write_file(const char *path, const char *text)
@@ -62,8 +71,9 @@ static int explain_refusal(int status)
 	return fail("the module does not load: %s; dmesg may say why", strerror(-status));
 }
 
-static int load(void)
+static int load(bool may_load)
 {
+	unsigned int flags = KMOD_PROBE_APPLY_BLACKLIST | (may_load ? 0 : KMOD_PROBE_DRY_RUN);
 	struct kmod_ctx *kmod = must(kmod_new(NULL, NULL));
 	struct kmod_module *module = NULL;
 	bool installed;
@@ -73,13 +83,12 @@ static int load(void)
 	installed = !kmod_module_new_from_name(kmod, MODULE, &module) &&
 		    kmod_module_get_path(module);
 	if (installed)
-		status = kmod_module_probe_insert_module(module, KMOD_PROBE_APPLY_BLACKLIST, NULL,
-							 NULL, NULL, NULL);
+		status = kmod_module_probe_insert_module(module, flags, NULL, NULL, NULL, NULL);
 	kmod_module_unref(module);
 	kmod_unref(kmod);
 	if (!installed)
 		return explain_absence();
-	return status ? explain_refusal(status) : 0;
+	return status ? explain_refusal(status) : !may_load;
 }
 
 static bool is_loaded(void)
@@ -104,17 +113,58 @@ static int mount_detached(void)
 
 static void close_module(void)
 {
-	close(top);
+	if (top >= 0)
+		close(top);
 	top = -1;
+}
+
+static int check_interface(void)
+{
+	autofree char *interface = read_at(top, "interface", false);
+
+	if (interface && !strcmp(interface, INTERFACE))
+		return 0;
+	if (!interface && errno != ENOENT)
+		set_last_error("the module's files cannot be read: %m");
+	else
+		set_last_error("the loaded module is of another version than synthctl; %s",
+			       "upgrade both, and then run 'rmmod " MODULE "'");
+	close_module();
+	errno = EPROTO;
+	return -1;
 }
 
 static int open_module(bool may_load)
 {
-	if (!is_loaded() && !may_load) {
-		errno = ENOENT;
-		return fail("the module is not loaded");
+	return (is_loaded() ? 0 : load(may_load)) ?: mount_detached() ?: check_interface();
+}
+
+/* A uprobe serves either tracefs or perf, through which the module hears it. */
+static bool is_busy_uprobe(const char *name)
+{
+	struct words probes = tfs_lines("uprobe_events"), instances;
+
+	if (!words_after(&probes, textf("p:%s ", name)) &&
+	    !words_after(&probes, textf("r:%s ", name)))
+		return false;
+	instances = tfs_instances();
+	words_add(&instances, NULL);
+	for (size_t i = 0; i < instances.nr; i++) {
+		const char *folder = instance_folder(instances.at[i]);
+		struct words state = tfs_lines(textf("%sevents/%s/enable", folder, name));
+
+		if (state.nr && !words_have(&state, "0"))
+			return true;
 	}
-	return (is_loaded() ? 0 : load()) ?: mount_detached();
+	return false;
+}
+
+static bool is_own_synthetic(const char *name)
+{
+	autofree char *text = read_file("synthetic_events", false);
+	struct words defined = words_split(text, "\n");
+
+	return words_after(&defined, textf("%s\t", name));
 }
 
 static const char *cannot_hear(const char *event)
@@ -127,9 +177,9 @@ static const char *cannot_hear(const char *event)
 	if (words_after(&defined, textf("e:%s ", name)))
 		return "it is an event probe";
 	if (words_after(&defined, textf("s:%s\t", name)) &&
-	    faccessat(top, textf("events/%s", name), F_OK, 0))
+	    !is_own_synthetic(parts.at[1]))
 		return "it is a synthetic event of the kernel's own triggers";
-	return NULL;
+	return is_busy_uprobe(name) ? "it is a uprobe that tracefs is using" : NULL;
 }
 
 static struct words list_folder(const char *path)
@@ -147,7 +197,7 @@ static struct words list_folder(const char *path)
 	return names;
 }
 
-/* The module's folders list its own events, and those of the kernel that have a trigger. */
+/* The module's folders list its synthetic events, and the others that have a trigger. */
 static struct words triggered(const char *folder)
 {
 	struct words systems = list_folder(textf("%sevents", folder)), events = {};
@@ -165,6 +215,8 @@ static void add_events(struct words *events)
 {
 	struct words listed = triggered("");
 
+	for (size_t i = 0; i < countof(own_events); i++)
+		words_add(&listed, own_events[i]);
 	for (size_t i = 0; i < listed.nr; i++)
 		if (!words_have(events, listed.at[i]))
 			words_add(events, listed.at[i]);
@@ -172,6 +224,9 @@ static void add_events(struct words *events)
 
 const struct engine engine_module = {
 	.name = "module",
+	.file_system = MODULE,
+	.mount_point = "/sys/kernel/" MODULE,
+	.if_missed = "a BPF program may hide events from the module; --engine user hears them",
 	.open = open_module,
 	.close = close_module,
 	.cannot_hear = cannot_hear,

@@ -326,6 +326,7 @@ static void put_facts(struct json *json, const struct view *view)
 	put_text(json, "recipe", NULL, result->name);
 	if (result->revision)
 		put_count(json, "revision", result->revision);
+	put_text(json, "engine", NULL, result->engine);
 	put_text(json, "event", NULL, result->event);
 	put_text(json, "trigger", NULL, result->trigger);
 	put_text(json, "filter", NULL, view->options->filter);

@@ -235,7 +235,7 @@ static void print_write(const struct step *step, const char *text)
 	/* Some shells' echo reads backslashes. */
 	printf("%s %s%s >> %s\n", strchr(text, '\\') ? "printf '%s\\n'" : "echo",
 	       shell_quoted(text), step->then_pid ? "$!" : "",
-	       shell_quoted(tfs_path(textf("%s%s", step->folder, step->file))));
+	       engine_shell_path(step->folder, step->file));
 }
 
 void step_print(const struct step *step)

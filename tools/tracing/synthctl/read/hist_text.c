@@ -371,22 +371,33 @@ static int read_entries(struct reader *reader, char *text)
 }
 
 /* A loss that may have lost a digit is still better shown than left out. */
-static int read_dropped(struct reader *reader, char *text)
+static int read_loss(struct reader *reader, char *text, enum loss cause)
 {
 	bool cut = reader->unterminated && !strchr(text, '\n');
-	uint64_t dropped = 0;
+	uint64_t count = 0;
 
 	if (cut && !*skip_blanks(text))
 		return skip_cut(reader);
 	reader->unterminated = false;
-	if (read_total(reader, text, &dropped) < 0)
+	if (read_total(reader, text, &count) < 0)
 		return -1;
-	if (dropped && cut)
+	if (count && cut)
 		document_add_gap(reader->doc,
 				 "Line %zu has no newline, so its count may be cut off.",
 				 reader->line);
-	result_lose(reader->result, LOST_DROPPED, dropped);
+	result_lose(reader->doc->results[reader->doc->nr - 1], cause, count);
 	return end_histogram(reader);
+}
+
+static int read_dropped(struct reader *reader, char *text)
+{
+	return read_loss(reader, text, LOST_DROPPED);
+}
+
+/* Few histograms have this line, so it comes when its own has already been ended. */
+static int read_missed(struct reader *reader, char *text)
+{
+	return reader->doc->nr ? read_loss(reader, text, LOST_MISSED) : skip_stray(reader);
 }
 
 static int read_error(struct reader *reader, char *text)
@@ -420,6 +431,7 @@ static const struct record {
 	{ "Hits:",		AT_HITS,	read_hits },
 	{ "Entries:",		AT_ENTRIES,	read_entries },
 	{ "Dropped:",		AT_DROPPED,	read_dropped },
+	{ "Missed:",		OUTSIDE,	read_missed },
 	{ "ERROR:",		OUTSIDE,	read_error },
 	{ "Last command:",	OUTSIDE,	read_command },
 };

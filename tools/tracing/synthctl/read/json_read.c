@@ -218,6 +218,7 @@ static int read_facts(struct result *result, struct json_object *head)
 	/* jq rounds a number this large to a double, which does no harm to a date. */
 	result->start_ns = json_object_get_uint64(json_object_object_get(head, "start_ns"));
 	if (json_get_text(head, "recipe", &result->name) ||
+	    json_get_text(head, "engine", &result->engine) ||
 	    json_get_text(head, "event", &result->event) ||
 	    json_get_text(head, "trigger", &result->trigger) ||
 	    json_get_text(head, "unit", &unit) ||

@@ -37,6 +37,10 @@ static void merge_facts(struct result *total, const struct result *other)
 	total->lost_complete &= other->lost_complete;
 	for (size_t i = 0; i < other->nr_notes; i++)
 		result_add_note(total, other->notes[i]);
+	if (total->engine && strcmp(total->engine, other->engine ?: "")) {
+		free(total->engine);
+		total->engine = NULL;
+	}
 	total->hits += other->hits;
 	total->displaced += other->displaced;
 	total->waiting = other->waiting;

@@ -250,6 +250,21 @@ static void note_recipes(struct comparison *both)
 		result_add_note(both->diff, note);
 }
 
+static void note_engines(struct comparison *both)
+{
+	const char *before = both->sides[BEFORE]->engine, *after = both->sides[AFTER]->engine;
+	autofree char *note = NULL;
+
+	if (!before || !after)
+		return;
+	if (!strcmp(before, after)) {
+		both->diff->engine = must_copy(before);
+		return;
+	}
+	note = must_format("The runs used different engines: %s and %s.", before, after);
+	result_add_note(both->diff, note);
+}
+
 static void note_durations(struct comparison *both)
 {
 	uint64_t before = both->sides[BEFORE]->duration_ns, after = both->sides[AFTER]->duration_ns;
@@ -283,6 +298,7 @@ struct result *result_compare(const struct result *before, const struct result *
 		result_add_note(both.diff, "No key is in both. --by compares by fewer keys.");
 	note_totals(&both);
 	note_durations(&both);
+	note_engines(&both);
 	for (int side = BEFORE; side < NR_SIDES; side++) {
 		note_limits(&both, side);
 		result_free(both.sides[side]);

@@ -77,6 +77,7 @@ struct result *result_new_like(const struct result *model)
 {
 	struct result *result = result_new(model->kind, model->name);
 
+	result->engine = must_copy(model->engine);
 	result->event = must_copy(model->event);
 	result->trigger = must_copy(model->trigger);
 	result->revision = model->revision;
@@ -124,6 +125,7 @@ void result_free(struct result *result)
 	free(result->index);
 	free(result->notes);
 	free(result->name);
+	free(result->engine);
 	free(result->event);
 	free(result->trigger);
 	free(result);

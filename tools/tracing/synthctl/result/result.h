@@ -127,7 +127,7 @@ enum loss {
 	LOST_EVICTED,		/* a start pushed out of a full pairing store */
 	LOST_TOO_DEEP,		/* an emission past the nesting limit */
 	LOST_NEGATIVE,		/* an end earlier than its start */
-	LOST_MISSED,		/* an event that a probe of the kernel's missed */
+	LOST_MISSED,		/* an event that never reached the engine */
 	NR_LOSSES
 };
 
@@ -155,6 +155,7 @@ struct snapshot {
  * @name: the recipe, such as "wakeup", "pair" or "count". It is NULL for RESULT_HIST.
  * @revision: the version of the recipe, from 0. It goes up when a recipe comes to
  *	measure something else.
+ * @engine: the engine that counted, such as "module"; NULL if that is not known
  * @event: what was measured, as text for the heading, or NULL
  * @trigger: for RESULT_HIST, the trigger without its [active] or [paused]
  * @paused: for RESULT_HIST, the trigger was paused
@@ -197,6 +198,7 @@ struct result {
 	enum result_kind kind;
 	char *name;
 	uint64_t revision;
+	char *engine;
 	char *event;
 	char *trigger;
 	bool paused;

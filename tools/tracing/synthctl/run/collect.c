@@ -71,7 +71,7 @@ static void add_planned(struct collector *collector, const struct planned_hist *
 	source->hists[source->nr++] = planned;
 	if (planned->role != ROLE_HELPER)
 		source->kind = COLLECT_SAMPLES;
-	else if (!source->kind && planned->losses)
+	else if (!source->kind && (planned->losses || engine->if_missed))
 		source->kind = COLLECT_HELPERS;
 }
 
@@ -166,6 +166,20 @@ static int read_last(struct document *doc, const char *path)
 	return 0;
 }
 
+/* Each table of an event counts the occurrences that did not reach the engine. */
+static void add_missed(struct result *pending, const struct document *doc)
+{
+	uint64_t missed = 0;
+
+	for (size_t i = 0; i < doc->nr; i++)
+		missed = MAX(missed, doc->results[i]->lost[LOST_MISSED]);
+	if (!missed)
+		return;
+	result_lose(pending, LOST_MISSED, missed);
+	if (engine->if_missed)
+		result_add_note(pending, engine->if_missed);
+}
+
 static int read_source(struct collector *collector, struct source *source, bool last)
 {
 	struct document now;
@@ -179,6 +193,7 @@ static int read_source(struct collector *collector, struct source *source, bool 
 	}
 	for (size_t i = 0; i < source->nr; i++)
 		add_hist(collector, source->hists[i], now.results[i]);
+	add_missed(collector->pending, &now);
 	document_clear(&now);
 	return 0;
 }

@@ -5,8 +5,11 @@
 
 #include "plan/measure.h"
 
-/* Both return the exit status. With @live, the result is shown in the live view. */
+/*
+ * Both return the exit status. With @live, the result is shown in the live view.
+ * @command_line has the arguments with which synthctl would carry the plan out.
+ */
 int measurement_run(struct measurement *m, bool live);
-int measurement_print(const struct measurement *m);
+int measurement_print(const struct measurement *m, const struct words *command_line);
 
 #endif /* RUN_RUN_H */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --dry-run: a measurement as lines for a shell. */
+#include "engine/engine.h"
 #include "plan/capture.h"
 #include "run/run.h"
-#include "tracefs/files.h"
 
 static void print_wait(const struct measurement *m)
 {
@@ -31,16 +31,12 @@ static void print_wait(const struct measurement *m)
 	puts("wait $!");
 }
 
-static const char *quoted_path(const char *folder, const char *file)
-{
-	return shell_quoted(tfs_path(textf("%s%s", folder, file)));
-}
-
-int measurement_print(const struct measurement *m)
+static void print_script(const struct measurement *m)
 {
 	const struct plan *plan = &m->plan;
 	struct step instance = { plan->folder };
 
+	engine_print_mount();
 	step_print(&instance);
 	for (size_t i = 0; i < plan->nr_steps; i++)
 		if (!plan->steps[i].then_pid)
@@ -48,15 +44,49 @@ int measurement_print(const struct measurement *m)
 	print_wait(m);
 	if (plan->clip.file)
 		step_print(&plan->clip);
-	printf("cat %s\n", quoted_path(plan->folder, event_file(m->sample, "hist")));
+	printf("cat %s\n", engine_shell_path(plan->folder, event_file(m->sample, "hist")));
 	if (m->options->has_threshold)
-		printf("cat %s\n", quoted_path(plan->folder, "trace"));
+		printf("cat %s\n", engine_shell_path(plan->folder, "trace"));
 	if (m->options->capture)
-		printf("cat %s > %s\n", quoted_path(capture_folder(m), "snapshot"),
+		printf("cat %s > %s\n", engine_shell_path(capture_folder(m), "snapshot"),
 		       shell_quoted(m->options->capture));
 	for (size_t i = plan->nr_steps; i--;)
 		step_print_undo(&plan->steps[i]);
+	if (m->target.is_set)
+		printf(": > %s\n", engine_shell_path(plan->folder, "hist_target"));
 	step_print_undo(&instance);
+	engine_print_unmount();
+}
+
+/* No shell can reach an engine that is part of synthctl, so the steps are only shown. */
+static void print_account(const struct measurement *m, const struct words *command_line)
+{
+	const struct plan *plan = &m->plan;
+	struct words line = {};
+
+	printf("# The %s engine is part of synthctl, so only synthctl can carry out these steps.\n",
+	       engine->name);
+	puts("# The kernel defines any probes, and records the events that get a trigger.");
+	for (const struct step *step = plan->steps; step < plan->steps + plan->nr_steps; step++) {
+		const char *text = textf("%s%s: %s%s", step->folder, step->file ?: "",
+					 step->text ?: "(a new instance)",
+					 step->then_pid ? "PID" : "");
+		struct words lines = words_split(text, "\r\n");
+
+		printf("#   %s\n", printable(words_join(&lines, " ")));
+	}
+	words_add(&line, "synthctl");
+	for (size_t i = 0; i < command_line->nr; i++)
+		words_add(&line, shell_quoted(command_line->at[i]));
+	puts(words_join(&line, " "));
+}
+
+int measurement_print(const struct measurement *m, const struct words *command_line)
+{
+	if (engine->file_system)
+		print_script(m);
+	else
+		print_account(m, command_line);
 	if (fflush(stdout))
 		die("cannot write: %m");
 	return 0;

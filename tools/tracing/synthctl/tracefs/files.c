@@ -6,9 +6,6 @@
 
 #include "tracefs/files.h"
 
-/* Every kernel with tracefs has this event, so its files tell what events can do. */
-#define ANY_EVENT "events/ftrace/print/"
-
 /* Ends the program, naming what is missing, unless tracefs can be used. */
 void tfs_require(void)
 {
@@ -22,16 +19,6 @@ void tfs_require(void)
 		if (errno != ENOENT)
 			die("cannot write to tracefs at %s: %m", tracefs_tracing_dir());
 	}
-}
-
-/* Are these synthtrace's hist triggers, and not stock's? */
-bool tfs_is_extended(void)
-{
-	static int extended = -1;
-
-	if (extended < 0)
-		extended = tfs_has(ANY_EVENT "hist_waiting");
-	return extended;
 }
 
 /* Where tracefs is mounted. */

@@ -16,8 +16,6 @@
 #define MARKER_EVENT "ftrace:print"
 
 void tfs_require(void);
-/* Whether the kernel has synthtrace's hist triggers, and not the stock ones. */
-bool tfs_is_extended(void);
 const char *tfs_top(void);
 const char *tfs_path(const char *path);
 bool tfs_has(const char *path);

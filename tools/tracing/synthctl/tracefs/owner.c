@@ -72,8 +72,8 @@ bool owner_is_alive(const char *run)
 	return false;
 }
 
-/* A synthetic event that is being recorded cannot be removed, nor can its instance. */
-static int empty_instance(const char *folder)
+/* The module holds an instance for as long as it has a trigger, a recording or a target. */
+static int empty_instance(const char *run, const char *folder)
 {
 	struct words events = engine->triggered(folder);
 
@@ -82,10 +82,11 @@ static int empty_instance(const char *folder)
 	for (size_t i = 0; i < events.nr; i++) {
 		const char *name = skip_prefix(events.at[i], "synthetic:");
 
-		if (name && engine_append(folder, textf("events/synthetic/%s/enable", name), "0") &&
-		    errno != ENOENT)
+		if (name && skip_prefix(name, run) &&
+		    engine_append(folder, textf("events/synthetic/%s/enable", name), "0"))
 			return -1;
 	}
+	engine_truncate(textf("%shist_target", folder));
 	return 0;
 }
 
@@ -143,7 +144,7 @@ static const char *capture_of(const char *run)
 
 static int remove_from_engine(void *run)
 {
-	return empty_instance(capture_of(run)) ?: empty_instance(instance_folder(run)) ?:
+	return empty_instance(run, capture_of(run)) ?: empty_instance(run, instance_folder(run)) ?:
 	       remove_marker_relays(run) ?: remove_events(run, "synthetic_events", "!");
 }
 
@@ -152,7 +153,7 @@ static int remove_run(const char *run)
 {
 	const char *folder = instance_folder(run);
 
-	return engine_visit_standing(remove_from_engine, (void *)run) ?:
+	return engine_visit_standing(NULL, remove_from_engine, (void *)run) ?:
 	       stop_recording(capture_of(run)) ?: remove_instance(capture_of(run)) ?:
 	       stop_recording(folder) ?: remove_events(run, "dynamic_events", "-") ?:
 	       remove_instance(folder);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What stock kernels print of a trigger, but do not take back. */
-#include "tracefs/files.h"
+#include "engine/engine.h"
 #include "tracefs/trigger_text.h"
 
 #define CPU "common_cpu"
@@ -87,7 +87,7 @@ const char *trigger_removal(const char *text)
 	if (!is_hist && (skip_prefix(clauses.at[clauses.nr - 1], "unlimited") ||
 			 skip_prefix(clauses.at[clauses.nr - 1], "count=")))
 		clauses.nr--;
-	for (size_t i = 0; is_hist && !tfs_is_extended() && i < clauses.nr; i++)
+	for (size_t i = 0; is_hist && !engine->name && i < clauses.nr; i++)
 		clauses.at[i] = skip_prefix(clauses.at[i], "sort=") ? plain_sort(clauses.at[i]) :
 								      plain_aliases(clauses.at[i]);
 	return textf("!%s%s", words_join(&clauses, ":"), text + length);

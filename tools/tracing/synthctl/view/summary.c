@@ -43,11 +43,12 @@ static void put_interval(FILE *out, const struct result *result)
 	fputs(": ", out);
 }
 
-/* "5,012 pairs in 14 rows, over 2.00 s" */
+/* "5,012 pairs in 14 rows, over 2.00 s, by the module engine" */
 char *summary_extent(const struct view *view)
 {
 	const struct result *result = view->result;
 	autofree char *duration = human_number(num_uint(result->duration_ns), COLUMN_NS);
+	autofree char *engine = result->engine ? text_escaped(result->engine) : NULL;
 	char *text;
 	size_t size;
 	FILE *out = must(open_memstream(&text, &size));
@@ -64,6 +65,8 @@ char *summary_extent(const struct view *view)
 	fputs(result->nr_rows == 1 ? " row" : " rows", out);
 	if (result->duration_ns)
 		fprintf(out, ", over %s", duration);
+	if (engine)
+		fprintf(out, ", by the %s engine", engine);
 	if (result->paused)
 		fputs(", paused", out);
 	fclose(out);

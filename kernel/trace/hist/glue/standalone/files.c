@@ -2,7 +2,7 @@
 /*
  * The tree of control files:
  *
- *	synthetic_events
+ *	interface, synthetic_events
  *	[instances/NAME/]error_log, and the home's own files
  *	[instances/NAME/]events/SYSTEM/EVENT/trigger, hist, ...
  *
@@ -22,7 +22,17 @@
 #include "synth.h"
 #include "trigger_file.h"
 
+/*
+ * A module stays loaded while its package is upgraded. synthctl uses it only if this number is
+ * the one that it expects, so raise it when a plan needs what an earlier module lacks.
+ */
+static void show_interface(struct seq_file *m, const struct hist_where *place)
+{
+	seq_puts(m, "1\n");
+}
+
 static const struct hist_file top_files[] = {
+	{ "interface", show_interface },
 	{ "synthetic_events", hist_synth_show, hist_synth_write, hist_synth_truncate },
 	{}
 };
