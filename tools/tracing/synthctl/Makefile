@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
-folders := util system result read view format top tracefs engine plan run cmd
+folders := util system result read view format top tracefs engine record plan run cmd
 libraries := libtracefs libtraceevent json-c ncursesw libelf libkmod
 manual := ../../../Documentation/tools/synthctl
 

@@ -12,6 +12,8 @@
 struct reader *live_open(const char *folder);
 /* The same for the instance's snapshot and its buffer together. */
 struct reader *live_open_with_snapshot(const char *folder);
+/* The time of the last record that has been read from the snapshot. */
+uint64_t live_snapshot_end(const struct reader *reader);
 
 /*
  * Gives the instance large buffers and the monotonic clock, and starts threads that deliver

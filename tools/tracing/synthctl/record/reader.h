@@ -54,12 +54,14 @@ struct record_common {
  * @lost: how many. One gap may be given those of the next, so only the sum is exact, and a
  *	gap with 0 is still a gap.
  * @cpu: whose
+ * @is_apart: it is in the buffer of the listeners that are apart
  */
 struct gap {
 	uint64_t from;
 	uint64_t until;
 	uint64_t lost;
 	unsigned int cpu;
+	bool is_apart;
 };
 
 /**
@@ -70,11 +72,16 @@ struct gap {
  *	work: others come too if another listener wants them, or the kernel refuses it.
  * @wants_stack: the records that pass @filter are to have their stack
  * @is_passive: someone else has the event recorded, so the kernel is not told anything
+ * @is_apart: the records come through a second, small buffer, where a flood of other events
+ *	cannot push them out. It is for rare events, and means nothing to a recording.
  * @is_optional: a recording need not have the event
  * @order: the listeners of one record are called from the lowest @order up
  * @hear: takes a record
- * @data: for @hear
- * @id: private; the event's id
+ * @passes: optional; whether a record passes @filter. The reader must know whether to wait
+ *	for a stack, so without this it has one recorded for every record of the event.
+ * @gap: optional; as that of &struct reader_client, for the gaps of this listener's buffer
+ * @data: for those three
+ * @id: private; the event's id, or 0 if a recording lacks it
  * @next: private
  */
 struct listener {
@@ -83,9 +90,12 @@ struct listener {
 	const char *filter;
 	bool wants_stack;
 	bool is_passive;
+	bool is_apart;
 	bool is_optional;
 	int order;
 	void (*hear)(void *data, const struct record *record);
+	bool (*passes)(void *data, const struct record *record);
+	void (*gap)(void *data, const struct gap *gap);
 	void *data;
 	unsigned int id;
 	struct listener *next;

@@ -19,6 +19,9 @@ struct reader *recording_reader(void);
  */
 int recording_play(uint64_t time);
 
+/* Gives @listener all records of its event now, in a pass of its own over the file. */
+void recording_scan(struct listener *listener);
+
 /* The name that the recording's list of tasks has for @pid, or NULL. Any thread may ask. */
 const char *recording_comm(int pid);
 

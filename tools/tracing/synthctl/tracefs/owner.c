@@ -151,10 +151,12 @@ static int remove_from_engine(void *run)
 /* Works from what the kernel lists, so it does not matter how far the run had got. */
 static int remove_run(const char *run)
 {
+	const char *apart = instance_folder(textf("%s" APART_SUFFIX, run));
 	const char *folder = instance_folder(run);
 
 	return engine_visit_standing(NULL, remove_from_engine, (void *)run) ?:
 	       stop_recording(capture_of(run)) ?: remove_instance(capture_of(run)) ?:
+	       stop_recording(apart) ?: remove_instance(apart) ?:
 	       stop_recording(folder) ?: remove_events(run, "dynamic_events", "-") ?:
 	       remove_instance(folder);
 }

@@ -10,6 +10,8 @@
 
 /* With --capture a run has a second instance, whose name ends with this. */
 #define CAPTURE_SUFFIX "_capture"
+/* The engine in user space may have one more, for the events that describe tasks. */
+#define APART_SUFFIX "_tasks"
 
 const char *owner_new_name(void);
 const char *owner_of(const char *name);
