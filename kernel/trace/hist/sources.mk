@@ -8,6 +8,7 @@ hist-engine += $(addprefix data/,count.o key.o nest.o pairing.o sketch.o store.o
 hist-engine += $(addprefix data/,table.o tally.o track.o)
 hist-engine += $(addprefix spec/,compare.o layout.o modifier.o readback.o spec.o)
 hist-engine += core/registry.o
+hist-engine += $(addprefix filter/,comparison.o cpus.o filter.o glob.o match.o operand.o)
 hist-engine += $(addprefix bind/,action.o bind.o call.o field.o field_hist.o term.o var.o)
 hist-engine += $(addprefix run/,act.o run.o steps.o)
 hist-engine += $(addprefix compile/,compile.o term.o)
@@ -19,7 +20,7 @@ hist-engine += $(addprefix control/,clock.o command.o drain.o fold.o hist.o read
 hist-engine-debug := read/debug.o
 
 # The part of the glue that needs only the kernel's public headers and exported symbols.
-hist-glue-common := $(addprefix glue/common/,reader.o scratch.o task.o unwind.o)
+hist-glue-common := $(addprefix glue/common/,peek.o reader.o scratch.o task.o unwind.o)
 
 # What the glue records of the scheduler, to say what kept a task from a CPU.
 hist-waits := $(addprefix waits/,blame.o history.o moves.o stay.o throttle.o)

@@ -30,6 +30,9 @@
 #define HIST_MAX_STRING		256
 #define HIST_MAX_STACK_DEPTH		16
 
+/* The bytes, with the NUL, that a filter sees of a string behind a pointer. */
+#define HIST_MAX_PEEK		1024
+
 /* The scratch space that the registers of one program may take. */
 #define HIST_MAX_REGS_BYTES	12288
 

@@ -59,7 +59,11 @@ int hist_find_field(struct hist_pool *pool, struct hist_site *site, const char *
 	if (find_in(reserved_fields, ARRAY_SIZE(reserved_fields), name, field))
 		return 0;
 	err = hist_site_field(site, name, field);
+	/* A field without a size is for filters only. */
+	if (err != -ENOENT && !field->type.size)
+		err = -ENOENT;
 	if (!err) {
+		field->type.size = min_t(unsigned int, field->type.size, HIST_MAX_STRING);
 		field->name = hist_pool_printf(pool, "%s", field->name);
 		field->type.name = hist_pool_printf(pool, "%s", field->type.name);
 	}

@@ -23,6 +23,10 @@ struct hist_trigger;
 /*
  * These look up sites and their fields. hist_site_find() searches the instance of @near. The
  * caller holds the lock of commands, which all commands run under.
+ *
+ * hist_site_field() returns 0, -ENOENT, or -EOPNOTSUPP for a field that is neither a number, a
+ * string nor a stack. It fills in @field then too, for filters. An array of characters has its
+ * true size, even if that is 0 or above %HIST_MAX_STRING.
  */
 int hist_site_field(struct hist_site *site, const char *name, struct hist_field *field);
 struct hist_site *hist_site_find(struct hist_site *near, const char *system, const char *event);
@@ -72,6 +76,14 @@ bool hist_snapshot_read(struct hist *hist, u64 *peak);
 const char *hist_syscall_name(u64 number);
 
 /*
+ * These serve filters. The first two look up a function of the kernel for ".function", and
+ * return 0 or false if they cannot. The third tells whether hist_string_get() can ever work.
+ */
+unsigned long hist_symbol_address(const char *name);
+bool hist_symbol_range(unsigned long address, unsigned long *start, unsigned long *size);
+bool hist_strings_readable(void);
+
+/*
  * The rest is used on the event's path, so it must work in any context with preemption off.
  * hist_pollers counts the open files that have been polled. While it is 0, events do not
  * call hist_wake_readers().
@@ -84,5 +96,8 @@ void hist_unwind(const struct hist_event *event, unsigned long *stack);
 const char *hist_task_comm(void);
 u64 hist_task_tgid(void);
 u64 hist_task_cgroup(void);
+/* Lends a copy of the string at @address, cut to %HIST_MAX_PEEK bytes; or returns NULL. */
+char *hist_string_get(unsigned long address, bool is_user);
+void hist_string_put(char *string);
 
 #endif /* _HIST_ENV_H */

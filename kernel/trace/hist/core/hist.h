@@ -14,6 +14,7 @@
 
 #include "program.h"
 
+struct hist_filter;
 struct hist_instance;
 
 /**
@@ -57,6 +58,7 @@ struct hist {
  * @program: what runs for each occurrence of the event. It points to the histogram.
  * @site: the event, in one instance
  * @filter: the filter as it was written, or NULL
+ * @test: @filter in compiled form, or NULL. The glue makes it and runs it.
  * @glue: belongs to the glue, from hist_site_prepare() to hist_site_release()
  * @node: its place in hist_triggers
  * @pool: owns @filter and what @program points to
@@ -65,6 +67,7 @@ struct hist_trigger {
 	struct hist_program program;
 	struct hist_site *site;
 	const char *filter;
+	struct hist_filter *test;
 	void *glue;
 	struct list_head node;
 	struct hist_pool pool;

@@ -7,9 +7,10 @@ include $(trace)/hist/sources.mk
 LDLIBS := -lcmocka -ljson-c
 engine := $(patsubst %.o,$(trace)/hist/%.c,$(hist-engine) $(hist-engine-debug))
 core := $(engine) $(wildcard world/*.c) $(trace)/synth/parse.c
-tests := commands statistics expressions calls overflow keys pairing nest no_memory interrupts
+tests := commands statistics expressions calls filters overflow keys pairing nest no_memory \
+	 interrupts
 
-all: $(addprefix $(O)/,$(tests) races fuzz_parse fuzz_run scaling)
+all: $(addprefix $(O)/,$(tests) races fuzz_parse fuzz_filter fuzz_run scaling)
 
 $(addprefix $(O)/,$(tests)): $(O)/%: $(O)/asan/$(CURDIR:$(TOP)/%=%)/%.o \
 				     $(call objects,asan,rig.c $(core))
@@ -18,10 +19,7 @@ $(addprefix $(O)/,$(tests)): $(O)/%: $(O)/asan/$(CURDIR:$(TOP)/%=%)/%.o \
 $(O)/races: $(call objects,tsan,races.c rig.c $(core))
 	$(call link,tsan)
 
-$(O)/fuzz_parse: $(call objects,fuzz,fuzz_parse.c $(core))
-	$(call link,fuzz)
-
-$(O)/fuzz_run: $(call objects,fuzz,fuzz_run.c $(core))
+$(O)/fuzz_%: $(O)/fuzz/$(CURDIR:$(TOP)/%=%)/fuzz_%.o $(call objects,fuzz,$(core))
 	$(call link,fuzz)
 
 $(O)/scaling: $(call objects,fast,scaling.c $(core))

@@ -153,7 +153,7 @@ static void each_limit_holds_exactly_and_is_named(void **state)
 		  HIST_LIMIT(MAX_OPERATORS) },
 		{ "hist:keys=u:x=v", ":onmax($x).one($x)", "", "", HIST_MAX_ACTIONS,
 		  HIST_LIMIT(MAX_ACTIONS) },
-		{ "hist:keys=u if ", "u", "", "", HIST_MAX_COMMAND - sizeof("keys=u if"),
+		{ "hist:keys=u if v", " ", ">0", "", HIST_MAX_COMMAND - strlen("keys=u if v>0"),
 		  HIST_LIMIT(MAX_COMMAND) },
 	};
 

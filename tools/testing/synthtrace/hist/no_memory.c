@@ -72,7 +72,7 @@ static void sharing_a_name(void **state)
 static void pairing_with_actions_and_field_histograms(void **state)
 {
 	world_define("pair u64 lat; char comm[16]; u64 v; u32 word");
-	fail_in_turn(start, "hist:keys=key:t0=common_timestamp.usecs,a=-(u*(2+3)) if u");
+	fail_in_turn(start, "hist:keys=key:t0=common_timestamp.usecs,a=-(u*(2+3)) if u > 0");
 	fire(start);
 	fail_in_turn(end, "hist:keys=key" READ_VARS EMIT TRACK);
 }
@@ -95,7 +95,7 @@ static void a_table_larger_than_free_memory_is_not_tried(void **state)
 
 static void add_two_histograms(void)
 {
-	command(start, "hist:keys=key:a=u:onmax($a).snapshot():size=128 if u");
+	command(start, "hist:keys=key:a=u:onmax($a).snapshot():size=128 if u > 0");
 	command(start, "hist:keys=key:vals=u.p50:size=128");
 }
 
@@ -152,7 +152,7 @@ static void a_read_of_waiting_starts_can_fail(void **state)
 {
 	char *text = NULL;
 
-	command(start, "hist:keys=key:a=u if u");
+	command(start, "hist:keys=key:a=u if u > 0");
 	command(end, "hist:keys=key:x=$a+0");
 	fire(start, .u = 3);
 	for (size_t nth = 1; !text; nth++) {

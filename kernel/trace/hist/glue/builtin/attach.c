@@ -6,6 +6,7 @@
  */
 #include <linux/slab.h>
 
+#include "../../filter/filter.h"
 #include "../common/scratch.h"
 #include "glue.h"
 
@@ -20,16 +21,31 @@ __init void hist_attach_init(struct event_command *command)
 	hist_cmd = command;
 }
 
-static int set_filter(struct event_trigger_data *data, struct hist_trigger *trigger,
-		      struct hist_error *error)
+/*
+ * The engine's own filters are faster than the core's. For compatibility, it is still the core
+ * that writes the entry in error_log about a filter that is not valid.
+ */
+static int set_filter(struct hist_trigger *trigger, struct hist_error *error)
 {
-	char *text __free(kfree) = kasprintf(GFP_KERNEL, "if %s", trigger->filter);
-	int err = text ? set_trigger_filter(text, data, hist_file_of(trigger->site)) : -ENOMEM;
+	struct hist_filter *filter = hist_filter_create(trigger->site, trigger->filter, error);
+	struct trace_event_file *file = hist_file_of(trigger->site);
+	struct event_filter *unused = NULL;
+	int err;
 
+	if (!IS_ERR(filter)) {
+		trigger->test = filter;
+		return 0;
+	}
+	if (PTR_ERR(filter) == -ENOMEM)
+		return -ENOMEM;
+	err = create_event_filter(file->tr, file->event_call, (char *)trigger->filter, true,
+				  &unused);
+	free_event_filter(unused);
 	if (!err || err == -ENOMEM)
-		return err;
+		return PTR_ERR(filter);
 	error->logged = true;
-	return hist_fail(error, err, NULL, "The filter is not valid; error_log tells why");
+	return hist_fail(error, PTR_ERR(filter), NULL,
+			 "The filter is not valid; error_log tells why");
 }
 
 int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error)
@@ -42,7 +58,7 @@ int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error)
 	data->paused = true;
 	data->flags = HIST_TRIGGER_UNREADY;
 	trigger->glue = data;
-	err = trigger->filter ? set_filter(data, trigger, error) : 0;
+	err = trigger->filter ? set_filter(trigger, error) : 0;
 	if (err)
 		hist_site_release(trigger);
 	return err;
@@ -91,8 +107,7 @@ void hist_site_release(struct hist_trigger *trigger)
 
 	if (data->ref)
 		hist_sync();
-	free_event_filter(rcu_dereference_protected(data->filter, true));
-	kfree(data->filter_str);
+	hist_filter_free(trigger->test);
 	kfree(data);
 }
 

@@ -5,6 +5,7 @@
  */
 #include "../../../synth/emit.h"
 #include "../../../synth/synth.h"
+#include "../../filter/filter.h"
 #include "../common/scratch.h"
 #include "glue.h"
 
@@ -77,6 +78,8 @@ static noinline void lose_event(const struct hist_trigger *trigger)
 static __always_inline void run_trigger(const struct hist_trigger *trigger,
 					struct hist_event *event, void *regs)
 {
+	if (trigger->test && !hist_filter_match(trigger->test, event->record))
+		return;
 	if (hist_scratch_take(regs, trigger->program.regs_bytes))
 		trigger->program.run(&trigger->program, event, regs);
 	else
@@ -95,10 +98,7 @@ static __always_inline void run_direct(struct trace_event_file *file, struct his
 	struct event_trigger_data *data;
 
 	list_for_each_entry_rcu(data, &file->triggers, list) {
-		struct event_filter *filter = rcu_dereference_sched(data->filter);
-
-		if (likely(runs_direct(data)) &&
-		    (!filter || filter_match_preds(filter, (void *)event->record)))
+		if (likely(runs_direct(data)))
 			run_trigger(data->private_data, event, regs);
 	}
 }

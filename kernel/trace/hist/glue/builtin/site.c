@@ -9,7 +9,7 @@ static void describe_array(struct hist_field *field, enum hist_class class,
 {
 	field->type.class = class;
 	field->origin = origin;
-	if (origin != HIST_FROM_RECORD || field->type.size > HIST_MAX_STRING)
+	if (origin != HIST_FROM_RECORD)
 		field->type.size = HIST_MAX_STRING;
 }
 
@@ -26,8 +26,8 @@ int hist_site_field(struct hist_site *site, const char *name, struct hist_field 
 	struct trace_event_call *call = hist_file_of(site)->event_call;
 	struct ftrace_event_field *known = trace_find_event_field(call, (char *)name);
 
-	/* Those without a size are for filters only. */
-	if (!known || !known->size)
+	/* The core's stand-ins for "comm", "cpu" and "stacktrace" are not in the record. */
+	if (!known || (!known->size && !known->offset))
 		return -ENOENT;
 	*field = (struct hist_field){
 		.name = known->name,

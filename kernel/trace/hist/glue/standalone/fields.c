@@ -52,7 +52,7 @@ int hist_site_field(struct hist_site *site, const char *name, struct hist_field 
 {
 	const struct hist_record_field *known = hist_record_field(site, name);
 
-	if (!known || !known->size)
+	if (!known)
 		return -ENOENT;
 	*field = (struct hist_field){
 		.name = known->name,
@@ -66,7 +66,7 @@ int hist_site_field(struct hist_site *site, const char *name, struct hist_field 
 	else
 		return known->size <= sizeof(u64) && is_power_of_2(known->size) ? 0 : -EOPNOTSUPP;
 	field->origin = origin_of(known->type);
-	if (field->origin != HIST_FROM_RECORD || known->size > HIST_MAX_STRING)
+	if (field->origin != HIST_FROM_RECORD)
 		field->type.size = HIST_MAX_STRING;
 	return 0;
 }

@@ -2,6 +2,7 @@
 /* Hooks, and the way from an event to its triggers. No trigger comes or goes while one runs. */
 #include <sched.h>
 
+#include "hist/filter/filter.h"
 #include "synth/def.h"
 #include "world.h"
 
@@ -22,7 +23,12 @@ int hist_site_prepare(struct hist_trigger *trigger, struct hist_error *error)
 		return -ENOMEM;
 	glue->paused = true;
 	trigger->glue = glue;
-	return 0;
+	if (trigger->filter)
+		trigger->test = hist_filter_create(trigger->site, trigger->filter, error);
+	if (!IS_ERR(trigger->test))
+		return 0;
+	kfree(glue);
+	return PTR_ERR(trigger->test);
 }
 
 /* The kernel allocates to enable an event, so this can fail too. */
@@ -42,6 +48,7 @@ void hist_site_detach(struct hist_trigger *trigger)
 
 void hist_site_release(struct hist_trigger *trigger)
 {
+	hist_filter_free(trigger->test);
 	kfree(trigger->glue);
 }
 
@@ -80,7 +87,8 @@ static void run_site(struct hist_site *site, struct hist_event *event)
 	struct hist_trigger *trigger;
 
 	list_for_each_entry(trigger, &hist_triggers, node) {
-		if (trigger->site == site && !hist_site_paused(trigger))
+		if (trigger->site == site && !hist_site_paused(trigger) &&
+		    (!trigger->test || hist_filter_match(trigger->test, event->record)))
 			run_trigger(&trigger->program, event);
 	}
 }

@@ -51,6 +51,34 @@ u64 hist_task_cgroup(void)
 	return 200;
 }
 
+unsigned long hist_symbol_address(const char *name)
+{
+	return strcmp(name, "known") ? 0 : KNOWN_START;
+}
+
+bool hist_symbol_range(unsigned long address, unsigned long *first, unsigned long *size)
+{
+	*first = KNOWN_START;
+	*size = KNOWN_SIZE;
+	return address - KNOWN_START < KNOWN_SIZE;
+}
+
+bool hist_strings_readable(void)
+{
+	return true;
+}
+
+/* Only a null pointer cannot be read, and there is no user space. */
+char *hist_string_get(unsigned long address, bool is_user)
+{
+	return address && !is_user ? strndup((const char *)address, HIST_MAX_PEEK - 1) : NULL;
+}
+
+void hist_string_put(char *string)
+{
+	free(string);
+}
+
 const char *hist_syscall_name(u64 number)
 {
 	return "sys_any";

@@ -29,6 +29,9 @@ static const struct hist_field sample_fields[] = {
 	FIELD(path, HIST_FROM_LOCATOR, "__data_loc char[]", HIST_STRING, HIST_MAX_STRING),
 	FIELD(near, HIST_FROM_RELATIVE, "__rel_loc char[]", HIST_STRING, HIST_MAX_STRING),
 	FIELD(stack, HIST_FROM_LOCATOR, "__data_loc unsigned long[]", HIST_STACK, HIST_MAX_STRING),
+	FIELD(cpus, HIST_FROM_RECORD, "__data_loc cpumask_t", HIST_NUMBER, sizeof(u32)),
+	FIELD(pointer, HIST_FROM_RECORD, "const char *", HIST_NUMBER, sizeof(long)),
+	FIELD(triple, HIST_FROM_RECORD, "u32[3]", HIST_NUMBER, sizeof(u32[3])),
 };
 
 static struct hist_field synthetic_field(const struct synth_def_field *field)
@@ -55,7 +58,7 @@ int hist_site_field(struct hist_site *site, const char *name, struct hist_field 
 
 		if (!strcmp(known.name, name)) {
 			*field = known;
-			return 0;
+			return strcmp(name, "triple") ? 0 : -EOPNOTSUPP;
 		}
 	}
 	return -ENOENT;

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The surroundings of the engine on the host: one instance, with the made-up
- * events test:start, test:end and test:other, and any synthetic ones. Filters are
- * the tracing core's job, so here they are text that lets every event pass.
+ * events test:start, test:end and test:other, and any synthetic ones.
  */
 #ifndef WORLD_H
 #define WORLD_H
@@ -10,7 +9,7 @@
 #include "hist/control/control.h"
 #include "hist/core/env.h"
 
-/* The record of the made-up events. Each member from @common_pid to @stack is a field. */
+/* The record of the made-up events. Each member from @common_pid to @triple is a field. */
 struct sample {
 	u32 header;
 	int common_pid;
@@ -23,6 +22,10 @@ struct sample {
 	char comm[16], odd[13], wide[256];
 	/* Locators: a string, a string from the locator's end, and a stack */
 	u32 path, near, stack;
+	/* Only filters can use these: a locator of a cpumask, a pointer, and an odd size. */
+	u32 cpus;
+	const char *pointer;
+	u32 triple[3];
 	unsigned long frames[HIST_MAX_STACK_DEPTH + 4];
 	char text[320];
 };
@@ -43,6 +46,10 @@ struct hist_site {
 };
 
 extern struct hist_site *const start, *const end, *const other;
+
+/* The one function that has a symbol, which is "known" */
+#define KNOWN_START	0x1000
+#define KNOWN_SIZE	0x80
 
 /* What the clocks give */
 extern __thread u64 world_now;
