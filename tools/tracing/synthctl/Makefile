@@ -18,12 +18,26 @@ flags := -std=gnu11 -D_GNU_SOURCE -iquote . $(includes) -Wall -Wextra -Werror -W
 objects := $(patsubst %.c,$(O)/synthctl.objects/%.o,$(wildcard $(folders:=/*.c)) syscall_table.c)
 pages := $(patsubst $(manual)/%.rst,$(O)/man/%.1,$(wildcard $(manual)/synthctl*.rst))
 
-$(O)/synthctl: $(objects)
+# The user engine is the kernel's, built against stand-ins for the kernel's headers.
+trace := $(abspath ../../../kernel/trace)
+include $(trace)/hist/glue/user/user.mk
+engine-objects := $(patsubst $(trace)/%.c,$(O)/synthctl.objects/trace/%.o,$(user-engine-sources))
+engine-flags := $(stand-in-flags) $(stand-in-dialect) -include one_thread.h
+
+$(O)/synthctl: $(objects) $(O)/synthctl.objects/engine.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs $(libraries)) -lm
 
 $(O)/synthctl.objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/synthctl.objects/engine.a: $(engine-objects)
+	$(AR) rcs $@ $^
+
+$(O)/synthctl.objects/trace/%.o: $(trace)/%.c $(trace)/hist/glue/user/user.mk
+	@mkdir -p $(@D)
+	$(CC) -std=gnu11 -D_GNU_SOURCE $(engine-flags) -Wall -Werror -Wno-pointer-sign \
+		$(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(O)/synthctl.objects/format/html.o: $(wildcard format/page.*)
 
@@ -62,7 +76,7 @@ install: $(O)/synthctl $(pages)
 clean:
 	rm -rf $(O)/synthctl $(O)/synthctl.objects $(O)/man
 
--include $(objects:.o=.d)
+-include $(objects:.o=.d) $(engine-objects:.o=.d)
 
 .PHONY: man install clean
 .DELETE_ON_ERROR:

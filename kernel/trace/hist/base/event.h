@@ -5,6 +5,15 @@
 
 #include <linux/types.h>
 
+/*
+ * The CPU of the running event, and how many CPUs there can be. Inside synthctl these are not
+ * the CPUs among which the counters are sharded, and so it has its own definitions.
+ */
+#ifndef hist_event_cpu
+#define hist_event_cpu()	smp_processor_id()
+#define hist_nr_cpus()		nr_cpu_ids
+#endif
+
 typedef u64 (*hist_clock_t)(void);
 
 /**

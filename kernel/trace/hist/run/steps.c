@@ -143,7 +143,7 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 		*to = hist_load(step, event->record, false);
 		break;
 	case HIST_OP_CPU:
-		*to = smp_processor_id();
+		*to = hist_event_cpu();
 		break;
 	case HIST_OP_TGID:
 		*to = hist_task_tgid();

@@ -2,7 +2,6 @@
 # The hist engine's portable core on the host. world/ stands in for its glue.
 
 include ../shim/shim.mk
-include $(trace)/hist/sources.mk
 
 LDLIBS := -lcmocka -ljson-c
 engine := $(patsubst %.o,$(trace)/hist/%.c,$(hist-engine) $(hist-engine-debug))

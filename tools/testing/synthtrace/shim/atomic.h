@@ -54,8 +54,6 @@ static inline void smp_mb(void)
 #define shim_atomic(operation, ...)	(shim_step(), __atomic_##operation(__VA_ARGS__))
 
 /* The kernel orders what depends on a READ_ONCE(). */
-#undef READ_ONCE
-#undef WRITE_ONCE
 #define READ_ONCE(place)		shim_atomic(load_n, &(place), __ATOMIC_CONSUME)
 #define WRITE_ONCE(place, value)	shim_atomic(store_n, &(place), value, __ATOMIC_RELAXED)
 
@@ -72,6 +70,11 @@ static inline void smp_mb(void)
 #define shim_load(v, order)		shim_atomic(load_n, &(v)->counter, order)
 #define shim_add(n, v, order)		shim_atomic(add_fetch, &(v)->counter, n, order)
 
+struct shim_atomic {
+	int counter;
+};
+
+#define atomic_t			struct shim_atomic
 #define atomic_read(v)			shim_load(v, __ATOMIC_RELAXED)
 #define atomic_set(v, new)		WRITE_ONCE((v)->counter, new)
 #define atomic_inc			atomic_inc_return_relaxed

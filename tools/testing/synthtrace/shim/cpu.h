@@ -12,8 +12,4 @@ extern __thread unsigned int shim_cpu;
 #define smp_processor_id()		shim_cpu
 #define for_each_possible_cpu(cpu)	for (unsigned int next = 0; (cpu = next++) < nr_cpu_ids;)
 
-static inline void preempt_disable(void) { }
-static inline void preempt_enable(void) { }
-static inline void cond_resched(void) { }
-
 #endif /* SHIM_CPU_H */

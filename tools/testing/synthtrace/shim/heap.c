@@ -18,3 +18,13 @@ void kfree(const void *block)
 	shim_heap.blocks -= !!block;
 	free((void *)block);
 }
+
+long si_mem_available(void)
+{
+	return shim_heap.available >> PAGE_SHIFT;
+}
+
+unsigned long totalram_pages(void)
+{
+	return shim_heap.total >> PAGE_SHIFT;
+}

@@ -3,13 +3,6 @@
 #ifndef SHIM_HEAP_H
 #define SHIM_HEAP_H
 
-#define PAGE_SHIFT		12
-#define PAGE_SIZE		(1UL << PAGE_SHIFT)
-
-#define GFP_KERNEL		0
-#define __GFP_NOWARN		0
-#define __GFP_RETRY_MAYFAIL	0
-
 /**
  * struct shim_heap - the state of the allocators
  * @blocks: how many are allocated
@@ -23,13 +16,5 @@ struct shim_heap {
 };
 
 extern struct shim_heap shim_heap;
-
-void *kzalloc(size_t size, gfp_t flags);
-void kfree(const void *block);
-
-#define kvzalloc		kzalloc
-#define kvfree			kfree
-#define si_mem_available()	(shim_heap.available >> PAGE_SHIFT)
-#define totalram_pages()	(shim_heap.total >> PAGE_SHIFT)
 
 #endif /* SHIM_HEAP_H */

@@ -2,7 +2,6 @@
 # The structures that say what kept a task from a CPU, on the host
 
 include ../shim/shim.mk
-include $(trace)/hist/sources.mk
 
 LDLIBS := -lcmocka
 

@@ -162,9 +162,11 @@ int hist_switch_command(struct hist_site *site, bool remove, struct hist_error *
 	return err;
 }
 
-void hist_switches_show(struct seq_file *m, const struct hist_site *site)
+/* Returns whether the site has any. */
+bool hist_switches_show(struct seq_file *m, const struct hist_site *site)
 {
 	struct hist_listener *listener;
+	bool any = false;
 
 	list_for_each_entry(listener, &site->listeners, node) {
 		const struct hist_switch *sw = as_switch(listener);
@@ -179,7 +181,9 @@ void hist_switches_show(struct seq_file *m, const struct hist_site *site)
 		if (listener->filter_text)
 			seq_printf(m, " if %s", listener->filter_text);
 		seq_putc(m, '\n');
+		any = true;
 	}
+	return any;
 }
 
 void hist_switches_remove_all(struct hist_site *site)

@@ -14,7 +14,7 @@
 struct seq_file;
 
 int hist_switch_command(struct hist_site *site, bool remove, struct hist_error *error);
-void hist_switches_show(struct seq_file *m, const struct hist_site *site);
+bool hist_switches_show(struct seq_file *m, const struct hist_site *site);
 void hist_switches_remove_all(struct hist_site *site);
 
 #endif /* _HIST_SWITCH_H */

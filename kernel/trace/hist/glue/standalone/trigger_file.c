@@ -20,13 +20,12 @@ static const struct command {
 void hist_triggers_show(struct seq_file *m, const struct hist_where *place)
 {
 	struct hist_trigger *trigger = hist_first_on(place->site);
-	size_t empty = m->count;
+	bool any = hist_switches_show(m, place->site) || trigger;
 
-	hist_switches_show(m, place->site);
 	for (; trigger; trigger = hist_next_on(trigger))
 		hist_print_trigger(m, hist_spec_of(trigger), trigger->filter,
 				   hist_site_paused(trigger));
-	if (m->count != empty)
+	if (any)
 		return;
 	seq_puts(m, "# Available triggers:\n#");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)

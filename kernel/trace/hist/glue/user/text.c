@@ -1,5 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel's string functions that tools/lib lacks */
+/* The kernel's string functions that the C library lacks. */
+
+char *skip_spaces(const char *text)
+{
+	while (isspace(*text))
+		text++;
+	return (char *)text;
+}
+
+char *strim(char *text)
+{
+	char *end = strchr(text, '\0');
+
+	while (end > text && isspace(end[-1]))
+		*--end = '\0';
+	return skip_spaces(text);
+}
+
+ssize_t strscpy(char *to, const char *from, size_t size)
+{
+	size_t length;
+
+	if (!size)
+		return -E2BIG;
+	length = strnlen(from, size - 1);
+	memcpy(to, from, length);
+	to[length] = '\0';
+	return from[length] ? -E2BIG : (ssize_t)length;
+}
 
 size_t str_has_prefix(const char *text, const char *start)
 {
