@@ -2,11 +2,14 @@
 
 CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter
 
-all: $(O)/load $(O)/profiler.so
+all: $(O)/load $(O)/idlers $(O)/profiler.so
 
 # Static, so that starting it fires few events and reads nothing from the host.
-$(O)/load: load.c marks.h
-	$(CC) $(CFLAGS) -static -o $@ $<
+$(O)/load: load.c loads.c loads.h marks.h
+	$(CC) $(CFLAGS) -static -o $@ $(filter %.c,$^)
+
+$(O)/idlers: idlers.c
+	$(CC) $(CFLAGS) -static -pthread -o $@ $<
 
 $(O)/profiler.so: profiler.c marks.h qemu.h
 	$(CC) $(CFLAGS) -shared -fPIC -o $@ $<

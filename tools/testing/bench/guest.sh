@@ -1,13 +1,16 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# guest.sh LOAD CONTENDER JOB...: runs jobs in the guest, with the program LOAD,
-# and appends "CONTENDER FIGURE VALUE" lines to /run/out/results. The contenders
-# bpftrace and libbpf use those tools, and any other uses hist triggers.
+# guest.sh PROGRAMS ROUNDS CONTENDER:JOB...: runs jobs in the guest, with the programs in
+# the folder PROGRAMS, and appends "CONTENDER FIGURE VALUE" lines to /run/out/results.
+# The load of a whole command has ROUNDS rounds. "run" lists the contenders.
 set -euo pipefail
 # shellcheck source=tools/testing/bench/jobs.sh
 . "$(dirname "$0")/jobs.sh"
 
-contender=$2
+rounds=$2
+tracing=/sys/kernel/tracing
+declare -A bare_costs
+declare -A engine_of=([default]=builtin [module]=module [user]=user)
 
 die() {
 	echo "$contender $name: $*" >&2
@@ -18,7 +21,7 @@ die() {
 # report FIGURE VALUE UNIT
 report() {
 	echo "$contender $1 $2" >>/run/out/results
-	printf '# %-9s %-20s %9s %s\n' "$contender" "$@"
+	printf '# %-9s %-24s %9s %s\n' "$contender" "$@"
 }
 
 attach() {
@@ -47,13 +50,35 @@ detach() {
 
 # A timestamp histogram leaves its clock behind, for the next job to pay for.
 reset_tracing() {
-	echo local >trace_clock
-	echo >trace
+	echo local >$tracing/trace_clock
+	echo >$tracing/trace
 }
 
-run_load() {
-	# shellcheck disable=SC2086
-	/tmp/load ${job[$name.load]} >/tmp/output
+# Sleeps without starting a process. Nobody writes to this pipe.
+nap() { read -rt "$1" -u "$silence" || true; }
+
+# shellcheck disable=SC2086
+run_load() { /tmp/load $load >/tmp/output; }
+
+# Sets bare to the load's cost without tracing.
+run_bare() {
+	if [[ -z ${bare_costs[$load]-} ]]; then
+		run_load
+		read_load
+		bare_costs[$load]=$cost
+	fi
+	bare=${bare_costs[$load]}
+}
+
+# start_idlers THREADS: sets idlers to their pid.
+start_idlers() {
+	read -r < <(exec /tmp/idlers "$1")
+	idlers=$!
+}
+
+stop_idlers() {
+	kill "$idlers"
+	wait "$idlers" || true
 }
 
 # Straight after the load: starting a program of the host fires many more events.
@@ -69,9 +94,14 @@ sum_after() {
 	grep -ao "$1 *[0-9]*" "$2" | awk '{ sum += $NF } END { print sum + 0 }'
 }
 
-# The shell and the start of the load fire a few events more.
+# The shell and the start of the load fire a few events more. With a target, only the
+# few events of that other process may be counted.
 check_count() {
-	((fired <= $1 && $1 <= fired + fired / 20)) || die "counted $1 of $fired events"
+	if [[ ${job[$name.synthctl]-} == *OTHER* ]]; then
+		((0 < $1 && $1 < 1000)) || die "counted $1 events of the idle target"
+	else
+		((fired <= $1 && $1 <= fired + fired / 20)) || die "counted $1 of $fired events"
+	fi
 }
 
 count_rows() { check_count "$(sum_after ' hitcount:' /tmp/hist)"; }
@@ -88,6 +118,15 @@ count_printed() {
 		END { print sum + 0 }' "$1")"
 }
 
+# offcputime counts nothing, but gives the microseconds for each stack. A wait takes over one.
+count_time_in_pipes() {
+	local us
+
+	us=$(awk '/pipe_read/ { piped = 1 } /^ +[0-9]+$/ { sum += piped * $1; piped = 0 }
+		  END { print sum + 0 }' "$1")
+	((us >= fired)) || die "saw $us us for $fired waits"
+}
+
 trace_with_hist() {
 	attach
 	run_load
@@ -98,26 +137,58 @@ trace_with_hist() {
 }
 
 trace_with_bpftrace() {
-	bpftrace -e "${job[$name.bpftrace]}" -c "/tmp/load ${job[$name.load]}" >/tmp/output
+	bpftrace -e "${job[$name.bpftrace]}" -c "/tmp/load $load" >/tmp/output
 	read_load
 	count_printed /tmp/output
 }
 
-# Both tools print their first line once they are attached. Under -icount a
-# shell that polled for it would only make them start later.
+# Each of these tools sleeps once it is attached, and prints when it is interrupted.
 trace_with_libbpf() {
-	local printed tool
+	local tool command=${job[$name.libbpf]//OTHER/${idlers-}}
 
 	# shellcheck disable=SC2086
-	exec {printed}< <(exec stdbuf -oL ${job[$name.libbpf]})
+	env --default-signal=INT $command >/tmp/printed &
 	tool=$!
-	read -r -u "$printed" || die 'the tool did not start'
+	until [[ $(</proc/$tool/wchan) == *nanosleep ]]; do
+		kill -0 $tool || die 'the tool did not start'
+		nap 0.5
+	done
 	run_load
 	kill -INT $tool
-	cat <&"$printed" >/tmp/printed
-	exec {printed}<&-
+	wait $tool || true
 	read_load
-	count_printed /tmp/printed
+	if [[ $command == offcputime* ]]; then
+		count_time_in_pipes /tmp/printed
+	else
+		count_printed /tmp/printed
+	fi
+}
+
+# start_synthctl ARGUMENTS: sets tool to its pid.
+start_synthctl() {
+	local line
+
+	# shellcheck disable=SC2086
+	exec {messages}< <(exec /tmp/synthctl ${1//OTHER/${idlers-}} --json -o /tmp/result \
+		--engine "${engine_of[$contender]}" 2>&1)
+	tool=$!
+	read -r -u "$messages" line || true
+	[[ $line == *measuring* ]] || die "$line$(cat <&"$messages")"
+}
+
+stop_synthctl() {
+	kill -INT "$tool"
+	cat <&"$messages" >&2
+	exec {messages}<&-
+	wait "$tool" || die 'synthctl failed'
+}
+
+trace_with_synthctl() {
+	start_synthctl "${job[$name.synthctl]}"
+	run_load
+	stop_synthctl
+	read_load
+	check_count "$(sum_after '"pairs":' /tmp/result)"
 }
 
 measure_whole() {
@@ -126,18 +197,24 @@ measure_whole() {
 	report "$name" "$cost" 'instructions per event in all'
 }
 
+# measure_added [WAY]: the way in which our own contenders trace (hist).
 measure_added() {
 	local bare
 
-	run_load
-	read_load
-	bare=$cost
+	run_bare
 	case $contender in
 	bpftrace | libbpf) "trace_with_$contender" ;;
-	*) trace_with_hist ;;
+	*) "trace_with_${1:-hist}" ;;
 	esac
 	((cost > bare)) || die "the load is unsteady: $bare bare, and $cost traced"
 	report "$name" $((cost - bare)) 'instructions added per event'
+}
+
+measure_command() {
+	load="-a $rounds $load"
+	[[ ${job[$name.synthctl]} != *OTHER* ]] || start_idlers 1
+	measure_added synthctl
+	[[ ${job[$name.synthctl]} != *OTHER* ]] || stop_idlers
 }
 
 # timed STEP COMMAND...
@@ -158,9 +235,11 @@ measure_life() {
 	rm /tmp/hist
 }
 
-# Pages on the per-CPU lists are free too, but MemFree leaves them out.
+# All that the kernel does not hold for itself. Pages on the per-CPU lists are free too, but
+# MemFree leaves them out.
 free_kib() {
-	awk '/^ *pages free/ || /^ *count:/ { pages += $NF } END { print pages * 4 }' /proc/zoneinfo
+	awk '/^ *pages free/ || /^ *count:/ || /^ *nr_(anon|file)_pages/ { pages += $NF }
+	     END { print pages * 4 }' /proc/zoneinfo
 }
 
 measure_memory() {
@@ -173,14 +252,50 @@ measure_memory() {
 	detach
 }
 
+# By the third second a table has been drained, and has its twin.
+measure_command_memory() {
+	local commands command words before used most=0
+
+	mapfile -t commands <<<"${job[$name.synthctl]}"
+	start_idlers 500
+	for command in "${commands[@]}"; do
+		# Until what the last one freed is back.
+		nap 1
+		before=$(free_kib)
+		start_synthctl "$command"
+		nap 2.5
+		used=$((before - $(free_kib)))
+		stop_synthctl
+		read -ra words <<<"$command"
+		report "$name.${words[1]}" $used KiB
+		((used < most)) || most=$used
+	done
+	stop_idlers
+	report "$name" $most KiB
+}
+
+enter_module() {
+	modprobe synthtrace
+	[[ -e /sys/kernel/synthtrace/events ]] || mount -t synthtrace none /sys/kernel/synthtrace
+	cd /sys/kernel/synthtrace
+}
+
 # The clock jumps while the guest waits for the host, so what is timed lies in /tmp.
-cp "$1" /bin/busybox /tmp
-cd /sys/kernel/tracing
+cp "$1"/{load,idlers} /bin/busybox "$(command -v synthctl)" /tmp
+mkfifo /tmp/silence
+exec {silence}<>/tmp/silence
+/tmp/busybox ip link set lo up
 # The first use of an event would otherwise grow the ring buffer.
-echo 1408 >buffer_size_kb
+echo 1408 >$tracing/buffer_size_kb
 # Until the clock source has settled and the boot's work is done.
-sleep 5
-for name in "${@:3}"; do
+nap 5
+for entry in "${@:3}"; do
+	contender=${entry%:*} name=${entry#*:}
+	load=${job[$name.load]-}
+	[[ $load != disk* ]] || modprobe null_blk
+	cd $tracing
+	[[ $contender != module ]] || enter_module
 	"measure_${job[$name.measure]}"
 	reset_tracing
 done
+[[ ! -e /run/out/kallsyms ]] || cat /proc/kallsyms >/run/out/kallsyms

@@ -9,10 +9,12 @@ bench=$(realpath "${BASH_SOURCE[0]%/*}")
 . "$bench/jobs.sh"
 
 programs=$build/tests/host/bench
+rounds=50
 
 build_programs() {
 	mkdir -p "$programs"
 	make -s -C "$bench" O="$programs"
+	"$top/scripts/synthctl" default
 }
 
 # matching_jobs PATTERN...: their names, in the order of the jobs file.
@@ -32,12 +34,19 @@ matching_jobs() {
 	done
 }
 
-# boot CONTENDER 'JOB...' [OPTION...]: runs the jobs in one guest, which gets
-# the OPTIONs of scripts/vm.
-boot() {
-	local flavor=$1
+# flavor_of CONTENDER
+flavor_of() {
+	case $1 in
+	module | user | libbpf | bpftrace) echo debian ;;
+	*) echo "$1" ;;
+	esac
+}
 
-	[[ $1 != bpftrace && $1 != libbpf ]] || flavor=debian
-	"$top/scripts/vm" -f "$flavor" -i -t 1800 "${@:3}" -- \
-		"${bench@Q}/guest.sh ${programs@Q}/load $1 ${2//$'\n'/ }"
+# boot FLAVOR 'CONTENDER:JOB...' [OPTION...]: runs the jobs in one guest, which gets
+# the OPTIONs of scripts/vm. The second serial port is for a load.
+boot() {
+	[[ $2 != *module:* ]] || "$top/scripts/module" "$1"
+	"$top/scripts/vm" -f "$1" -i -t 3600 -a null_blk.irqmode=0 \
+		-q -chardev -q null,id=port -q -device -q isa-serial,chardev=port,index=1 "${@:3}" -- \
+		"${bench@Q}/guest.sh ${programs@Q} $rounds ${2//$'\n'/ }"
 }

@@ -20,9 +20,14 @@ read_jobs() {
 		esac
 	done <"${BASH_SOURCE[0]%/*}/jobs"
 	for name in "${job_names[@]}"; do
+		[[ -z ${job[$name.synthctl]-} ]] ||
+			: "${job[$name.measure]:=command}" "${job[$name.on]:=default module user}"
 		: "${job[$name.measure]:=added}" "${job[$name.count]:=rows}" "${job[$name.cpus]:=1}" \
-			"${job[$name.on]:=stock default}"
+			"${job[$name.on]:=stock default module}"
 	done
 }
+
+# takes_part CONTENDER JOB
+takes_part() { [[ " ${job[$2.on]-} " == *" $1 "* || ${job[$2.$1]-} ]]; }
 
 read_jobs

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A QEMU plugin that counts how often each guest instruction runs between the
- * load's two marks. Unlike sampling it is exact, and sees the code that runs
+ * load's first and last mark. Unlike sampling it is exact, and sees the code that runs
  * with interrupts off, as most of the scheduler's events do.
  *
  * Its argument is out=FILE. A line of FILE has the number of the stretch, from
@@ -25,7 +25,7 @@ static struct counter {
 	uint64_t runs;
 } counters[COUNTERS];
 
-static unsigned int stretch;
+static unsigned int stretch, rounds;
 static FILE *out;
 
 static struct counter *counter_at(uint64_t address)
@@ -46,8 +46,14 @@ static struct counter *counter_at(uint64_t address)
 static void start(unsigned int cpu, void *unused)
 {
 	stretch++;
+	rounds = 0;
 	for (unsigned int i = 0; i < COUNTERS; i++)
 		counters[i].runs = 0;
+}
+
+static void count_round(unsigned int cpu, void *unused)
+{
+	rounds++;
 }
 
 static void stop(unsigned int cpu, void *unused)
@@ -55,7 +61,7 @@ static void stop(unsigned int cpu, void *unused)
 	for (const struct counter *c = counters; c < counters + COUNTERS; c++)
 		if (c->runs)
 			fprintf(out, "%u %016" PRIx64 " %.4f\n", stretch, c->address,
-				(double)c->runs / (ROUNDS * ROUND_EVENTS));
+				(double)c->runs / (rounds * ROUND_EVENTS));
 	fflush(out);
 }
 
@@ -77,12 +83,14 @@ static void instrument(uint64_t id, struct qemu_plugin_tb *block)
 		struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, i);
 		uint64_t address = qemu_plugin_insn_vaddr(insn);
 		uint32_t mark = mark_of(insn);
-		qemu_insn_callback *at_mark = mark == MARK_START ? start : stop;
+		qemu_insn_callback *at_mark = mark == MARK_START ? start :
+					      mark == MARK_ROUND ? count_round :
+					      mark == MARK_STOP ? stop : NULL;
 
 		/* Programs load at random addresses. One counter serves them all. */
 		if ((int64_t)address >= 0)
 			address = 1;
-		if (mark == MARK_START || mark == MARK_STOP)
+		if (at_mark)
 			qemu_plugin_register_vcpu_insn_exec_cb(insn, at_mark,
 							       QEMU_PLUGIN_CB_NO_REGS, NULL);
 		else

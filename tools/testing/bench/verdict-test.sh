@@ -35,6 +35,8 @@ for figure in 0 -5 nan ''; do
 done
 expect 'a mistyped target fails' 'FAIL 1' \
 	"$(targets='stock:count / default:count => 2' verdict '' "${good[@]}")"
+expect 'a target can bound a figure itself' 'PASS FAIL FAIL 1' \
+	"$(targets=$'stock:count <= 200\nstock:count < 200\nstock:none < 200' verdict '' "${good[@]}")"
 expect "a partial run fails on its own job's target" 'FAIL 1' \
 	"$(verdict count "${good[@]}" 'default count 900')"
 expect "and judges no other job's" 'PASS 0' "$(verdict rows "${good[@]}" 'default count 900')"
@@ -47,10 +49,9 @@ targets_and_jobs_match() {
 
 	while read -r figure; do
 		name=${figure#*:} name=${name%.*}
-		[[ " ${job[$name.on]-} " == *" ${figure%:*} "* || ${job[$name.${figure%:*}]-} ]] ||
-			fail "no job measures $figure"
+		takes_part "${figure%:*}" "$name" || fail "no job measures $figure"
 		has_target[$name]=1
-	done < <(awk '!/^#/ && NF { print $1; print $3 }' targets)
+	done < <(awk '!/^#/ && NF { print $1 } !/^#/ && NF == 5 { print $3 }' targets)
 	for name in "${job_names[@]}"; do
 		[[ ${has_target[$name]-} ]] || fail "the job $name has no target"
 	done

@@ -23,25 +23,27 @@ FILENAME == ARGV[1] { value[$1 ":" $2] = $3; next }
 
 /^#/ || !NF { next }
 
-NF != 5 || $2 != "/" || $4 !~ /^[<>]=$/ || $5 !~ /^[0-9]+(\.[0-9]+)?$/ {
+{ is_ratio = NF == 5 && $2 == "/" }
+
+NF != 3 && !is_ratio || $(NF - 1) !~ /^([<>]=|<)$/ || $NF !~ /^[0-9]+(\.[0-9]+)?$/ {
 	result(0, "this is no target: " $0)
 	next
 }
 
-!is_chosen($1) && !is_chosen($3) { next }
+!is_chosen($1) && !(is_ratio && is_chosen($3)) { next }
 
 {
-	name = $1 " / " $3 " " $4 " " $5
-	lacking = !is_measured($1) ? $1 : !is_measured($3) ? $3 : ""
+	$1 = $1
+	lacking = !is_measured($1) ? $1 : is_ratio && !is_measured($3) ? $3 : ""
 	if (lacking == "") {
-		ratio = value[$1] / value[$3]
-		good = $4 == ">=" ? ratio >= $5 : ratio <= $5
-		result(good, sprintf("%s: it is %.3f", name, ratio))
+		figure = value[$1] / (is_ratio ? value[$3] : 1)
+		good = $(NF - 1) == ">=" ? figure >= $NF : $(NF - 1) == "<" ? figure < $NF : figure <= $NF
+		result(good, sprintf(is_ratio ? "%s: it is %.3f" : "%s: it is %d", $0, figure))
 		met += good
 	} else if (jobs != "" && !(lacking in value)) {
-		result(1, name " # SKIP no run has measured " lacking)
+		result(1, $0 " # SKIP no run has measured " lacking)
 	} else {
-		result(0, name ": there is no figure for " lacking)
+		result(0, $0 ": there is no figure for " lacking)
 	}
 }
 
