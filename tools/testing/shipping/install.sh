@@ -34,15 +34,16 @@ install_from_package() {
 	has_everything "$root/usr" .gz
 }
 
-# investigates FLAVOR PREFIX
+# investigates PREFIX ENGINE OPTION...
 investigates() {
-	"$TOP/scripts/vm" -f "$1" -o "$root" "tools/testing/shipping/investigate /run/out$2/bin/synthctl"
+	"$TOP/scripts/vm" "${@:3}" -o "$root" "tools/testing/shipping/investigate /run/out$1/bin/synthctl $2"
 }
 
 mkdir "$root"
 check 'make install in a clone, with no kernel source' install_from_clone
-check 'that synthctl investigates on our kernel' investigates default /clone
+check 'that synthctl investigates on our kernel' investigates /clone builtin -f default
 check 'make deb' install_from_package
-check 'lintian finds no error' lintian --fail-on error "$TOP"/build/deb/synthctl_*.deb
-check "the package's synthctl investigates on Debian's kernel" investigates debian /usr
+check 'lintian finds no error' lintian --fail-on error "$TOP"/build/deb/*.deb
+check "the package's synthctl investigates on Debian's kernel" investigates /usr module -f debian
+check 'it does so without the module too' investigates /usr user -f debian -n
 finish

@@ -1,0 +1,70 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# dkms-guest.sh install|remove: what a user does in each of the two boots of dkms.sh.
+exec >/dev/ttyS1 2>&1
+stty -F /dev/ttyS1 -onlcr 115200
+cd /root || exit
+# shellcheck source=tools/testing/ktap.sh
+. ./ktap.sh
+export DEBIAN_FRONTEND=noninteractive
+
+apt_get() { apt-get -y --no-install-recommends "$@"; }
+
+# measures ENGINE: a task that sleeps 20 times waits for a CPU about as often.
+measures() {
+	synthctl latency runq --json -o result.json -- \
+		bash -c 'exec 3<> <(:); for i in {1..20}; do read -t 0.05 -u 3; done; true'
+	same 'the engine' "$1" "$(jq -r .engine result.json)"
+	jq -e '[.rows[].count] | add >= 20' result.json
+}
+
+upgrade_kernel() {
+	local release
+
+	apt_get install linux-{image,headers}-6.12-amd64
+	release=$(basename /lib/modules/6.12.*)
+	dkms status -k "$release" synthtrace | grep ': installed'
+	modinfo -k "$release" -F vermagic synthtrace | grep -F "$release "
+}
+
+is_signed() { modinfo -F signer synthtrace | grep DKMS; }
+
+# Under lockdown, as under Secure Boot, the kernel refuses a key that nobody has enrolled.
+explains_refusal() {
+	echo integrity >/sys/kernel/security/lockdown
+	measures user 2>said
+	same 'lines about the signature' 1 "$(grep -c mokutil said)"
+}
+
+remove_while_in_use() {
+	mount -t synthtrace none /sys/kernel/synthtrace
+	echo 'hist:keys=pid' >>/sys/kernel/synthtrace/events/sched/sched_waking/trigger
+	apt_get remove synthtrace-dkms
+	prints_no synthtrace cat /proc/{modules,mounts,filesystems} /lib/modules/*/modules.{dep,alias}
+	none 'files left' "$(find /usr/src /usr/lib/modules /var/lib/dkms -name '*synthtrace*')"
+}
+
+purge() {
+	apt_get purge synthctl synthtrace-dkms
+	none 'files left' "$(find / -xdev -path /root -prune -o \( -name '*synthtrace*' -o -name '*synthctl*' \) -print)"
+}
+
+case $1 in
+install)
+	expect 'Linux 6.1 runs' 6.1 "$(uname -r | cut -d . -f 1,2)"
+	check 'apt installs the two packages' apt_get install ./*.deb
+	check 'DKMS has signed the module' is_signed
+	check 'synthctl uses the module with no reboot' measures module
+	check 'the module then unloads' rmmod synthtrace
+	check 'under lockdown synthctl says why it cannot, and still measures' explains_refusal
+	check 'a kernel upgrade builds the module again' upgrade_kernel
+	;;
+remove)
+	expect 'Linux 6.12 runs' 6.12 "$(uname -r | cut -d . -f 1,2)"
+	check 'synthctl uses the module' measures module
+	check 'removing its package unloads it, though it is mounted' remove_while_in_use
+	check 'synthctl then measures by itself' measures user
+	check 'nothing of the two packages is left' purge
+	;;
+esac
+finish
