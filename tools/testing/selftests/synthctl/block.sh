@@ -8,7 +8,6 @@
 # shellcheck source=tools/testing/selftests/synthtrace/disks.sh
 . "$TOP/tools/testing/selftests/synthtrace/disks.sh"
 
-extended || skip_all "a stock kernel has only the block layer's own events"
 cp "$O/scene" /tmp/bin
 
 # watch ARGUMENT...: measures in the background until "end".

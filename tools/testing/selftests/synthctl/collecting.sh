@@ -5,8 +5,6 @@
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
 
-extended || skip_all "stock's tables cannot be drained"
-
 PATIENCE=40
 seeks=(sys_enter_lseek --filter 'fd == 1000')
 
@@ -65,11 +63,12 @@ take_memory() {
 	while (($(available) > 10000)); do
 		fallocate -l $(($(available) - 9000))K ballast/$((part++))
 	done
-	! cat "$tracing"/instances/synthctl_*/events/synthetic/*sample/hist_json >/dev/null 2>&1 ||
+	! in_engine sh -c 'cat instances/synthctl_*/events/*/*/hist_json' >/dev/null 2>&1 ||
 		fail 'a table can still be copied, so memory is not short'
 }
 
 short_of_memory() {
+	needs_engine_files
 	begin pair sys_enter_lseek sys_exit_lseek --key common_pid --by offset --filter 'fd == 1000'
 	workload seeker seeks 600 0
 	sleep 1.5
@@ -89,10 +88,11 @@ short_of_memory() {
 triggers_are_changed() {
 	local status=0
 
+	needs_engine_files
 	begin count "${seeks[@]}"
 	workload seeker seeks 7 0
 	sleep 2.5
-	echo hist:keys=fd >>"$(echo "$tracing"/instances/synthctl_*/events/syscalls/sys_enter_lseek/trigger)"
+	in_engine sh -c 'echo hist:keys=fd >>"$(echo instances/synthctl_*/events/syscalls/sys_enter_lseek/trigger)"'
 	wait "$running" || status=$?
 	same status 1 "$status"
 	grep 'someone else has changed' messages
@@ -100,13 +100,11 @@ triggers_are_changed() {
 }
 
 copying_changes_nothing() {
-	local event
-
+	needs_engine_files
 	begin count "${seeks[@]}"
 	kill -STOP "$running"
 	workload seeker seeks 5 0
-	event=$(echo "$tracing"/instances/synthctl_*/events/syscalls/sys_enter_lseek)
-	cat "$event"/hist* >/dev/null
+	in_engine sh -c 'cat instances/synthctl_*/events/syscalls/sys_enter_lseek/hist*' >/dev/null
 	kill -CONT "$running"
 	end
 	holds '.hits == 5'

@@ -16,10 +16,6 @@ counts_and_sums() {
 }
 
 statistics() {
-	extended || {
-		refused 1 "synthtrace's" count "${seeks[@]}" --sum offset.max -- true
-		return
-	}
 	measure count "${seeks[@]}" --sum offset.min,offset.max,offset.p50 -- \
 		workload seeker distinct-seeks 1001 1000
 	holds '.rows[0].values | ."offset.min" == 1000 and ."offset.max" == 2000 and
@@ -94,10 +90,6 @@ filter_on_comm_of_the_start() {
 	measure pair sched_waking sched_switch --key pid=next_pid --by next_comm "${filter[@]}" -a -- \
 		"${naps[@]}"
 	holds '[.rows[].key.next_comm] == ["sleeper"] and .pairs >= 5'
-	extended || {
-		refused 1 "cannot test 'comm'" latency timer "${filter[@]}" -- true
-		return
-	}
 	measure latency timer "${filter[@]}" -- "${naps[@]}"
 	holds 'counted("function"; "hrtimer_wakeup") == 10'
 }
@@ -139,7 +131,7 @@ dry_run() {
 	synthctl "$@" >script
 	tracefs_is_as_before
 	sh -e script >own
-	grep -E 'hitcount: +13\b' own
+	grep -E '(hitcount:|^it.s) +13\b' own
 	tracefs_is_as_before
 }
 
@@ -150,7 +142,7 @@ dry_run_of_every_recipe() {
 	recipes=$(synthctl list recipes | grep -o '^[^ ]\+')
 	for recipe in $recipes; do
 		echo "$recipe"
-		synthctl latency "$recipe" --dry-run --size 128 -d 0.01 | sh -e | grep '^Totals'
+		synthctl latency "$recipe" --dry-run --size 128 -d 0.01 | sh -e | grep '^Totals\|^Lost'
 	done
 	await tracefs_is_as_before
 }
@@ -216,7 +208,7 @@ define_add_remove() {
 	refused 1 $'^\n*did you mean offset' add sought hist:keys=ofset
 	refused 1 'no such trigger' remove sought hist:keys=who
 	refused 1 'no such trigger' remove sys_enter_lseek 'hist:keys=offset if fd == 1000'
-	synthctl remove sought --dry-run | grep -e -:synthetic/sought
+	synthctl remove sought --dry-run | grep "'!sought' >> .*/synthetic_events"
 	synthctl list active | diff listed -
 	synthctl remove sys_enter_lseek 'hist:keys=common_pid:at=offset if fd == 1000'
 	[[ $(synthctl list active | grep -c '^trigger') == 2 ]]
@@ -276,7 +268,7 @@ live_capture() {
 }
 
 check 'count: keys, a modifier and a sum' counts_and_sums
-check 'count: statistics where the kernel has them' statistics
+check 'count: statistics' statistics
 check '-I 100: the intervals of a count add up exactly' intervals_add_up
 check '-I 100: the same with -a' intervals_add_up -a
 check "-I: an interval's maximum is its own" latency_intervals

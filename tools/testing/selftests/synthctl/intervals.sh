@@ -5,8 +5,6 @@
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
 
-extended || skip_all "stock's tables cannot be drained"
-
 intervals=2000
 
 has_lines() { (($(wc -l <result) >= $1)); }

@@ -2,12 +2,16 @@
 # shellcheck shell=bash
 # What synthctl's guest tests share. A result goes to the file "result" and the
 # workload's own figures to "own", both in the current folder.
+#
+# ENGINE is the engine that synthctl must choose by itself in this guest: builtin, which
+# is the default, module or user. The first check proves it, and each result must name it.
 
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 need_guest
 
 tracing=/sys/kernel/tracing
+ENGINE=${ENGINE:-builtin}
 
 # Programs on 9p would add their own waits to what is measured.
 mkdir -p /tmp/bin /tmp/work
@@ -18,13 +22,23 @@ cd /tmp/work || exit
 # Under emulation jq takes most of a second to start.
 jq() { gojq "$@"; }
 
-extended() { [[ -e $tracing/events/ftrace/print/hist_waiting ]]; }
+# engine_for ARGUMENT...: sets $engine to the one that must answer. The module hears no marker.
+engine_for() {
+	engine=$ENGINE
+	[[ $ENGINE != module || $* != *ftrace:print* ]] || engine=user
+	[[ ! $* =~ --engine\ ([a-z]+) ]] || engine=${BASH_REMATCH[1]}
+}
+
+names_its_engine() {
+	grep -q "\"engine\": \"$engine\"" result || fail "no result of the $engine engine:" "$(head -c 400 result)"
+}
 
 # measure SUBCOMMAND ARGUMENT...: the run must write a result of its own.
 measure() {
 	: >result
+	engine_for "$@"
 	synthctl "$1" --json -o result "${@:2}" >own || return
-	[[ -s result ]] || fail "synthctl $*: no result"
+	names_its_engine
 }
 
 # holds EXPRESSION: jq's, on the result. It must give at least one value, and only true ones.
@@ -58,6 +72,7 @@ await() {
 begin() {
 	: >messages
 	: >result
+	engine_for "$@"
 	synthctl "$1" --json -o result "${@:2}" 2>messages &
 	running=$!
 	await grep -q measuring messages || fail "$(<messages)"
@@ -66,6 +81,7 @@ begin() {
 end() {
 	kill -INT "$running"
 	wait "$running" || { cat messages && return 1; }
+	names_its_engine
 }
 
 # background COMMAND...: ends with the check. Its pid is $!.
@@ -86,6 +102,30 @@ refused() {
 	return 1
 }
 
+# in_module COMMAND...: runs it at the top of the module's files, which stay unmounted for others.
+in_module() {
+	# shellcheck disable=SC2016
+	unshare -m sh -ec 'mount -t synthtrace none /sys/kernel/synthtrace; cd /sys/kernel/synthtrace; "$@"' - "$@"
+}
+
+# in_engine COMMAND...: runs it at the top of the files of $ENGINE.
+in_engine() {
+	if [[ $ENGINE == module ]]; then
+		in_module "$@"
+	else
+		(cd $tracing && "$@")
+	fi
+}
+
+needs_engine_files() { [[ $ENGINE != user ]] || skip_check "the user engine's tables are private to synthctl"; }
+
+# Nothing, for a module that is idle or is not loaded.
+module_state() {
+	[[ -d /sys/module/synthtrace ]] || return 0
+	[[ $(</sys/module/synthtrace/refcnt) == 0 ]] || echo 'the module is in use'
+	in_module sh -c 'cat synthetic_events; ls instances; grep -s "^[^#]" events/*/*/trigger || true'
+}
+
 # All that a run could leave behind or disturb.
 tracefs_state() {
 	local event files=(dynamic_events trace_clock tracing_on buffer_size_kb set_event set_event_pid)
@@ -97,8 +137,25 @@ tracefs_state() {
 	done
 	grep '^[^#]' "${files[@]}"
 	cd - >/dev/null || return
+	module_state
 }
 
 remember_tracefs() { tracefs_state >before; }
 
 tracefs_is_as_before() { tracefs_state | diff before -; }
+
+# Apart from what synthctl says: in whose files is the trigger of a run?
+engine_answers() {
+	local trigger='instances/synthctl_*/events/syscalls/sys_enter_lseek/trigger' found=user
+
+	begin count sys_enter_lseek --filter 'fd == 1000'
+	! (cd $tracing && sh -c "grep -qs ^hist: $trigger") || found=builtin
+	[[ ! -d /sys/module/synthtrace ]] || ! in_module sh -c "grep -qs ^hist: $trigger" || found=module
+	workload seeker seeks 3 0
+	end
+	same 'the engine with the trigger' "$ENGINE" $found
+	same 'the messages' 'synthctl: measuring until Ctrl-C' "$(<messages)"
+	grep -q '"hits": 3,' result
+}
+
+check "synthctl chooses the $ENGINE engine" engine_answers

@@ -113,15 +113,6 @@ short_lived_children() {
 	holds '(.rows | length) == 3001 and .pairs > 6000 and lost == 0'
 }
 
-says_what_stock_lacks() {
-	measure latency softirq -- workload sender datagrams 1
-	if extended; then
-		holds '.recipe == "softirq" and (.notes // [] | length) == 0'
-	else
-		holds '(.notes | length) == 1 and (.notes[0] | test("stock"))'
-	fi
-}
-
 check 'wakeup: 2000 loops of cyclictest, to within 5%' cyclictest_wakeups
 check 'wakeup: a task held off for 30 ms, and its blocker' held_off
 check 'wakeup: 3000 short-lived children are all there' short_lived_children
@@ -133,5 +124,4 @@ check 'irq: against /proc/interrupts' disk_interrupts
 check 'softirq: against /proc/softirqs' received_datagrams
 check 'timer: against cyclictest' cyclictest_timers
 check 'offcpu: 50 sleeps of 20 ms, with their stack' time_asleep
-check 'a stock kernel, and only that, gets one line on its limits' says_what_stock_lacks
 finish

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Preloaded into synthctl, this makes the Nth change to tracefs fail, where N is
- * $REFUSE. With $REFUSE_BY_KILL set, the process is killed there instead.
+ * Preloaded into synthctl, this makes the Nth change to tracefs or to the module's files
+ * fail, where N is $REFUSE. With $REFUSE_BY_KILL set, the process is killed there instead.
+ * The file $REFUSE_LOG grows by a byte for each change.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -14,12 +15,17 @@
 #include <linux/magic.h>
 #include <unistd.h>
 
+#define SYNTHTRACE_MAGIC 0x73796e74
+
 static bool refuse(void)
 {
-	const char *wanted = getenv("REFUSE");
+	const char *wanted = getenv("REFUSE"), *log = getenv("REFUSE_LOG");
 	static long changes;
 
-	if (!wanted || ++changes != strtol(wanted, NULL, 10))
+	changes++;
+	if (log && truncate(log, changes))
+		abort();
+	if (!wanted || changes != strtol(wanted, NULL, 10))
 		return false;
 	if (getenv("REFUSE_BY_KILL"))
 		raise(SIGKILL);
@@ -31,7 +37,8 @@ ssize_t write(int fd, const void *data, size_t size)
 {
 	struct statfs fs;
 
-	if (!fstatfs(fd, &fs) && fs.f_type == TRACEFS_MAGIC && refuse())
+	if (!fstatfs(fd, &fs) && (fs.f_type == TRACEFS_MAGIC || fs.f_type == SYNTHTRACE_MAGIC) &&
+	    refuse())
 		return -1;
 	return syscall(SYS_write, fd, data, size);
 }

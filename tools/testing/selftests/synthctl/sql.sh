@@ -23,7 +23,6 @@ differences() {
 	holds '[.rows[] | [.key.fd, .count, .values.gap, .values.both]] == [[1000, 2, 205, 425]]'
 	measure sql "SELECT s.offset - e.length AS back $seek_then_truncate" -- workload a timed-pair 50 8
 	holds '.rows[0].values.back == 42'
-	extended || return 0
 	measure sql "SELECT e.length - s.offset AS gap $seek_then_truncate" -- workload a timed-pair 50 8
 	holds '.rows[0].values | .gap == -42 and ."gap.max" == -42'
 }
@@ -37,37 +36,34 @@ column_types() {
 }
 
 in_a_container() {
-	extended || skip_check "stock's triggers know no pid namespace"
 	unshare -pf --mount-proc synthctl sql --json -o result "SELECT s.common_pid AS who $seek_then_truncate" -- \
 		sh -c 'echo $$; exec workload a timed-pair 1 2' >own
 	agrees '[.rows[].key.who] == [$own]'
 }
 
-# delta WORD NANOSECONDS_IN_ITS_UNIT. Stock's clock may stand still for a tick of 4 ms.
+# delta WORD NANOSECONDS_IN_ITS_UNIT.
 delta() {
 	measure sql "SELECT $1 AS time FROM sys_enter_clock_nanosleep JOIN sys_exit_clock_nanosleep
 		ON sys_enter_clock_nanosleep.common_pid = sys_exit_clock_nanosleep.common_pid" -- \
 		workload sleeper naps 5 100
-	agrees ".rows[0] | .count == 5 and (.values.time * $2 | . >= 480e6 and . <= \$own.ns + 4e6)"
+	agrees ".rows[0] | .count == 5 and (.values.time * $2 | . >= 499e6 and . <= \$own.ns)"
 }
 
 # The columns need nothing of the start. The ends 1 and 3 have none.
 an_end_needs_a_start() {
 	measure sql "SELECT e.length $seek_then_truncate" -- caller starts-and-ends
 	holds '[.rows[] | [.key.length, .count]] | sort == [[2, 1], [4, 1], [5, 1]]'
-	! extended || holds '.lost.unmatched == 2'
+	holds '.lost.unmatched == 2'
 }
 
 # The start before the end "5" has the offset 9.
 left_out_start() {
-	extended || skip_check "stock's triggers keep the earlier start"
 	measure sql "SELECT s.offset, e.length $seek_then_truncate WHERE s.offset < 9 && e.length != 4" -- \
 		caller starts-and-ends
 	holds '[.rows[] | [.key.offset, .key.length, .count]] == [[1, 2, 1]] and lost == 0'
 }
 
 many_threads() {
-	extended || skip_check "stock's tables are too small"
 	measure sql "SELECT s.fd, e.length - s.offset AS gap $seek_then_truncate WHERE s.fd == 1000" -- \
 		caller crowd "$1"
 	holds ".rows | length == 1 and (.[0] | .count == $1 and .values.gap == 7 * $1 and
@@ -77,7 +73,6 @@ many_threads() {
 
 # 70000 starts wait at once, which is more than there is room for.
 too_many_starts() {
-	extended || skip_check "stock's tables are too small"
 	measure sql 'SELECT s.fd FROM sys_enter_lseek s JOIN sys_enter_ftruncate e ON s.offset = e.length
 		WHERE s.fd == 1000' -- \
 		caller all-starts-first 70000

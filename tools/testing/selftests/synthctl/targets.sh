@@ -166,7 +166,6 @@ reused_pid() {
 }
 
 outlasts_its_rows() {
-	extended || skip_check "stock's tables cannot be drained"
 	start_parent
 	local pid=$!
 
@@ -185,10 +184,7 @@ too_many_threads() {
 		sleepers+=,$!
 	done
 	measure latency wakeup --size 128 -p "${sleepers#,}" -d 0.1 2>messages
-	extended || grep -q 'more than 128 threads' messages
-	! extended || [[ $(<messages) != *threads* ]]
-	measure latency wakeup --size 128 -p "${sleepers#,*,}" -d 0.1 2>messages
-	[[ $(<messages) != *threads* ]]
+	same 'the messages' 'synthctl: measuring' "$(<messages)"
 }
 
 # with_children N: they all live at once, and each has been seen before the next starts.
@@ -207,14 +203,8 @@ grows_too_large() {
 	with_children 50
 	holds 'lost == 0'
 	with_children 260
-	if extended; then
-		holds '.hits >= 260 and lost == 0'
-	else
-		holds 'lost > 0'
-	fi
+	holds '.hits >= 260 and lost == 0'
 }
-
-needs_our_engine() { extended || skip_check 'on a stock kernel a target is a list of pids'; }
 
 # marks COUNT: of scene.c. The target made that many, and no unwanted one.
 marks() { holds "[.rows[] | [.key.offset, .count]] == [[1, $1]] and lost == 0"; }
@@ -224,7 +214,6 @@ count_marks=(count sys_enter_lseek --key offset --filter 'fd == 1000')
 zombie_pid() {
 	local parent child
 
-	needs_our_engine
 	mkfifo pids
 	exec 3<>pids
 	synthctl "${count_marks[@]}" --json -o result -- scene zombie >&3 &
@@ -238,13 +227,11 @@ zombie_pid() {
 }
 
 io_uring_threads() {
-	needs_our_engine
 	measure latency wakeup --by comm,tgid -- scene ring
 	agrees '[.rows[] | select(.key.comm | startswith("iou-sqp")) | .key.tgid] == [$own]'
 }
 
 set_uid_programs() {
-	needs_our_engine
 	install -o 4242 -m 4755 /tmp/bin/scene /tmp/bin/as-4242
 	install -m 4755 /tmp/bin/scene /tmp/bin/as-root
 	measure "${count_marks[@]}" -u 4242 -- sh -c \
@@ -253,7 +240,6 @@ set_uid_programs() {
 }
 
 ways_into_a_cgroup() {
-	needs_our_engine
 	begin "${count_marks[@]}" -G chosen
 	scene into-cgroup "$cgroups/chosen/below" 1
 	in_group chosen scene into-cgroup "$cgroups/chosen-not" 2
@@ -263,7 +249,6 @@ ways_into_a_cgroup() {
 }
 
 from_a_cgroup_namespace() {
-	needs_our_engine
 	in_group chosen-not unshare --cgroup synthctl "${count_marks[@]}" --json -o result \
 		-G "$cgroups/chosen" -- scene into-cgroup "$cgroups/chosen" 1
 	marks 5
@@ -271,7 +256,6 @@ from_a_cgroup_namespace() {
 
 # The container's first process is the shell, and its second is the target.
 in_a_container() {
-	needs_our_engine
 	resident outsider
 	unshare --pid --fork --mount-proc bash -c 'scene naps 100000 &
 		synthctl latency wakeup --by pid,tgid,comm -p 2 -d 0.5 --json -o result'
@@ -279,13 +263,11 @@ in_a_container() {
 }
 
 exited_threads() {
-	needs_our_engine
 	measure latency runq --by tgid,cgroup -- scene brief-threads 300
 	agrees '[.rows[].key] == [{ tgid: $own, cgroup: "/" }] and .pairs >= 300'
 }
 
 removed_cgroup() {
-	needs_our_engine
 	measure latency runq --by cgroup -- sh -c 'mkdir $0/brief; scene into-cgroup $0/brief 1
 		rmdir $0/brief' "$cgroups/chosen"
 	holds '[.rows[].key.cgroup] | sort == ["/", "/chosen/brief"]'

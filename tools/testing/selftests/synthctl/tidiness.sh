@@ -6,9 +6,11 @@
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
 
-# A run with a step of every kind.
+# A run with a step of every kind that the engine can take.
+off='ftrace:print if buf == "off"'
+[[ $ENGINE != module ]] || off=sys_enter_ftruncate
 elaborate=(pair kprobe:vfs_read kretprobe:vfs_read --key common_pid --size 128 --threshold 1s
-	--capture trace.txt --switch-off 'ftrace:print if buf == "off"')
+	--capture trace.txt --switch-off "$off")
 
 # The run that is broken off at each step.
 interrupted=(latency syscall --size 128 --threshold 1s)
@@ -84,16 +86,17 @@ full_disk() {
 	tracefs_is_as_before
 }
 
-# A dry run has one line for each step.
+# How many changes a run makes before COMMAND starts. The file "changes" has a byte for each.
 count_steps() {
-	synthctl "$@" --dry-run -- true | sed -n '1,/^wait/p' | grep -c '^echo\|^printf\|^mkdir'
+	: >changes
+	REFUSE_LOG=changes LD_PRELOAD=$O/refuse.so synthctl "$@" -o /dev/null -- stat -c %s changes
 }
 
 failure_at_each_step() {
 	local step steps
 
 	steps=$(count_steps "${interrupted[@]}")
-	((steps > 10))
+	((steps > 4))
 	for ((step = 1; step <= steps; step++)); do
 		REFUSE=$step LD_PRELOAD=$O/refuse.so refused 1 'Cannot allocate memory' "${interrupted[@]}" -- touch ran
 		[[ ! -e ran ]]
@@ -117,7 +120,7 @@ killed_then_clean() {
 	local step steps
 
 	steps=$(count_steps "${elaborate[@]}")
-	for step in 3 $((steps + 6)); do
+	for step in 3 $(((steps + $(stat -c %s changes)) / 2)); do
 		killed_at "$step"
 		synthctl clean
 		tracefs_is_as_before
@@ -177,12 +180,14 @@ without_root() {
 	grep 'needs root' messages
 }
 
+# A measurement needs none, as the next engine serves.
 without_hist_triggers() {
-	local event=$tracing/events/ftrace/print
-
-	mount -t tmpfs none "$event"
-	refused 1 'no hist triggers' latency wakeup -d 1 || { umount "$event" && return 1; }
-	umount "$event"
+	mount -t tmpfs none "$tracing"/events/ftrace/print
+	trap 'umount $tracing/events/ftrace/print' EXIT
+	refused 1 'no hist triggers' add sched_switch hist:keys=next_pid
+	[[ $ENGINE != builtin ]] || ENGINE=user
+	measure count sys_enter_lseek -- workload seeker seeks 4 0
+	holds '.hits == 4'
 }
 
 # Last, since it takes tracefs away.

@@ -48,11 +48,7 @@ buckets_hold_their_samples() {
 reads_past_the_table() {
 	measure latency block --size 128 --by device -- \
 		dd if=/dev/vda of=/dev/null iflag=direct bs=4k count=1000 status=none
-	if extended; then
-		holds '.pairs == 1000 and lost == 0'
-	else
-		holds '.pairs == 128 and .lost.dropped == 872'
-	fi
+	holds '.pairs == 1000 and lost == 0'
 }
 
 # Sectors 64 MiB apart agree in their low 17 bits.
@@ -70,7 +66,6 @@ flushes() {
 	(($(awk '{ print $16 }' /sys/block/vda/stat) - before >= 20))
 	holds '([.rows[] | select(.key.op[:1] == "W").count] | add) == 20 and lost == 0'
 	holds '.rows[].key.device == "vda"'
-	extended || holds '.pairs == 20'
 }
 
 sigreturn_and_execve() {
@@ -123,16 +118,10 @@ kinds_of_off_cpu() {
 
 	background taskset -c 1 workload rival spin 600000
 	background workload dormant naps 1 600000
-	if extended; then
-		# By pid, as the spinner takes another name before it reads its own count.
-		measure latency offcpu --by pid,comm,state -a -- "${spin[@]}"
-		agrees '$own.preempted > 5 and counted("pid"; $own.pid) >= $own.preempted'
-		holds '[rows("comm"; "dormant") | select(.key.state == 1)] | length == 1'
-		return
-	fi
-	measure latency offcpu --by comm,state -a -- "${spin[@]}"
-	agrees '$own.preempted > 5 and counted("comm"; "spinner") + counted("comm"; "dormant") == 0'
-	holds '(.rows | length) > 0 and all(.rows[]; .key.state == 1 or .key.state == 2)'
+	# By pid, as the spinner takes another name before it reads its own count.
+	measure latency offcpu --by pid,comm,state -a -- "${spin[@]}"
+	agrees '$own.preempted > 5 and counted("pid"; $own.pid) >= $own.preempted'
+	holds '[rows("comm"; "dormant") | select(.key.state == 1)] | length == 1'
 }
 
 # Making a file over 9p sleeps deep in the kernel, unless the host is quick to answer.
@@ -158,11 +147,7 @@ negative_intervals() {
 full_table_of_samples() {
 	measure pair sys_enter_lseek sys_exit_lseek --key common_pid --by offset --size 128 -- \
 		workload seeker distinct-seeks 1000 0
-	if extended; then
-		holds '.pairs == 1000 and lost == 0 and any(.rows[]; .other)'
-	else
-		holds '.lost.dropped > 0 and .pairs + .lost.dropped == 1000'
-	fi
+	holds '.pairs == 1000 and lost == 0 and any(.rows[]; .other)'
 }
 
 # Named in the action, a field of the start would get a table of 2048 rows of its own.
@@ -189,7 +174,7 @@ check 'wakeup: the worst case is that of all rows' worst_of_all_rows
 check 'runq: both kinds of preemption count, and the idle task does not' preempted_either_way
 check 'runq: a new task is a third kind of start' runq_sees_new_tasks
 check 'a bucket holds the samples on its edges, and the mean is exact' buckets_hold_their_samples
-check 'block: new sectors past the table pair, or are counted as lost' reads_past_the_table
+check 'block: new sectors past the size of the table still pair' reads_past_the_table
 check 'block: requests in flight with the same low bits are told apart' requests_in_flight
 check 'block: a flush is not taken for a write, and the device is named' flushes
 check 'syscall: rt_sigreturn and execve keep their names' sigreturn_and_execve
@@ -198,7 +183,7 @@ check 'syscall: a call that the kernel lacks has its name' missing_call
 check 'softirq: two CPUs do not mix' interrupts_by_cpu
 check 'irq: each handler of a shared line has its row' shared_line
 check 'the local timer is a pair of irq_vectors' local_timer
-check 'offcpu: preemption and unfinished sleeps count, but not on stock' kinds_of_off_cpu
+check 'offcpu: preemption and unfinished sleeps count' kinds_of_off_cpu
 check 'offcpu: the last frame of a deep stack is no garbage' deep_stacks
 check 'timer: slack gives no negative lateness' timers_with_slack
 check 'a negative interval is lost, and no sample' negative_intervals

@@ -160,6 +160,7 @@ check "a filter's brackets" misused brackets count sched_switch --filter 'a == 1
 check "a filter's quotes" misused 'not closed' count sched_switch --filter 'a == "x'
 check 'a pair without a key' misused '--key' pair sched_waking sched_switch
 check 'an option of another subcommand' misused '--sum does not go' latency wakeup --sum x
+check 'an engine that there is not' misused 'builtin, module' latency wakeup --engine bpf
 check 'control bytes in a mistake' misused '\\x1b' $'\e[2J'
 check 'each subcommand has help with an example' help_has_examples
 check 'the help and the completion have the same options' help_and_completion_agree
@@ -173,6 +174,7 @@ expect 'completion: subcommands' 'latency list' "$(completions 'synthctl l')"
 expect 'completion: recipes' 'softirq syscall' "$(completions 'synthctl latency s')"
 expect 'completion: options' '--switch-off --switch-on' "$(completions 'synthctl top count x --sw')"
 expect 'completion: formats' 'folded' "$(completions 'synthctl latency wakeup --format f')"
+expect 'completion: engines' 'module' "$(completions 'synthctl count x --engine m')"
 expect 'completion: events' 'sched_switch sched_waking' "$(with_events 'synthctl count sched:s')"
 expect 'completion: fields' 'prev_pid,next_pid' \
 	"$(with_events 'synthctl count sched:sched_switch --key prev_pid,n')"

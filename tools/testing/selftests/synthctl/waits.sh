@@ -6,8 +6,6 @@
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
 
-extended || skip_all "stock's triggers cannot give these answers"
-
 cp "$O/waiters" "$O/wait_scene" /tmp/bin
 cgroups=/sys/fs/cgroup
 cpu=$(($(nproc) - 1))

@@ -57,13 +57,23 @@ static int explain_absence(void)
 		    kernel.release);
 }
 
+static bool is_locked_down(void)
+{
+	autofree char *modes = read_text("/sys/kernel/security/lockdown");
+
+	return modes && !strstr(modes, "[none]");
+}
+
 /* @status is what libkmod returned. */
 static int explain_refusal(int status)
 {
+	bool is_untrusted = status == -EKEYREJECTED || status == -ENOKEY ||
+			    (status == -EPERM && is_locked_down());
+
 	errno = ENOEXEC;
 	if (status > 0)
 		return fail("the module is blacklisted in modprobe.d");
-	if (status == -EKEYREJECTED || status == -ENOKEY)
+	if (is_untrusted)
 		return fail("the kernel does not trust the module's signature; %s",
 			    "with Secure Boot, enrol the key of DKMS with mokutil");
 	if (status == -ENOEXEC)
