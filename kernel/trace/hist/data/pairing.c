@@ -195,6 +195,8 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 	struct hist_slot *slot;
 	s64 state, next;
 
+	if (unlikely(atomic_read(&store->doubts)))
+		return false;
 	/* A slot that is being written has no variables in its state. */
 	while ((slot = hist_slot_find(store, key, NULL, &state)) && !(claim->needs & ~state)) {
 		u32 stamp = READ_ONCE(slot->stamp);

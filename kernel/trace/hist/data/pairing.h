@@ -95,7 +95,7 @@ static __always_inline bool hist_store_take_quickly(struct hist_store *store, st
 	 * well.
 	 */
 	if (unlikely(((u32)state & (SLOT_PIN | needs)) != (READ_ONCE(store->pin) | needs) ||
-		     !hist_key_equals(key, slot->words)))
+		     !hist_key_equals(key, slot->words) || atomic_read(&store->doubts)))
 		return false;
 	hist_slot_copy(payload, slot->words + store->key_words, store->payload_words);
 	return atomic64_try_cmpxchg(&slot->state, &state,

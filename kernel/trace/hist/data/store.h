@@ -52,6 +52,8 @@
  * @several_pairings: whether this is the store of a field histogram whose starts go with
  *	those of several other stores. To spend one of those then does not spend ours.
  * @nested: whether a level precedes each key in a slot, as nest.h describes
+ * @doubts: while this is not 0, no end gets a start. A glue that has missed an event raises it,
+ *	and clears it after hist_store_forget().
  * @inserts: counts the insertions of keys. It is the clock by which the oldest start is found.
  */
 struct hist_store {
@@ -61,6 +63,7 @@ struct hist_store {
 	u32 vars, new_state, needed_mask, pin;
 	u8 slow_path;
 	bool several_pairings, nested;
+	atomic_t doubts;
 	atomic_t inserts ____cacheline_aligned;
 };
 

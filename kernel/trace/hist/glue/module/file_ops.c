@@ -11,6 +11,7 @@
 #include "../standalone/log.h"
 #include "../standalone/site.h"
 #include "file_ops.h"
+#include "mirror.h"
 
 /* The lock of commands. It comes after the locks of our inodes, and before event_mutex. */
 static DEFINE_MUTEX(commands);
@@ -26,6 +27,7 @@ void hist_commands_lock(void)
 void hist_commands_unlock(void)
 {
 	hist_tidy();
+	hist_mirrors_tidy();
 	mutex_unlock(&commands);
 }
 

@@ -5,11 +5,13 @@
  *	interface, synthetic_events
  *	[instances/NAME/]error_log, and the home's own files
  *	[instances/NAME/]events/SYSTEM/EVENT/trigger, hist, ...
+ *	[instances/NAME/]events/synthetic/enable, which no folder lists
  *
  * A home cannot list all events and instances, so a folder lists only those that are in use.
  * The others can be looked up all the same.
  */
 #include <linux/err.h>
+#include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
@@ -56,6 +58,10 @@ static const struct hist_file synthetic_files[] = {
 	{ "enable", hist_enable_show, hist_enable_write },
 	{ "filter", hist_record_filter_show, hist_record_filter_write },
 	{}
+};
+
+static const struct hist_file enable_all = {
+	"enable", hist_enable_all_show, hist_enable_all_write,
 };
 
 enum folder { IN_INSTANCE, IN_INSTANCES, IN_EVENTS, IN_SYSTEM, IN_EVENT };
@@ -134,6 +140,10 @@ static int enter(struct walk *walk, const char *name)
 		walk->system = name;
 		return 0;
 	case IN_SYSTEM:
+		if (!strcmp(walk->system, SYNTH_SYSTEM) && !strcmp(name, enable_all.name)) {
+			place->file = &enable_all;
+			return 0;
+		}
 		walk->folder = IN_EVENT;
 		place->site = hist_site_look_up(place->instance, walk->system, name);
 		return IS_ERR(place->site) ? PTR_ERR(place->site) : 0;

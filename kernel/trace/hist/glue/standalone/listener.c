@@ -9,6 +9,32 @@
 #include "listener.h"
 #include "synth.h"
 
+bool hist_context_wanted;
+
+/**
+ * hist_note_wanted_context - bring hist_context_wanted up to date
+ *
+ * One flag serves all sites, because a synthetic event has the context of whichever caused it.
+ */
+void hist_note_wanted_context(void)
+{
+	const struct hist_instance *instance;
+	const struct hist_site *site;
+	bool wanted = false;
+
+	list_for_each_entry(instance, &hist_instances, node) {
+		list_for_each_entry(site, &instance->sites, node)
+			wanted |= hist_site_mentions(site, "common_flags") ||
+				  hist_site_mentions(site, "common_preempt_count");
+	}
+	if (wanted == hist_context_wanted)
+		return;
+	WRITE_ONCE(hist_context_wanted, wanted);
+	/* No record that was built without the context may reach a listener that reads it. */
+	if (wanted)
+		hist_sync();
+}
+
 static int tell_source(struct hist_site *site, struct hist_error *error)
 {
 	if (!site->synth)
@@ -40,6 +66,7 @@ int hist_listener_add(struct hist_site *site, struct hist_listener *listener,
 		list_add_tail_rcu(&listener->node, &site->listeners);
 	else
 		list_add_rcu(&listener->node, &site->listeners);
+	hist_note_wanted_context();
 	err = tell_source(site, error);
 	if (err)
 		hist_listener_remove(site, listener);
@@ -56,6 +83,7 @@ void hist_listener_remove(struct hist_site *site, struct hist_listener *listener
 	list_del_rcu(&listener->node);
 	tell_source(site, NULL);
 	hist_sync();
+	hist_note_wanted_context();
 }
 
 /**

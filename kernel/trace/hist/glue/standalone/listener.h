@@ -36,6 +36,10 @@ int hist_listener_add(struct hist_site *site, struct hist_listener *listener,
 		      struct hist_error *error);
 void hist_listener_remove(struct hist_site *site, struct hist_listener *listener);
 
+/* Whether any listener reads common_flags or common_preempt_count. If not, they may be 0. */
+extern bool hist_context_wanted;
+
+void hist_note_wanted_context(void);
 bool hist_site_mentions(const struct hist_site *site, const char *word);
 void hist_site_lose(struct hist_site *site, enum hist_loss loss, u64 count);
 void hist_listener_lose(const struct hist_listener *listener, enum hist_loss loss, u64 count);

@@ -9,6 +9,7 @@
 #include "listener.h"
 #include "log.h"
 #include "recording.h"
+#include "synth.h"
 
 /**
  * struct hist_recording - what the two files hold. It exists while either has been set.
@@ -82,19 +83,59 @@ void hist_enable_show(struct seq_file *m, const struct hist_where *place)
 	seq_printf(m, "%d\n", recording && recording->enabled);
 }
 
-int hist_enable_write(const struct hist_where *place, char *text, size_t size)
+static int set_enabled(struct hist_site *site, bool enabled)
 {
-	struct hist_recording *recording;
-	u64 value;
+	struct hist_recording *recording = open_recording(site);
 	int err;
 
-	if (kstrtoull(strim(text), 10, &value) || value > 1)
-		return -EINVAL;
-	recording = open_recording(place->site);
 	if (!recording)
 		return -ENOMEM;
-	err = value ? enable(recording) : disable(recording);
+	err = enabled ? enable(recording) : disable(recording);
 	close_recording(recording);
+	return err;
+}
+
+/* Returns 0, 1 or -EINVAL. */
+static int parse_enabled(char *text)
+{
+	u64 value;
+
+	return kstrtoull(strim(text), 10, &value) || value > 1 ? -EINVAL : value;
+}
+
+int hist_enable_write(const struct hist_where *place, char *text, size_t size)
+{
+	int enabled = parse_enabled(text);
+
+	return enabled < 0 ? enabled : set_enabled(place->site, enabled);
+}
+
+/* As in tracefs, an X stands for a mixture. */
+void hist_enable_all_show(struct seq_file *m, const struct hist_where *place)
+{
+	const struct synth_event *event;
+	const struct hist_site *site;
+	unsigned int on = 0, all = 0;
+
+	list_for_each_entry(event, &hist_synth_events, node)
+		all++;
+	list_for_each_entry(site, &place->instance->sites, node)
+		on += site->recording && site->recording->enabled;
+	seq_puts(m, !on ? "0\n" : on == all ? "1\n" : "X\n");
+}
+
+int hist_enable_all_write(const struct hist_where *place, char *text, size_t size)
+{
+	int enabled = parse_enabled(text), err = enabled < 0 ? enabled : 0;
+	const struct synth_event *event;
+	struct hist_site *site;
+
+	list_for_each_entry(event, &hist_synth_events, node) {
+		if (err)
+			break;
+		site = hist_site_look_up(place->instance, SYNTH_SYSTEM, event->def->name);
+		err = IS_ERR(site) ? PTR_ERR(site) : set_enabled(site, enabled);
+	}
 	return err;
 }
 
@@ -105,13 +146,14 @@ static void replace_filter(struct hist_recording *recording, struct hist_filter 
 	struct hist_listener *listener = &recording->listener;
 	struct hist_filter *old = listener->filter;
 
+	kfree((void *)listener->filter_text);
+	listener->filter_text = text;
+	hist_note_wanted_context();
 	/* Pairs with the dependent load in hist_site_run(). */
 	smp_store_release(&listener->filter, filter);
 	if (recording->enabled && old)
 		hist_sync();
 	hist_filter_free(old);
-	kfree((void *)listener->filter_text);
-	listener->filter_text = text;
 }
 
 static int set_filter(struct hist_recording *recording, const char *text)

@@ -7,6 +7,9 @@
 
 void hist_enable_show(struct seq_file *m, const struct hist_where *place);
 int hist_enable_write(const struct hist_where *place, char *text, size_t size);
+/* These two are for events/synthetic/enable, which stands for the enable of every such event. */
+void hist_enable_all_show(struct seq_file *m, const struct hist_where *place);
+int hist_enable_all_write(const struct hist_where *place, char *text, size_t size);
 void hist_record_filter_show(struct seq_file *m, const struct hist_where *place);
 int hist_record_filter_write(const struct hist_where *place, char *text, size_t size);
 

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tracing core's clocks, by name. It does not export its table. */
+#include <linux/string.h>
+#include <linux/timekeeping.h>
+#include <linux/timex.h>
+#include <linux/trace_clock.h>
+
+#include "../../core/env.h"
+
+static u64 counter_clock(void)
+{
+	static atomic64_t counter;
+
+	return atomic64_inc_return(&counter);
+}
+
+#ifdef CONFIG_X86_TSC
+static u64 tsc_clock(void)
+{
+	return rdtsc_ordered();
+}
+#endif
+
+/*
+ * A module cannot tell whether the CPUs' own clocks agree, and trace_clock_global() makes all
+ * CPUs share a lock. The monotonic clock agrees across CPUs without one, so it serves as global.
+ */
+static const struct {
+	const char *name;
+	hist_clock_t read;
+	bool in_ns;
+} clocks[] = {
+	{ "global", ktime_get_mono_fast_ns, true },
+	{ "local", trace_clock_local, true },
+	{ "counter", counter_clock },
+	{ "uptime", trace_clock_jiffies },
+	{ "perf", trace_clock, true },
+	{ "mono", ktime_get_mono_fast_ns, true },
+	{ "mono_raw", ktime_get_raw_fast_ns, true },
+	{ "boot", ktime_get_boot_fast_ns, true },
+	{ "tai", ktime_get_tai_fast_ns, true },
+#ifdef CONFIG_X86_TSC
+	{ "x86-tsc", tsc_clock },
+#endif
+};
+
+hist_clock_t hist_clock_find(const char *name, bool *in_ns)
+{
+	for (unsigned int i = 0; i < ARRAY_SIZE(clocks); i++) {
+		if (!strcmp(clocks[i].name, name)) {
+			*in_ns = clocks[i].in_ns;
+			return clocks[i].read;
+		}
+	}
+	return NULL;
+}
+
+/* No export changes the clock of a trace buffer, and the histograms do not depend on it. */
+void hist_instance_set_clock(struct hist_instance *instance, const char *name)
+{
+}
