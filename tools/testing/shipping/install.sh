@@ -8,6 +8,7 @@
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 root=$work/root
+unset FLAVOR KDIR
 
 # has_everything PREFIX [SUFFIX OF THE MAN PAGES]
 has_everything() {
@@ -34,6 +35,11 @@ install_from_package() {
 	has_everything "$root/usr" .gz
 }
 
+loads_module_for_kdir() {
+	make -C "$TOP" module KDIR=build/debian/obj
+	"$TOP/scripts/vm" -f debian -n 'insmod build/synthtrace.ko && grep -w synthtrace /proc/filesystems'
+}
+
 # investigates PREFIX ENGINE OPTION...
 investigates() {
 	"$TOP/scripts/vm" "${@:3}" -o "$root" "tools/testing/shipping/investigate /run/out$1/bin/synthctl $2"
@@ -42,6 +48,7 @@ investigates() {
 mkdir "$root"
 check 'make install in a clone, with no kernel source' install_from_clone
 check 'that synthctl investigates on our kernel' investigates /clone builtin -f default
+check 'make module for a KDIR gives one that loads' loads_module_for_kdir
 check 'make deb' install_from_package
 check 'lintian finds no error' lintian --fail-on error "$TOP"/build/deb/*.deb
 check "the package's synthctl investigates on Debian's kernel" investigates /usr module -f debian
