@@ -243,7 +243,7 @@ static int with_cpus(struct comparison *c)
 		return refuse(reader, "CPUS{} is for numbers and cpumasks");
 	if (c->relation != EQUAL && c->relation != UNEQUAL && c->relation != SHARES_BITS)
 		return refuse(reader, "CPUS{} needs ==, != or &");
-	cpus = hist_pool_alloc(reader->pool, BITS_TO_LONGS(nr_cpu_ids) * sizeof(*cpus));
+	cpus = hist_pool_alloc(reader->pool, BITS_TO_LONGS(hist_nr_cpus()) * sizeof(*cpus));
 	if (!cpus)
 		return -ENOMEM;
 	if (!skip(reader, "{") || !hist_cpus_parse(cpus, reader->rest))

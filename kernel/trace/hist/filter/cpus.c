@@ -18,7 +18,7 @@ static bool skip(const char **text, char wanted)
 /* "N" is the last CPU. */
 static bool read_number(const char **text, u64 *number)
 {
-	*number = nr_cpu_ids - 1;
+	*number = hist_nr_cpus() - 1;
 	if (!isdigit(**text))
 		return skip(text, 'N');
 	for (*number = 0; isdigit(**text) && *number <= U32_MAX; ++*text)
@@ -29,7 +29,7 @@ static bool read_number(const char **text, u64 *number)
 /* Reads "3", "0-7" or "all". After the last two, ":2/4" takes the first two of every four. */
 static bool read_range(unsigned long *cpus, const char **text)
 {
-	u64 first = 0, last = nr_cpu_ids - 1, taken = 1, period = 1;
+	u64 first = 0, last = hist_nr_cpus() - 1, taken = 1, period = 1;
 	bool is_range = true;
 
 	if (!strncasecmp(*text, "all", strlen("all"))) {
@@ -45,7 +45,7 @@ static bool read_range(unsigned long *cpus, const char **text)
 	if (is_range && skip(text, ':') &&
 	    !(read_number(text, &taken) && skip(text, '/') && read_number(text, &period)))
 		return false;
-	if (first > last || last >= nr_cpu_ids || !period || taken > period)
+	if (first > last || last >= hist_nr_cpus() || !period || taken > period)
 		return false;
 	for (u32 cpu = first; cpu <= last; cpu++) {
 		if ((cpu - (u32)first) % (u32)period < taken)
@@ -90,7 +90,7 @@ int hist_cpus_sole(const unsigned long *cpus)
 {
 	int sole = -1;
 
-	for (unsigned int cpu = 0; cpu < nr_cpu_ids; cpu++) {
+	for (unsigned int cpu = 0; cpu < hist_nr_cpus(); cpu++) {
 		if (!hist_cpus_have(cpus, cpu))
 			continue;
 		if (sole >= 0)
@@ -103,7 +103,7 @@ int hist_cpus_sole(const unsigned long *cpus)
 /* Returns a word of a recorded mask, without the bits of CPUs that cannot exist. */
 static unsigned long mask_word(const void *mask, size_t bytes, unsigned int index)
 {
-	unsigned int left = nr_cpu_ids - index * BITS_PER_LONG;
+	unsigned int left = hist_nr_cpus() - index * BITS_PER_LONG;
 	unsigned long word = 0;
 
 	if (index < bytes / sizeof(word))
@@ -121,7 +121,7 @@ static unsigned long mask_word(const void *mask, size_t bytes, unsigned int inde
  */
 bool hist_cpus_equal(const unsigned long *cpus, const void *mask, size_t bytes)
 {
-	for (unsigned int i = 0; i < BITS_TO_LONGS(nr_cpu_ids); i++) {
+	for (unsigned int i = 0; i < BITS_TO_LONGS(hist_nr_cpus()); i++) {
 		if (cpus[i] != mask_word(mask, bytes, i))
 			return false;
 	}
@@ -138,7 +138,7 @@ bool hist_cpus_equal(const unsigned long *cpus, const void *mask, size_t bytes)
  */
 bool hist_cpus_meet(const unsigned long *cpus, const void *mask, size_t bytes)
 {
-	for (unsigned int i = 0; i < BITS_TO_LONGS(nr_cpu_ids); i++) {
+	for (unsigned int i = 0; i < BITS_TO_LONGS(hist_nr_cpus()); i++) {
 		if (cpus[i] & mask_word(mask, bytes, i))
 			return true;
 	}

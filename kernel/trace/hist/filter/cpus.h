@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The sets that a filter writes as CPUS{0-3,8}. Each is a bitmap of nr_cpu_ids bits. */
+/* The sets that a filter writes as CPUS{0-3,8}. Each is a bitmap of hist_nr_cpus() bits. */
 #ifndef _HIST_FILTER_CPUS_H
 #define _HIST_FILTER_CPUS_H
 
 #include <linux/bitops.h>
 #include <linux/cpumask.h>
 
+#include "../base/event.h"
+
 static inline bool hist_cpus_have(const unsigned long *cpus, u32 cpu)
 {
-	return cpu < nr_cpu_ids && (cpus[cpu / BITS_PER_LONG] & BIT(cpu % BITS_PER_LONG));
+	return cpu < hist_nr_cpus() && (cpus[cpu / BITS_PER_LONG] & BIT(cpu % BITS_PER_LONG));
 }
 
 bool hist_cpus_parse(unsigned long *cpus, const char *list);

@@ -60,9 +60,9 @@ static bool holds(const struct hist_test *test, const void *record)
 
 	switch (test->kind) {
 	case HIST_TEST_CPU_RANGE:
-		return is_within(test, smp_processor_id());
+		return is_within(test, hist_event_cpu());
 	case HIST_TEST_CPU_AMONG:
-		return hist_cpus_have(test->cpus, smp_processor_id());
+		return hist_cpus_have(test->cpus, hist_event_cpu());
 	case HIST_TEST_NUMBER_AMONG:
 		return hist_cpus_have(test->cpus,
 				      (load_window(test, record) & test->mask) >> test->shift);

@@ -45,7 +45,7 @@ union hist_exit {
  * @low: the least value of those bits that is in the range
  * @span: how far the range reaches above @low
  * @shift: for %HIST_TEST_NUMBER_AMONG, the position of the number in its window
- * @cpus: a bitmap of nr_cpu_ids bits
+ * @cpus: a bitmap of hist_nr_cpus() bits
  * @pattern: what a string must match
  * @size: the size of an array, or the offset from which a locator counts
  * @is_glob: whether @pattern has wildcards
