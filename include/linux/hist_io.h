@@ -4,8 +4,7 @@
  * synthtrace:io_done. A call is written HIST_IO(submit, bio), and is a no-op instruction
  * while both events are off.
  *
- * These are plain calls and not tracepoints because they allocate and free memory, which a
- * tracepoint's probe must not do on PREEMPT_RT.
+ * The module, which has no such calls, reaches some of these functions from its probes.
  */
 #ifndef _LINUX_HIST_IO_H
 #define _LINUX_HIST_IO_H

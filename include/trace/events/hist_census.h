@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Only kernel/trace/hist/glue/builtin/census.c fires this event, and not by its tracepoint. */
+/* Only kernel/trace/hist/glue/builtin/census_file.c fires this event, and directly. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM synthtrace
 

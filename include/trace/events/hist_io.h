@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Only kernel/trace/hist/glue/builtin/io.c fires these events, and it has their types. */
+/* Only kernel/trace/hist/glue/builtin/io_hooks.c fires these events, and it has their types. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM synthtrace
 

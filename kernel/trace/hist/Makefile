@@ -12,8 +12,7 @@ include $(src)/sources.mk
 obj-y += $(hist-engine) $(hist-glue-common)
 obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o)
 obj-y += $(addprefix glue/builtin/,last_error.o site.o snapshot.o synth.o trigger.o)
-obj-y += $(addprefix glue/builtin/,functions.o instance.o opaque.o)
-obj-y += $(addprefix glue/builtin/,target.o target_file.o task_functions.o task_info.o)
-obj-$(CONFIG_BLOCK) += $(addprefix glue/builtin/,io.o io_table.o)
-obj-y += $(hist-waits) $(addprefix glue/builtin/,blocker.o census.o recorder.o switch_stack.o)
+obj-y += $(hist-tasks) $(addprefix glue/builtin/,census_file.o instance.o target_file.o)
+obj-$(CONFIG_CFS_BANDWIDTH) += glue/builtin/quota.o
+obj-$(CONFIG_BLOCK) += $(hist-io) glue/builtin/io_hooks.o
 obj-$(CONFIG_HIST_TRIGGERS_DEBUG) += $(hist-engine-debug) glue/builtin/debug_file.o

@@ -10,11 +10,11 @@ struct cfs_rq;
 struct task_struct;
 
 #if defined(CONFIG_HIST_SYNTHTRACE) && defined(CONFIG_CFS_BANDWIDTH)
-void hist_note_throttling(struct cfs_rq *cfs_rq);
-void hist_note_group_change(struct task_struct *task);
+void hist_queue_unthrottled(struct cfs_rq *cfs_rq);
+void hist_task_regrouped(struct task_struct *task);
 #else
-static inline void hist_note_throttling(struct cfs_rq *cfs_rq) { }
-static inline void hist_note_group_change(struct task_struct *task) { }
+static inline void hist_queue_unthrottled(struct cfs_rq *cfs_rq) { }
+static inline void hist_task_regrouped(struct task_struct *task) { }
 #endif
 
 #endif /* _HIST_SCHED_HOOK_H */

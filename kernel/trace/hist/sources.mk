@@ -25,6 +25,14 @@ hist-glue-common := $(addprefix glue/common/,peek.o reader.o scratch.o task.o un
 # What the glue records of the scheduler, to say what kept a task from a CPU.
 hist-waits := $(addprefix waits/,blame.o history.o moves.o stay.o throttle.o)
 
+# The functions, the target and the census of Documentation/tasks.rst, for the kernel.
+hist-tasks := $(hist-waits) $(addprefix glue/common/,blocker.o census.o follow.o functions.o)
+hist-tasks += $(addprefix glue/common/,opaque.o recorder.o switch_stack.o target.o)
+hist-tasks += $(addprefix glue/common/,target_lines.o task_functions.o task_info.o)
+
+# The events io_issue and io_done, for the kernel.
+hist-io := $(addprefix glue/common/,io.o io_table.o)
+
 # What the module and synthctl use in place of the tracing core.
 hist-standalone := $(addprefix glue/standalone/,emit.o fields.o files.o listener.o log.o)
 hist-standalone += $(addprefix glue/standalone/,recording.o site.o switch.o synth.o trigger_file.o)

@@ -20,12 +20,14 @@
  * @wait: tells this wait from the task's earlier ones
  * @cpu: on whose queue it was until then
  * @changes_group: whether it changed its group, rather than its CPU
+ * @hold: the &enum hist_hold of the stay that comes next
  */
 struct hist_move {
 	u64 time, throttled_group;
 	s32 pid;
 	u32 wait, cpu;
 	bool changes_group;
+	u8 hold;
 };
 
 /**

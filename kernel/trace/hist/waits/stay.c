@@ -77,3 +77,56 @@ void hist_stay_blame_tasks(const struct hist_stay *stay)
 		to = span->begin;
 	}
 }
+
+/* Of the groups' spans that end after @time, this gives the one that begins first. */
+static const struct hist_throttle_span *next_span(const struct hist_throttles *throttles,
+						  const u64 *groups, unsigned int count, u64 time)
+{
+	const struct hist_throttle_span *next = NULL;
+
+	for (unsigned int i = 0; i < count; i++) {
+		const struct hist_throttle_log *log = hist_throttles_find(throttles, groups[i]);
+		const struct hist_throttle_span *span = log ? hist_throttle_after(log, time) : NULL;
+
+		if (span && (!next || span->begin < next->begin))
+			next = span;
+	}
+	return next;
+}
+
+/* Returns when the stay's first throttling ends, with all others that overlap it. */
+static u64 find_release(const struct hist_stay *stay, const u64 *groups, unsigned int nr_groups)
+{
+	const struct hist_throttle_span *span;
+	u64 release = stay->from;
+
+	span = next_span(stay->throttles, groups, nr_groups, release);
+	while (span) {
+		release = span->end;
+		span = next_span(stay->throttles, groups, nr_groups, release);
+		if (span && span->begin > release)
+			break;
+	}
+	return min(release, stay->to);
+}
+
+/**
+ * hist_stay_blame - report all shares of a stay
+ * @stay: the stay, which is used up
+ * @groups: the task's own group and its ancestors, or those of them that were throttled
+ * @nr_groups: the number of @groups
+ * @hold: which of their throttlings held the task
+ */
+void hist_stay_blame(struct hist_stay *stay, const u64 *groups, unsigned int nr_groups,
+		     enum hist_hold hold)
+{
+	if (nr_groups && hold == HIST_HELD_AT_FIRST) {
+		u64 release = find_release(stay, groups, nr_groups);
+
+		hist_history_blame(stay->history, release, stay->to, stay->blame);
+		stay->to = release;
+	}
+	for (unsigned int i = 0; i < nr_groups && hold != HIST_NOT_HELD; i++)
+		hist_stay_blame_group(stay, groups[i]);
+	hist_stay_blame_tasks(stay);
+}

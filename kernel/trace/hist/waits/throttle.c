@@ -149,3 +149,19 @@ const struct hist_throttle_span *hist_throttle_before(const struct hist_throttle
 	}
 	return NULL;
 }
+
+/**
+ * hist_throttle_after - find the first span that ends after a time
+ * @log: of a group
+ * @from: the time
+ *
+ * Return: the span, or NULL.
+ */
+const struct hist_throttle_span *hist_throttle_after(const struct hist_throttle_log *log, u64 from)
+{
+	for (unsigned int i = 0; i < log->nr_spans; i++) {
+		if (log->spans[i].end > from)
+			return &log->spans[i];
+	}
+	return NULL;
+}

@@ -50,5 +50,6 @@ const struct hist_throttle_log *hist_throttles_find(const struct hist_throttles 
 						    u64 group);
 u64 hist_throttled_time(const struct hist_throttle_log *log, u64 from, u64 to);
 const struct hist_throttle_span *hist_throttle_before(const struct hist_throttle_log *log, u64 to);
+const struct hist_throttle_span *hist_throttle_after(const struct hist_throttle_log *log, u64 from);
 
 #endif /* _HIST_THROTTLE_H */

@@ -127,19 +127,22 @@ static u64 true_times(u64 from, u64 to, u64 *times)
 	return longest;
 }
 
-static struct hist_blocker ask(u64 from, u64 to)
+static struct hist_blocker ask_held(u64 from, u64 to, enum hist_hold hold)
 {
+	static const u64 groups[] = { GROUP, PARENT };
 	struct hist_stay stay = { &history, &throttles, from, to, &blame };
 	struct hist_blocker blocker;
 
 	hist_blame_begin(&blame, WAITER);
-	if (hist_stay_saw_throttling(&stay)) {
-		hist_stay_blame_group(&stay, GROUP);
-		hist_stay_blame_group(&stay, PARENT);
-	}
-	hist_stay_blame_tasks(&stay);
+	hist_stay_blame(&stay, groups, hist_stay_saw_throttling(&stay) ? ARRAY_SIZE(groups) : 0,
+			hold);
 	hist_blame_end(&blame, &blocker);
 	return blocker;
+}
+
+static struct hist_blocker ask(u64 from, u64 to)
+{
+	return ask_held(from, to, HIST_HELD_BY_ALL);
 }
 
 /* No task's share is too long, and the blocker's is too short by no more than @slack. */
@@ -342,6 +345,48 @@ static void whoever_runs_during_either_of_two_quotas_goes_free(void **state)
 	assert_int_equal(blocker.time, 40 * MS);
 }
 
+static void a_task_that_was_released_is_not_held_again(void **state)
+{
+	struct hist_blocker blocker;
+	u64 from;
+
+	reset();
+	from = now;
+	throttle(GROUP, 2, 30 * MS);
+	run(3, 10 * MS);
+	throttle(PARENT, HOG, 20 * MS);
+	blocker = ask_held(from, now, HIST_HELD_AT_FIRST);
+	assert_int_equal(blocker.cgroup, CGROUP(GROUP));
+	assert_int_equal(blocker.time, 30 * MS);
+
+	throttle(GROUP, HOG, 20 * MS);
+	blocker = ask_held(from, now, HIST_HELD_AT_FIRST);
+	assert_int_equal(blocker.holder.pid, HOG);
+	assert_int_equal(blocker.time, 40 * MS);
+}
+
+static void a_task_is_held_until_the_last_of_its_groups_is_released(void **state)
+{
+	struct hist_blocker blocker;
+	u64 from;
+
+	reset();
+	from = now;
+	throttle(GROUP, HOG, 30 * MS);
+	run(HOG, 50 * MS);
+	hist_throttles_add(&throttles, PARENT, CGROUP(PARENT), from + 20 * MS, now);
+	blocker = ask_held(from, now, HIST_HELD_AT_FIRST);
+	assert_int_equal(blocker.cgroup, CGROUP(PARENT));
+	assert_int_equal(blocker.time, 60 * MS);
+}
+
+static void no_quota_is_blamed_that_has_not_stopped_the_task(void **state)
+{
+	reset();
+	throttle(GROUP, HOG, 30 * MS);
+	assert_int_equal(ask_held(0, now, HIST_NOT_HELD).holder.pid, HOG);
+}
+
 static void the_groups_that_were_throttled_last_are_kept(void **state)
 {
 	reset();
@@ -397,6 +442,9 @@ int main(void)
 		cmocka_unit_test(a_tight_quota_is_named_after_many_periods),
 		cmocka_unit_test(a_loose_quota_leaves_the_blame_with_the_hog),
 		cmocka_unit_test(whoever_runs_during_either_of_two_quotas_goes_free),
+		cmocka_unit_test(a_task_that_was_released_is_not_held_again),
+		cmocka_unit_test(a_task_is_held_until_the_last_of_its_groups_is_released),
+		cmocka_unit_test(no_quota_is_blamed_that_has_not_stopped_the_task),
 		cmocka_unit_test(the_groups_that_were_throttled_last_are_kept),
 		cmocka_unit_test(a_restless_task_pushes_out_no_other_move),
 		cmocka_unit_test(a_wait_begins_no_earlier_than_a_forgotten_move),

@@ -56,7 +56,7 @@ void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buf
 /* enable.c */
 void hist_switches_remove(struct trace_event_file *file);
 
-/* task_functions.c */
-extern const struct hist_function hist_task_functions[];
+/* census_file.c and target_file.c */
+extern const struct file_operations hist_census_fops, hist_target_fops;
 
 #endif /* _HIST_GLUE_H */

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine's files at the top of each instance. Their inodes point to the instance. */
+#include "../common/target.h"
 #include "glue.h"
-#include "target.h"
-#include "waits.h"
 
 /**
  * struct instance_file - one of those files

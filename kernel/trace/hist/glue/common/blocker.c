@@ -4,35 +4,43 @@
  * blocker_comm() with its kin. The latter go back through the stays of the task's wait, and
  * add up who had the CPU in each.
  */
-#include "../../waits/stay.h"
+#include "functions.h"
 #include "recorder.h"
 #include "task_info.h"
-#include "waits.h"
 
 static const struct hist_blocker unknown = { .holder.pid = -1 };
 
-static void blame_groups(struct hist_stay *stay, struct task_struct *task)
+/* Lists those of the task's groups that have ever been throttled on the stay's CPU. */
+static unsigned int list_groups(const struct hist_stay *stay, struct task_struct *task, u64 *groups)
 {
-#ifdef CONFIG_CFS_BANDWIDTH
-	for (struct sched_entity *se = hist_quota_entity(task); se; se = se->parent)
-		hist_stay_blame_group(stay, hist_group_of(se->cfs_rq));
-#endif
+	struct cgroup_subsys_state *group = hist_quota_group(task, hist_sched_group(task));
+	unsigned int count = 0;
+
+	for (; group && count < HIST_BLAME_QUOTAS; group = hist_quota_above(task, group)) {
+		groups[count] = hist_group_number(group);
+		count += !!hist_throttles_find(stay->throttles, groups[count]);
+	}
+	return count;
 }
 
 /* @regrouped is the first change of group after the stay, or NULL if there was none. */
 static void blame_stay(struct hist_stay stay, struct hist_cpu_record *where,
-		       struct task_struct *task, const struct hist_move *regrouped)
+		       struct task_struct *task, const struct hist_move *regrouped,
+		       enum hist_hold hold)
 {
+	u64 groups[HIST_BLAME_QUOTAS];
+	unsigned int count = 0;
+
 	stay.history = &where->history;
 	stay.throttles = &where->throttles;
 	arch_spin_lock(&where->lock);
 	if (hist_stay_saw_throttling(&stay)) {
 		if (regrouped)
-			hist_stay_blame_group(&stay, regrouped->throttled_group);
+			groups[count++] = regrouped->throttled_group;
 		else
-			blame_groups(&stay, task);
+			count = list_groups(&stay, task, groups);
 	}
-	hist_stay_blame_tasks(&stay);
+	hist_stay_blame(&stay, groups, count, hold);
 	arch_spin_unlock(&where->lock);
 }
 
@@ -47,6 +55,10 @@ static noinline void search(struct hist_recorder *recorder, struct hist_cpu_reco
 	struct hist_cpu_record *where = record;
 	unsigned int nr_moves;
 
+	if (hist_quota_group(task, hist_sched_group(task)) && !hist_quotas_are_heard()) {
+		record->blocker = unknown;
+		return;
+	}
 	arch_spin_lock(&set->lock);
 	nr_moves = hist_moves_find(&set->moves, task->pid, &from, record->moves);
 	arch_spin_unlock(&set->lock);
@@ -54,14 +66,14 @@ static noinline void search(struct hist_recorder *recorder, struct hist_cpu_reco
 	hist_blame_begin(&record->blame, task->pid);
 	for (const struct hist_move *move = record->moves; nr_moves--; move++) {
 		stay.from = min(move->time, stay.to);
-		blame_stay(stay, where, task, regrouped);
+		blame_stay(stay, where, task, regrouped, move->hold);
 		stay.to = stay.from;
 		where = recorder->cpus[move->cpu];
 		if (move->changes_group)
 			regrouped = move;
 	}
 	stay.from = min(from, stay.to);
-	blame_stay(stay, where, task, regrouped);
+	blame_stay(stay, where, task, regrouped, hist_quota_first_hold(task));
 	hist_blame_end(&record->blame, &record->blocker);
 	/* Where the task's earlier moves are forgotten, any task may have had all that time. */
 	if (from - begin > record->blocker.time)
@@ -72,21 +84,21 @@ static noinline void search(struct hist_recorder *recorder, struct hist_cpu_reco
 static const struct hist_blocker *find_blocker(struct hist_recorder *recorder, const u64 *args)
 {
 	struct hist_cpu_record *record = recorder->cpus[smp_processor_id()];
-	struct task_struct *task = READ_ONCE(record->next);
+	struct task_struct *task = READ_ONCE(record->running);
 
 	/* Once the switch is complete, the task is the current one. */
-	if (!task || task == current || task->pid != args[0] || in_nmi())
+	if (!task || task == current || task->pid != args[0] || in_nmi() || record->searching)
 		return &unknown;
 	if (record->searched && record->wait == args[1])
 		return &record->blocker;
 
-	WRITE_ONCE(record->next, NULL);
+	record->searching = true;
 	barrier();
 	search(recorder, record, task, args[1]);
 	record->searched = true;
 	record->wait = args[1];
 	barrier();
-	WRITE_ONCE(record->next, task);
+	record->searching = false;
 	return &record->blocker;
 }
 
@@ -123,7 +135,7 @@ static void call_on_cpu(void *unused, const u64 *args, u64 *result)
 {
 	struct task_struct *task = args[0] == current->pid ? current : hist_task_find_live(args[0]);
 
-	*result = task && task_curr(task);
+	*result = task && hist_task_on_cpu(task);
 }
 
 #define BLOCKER_FUNCTION(name, type) \

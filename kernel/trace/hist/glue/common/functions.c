@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the functions that expressions can call in the patched kernel. */
+/* Finds the functions that expressions can call in the kernel. */
 #include <linux/string.h>
 
-#include "glue.h"
-#include "waits.h"
+#include "../../core/env.h"
+#include "functions.h"
 
-/* Each array of functions ends with an empty row. */
 static const struct hist_function *const arrays[] = {
 	hist_task_functions,
 	hist_wait_functions,

@@ -1,16 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the glue offers triggers about waits for a CPU. */
-#ifndef _HIST_WAITS_H
-#define _HIST_WAITS_H
-
-#include <linux/fs.h>
+/* The functions that expressions can call in the kernel. Each array ends with an empty row. */
+#ifndef _HIST_FUNCTIONS_H
+#define _HIST_FUNCTIONS_H
 
 #include "../../core/function.h"
+
+/* task_functions.c */
+extern const struct hist_function hist_task_functions[];
 
 /* blocker.c */
 extern const struct hist_function hist_wait_functions[];
 
-/* census.c */
-extern const struct file_operations hist_census_fops;
-
-#endif /* _HIST_WAITS_H */
+#endif /* _HIST_FUNCTIONS_H */

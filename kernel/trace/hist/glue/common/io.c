@@ -7,69 +7,52 @@
  * task that issues a request is often not the one that asked for it.
  *
  * The owner of a bio is noted when it is first submitted, and passes to its clones. A request
- * belongs to the owner of its oldest bio. A volume's I/O is whatever its driver counts as one
- * in /proc/diskstats, or the whole bio if the driver counts nothing.
+ * belongs to the owner of its oldest bio. The home says what one I/O of a volume is.
  */
 #include <linux/blk-cgroup.h>
 #include <linux/blk-mq.h>
-#include <linux/hist_io.h>
+#include <linux/blktrace_api.h>
 #include <linux/memcontrol.h>
 
-#include "../../hook.h"
-#include "io_table.h"
+#include "io.h"
 #include "opaque.h"
 
-#define CREATE_TRACE_POINTS
-#include <trace/events/hist_io.h>
+/* How many I/Os of volumes this CPU has issued, times the number of CPUs */
+static DEFINE_PER_CPU(unsigned long, volume_ios);
 
-/*
- * The request has had its io_issue, and not yet its io_done. The block layer leaves the
- * highest flag unused, and clears it with the others when it allocates a request.
- */
-#define RQF_ISSUE_TRACED ((__force req_flags_t)BIT(31))
-static_assert(__RQF_BITS < 32);
-
-/* Each histogram on io_issue counts an event as lost. */
-static void lose_issue(void)
+/* The caller fills in the owner, and holds its cgroup. */
+static struct hist_io_entry *add_owner(const void *object)
 {
-	const struct tracepoint_func *listener;
-
-	guard(preempt_notrace)();
-	listener = rcu_dereference_raw(__tracepoint_io_issue.funcs);
-	for (; listener && READ_ONCE(listener->func); listener++) {
-		if (listener->func == trace_event_raw_event_io_issue)
-			hist_count_lost_record(listener->data);
-	}
-}
-
-static void add_owner(const void *object, const struct hist_io_owner *owner)
-{
-	struct hist_io_entry *entry = hist_io_alloc(object, HIST_IO_OWNER);
+	struct hist_io_entry *entry = hist_io_add(object, HIST_IO_OWNER);
 
 	/* The I/O is still reported, but a histogram that selects by owner would miss it. */
-	if (!entry) {
-		lose_issue();
-		return;
+	if (unlikely(!entry)) {
+		hist_io_lose_issue();
+		return NULL;
 	}
-	entry->owner = *owner;
-	hist_task_info_hold(&entry->owner.task);
-	hist_io_insert(entry);
+	entry->whole.entry = NULL;
+	atomic_set(&entry->parts, 1);
+	entry->queued = false;
+	return entry;
 }
 
 /* The cgroup whose page cache a kernel thread writes back with @bio, or NULL. */
 static struct cgroup *flushed_cgroup(struct bio *bio)
 {
 #ifdef CONFIG_MEMCG
-	struct cgroup_subsys_state *css;
+	struct mem_cgroup *memcg;
 	struct folio *folio;
 
 	if (!(current->flags & PF_KTHREAD) || bio_op(bio) != REQ_OP_WRITE ||
-	    bio_flagged(bio, BIO_CLONED) || !bio->bi_vcnt)
+	    bio_flagged(bio, BIO_CLONED) || !bio->bi_vcnt ||
+	    !cgroup_subsys_on_dfl(memory_cgrp_subsys))
 		return NULL;
-	folio = bio_first_folio_all(bio);
-	css = folio_test_writeback(folio) ? mem_cgroup_css_from_folio(folio) : NULL;
-	if (css && css->parent && (css->flags & CSS_ONLINE))
-		return css->cgroup;
+	folio = page_folio(bio_first_page_all(bio));
+
+	guard(rcu)();
+	memcg = folio_test_writeback(folio) ? folio_memcg(folio) : NULL;
+	if (memcg && memcg->css.parent && (memcg->css.flags & CSS_ONLINE))
+		return memcg->css.cgroup;
 #endif
 	return NULL;
 }
@@ -94,58 +77,94 @@ static struct cgroup *owning_cgroup(struct bio *bio, struct cgroup *of_task)
 	return of_pages ?: of_task;
 }
 
+/* @bio is NULL for a passthrough request. */
+static struct hist_io_entry *give_to_current(const void *object, struct bio *bio)
+{
+	struct hist_io_entry *entry = add_owner(object);
+	struct hist_io_owner *owner;
+
+	if (!entry)
+		return NULL;
+	owner = &entry->owner;
+	hist_task_info_of_current(&owner->task);
+	if (bio)
+		owner->task.cgroup = owning_cgroup(bio, owner->task.cgroup);
+	hist_task_info_hold(&owner->task);
+	owner->since = ktime_get_ns();
+	owner->submitted = true;
+	return entry;
+}
+
 /**
- * hist_io_submit - note the owner of a bio, before it is throttled
+ * hist_io_own - note the owner of a bio, before it is throttled
  * @bio: is being submitted. The rest of a split bio comes again, and keeps its owner.
+ *
+ * Return: its entry, or NULL if its owner is not known.
  */
-void hist_io_submit(struct bio *bio)
+struct hist_io_entry *hist_io_own(struct bio *bio)
 {
 	struct hist_io_entry *entry = hist_io_find(bio, HIST_IO_OWNER);
-	struct hist_io_owner owner;
 
 	if (entry) {
 		if (!entry->owner.submitted)
 			entry->owner.since = ktime_get_ns();
 		entry->owner.submitted = true;
-		return;
+		return entry;
 	}
-	/* A driver passes on a bio whose owner we missed, and may do so in any task. */
-	if (bio_flagged(bio, BIO_TRACE_COMPLETION) ||
+	/* A driver or io.max passes on a bio whose owner we missed, and may do so in any task. */
+	if (bio_flagged(bio, BIO_TRACE_COMPLETION) || bio_flagged(bio, BIO_BPS_THROTTLED) ||
 	    (bio_flagged(bio, BIO_CLONED) && current->bio_list))
-		return;
-	hist_task_info_of_current(&owner.task);
-	owner.task.cgroup = owning_cgroup(bio, owner.task.cgroup);
-	owner.since = ktime_get_ns();
-	owner.submitted = true;
-	add_owner(bio, &owner);
+		return NULL;
+	return give_to_current(bio, bio);
 }
 
 /**
- * hist_io_inherit - give a bio the owner of the one whose work it does
+ * hist_io_adopt - give a bio the owner of the one whose work it does
  * @bio: has not been submitted
- * @parent: the other bio
+ * @parent: the entry of the other bio
+ *
+ * Return: the new entry; or NULL if @bio has one already, or there is no owner to give it.
  */
-void hist_io_inherit(struct bio *bio, struct bio *parent)
+struct hist_io_entry *hist_io_adopt(struct bio *bio, struct hist_io_ref parent)
 {
+	struct hist_io_entry *entry;
 	struct hist_io_owner owner;
 
 	if (hist_io_find(bio, HIST_IO_OWNER) || !hist_io_copy_owner(parent, &owner))
-		return;
-	owner.submitted = false;
-	add_owner(bio, &owner);
+		return NULL;
+	entry = add_owner(bio);
+	if (!entry)
+		return NULL;
+	entry->owner = owner;
+	entry->owner.submitted = false;
+	hist_task_info_hold(&entry->owner.task);
+	return entry;
 }
-EXPORT_SYMBOL_GPL(hist_io_inherit);
 
-/* Drops an object's entries, and ends the I/O of those that are a volume's. */
-static void end_entries(const void *object, dev_t volume, blk_status_t status)
+/**
+ * hist_io_end_volumes - fire io_done for the I/O of volumes that an object stands for
+ * @object: the object
+ * @volume: the one volume whose I/O ends, or 0 for all
+ * @status: how it ended
+ */
+void hist_io_end_volumes(const void *object, dev_t volume, blk_status_t status)
 {
 	struct hist_io_entry *entry;
 
-	while ((entry = hist_io_remove(object, volume))) {
-		if (entry->volume != HIST_IO_OWNER)
-			trace_io_done(&entry->io, status);
-		hist_io_free(entry);
+	while ((entry = hist_io_find_volume(object, volume))) {
+		hist_io_fire_done(&entry->io, status);
+		hist_io_remove(entry);
 	}
+}
+
+static __always_inline void forget(const void *object, blk_status_t status)
+{
+	struct hist_io_entry *entry = hist_io_find(object, HIST_IO_OWNER);
+
+	if (entry)
+		hist_io_remove(entry);
+	if (hist_io_find(object, HIST_IO_VOLUME))
+		hist_io_end_volumes(object, 0, status);
 }
 
 /**
@@ -154,11 +173,14 @@ static void end_entries(const void *object, dev_t volume, blk_status_t status)
  */
 void hist_io_end(struct bio *bio)
 {
-	end_entries(bio, HIST_IO_ANY, bio->bi_status);
+	forget(bio, bio->bi_status);
 }
 
-/* The next step of a flush sequence has not been queued for the time that this one took. */
-static void restart_wait(const struct bio *bio)
+/**
+ * hist_io_restart_wait - note that a step of a flush sequence is done
+ * @bio: its next step has not been queued for the time that this one took
+ */
+void hist_io_restart_wait(const struct bio *bio)
 {
 	struct hist_io_entry *entry = hist_io_find(bio, HIST_IO_OWNER);
 
@@ -170,14 +192,15 @@ static void restart_wait(const struct bio *bio)
 static void fire_issue(const struct hist_io *io, const struct gendisk *disk,
 		       const struct hist_io_owner *owner, u64 since)
 {
-	const struct hist_task_info *task = owner ? &owner->task : &HIST_TASK_UNKNOWN;
+	static const struct hist_task_info nobody = HIST_TASK_UNKNOWN;
+	const struct hist_task_info *task = owner ? &owner->task : &nobody;
 	struct hist_stand_in stand_in;
 
 	if (owner)
 		since = owner->since;
 	guard(preempt_notrace)();
 	hist_task_stand_in(&stand_in, task);
-	trace_io_issue(io, disk, task, since ? ktime_get_ns() - since : 0);
+	hist_io_fire_issue(io, disk, task, since ? ktime_get_ns() - since : 0);
 	hist_task_stand_down(&stand_in);
 }
 
@@ -246,14 +269,8 @@ static void describe_request(struct hist_io *io, struct request *rq, struct gend
  */
 void hist_io_request_start(struct request *rq)
 {
-	struct hist_io_owner owner;
-
-	if (!blk_rq_is_passthrough(rq) || !disk_of(rq) || !in_task() || owner_of(rq))
-		return;
-	hist_task_info_of_current(&owner.task);
-	owner.since = ktime_get_ns();
-	owner.submitted = true;
-	add_owner(rq, &owner);
+	if (blk_rq_is_passthrough(rq) && disk_of(rq) && in_task() && !owner_of(rq))
+		give_to_current(rq, NULL);
 }
 
 /**
@@ -265,9 +282,12 @@ void hist_io_request_issue(struct request *rq)
 	struct gendisk *disk = disk_of(rq);
 	struct hist_io io;
 
-	if ((rq->rq_flags & RQF_ISSUE_TRACED) || !disk)
+	if (!disk || hist_io_find(rq, HIST_IO_ISSUED))
 		return;
-	rq->rq_flags |= RQF_ISSUE_TRACED;
+	if (unlikely(!hist_io_add(rq, HIST_IO_ISSUED))) {
+		hist_io_lose_issue();
+		return;
+	}
 	describe_request(&io, rq, disk);
 	fire_issue(&io, disk, owner_of_request(rq), rq->start_time_ns);
 }
@@ -280,18 +300,20 @@ void hist_io_request_issue(struct request *rq)
  */
 void hist_io_request_done(struct request *rq, blk_status_t status, unsigned int bytes)
 {
+	struct hist_io_entry *issued;
 	struct hist_io io;
 
 	if (bytes < blk_rq_bytes(rq) && rq->bio)
 		return;
-	if (rq->rq_flags & RQF_ISSUE_TRACED) {
-		rq->rq_flags &= ~RQF_ISSUE_TRACED;
+	issued = hist_io_find(rq, HIST_IO_ISSUED);
+	if (issued) {
+		hist_io_remove(issued);
 		describe_request(&io, rq, disk_of(rq));
-		trace_io_done(&io, status);
+		hist_io_fire_done(&io, status);
 		if (rq->rq_flags & RQF_FLUSH_SEQ)
-			restart_wait(flushed_bio(rq));
+			hist_io_restart_wait(flushed_bio(rq));
 	}
-	end_entries(rq, HIST_IO_ANY, status);
+	forget(rq, status);
 }
 
 /**
@@ -303,44 +325,38 @@ void hist_io_request_free(struct request *rq)
 	hist_io_request_done(rq, BLK_STS_OK, UINT_MAX);
 }
 
+/* No object has an odd address, so this is not the id of any request. */
+static u64 new_volume_id(void)
+{
+	guard(preempt_notrace)();
+	return hist_opaque((void *)(2 * (this_cpu_add_return(volume_ios, nr_cpu_ids) +
+					 smp_processor_id()) + 1));
+}
+
 static void issue_to_volume(const void *object, struct gendisk *volume, const struct hist_io *io,
 			    const struct hist_io_owner *owner)
 {
-	struct hist_io_entry *entry = hist_io_alloc(object, disk_devt(volume));
+	struct hist_io_entry *entry = hist_io_add(object, HIST_IO_VOLUME);
 
 	if (!entry) {
-		lose_issue();
+		hist_io_lose_issue();
 		return;
 	}
 	entry->io = *io;
-	entry->io.id = hist_opaque(entry);
-	entry->io.dev = entry->volume;
-	hist_io_insert(entry);
+	entry->io.id = new_volume_id();
+	entry->io.dev = disk_devt(volume);
 	fire_issue(&entry->io, volume, owner, 0);
 }
 
-/* A volume that had the whole of @bio in flight goes on with that I/O as @part. */
-static bool continue_as(const struct bio *bio, const void *part, dev_t volume)
-{
-	struct hist_io_entry *entry = bio && bio != part ? hist_io_remove(bio, volume) : NULL;
-
-	if (!entry)
-		return hist_io_find(part, volume);
-	entry->object = part;
-	hist_io_insert(entry);
-	return true;
-}
-
 /**
- * hist_io_volume_issue - fire io_issue for a volume, unless that has been done
+ * hist_io_issue_bio - fire io_issue for a volume
  * @bio: a bio on the volume
- * @part: stands for this I/O until hist_io_volume_done(). If it is @bio, then the bio's end
+ * @part: stands for this I/O until hist_io_end_volumes(). If it is @bio, then the bio's end
  *	also ends the I/O.
  * @sectors: the size of this I/O, which begins where @bio does
  */
-void hist_io_volume_issue(struct bio *bio, const void *part, unsigned int sectors)
+void hist_io_issue_bio(struct bio *bio, const void *part, unsigned int sectors)
 {
-	struct gendisk *volume = bio->bi_bdev->bd_disk;
 	const struct hist_io io = {
 		.sector = bio->bi_iter.bi_sector,
 		.nr_sector = sectors,
@@ -349,60 +365,18 @@ void hist_io_volume_issue(struct bio *bio, const void *part, unsigned int sector
 		.ioprio = bio->bi_ioprio,
 	};
 
-	if (!continue_as(bio, part, disk_devt(volume)))
-		issue_to_volume(part, volume, &io, owner_of(bio));
-}
-EXPORT_SYMBOL_GPL(hist_io_volume_issue);
-
-/**
- * hist_io_volume_take - fire io_issue for a bio that a volume's driver takes whole
- * @bio: the bio. md also does the work of dm-raid, whose I/O device-mapper has reported.
- */
-void hist_io_volume_take(struct bio *bio)
-{
-	if (!str_has_prefix(bio->bi_bdev->bd_disk->disk_name, "dm-"))
-		hist_io_volume_issue(bio, bio, bio_sectors(bio));
-}
-EXPORT_SYMBOL_GPL(hist_io_volume_take);
-
-/**
- * hist_io_volume_enter - fire io_issue for a volume whose driver keeps no statistics
- * @bio: is being handed to the driver of any volume
- */
-void hist_io_volume_enter(struct bio *bio)
-{
-	if (!blk_queue_io_stat(bdev_get_queue(bio->bi_bdev)))
-		hist_io_volume_issue(bio, bio, bio_sectors(bio));
+	issue_to_volume(part, bio->bi_bdev->bd_disk, &io, owner_of(bio));
 }
 
 /**
- * hist_io_volume_done - fire io_done for a volume
- * @bio: as for hist_io_volume_issue()
- * @part: as for hist_io_volume_issue()
- * @bdev: the volume, or a partition of it
- * @status: how the I/O ended
- */
-void hist_io_volume_done(struct bio *bio, const void *part, struct block_device *bdev,
-			 blk_status_t status)
-{
-	end_entries(part, disk_devt(bdev->bd_disk), status);
-	if (bio->bi_opf & REQ_PREFLUSH)
-		restart_wait(bio);
-}
-EXPORT_SYMBOL_GPL(hist_io_volume_done);
-
-/**
- * hist_io_volume_request - fire io_issue for a volume that counts the requests of its paths
- * @rq: is being issued on one of the paths. Its end also ends the volume's I/O.
+ * hist_io_issue_request - fire io_issue for a volume, for a request of one of its disks
+ * @rq: the request. Its end also ends the volume's I/O.
  * @volume: the volume
  */
-void hist_io_volume_request(struct request *rq, struct gendisk *volume)
+void hist_io_issue_request(struct request *rq, struct gendisk *volume)
 {
 	struct hist_io io;
 
-	if (continue_as(rq->bio, rq, disk_devt(volume)))
-		return;
 	describe_request(&io, rq, volume);
 	issue_to_volume(rq, volume, &io, owner_of_request(rq));
 }
-EXPORT_SYMBOL_GPL(hist_io_volume_request);

@@ -1,189 +1,205 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The table of block I/O in flight. It has no limit, because throttled writeback can hold
- * back any number of bios. An entry lives for one I/O, so each bucket has a lock: an
- * rhashtable would have to free every entry through RCU.
+ * The table of block I/O in flight. Most entries are the first of their bucket, and cost
+ * neither a lock nor an allocation. The table has no limit, because throttled writeback can
+ * hold back any number of bios.
+ *
+ * The other entries come from a pool that a worker fills ahead of need. Memory is often short
+ * just when I/O is slow, and on PREEMPT_RT a probe must not allocate at all.
  */
-#include <linux/hash.h>
-#include <linux/hist_io.h>
-#include <linux/mempool.h>
 #include <linux/slab.h>
+#include <linux/vmalloc.h>
+#include <linux/workqueue.h>
 
 #include "io_table.h"
 #include "opaque.h"
 
-#define BUCKET_BITS	14
-/* Memory is often short just when I/O is slow, so this many entries are set aside. */
-#define RESERVE		1024
+#define BUCKETS	BIT(HIST_IO_BUCKET_BITS)
+/* The pool is filled up to this many entries whenever it has less than half of them. */
+#define RESERVE	2048
 
-struct bucket {
-	raw_spinlock_t lock; /* Covers the list. Nothing is called with it held. */
-	struct hlist_head entries;
-};
+struct hist_io_bucket *hist_io_buckets;
 
-DEFINE_STATIC_KEY_FALSE(hist_io_enabled);
-EXPORT_SYMBOL_GPL(hist_io_enabled);
+static DEFINE_RAW_SPINLOCK(pool_lock);
+static struct hist_io_entry *pool;
+static unsigned int pool_size;
 
-/* These three change under the lock with which tracepoints are registered. */
-static struct bucket *buckets;
-static mempool_t *pool;
-static unsigned int users;
-
-static struct bucket *bucket_of(const void *object)
+static void give_to_pool(struct hist_io_entry *entry)
 {
-	return &buckets[hash_ptr(object, BUCKET_BITS)];
+	guard(raw_spinlock_irqsave)(&pool_lock);
+	entry->next = pool;
+	pool = entry;
+	WRITE_ONCE(pool_size, pool_size + 1);
 }
 
-static struct hist_io_entry *search(struct bucket *bucket, const void *object, dev_t volume)
+static void fill_pool(struct work_struct *work)
+{
+	while (READ_ONCE(pool_size) < RESERVE) {
+		struct hist_io_entry *entry = kzalloc(sizeof(*entry), GFP_NOIO | __GFP_NOWARN);
+
+		if (!entry)
+			return;
+		give_to_pool(entry);
+		cond_resched();
+	}
+}
+
+static DECLARE_WORK(pool_work, fill_pool);
+
+static struct hist_io_entry *take_from_pool(void)
 {
 	struct hist_io_entry *entry;
 
-	hlist_for_each_entry(entry, &bucket->entries, node) {
-		if (entry->object == object && (entry->volume == volume || volume == HIST_IO_ANY))
-			return entry;
+	scoped_guard(raw_spinlock_irqsave, &pool_lock) {
+		entry = pool;
+		if (entry) {
+			pool = entry->next;
+			WRITE_ONCE(pool_size, pool_size - 1);
+		}
 	}
-	return NULL;
+	if (READ_ONCE(pool_size) < RESERVE / 2)
+		queue_work(system_highpri_wq, &pool_work);
+	if (!entry && (!IS_ENABLED(CONFIG_PREEMPT_RT) || preemptible()))
+		entry = kzalloc(sizeof(*entry), GFP_ATOMIC | __GFP_NOWARN);
+	return entry;
 }
 
-/**
- * hist_io_alloc - allocate an entry without sleeping
- * @object: the first half of its key
- * @volume: the second half
- *
- * Return: the entry, of which only the key is set; or NULL.
- */
-struct hist_io_entry *hist_io_alloc(const void *object, dev_t volume)
+static noinline struct hist_io_entry *add_to_chain(struct hist_io_bucket *bucket, unsigned long key)
 {
-	struct hist_io_entry *entry = mempool_alloc(pool, GFP_ATOMIC);
+	struct hist_io_entry *entry = take_from_pool();
 
-	if (entry) {
-		entry->object = object;
-		entry->volume = volume;
-	}
+	if (!entry)
+		return NULL;
+	guard(raw_spinlock_irqsave)(&bucket->lock);
+	entry->key = key;
+	entry->next = bucket->first.next;
+	WRITE_ONCE(bucket->first.next, entry);
 	return entry;
 }
 
 /**
- * hist_io_free - free an entry that is not in the table
- * @entry: the entry
+ * hist_io_add - add an entry without sleeping
+ * @object: the object
+ * @kind: the kind of entry
+ *
+ * Return: the entry, which the caller must fill in; or NULL if there is no memory.
  */
-void hist_io_free(struct hist_io_entry *entry)
+struct hist_io_entry *hist_io_add(const void *object, enum hist_io_kind kind)
 {
-	if (entry->volume == HIST_IO_OWNER)
-		hist_task_info_release(&entry->owner.task);
-	mempool_free(entry, pool);
+	unsigned long key = (unsigned long)object + kind;
+	struct hist_io_bucket *bucket = hist_io_bucket_of(key);
+
+	return likely(!cmpxchg(&bucket->first.key, 0, key)) ? &bucket->first :
+							      add_to_chain(bucket, key);
 }
 
 /**
- * hist_io_insert - add an entry to the table
- * @entry: the entry, whose key is not in the table yet
- */
-void hist_io_insert(struct hist_io_entry *entry)
-{
-	struct bucket *bucket = bucket_of(entry->object);
-
-	guard(raw_spinlock_irqsave)(&bucket->lock);
-	hlist_add_head(&entry->node, &bucket->entries);
-}
-
-/**
- * hist_io_find - look up an entry
- * @object: an object that cannot end while the caller uses the result
- * @volume: the second half of the key
+ * hist_io_search_chain - go on with hist_io_search() behind a bucket's first entry
+ * @key: the key
+ * @volume: the volume that the entry must be for, or 0
  *
  * Return: the entry, or NULL.
  */
-struct hist_io_entry *hist_io_find(const void *object, dev_t volume)
+struct hist_io_entry *hist_io_search_chain(unsigned long key, dev_t volume)
 {
-	struct bucket *bucket = bucket_of(object);
+	struct hist_io_bucket *bucket = hist_io_bucket_of(key);
+	struct hist_io_entry *entry;
 
-	if (hlist_empty(&bucket->entries))
-		return NULL;
 	guard(raw_spinlock_irqsave)(&bucket->lock);
-	return search(bucket, object, volume);
+	for (entry = bucket->first.next; entry; entry = entry->next) {
+		if (hist_io_matches(entry, key, volume))
+			break;
+	}
+	return entry;
+}
+
+static noinline void remove_from_chain(struct hist_io_bucket *bucket, struct hist_io_entry *entry)
+{
+	struct hist_io_entry *before = &bucket->first;
+
+	scoped_guard(raw_spinlock_irqsave, &bucket->lock) {
+		while (before->next != entry)
+			before = before->next;
+		WRITE_ONCE(before->next, entry->next);
+	}
+	/* Like the release in hist_io_remove(), this comes after the count of removals. */
+	smp_wmb();
+	give_to_pool(entry);
 }
 
 /**
  * hist_io_remove - take an entry out of the table
- * @object: the first half of its key
- * @volume: the second half, or HIST_IO_ANY
- *
- * Return: the entry, or NULL.
+ * @entry: the entry, which may be used again at once
  */
-struct hist_io_entry *hist_io_remove(const void *object, dev_t volume)
+void hist_io_remove(struct hist_io_entry *entry)
 {
-	struct bucket *bucket = bucket_of(object);
-	struct hist_io_entry *entry;
+	struct hist_io_bucket *bucket = hist_io_bucket_of(entry->key);
 
-	if (hlist_empty(&bucket->entries))
-		return NULL;
-	guard(raw_spinlock_irqsave)(&bucket->lock);
-	entry = search(bucket, object, volume);
-	if (entry)
-		hlist_del(&entry->node);
-	return entry;
+	WRITE_ONCE(entry->removals, entry->removals + 1);
+	if (entry->key % HIST_IO_KINDS == HIST_IO_OWNER)
+		hist_task_info_release(&entry->owner.task);
+	if (unlikely(entry != &bucket->first)) {
+		remove_from_chain(bucket, entry);
+		return;
+	}
+	/* Pairs with cmpxchg() in hist_io_add(), and with smp_rmb() in hist_io_copy_owner(). */
+	smp_store_release(&entry->key, 0);
 }
 
 /**
  * hist_io_copy_owner - copy the owner of an object that may end at any time
- * @object: the object
+ * @ref: its entry
  * @owner: the result, which does not hold its cgroup
  *
- * Return: false if the owner is not known, and then @owner is unchanged.
+ * Return: false if it has ended, or had no entry. Then @owner is of no use.
  */
-bool hist_io_copy_owner(const void *object, struct hist_io_owner *owner)
+bool hist_io_copy_owner(struct hist_io_ref ref, struct hist_io_owner *owner)
 {
-	struct bucket *bucket = bucket_of(object);
-	const struct hist_io_entry *entry;
-
-	guard(raw_spinlock_irqsave)(&bucket->lock);
-	entry = search(bucket, object, HIST_IO_OWNER);
-	if (entry)
-		*owner = entry->owner;
-	return entry;
+	if (!ref.entry)
+		return false;
+	/* The entry's next user may be overwriting it. */
+	*owner = data_race(ref.entry->owner);
+	/* Pairs with hist_io_remove(): a torn copy fails the next test. */
+	smp_rmb();
+	return hist_io_ref_holds(ref);
 }
 
 /**
- * hist_io_get - note that one of the two events is being enabled
+ * hist_io_table_create - make the empty table
  *
  * Return: 0 or -ENOMEM.
  */
-int hist_io_get(void)
+int hist_io_table_create(void)
 {
-	if (!users) {
-		buckets = kvcalloc(BIT(BUCKET_BITS), sizeof(*buckets), GFP_KERNEL);
-		pool = mempool_create_kmalloc_pool(RESERVE, sizeof(struct hist_io_entry));
-		if (!buckets || !pool) {
-			mempool_destroy(pool);
-			kvfree(buckets);
-			return -ENOMEM;
-		}
-		for (unsigned int i = 0; i < BIT(BUCKET_BITS); i++)
-			raw_spin_lock_init(&buckets[i].lock);
-		hist_opaque_prepare();
-		static_branch_enable(&hist_io_enabled);
-	}
-	users++;
+	hist_io_buckets = vzalloc(array_size(BUCKETS, sizeof(*hist_io_buckets)));
+	if (!hist_io_buckets)
+		return -ENOMEM;
+	for (unsigned int i = 0; i < BUCKETS; i++)
+		raw_spin_lock_init(&hist_io_buckets[i].lock);
+	fill_pool(NULL);
+	hist_opaque_prepare();
 	return 0;
 }
 
 /**
- * hist_io_put - note that one of the two events has been disabled
+ * hist_io_table_destroy - free the table, which nobody uses any more
  */
-void hist_io_put(void)
+void hist_io_table_destroy(void)
 {
-	struct hist_io_entry *entry;
-	struct hlist_node *next;
+	cancel_work_sync(&pool_work);
+	for (unsigned int i = 0; i < BUCKETS; i++) {
+		struct hist_io_entry *first = &hist_io_buckets[i].first;
 
-	if (--users)
-		return;
-	static_branch_disable(&hist_io_enabled);
-	synchronize_rcu();
-	for (unsigned int i = 0; i < BIT(BUCKET_BITS); i++) {
-		hlist_for_each_entry_safe(entry, next, &buckets[i].entries, node)
-			hist_io_free(entry);
+		while (first->next)
+			hist_io_remove(first->next);
+		if (first->key)
+			hist_io_remove(first);
 		cond_resched();
 	}
-	mempool_destroy(pool);
-	kvfree(buckets);
+	vfree(hist_io_buckets);
+	for (struct hist_io_entry *entry; (entry = pool); pool_size--) {
+		pool = entry->next;
+		kfree(entry);
+		cond_resched();
+	}
 }

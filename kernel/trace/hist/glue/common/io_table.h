@@ -3,14 +3,19 @@
  * What is remembered of block I/O in flight while io_issue or io_done is enabled. Neither a
  * bio nor a request has room for it, so it is in a hash table, by the object's address.
  *
- * All functions but the first two need the RCU read lock, which HIST_IO() takes.
+ * The code that has an object in hand may use its entries without a lock, because only the
+ * object's end removes them. All functions but the first two need the RCU read lock, or
+ * preemption off.
  */
 #ifndef _HIST_IO_TABLE_H
 #define _HIST_IO_TABLE_H
 
 #include <linux/blkdev.h>
+#include <linux/hash.h>
 
 #include "task_info.h"
+
+#define HIST_IO_BUCKET_BITS 12
 
 /* The fields that io_issue and io_done have in common, and the size in bytes. */
 struct hist_io {
@@ -35,38 +40,103 @@ struct hist_io_owner {
 };
 
 /**
+ * enum hist_io_kind - what an entry says of its object
+ * @HIST_IO_OWNER: whose bio or passthrough request it is
+ * @HIST_IO_ISSUED: that the request has had its io_issue, and not yet its io_done
+ * @HIST_IO_VOLUME: that it stands for an I/O of a volume, which is not done yet. A bio can
+ *	have such an entry for each volume that it has passed through.
+ * @HIST_IO_KINDS: a power of two, to which every object is aligned
+ */
+enum hist_io_kind { HIST_IO_OWNER, HIST_IO_ISSUED, HIST_IO_VOLUME, HIST_IO_KINDS = 4 };
+
+/* An entry that may have been removed since. No entry is freed while the table exists. */
+struct hist_io_ref {
+	struct hist_io_entry *entry;
+	unsigned int removals;
+};
+
+/**
  * struct hist_io_entry - one fact about an object
- * @node: in its bucket
- * @object: a bio, a request, or what a volume's driver has for a part of a bio
- * @volume: a volume, or HIST_IO_OWNER. It is the second half of the key.
- * @owner: for HIST_IO_OWNER. It holds its cgroup.
- * @io: for a volume, the I/O that was issued to it and is not done yet
- *
- * The code that has the object in hand may use its entries without a lock, because only
- * the object's end removes them.
+ * @key: the address of the object plus the &enum hist_io_kind, or 0 if the entry is free
+ * @next: the next entry of its bucket
+ * @removals: how often it has been removed
+ * @owner: for %HIST_IO_OWNER. It holds its cgroup.
+ * @whole: the bio that this one was split off, if the home keeps track of that
+ * @parts: likewise, one for this bio and one for each of its splits that has not ended
+ * @queued: likewise, whether block_bio_queue has fired for it
+ * @io: for %HIST_IO_VOLUME, the I/O
  */
 struct hist_io_entry {
-	struct hlist_node node;
-	const void *object;
-	dev_t volume;
+	unsigned long key;
+	struct hist_io_entry *next;
+	unsigned int removals;
 	union {
-		struct hist_io_owner owner;
+		struct {
+			struct hist_io_owner owner;
+			struct hist_io_ref whole;
+			atomic_t parts;
+			bool queued;
+		};
 		struct hist_io io;
 	};
 };
 
-/* No volume has the first of these two numbers. The second matches each entry of an object. */
-#define HIST_IO_OWNER	((dev_t)0)
-#define HIST_IO_ANY	((dev_t)-1)
+/* A bucket's own entry is claimed with cmpxchg(). The lock covers those chained behind it. */
+struct hist_io_bucket {
+	struct hist_io_entry first;
+	raw_spinlock_t lock; /* Nothing is called with it held. */
+};
 
-int hist_io_get(void);
-void hist_io_put(void);
+extern struct hist_io_bucket *hist_io_buckets;
 
-struct hist_io_entry *hist_io_alloc(const void *object, dev_t volume);
-void hist_io_free(struct hist_io_entry *entry);
-void hist_io_insert(struct hist_io_entry *entry);
-struct hist_io_entry *hist_io_find(const void *object, dev_t volume);
-struct hist_io_entry *hist_io_remove(const void *object, dev_t volume);
-bool hist_io_copy_owner(const void *object, struct hist_io_owner *owner);
+int hist_io_table_create(void);
+void hist_io_table_destroy(void);
+
+struct hist_io_entry *hist_io_add(const void *object, enum hist_io_kind kind);
+void hist_io_remove(struct hist_io_entry *entry);
+struct hist_io_entry *hist_io_search_chain(unsigned long key, dev_t volume);
+bool hist_io_copy_owner(struct hist_io_ref ref, struct hist_io_owner *owner);
+
+static __always_inline struct hist_io_bucket *hist_io_bucket_of(unsigned long key)
+{
+	return &hist_io_buckets[hash_long(key, HIST_IO_BUCKET_BITS)];
+}
+
+static __always_inline bool hist_io_matches(const struct hist_io_entry *entry, unsigned long key,
+					    dev_t volume)
+{
+	return READ_ONCE(entry->key) == key && (!volume || entry->io.dev == volume);
+}
+
+static __always_inline struct hist_io_entry *hist_io_search(unsigned long key, dev_t volume)
+{
+	struct hist_io_entry *first = &hist_io_bucket_of(key)->first;
+
+	if (hist_io_matches(first, key, volume))
+		return first;
+	return unlikely(READ_ONCE(first->next)) ? hist_io_search_chain(key, volume) : NULL;
+}
+
+/* These two return the entry, or NULL. The first finds that of any volume. */
+static __always_inline struct hist_io_entry *hist_io_find(const void *object,
+							  enum hist_io_kind kind)
+{
+	return object ? hist_io_search((unsigned long)object + kind, 0) : NULL;
+}
+
+static inline struct hist_io_entry *hist_io_find_volume(const void *object, dev_t volume)
+{
+	return hist_io_search((unsigned long)object + HIST_IO_VOLUME, volume);
+}
+
+static inline struct hist_io_ref hist_io_ref_to(struct hist_io_entry *entry)
+{
+	return (struct hist_io_ref){ entry, entry ? entry->removals : 0 };
+}
+
+static inline bool hist_io_ref_holds(struct hist_io_ref ref)
+{
+	return ref.entry && READ_ONCE(ref.entry->removals) == ref.removals;
+}
 
 #endif /* _HIST_IO_TABLE_H */

@@ -1,64 +1,115 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Feeds the recorder from two tracepoints and from the hooks in the fair scheduler. */
+/* Feeds the recorder from two tracepoints, and from what the home reports of CPU quotas. */
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
+#include <linux/vmalloc.h>
 #include <trace/events/sched.h>
 
 #include "../../base/memory.h"
-#include "../../sched_hook.h"
+#include "follow.h"
 #include "recorder.h"
+#include "task_info.h"
 
 /* The lock of commands protects both. Probes and hooks read the first with preemption off. */
 static struct hist_recorder __rcu *active_recorder;
 static unsigned int nr_users;
 
+static __always_inline void end_turn(struct hist_cpu_record *record,
+				     const struct task_struct *task, u64 now)
+{
+	struct hist_holder holder = { .pid = task->pid, .prio = task->prio };
+
+	memcpy(holder.comm, task->comm, sizeof(holder.comm));
+	hist_history_add(&record->history, &holder, now);
+}
+
 static void record_switch(void *unused, bool preempt, struct task_struct *prev,
 			  struct task_struct *next, unsigned int prev_state)
 {
 	struct hist_recorder *recorder = rcu_dereference_sched(active_recorder);
-	struct hist_holder holder = { .pid = prev->pid, .prio = prev->prio };
 	struct hist_cpu_record *record;
 
 	if (unlikely(!recorder))
 		return;
 	record = recorder->cpus[smp_processor_id()];
-	WRITE_ONCE(record->next, NULL);
-	barrier();
 	record->now = local_clock();
 	record->searched = false;
-	memcpy(holder.comm, prev->comm, sizeof(holder.comm));
 	arch_spin_lock(&record->lock);
-	hist_history_add(&record->history, &holder, record->now);
-	arch_spin_unlock(&record->lock);
+	end_turn(record, prev, record->now);
+	/* An event that interrupts this must not find @next before its wait is recorded. */
 	barrier();
-	WRITE_ONCE(record->next, next);
+	WRITE_ONCE(record->running, next);
+	arch_spin_unlock(&record->lock);
+}
+
+/**
+ * hist_note_throttling - record that a group has been throttled on a CPU until now
+ * @cpu: the CPU
+ * @group: the group whose own quota is used up
+ * @begin: since when, by that CPU's clock. It may be before the first trigger was added.
+ *
+ * Context: interrupts are off.
+ */
+void hist_note_throttling(unsigned int cpu, struct cgroup_subsys_state *group, u64 begin)
+{
+	struct hist_recorder *recorder = rcu_dereference_sched(active_recorder);
+	struct hist_cpu_record *record;
+	u64 now, id = 0;
+
+	if (!recorder)
+		return;
+	record = recorder->cpus[cpu];
+	now = cpu_clock(cpu);
+#ifdef CONFIG_CFS_BANDWIDTH
+	/* The ids of a version 1 hierarchy would name some unrelated cgroup. */
+	if (group->cgroup->root == &cgrp_dfl_root)
+		id = cgroup_id(group->cgroup);
+#endif
+	arch_spin_lock(&record->lock);
+	hist_throttles_add(&record->throttles, hist_group_number(group), id, begin, now);
+	arch_spin_unlock(&record->lock);
+}
+
+/* Records the throttlings that a task is about to leave behind, and gives the last group. */
+static u64 note_open_throttlings(const struct task_struct *task, unsigned int cpu,
+				 struct cgroup_subsys_state *group)
+{
+	u64 last = 0;
+
+	for (group = hist_quota_group(task, group); group; group = hist_quota_above(task, group)) {
+		u64 begin = hist_throttled_since(cpu, group);
+
+		if (begin) {
+			hist_note_throttling(cpu, group, begin);
+			last = hist_group_number(group);
+		}
+	}
+	return last;
 }
 
 /*
  * A turn is recorded when it ends, but a task that moves away leaves in the middle
  * of one, and its wait may be over first. So the turn so far is recorded now.
- *
- * Context: holds the lock of the task's run queue, so the turn cannot end meanwhile.
  */
 static void record_move(struct hist_recorder *recorder, struct task_struct *task,
-			bool changes_group, u64 throttled_group)
+			struct cgroup_subsys_state *group, bool changes_group)
 {
 	struct hist_move_set *set = hist_moves_of(recorder, task);
-	struct hist_cpu_record *record = recorder->cpus[task_cpu(task)];
-	struct task_struct *running = rcu_dereference_protected(task_rq(task)->curr, true);
-	struct hist_holder holder = { .pid = running->pid, .prio = running->prio };
+	unsigned int cpu = task_cpu(task);
+	struct hist_cpu_record *record = recorder->cpus[cpu];
 	struct hist_move move = {
-		.time = cpu_clock(task_cpu(task)),
-		.throttled_group = throttled_group,
+		.throttled_group = note_open_throttlings(task, cpu, group),
 		.pid = task->pid,
 		.wait = task->nvcsw + task->nivcsw,
-		.cpu = task_cpu(task),
+		.cpu = cpu,
 		.changes_group = changes_group,
+		.hold = hist_quota_hold(task),
 	};
 
-	memcpy(holder.comm, running->comm, sizeof(holder.comm));
 	arch_spin_lock(&record->lock);
-	hist_history_add(&record->history, &holder, move.time);
+	move.time = cpu_clock(cpu);
+	if (record->running)
+		end_turn(record, record->running, move.time);
 	arch_spin_unlock(&record->lock);
 
 	arch_spin_lock(&set->lock);
@@ -66,90 +117,46 @@ static void record_move(struct hist_recorder *recorder, struct task_struct *task
 	arch_spin_unlock(&set->lock);
 }
 
-#ifdef CONFIG_CFS_BANDWIDTH
-
-/**
- * hist_note_throttling - record for how long a group has been throttled on a CPU
- * @cfs_rq: the group's queue there, whose throttled_clock is set
- *
- * The scheduler starts that clock when the queue is both throttled and not empty,
- * which may be before the first trigger was added.
- */
-void hist_note_throttling(struct cfs_rq *cfs_rq)
-{
-	struct hist_recorder *recorder = rcu_dereference_sched(active_recorder);
-	struct cgroup *cgroup = cfs_rq->tg->css.cgroup;
-	struct rq *rq = rq_of(cfs_rq);
-	struct hist_cpu_record *record;
-	u64 now, id;
-
-	if (!recorder)
-		return;
-	record = recorder->cpus[cpu_of(rq)];
-	now = cpu_clock(cpu_of(rq));
-	/* The ids of a version 1 hierarchy would name some unrelated cgroup. */
-	id = cgroup->root == &cgrp_dfl_root ? cgroup_id(cgroup) : 0;
-	arch_spin_lock(&record->lock);
-	hist_throttles_add(&record->throttles, hist_group_of(cfs_rq), id,
-			   cfs_rq->throttled_clock, now);
-	arch_spin_unlock(&record->lock);
-}
-
-/* Records the throttlings that a task is about to leave behind, and gives the last group. */
-static u64 note_open_throttlings(struct task_struct *task)
-{
-	u64 group = 0;
-
-	for (struct sched_entity *se = hist_quota_entity(task); se; se = se->parent) {
-		if (se->cfs_rq->throttled_clock) {
-			hist_note_throttling(se->cfs_rq);
-			group = hist_group_of(se->cfs_rq);
-		}
-	}
-	return group;
-}
-
 /**
  * hist_note_group_change - record that a task is moved to another group
- * @task: whose entity still belongs to the old one
+ * @task: the task
+ * @old_group: the group that it leaves
+ *
+ * Context: interrupts are off.
  */
-void hist_note_group_change(struct task_struct *task)
+void hist_note_group_change(struct task_struct *task, struct cgroup_subsys_state *old_group)
 {
 	struct hist_recorder *recorder = rcu_dereference_sched(active_recorder);
 
-	if (recorder && task_on_rq_queued(task) && !task_curr(task))
-		record_move(recorder, task, true, note_open_throttlings(task));
+	if (recorder && READ_ONCE(task->on_rq) && !hist_task_on_cpu(task))
+		record_move(recorder, task, old_group, true);
 }
-
-#else
-
-static u64 note_open_throttlings(struct task_struct *task)
-{
-	return 0;
-}
-
-#endif /* CONFIG_CFS_BANDWIDTH */
 
 /* A task that is not queued is being woken, and has not yet waited anywhere. */
 static void record_migration(void *unused, struct task_struct *task, int new_cpu)
 {
 	struct hist_recorder *recorder = rcu_dereference_sched(active_recorder);
 
-	if (!recorder || !READ_ONCE(task->on_rq) || task_cpu(task) == new_cpu)
-		return;
-	note_open_throttlings(task);
-	record_move(recorder, task, false, 0);
+	if (recorder && READ_ONCE(task->on_rq) && task_cpu(task) != new_cpu)
+		record_move(recorder, task, hist_sched_group(task), false);
 }
+
+static const struct hist_follower followers[] = {
+	HIST_FOLLOWER(sched_switch, record_switch, HIST_BEFORE_TRIGGERS),
+	HIST_FOLLOWER(sched_migrate_task, record_migration, HIST_BEFORE_TRIGGERS),
+	{}
+};
 
 static void free_recorder(struct hist_recorder *recorder)
 {
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		hist_free(recorder->cpus[cpu]);
+		vfree(recorder->cpus[cpu]);
 	hist_free(recorder);
 }
 
+/* kvmalloc() would round each CPU's record up to a power of two. */
 static struct hist_recorder *allocate_recorder(void)
 {
 	struct hist_recorder *recorder = hist_alloc(struct_size(recorder, cpus, nr_cpu_ids));
@@ -160,14 +167,29 @@ static struct hist_recorder *allocate_recorder(void)
 	for (unsigned int i = 0; i < HIST_MOVE_SETS; i++)
 		recorder->sets[i].lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
 	for_each_possible_cpu(cpu) {
-		recorder->cpus[cpu] = hist_alloc(sizeof(struct hist_cpu_record));
-		if (!recorder->cpus[cpu]) {
+		struct hist_cpu_record *record = NULL;
+
+		if (hist_memory_fits_copy(sizeof(*record)))
+			record = vzalloc_node(sizeof(*record), cpu_to_node(cpu));
+		if (!record) {
 			free_recorder(recorder);
 			return NULL;
 		}
-		recorder->cpus[cpu]->lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
+		record->lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
+		recorder->cpus[cpu] = record;
 	}
 	return recorder;
+}
+
+/* A hog may have had its CPU since before the recorder began. */
+static void find_running_task(void *data)
+{
+	struct hist_recorder *recorder = data;
+	struct hist_cpu_record *record = recorder->cpus[smp_processor_id()];
+
+	arch_spin_lock(&record->lock);
+	record->running = current;
+	arch_spin_unlock(&record->lock);
 }
 
 static int start_recording(void)
@@ -178,21 +200,21 @@ static int start_recording(void)
 
 	if (!recorder)
 		return -ENOMEM;
-	/* The turn must be recorded before the triggers of the same switch ask for it. */
-	err = register_trace_prio_sched_switch(record_switch, NULL, TRACEPOINT_DEFAULT_PRIO + 1);
+	err = hist_quotas_watch();
 	if (err)
 		goto free;
-	err = register_trace_sched_migrate_task(record_migration, NULL);
+	err = hist_follow(followers, NULL);
 	if (err)
-		goto unregister;
+		goto unwatch;
 	/* The probes do nothing yet, so that no turn covers the time that it took to add them. */
 	for_each_possible_cpu(cpu)
 		hist_history_init(&recorder->cpus[cpu]->history, local_clock());
 	rcu_assign_pointer(active_recorder, recorder);
+	on_each_cpu(find_running_task, recorder, true);
 	return 0;
 
-unregister:
-	unregister_trace_sched_switch(record_switch, NULL);
+unwatch:
+	hist_quotas_unwatch();
 free:
 	free_recorder(recorder);
 	return err;
@@ -226,8 +248,7 @@ void hist_recorder_put(void *recorder)
 	if (--nr_users)
 		return;
 	RCU_INIT_POINTER(active_recorder, NULL);
-	unregister_trace_sched_migrate_task(record_migration, NULL);
-	unregister_trace_sched_switch(record_switch, NULL);
-	tracepoint_synchronize_unregister();
+	hist_unfollow(followers, NULL);
+	hist_quotas_unwatch();
 	free_recorder(recorder);
 }

@@ -9,12 +9,8 @@
 #ifndef _HIST_RECORDER_H
 #define _HIST_RECORDER_H
 
-#include <linux/mmu_context.h>
-
-#include "../../../../sched/sched.h"
-#include "../../waits/history.h"
 #include "../../waits/moves.h"
-#include "../../waits/throttle.h"
+#include "quota.h"
 
 struct hist_instance;
 
@@ -24,13 +20,13 @@ static_assert(sizeof_field(struct hist_holder, comm) == TASK_COMM_LEN);
 
 /**
  * struct hist_cpu_record - what is recorded for one CPU
- * @lock: protects @history and @throttles, which other CPUs read for tasks that have
- *	moved to them. The other members are the CPU's own.
- * @next: the task that the latest switch gives the CPU to. It is NULL while this
- *	CPU is at work here, which turns away an NMI or a nested event.
+ * @lock: protects @running, @history and @throttles, which other CPUs use for tasks that
+ *	move. The other members are the CPU's own.
+ * @searched: whether @blocker has been worked out since the latest switch
+ * @searching: that is being done, so an event that it causes must get no answer
+ * @running: the task that the latest switch gave the CPU to, or NULL if that is not known yet
  * @now: the time of that switch
- * @searched: whether @blocker has been worked out since then
- * @wait: for what length of wait
+ * @wait: the length of the wait for which @blocker holds
  * @blocker: the answer
  * @history: the CPU's turns
  * @throttles: its throttled groups
@@ -39,10 +35,9 @@ static_assert(sizeof_field(struct hist_holder, comm) == TASK_COMM_LEN);
  */
 struct hist_cpu_record {
 	arch_spinlock_t lock;
-	struct task_struct *next;
-	u64 now;
-	bool searched;
-	u64 wait;
+	bool searched, searching;
+	struct task_struct *running;
+	u64 now, wait;
 	struct hist_blocker blocker;
 	struct hist_history history;
 	struct hist_throttles throttles;
@@ -63,26 +58,46 @@ struct hist_recorder {
 void *hist_recorder_get(struct hist_instance *instance);
 void hist_recorder_put(void *recorder);
 
+void hist_note_throttling(unsigned int cpu, struct cgroup_subsys_state *group, u64 begin);
+void hist_note_group_change(struct task_struct *task, struct cgroup_subsys_state *old_group);
+
 static inline struct hist_move_set *hist_moves_of(struct hist_recorder *recorder,
 						  const struct task_struct *task)
 {
-	return &recorder->sets[task->pid % HIST_MOVE_SETS];
+	return &recorder->sets[(u32)task->pid % HIST_MOVE_SETS];
 }
 
+/* Returns @group if a quota can apply to @task there, and otherwise NULL. */
+static inline struct cgroup_subsys_state *hist_quota_group(const struct task_struct *task,
+							   struct cgroup_subsys_state *group)
+{
 #ifdef CONFIG_CFS_BANDWIDTH
-
-/* Gives NULL if no quota applies to the task. The entity's parents lead through its groups. */
-static inline struct sched_entity *hist_quota_entity(struct task_struct *task)
-{
-	return task->sched_class == &fair_sched_class ? &task->se : NULL;
+	/* Neither the root nor the group of a session has a parent, and neither has a quota. */
+	if (task->prio >= MAX_RT_PRIO && group->parent)
+		return group;
+#endif
+	return NULL;
 }
 
-/* Gives a number that no other group has ever had. */
-static inline u64 hist_group_of(const struct cfs_rq *cfs_rq)
+/* Returns a number that no other group has ever had. */
+static inline u64 hist_group_number(const struct cgroup_subsys_state *group)
 {
-	return cfs_rq->tg->css.serial_nr;
+#ifdef CONFIG_CFS_BANDWIDTH
+	return group->serial_nr;
+#else
+	return 0;
+#endif
 }
 
-#endif /* CONFIG_CFS_BANDWIDTH */
+/* Returns the next group above @group that can have a quota for @task, or NULL. */
+static inline struct cgroup_subsys_state *hist_quota_above(const struct task_struct *task,
+							   struct cgroup_subsys_state *group)
+{
+#ifdef CONFIG_CFS_BANDWIDTH
+	return hist_quota_group(task, group->parent);
+#else
+	return NULL;
+#endif
+}
 
 #endif /* _HIST_RECORDER_H */

@@ -6,45 +6,58 @@
  * both stacks fall in one row of a histogram.
  */
 #include <linux/kallsyms.h>
-#include <linux/sched/task_stack.h>
+#include <linux/mm.h>
 #include <linux/stacktrace.h>
 #include <trace/events/sched.h>
 
 #include "../../base/bounds.h"
+#include "follow.h"
 #include "switch_stack.h"
+
+/* The first frames of a stack in a probe of sched_switch. One of them is in __schedule(). */
+struct sample {
+	unsigned int count;
+	unsigned long frames[4];
+	atomic_t taken;
+};
 
 static bool in_schedule(const struct hist_switch_site *site, unsigned long address)
 {
 	return address - site->start < site->size;
 }
 
-static void find_first_frame(void *data, bool preempt, struct task_struct *prev,
-			     struct task_struct *next, unsigned int prev_state)
+static void take_sample(void *data, bool preempt, struct task_struct *prev,
+			struct task_struct *next, unsigned int prev_state)
 {
-	struct hist_switch_site *site = data;
-	unsigned long frames[4];
-	unsigned int count;
+	struct sample *sample = data;
 
-	if (READ_ONCE(site->first_frame))
-		return;
-	count = stack_trace_save(frames, ARRAY_SIZE(frames), 0);
-	while (count--) {
-		if (in_schedule(site, frames[count]))
-			WRITE_ONCE(site->first_frame, frames[count]);
-	}
+	if (!atomic_read(&sample->taken) && !atomic_xchg(&sample->taken, 1))
+		sample->count = stack_trace_save(sample->frames, ARRAY_SIZE(sample->frames), 0);
 }
 
-/*
- * An event's stack leaves out the probe and the probe's caller. That is
- * __schedule() itself if a static call leads straight to the only probe.
- */
-static bool stacks_begin_in_schedule(void)
-{
-	struct tracepoint_func *probes;
+static const struct hist_follower sampler[] = {
+	HIST_FOLLOWER(sched_switch, take_sample, TRACEPOINT_DEFAULT_PRIO),
+	{}
+};
 
-	guard(preempt)();
-	probes = rcu_dereference_sched(__tracepoint_sched_switch.funcs);
-	return !IS_ENABLED(CONFIG_HAVE_STATIC_CALL) || (probes && probes[1].func);
+static int measure(struct hist_switch_site *site)
+{
+	char name[KSYM_SYMBOL_LEN];
+	struct sample sample = {};
+	int err = hist_follow(sampler, &sample);
+
+	if (err)
+		return err;
+	schedule_timeout_uninterruptible(2);
+	hist_unfollow(sampler, &sample);
+	for (unsigned int i = 0; i < sample.count; i++) {
+		unsigned long frame = sample.frames[i], offset, size;
+
+		sprint_symbol(name, frame);
+		if (sscanf(name, "__schedule+%lx/%lx", &offset, &size) == 2)
+			*site = (struct hist_switch_site){ frame - offset, size, frame };
+	}
+	return 0;
 }
 
 /**
@@ -58,29 +71,21 @@ int hist_switch_site_find(struct hist_switch_site *site)
 {
 	static struct hist_switch_site known;
 	static DEFINE_MUTEX(lock);
-	bool needs_frame = stacks_begin_in_schedule();
-	unsigned long offset;
+	static bool measured;
 
 	guard(mutex)(&lock);
-	if (!known.start) {
-		known.start = kallsyms_lookup_name("__schedule");
-		kallsyms_lookup_size_offset(known.start, &known.size, &offset);
-	}
-	if (needs_frame && !known.first_frame) {
-		int err = register_trace_sched_switch(find_first_frame, &known);
+	if (!measured) {
+		int err = measure(&known);
 
 		if (err)
 			return err;
-		schedule_timeout_uninterruptible(2);
-		unregister_trace_sched_switch(find_first_frame, &known);
+		measured = true;
 	}
 	*site = known;
-	if (!needs_frame)
+	if (!hist_stacks_begin_in_schedule())
 		site->first_frame = 0;
 	return 0;
 }
-
-#ifdef CONFIG_ARCH_STACKWALK
 
 struct walk {
 	const struct hist_switch_site *site;
@@ -104,8 +109,6 @@ static bool take_frame(void *data, unsigned long address)
 	return stack[0] < HIST_MAX_STACK_DEPTH;
 }
 
-#endif
-
 /**
  * hist_switch_stack - record the stack of a task that is off the CPU
  * @site: from hist_switch_site_find()
@@ -115,13 +118,8 @@ static bool take_frame(void *data, unsigned long address)
 void hist_switch_stack(const struct hist_switch_site *site, struct task_struct *task,
 		       unsigned long *stack)
 {
-#ifdef CONFIG_ARCH_STACKWALK
 	struct walk walk = { site, stack };
 
-	/* stack_trace_save_tsk() would leave out all of the scheduler's functions. */
 	stack[0] = 0;
-	arch_stack_walk(take_frame, &walk, task, NULL);
-#else
-	stack[0] = stack_trace_save_tsk(task, stack + 1, HIST_MAX_STACK_DEPTH, 0);
-#endif
+	hist_walk_stack(take_frame, &walk, task);
 }

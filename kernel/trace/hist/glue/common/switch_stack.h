@@ -3,6 +3,8 @@
 #ifndef _HIST_SWITCH_STACK_H
 #define _HIST_SWITCH_STACK_H
 
+#include <linux/types.h>
+
 struct task_struct;
 
 /**
@@ -19,5 +21,14 @@ struct hist_switch_site {
 int hist_switch_site_find(struct hist_switch_site *site);
 void hist_switch_stack(const struct hist_switch_site *site, struct task_struct *task,
 		       unsigned long *stack);
+
+/*
+ * Each home defines these two. The first tells whether a stack at sched_switch now begins in
+ * __schedule(), or with its caller. The second gives @take each return address on the stack of
+ * a task that is off the CPU, with those of the scheduler, until @take returns false.
+ */
+bool hist_stacks_begin_in_schedule(void);
+void hist_walk_stack(bool (*take)(void *data, unsigned long address), void *data,
+		     struct task_struct *task);
 
 #endif /* _HIST_SWITCH_STACK_H */

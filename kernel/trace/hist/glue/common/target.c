@@ -15,14 +15,16 @@
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
 
+#include "../../core/env.h"
+#include "follow.h"
 #include "target.h"
 #include "task_info.h"
 
 /**
  * struct hist_target - the target of one instance
- * @node: in the list of all targets, until the instance is removed
- * @instance: the instance
- * @users: the calls and open files that hold it, and one for the instance. A named
+ * @node: in the list of all targets
+ * @instance: the instance, or NULL once that has been removed
+ * @users: the calls and open files that hold it, and one while it has rules. A named
  *	histogram can outlive the instance in which it was created.
  * @rules: all of its rules
  * @execs: those that wait for an exec
@@ -93,8 +95,10 @@ bool hist_target_has(const struct hist_target *target, s64 pid)
 static void follow_new_task(void *data, struct task_struct *child, unsigned long clone_flags)
 {
 	struct hist_target *target = data;
-	unsigned long *members = rcu_dereference_sched(target->members);
+	unsigned long *members;
 
+	guard(preempt_notrace)();
+	members = rcu_dereference_sched(target->members);
 	if (!members)
 		return;
 	/*
@@ -108,23 +112,37 @@ static void follow_new_task(void *data, struct task_struct *child, unsigned long
 		set_bit(child->pid, members);
 }
 
-/* The thread is about to end all others of its process, and to take the leader's id. */
-static void follow_id_change(void *data, struct task_struct *task, struct linux_binprm *program)
+/* A thread that calls execve() ends all others of its process, and takes the leader's id. */
+static void pass_on_bit(struct hist_target *target, pid_t from, pid_t to)
 {
-	struct hist_target *target = data;
-	unsigned long *members = rcu_dereference_sched(target->members);
+	unsigned long *members;
 
-	if (members && task->pid != task->tgid)
-		assign_bit(task->tgid, members, test_bit(task->pid, members));
+	guard(preempt_notrace)();
+	members = rcu_dereference_sched(target->members);
+	if (members && from != to)
+		assign_bit(to, members, test_bit(from, members));
+}
+
+static void follow_id_change(void *target, struct task_struct *task, struct linux_binprm *program)
+{
+	pass_on_bit(target, task->pid, task->tgid);
+}
+
+static void follow_past_id_change(void *target, struct task_struct *task, pid_t old_pid,
+				  struct linux_binprm *program)
+{
+	pass_on_bit(target, old_pid, task->pid);
 }
 
 static void follow_exec(void *data, struct task_struct *task, pid_t old_pid,
 			struct linux_binprm *program)
 {
 	struct hist_target *target = data;
-	unsigned long *members = rcu_dereference_sched(target->members);
 	const struct target_rule *rule;
+	unsigned long *members;
 
+	guard(preempt_notrace)();
+	members = rcu_dereference_sched(target->members);
 	list_for_each_entry_rcu(rule, &target->execs, walked) {
 		if (members && rule->pid == task_tgid(task))
 			set_bit(task->pid, members);
@@ -132,51 +150,60 @@ static void follow_exec(void *data, struct task_struct *task, pid_t old_pid,
 }
 
 /* The probes run before all others, so that the triggers of the same events see their work. */
+static const struct hist_follower *followers(void)
+{
+	static const struct hist_follower usual[] = {
+		HIST_LOOSE_FOLLOWER(task_newtask, follow_new_task, INT_MAX),
+		HIST_LOOSE_FOLLOWER(sched_prepare_exec, follow_id_change, INT_MAX),
+		HIST_FOLLOWER(sched_process_exec, follow_exec, INT_MAX),
+		{}
+	};
+	/* An older kernel tells of the new id only when the exec is over. */
+	static const struct hist_follower late[] = {
+		HIST_LOOSE_FOLLOWER(task_newtask, follow_new_task, INT_MAX),
+		HIST_FOLLOWER(sched_process_exec, follow_past_id_change, INT_MAX),
+		HIST_FOLLOWER(sched_process_exec, follow_exec, INT_MAX - 1),
+		{}
+	};
+
+	return hist_tracepoint("sched_prepare_exec") ? usual : late;
+}
+
 static int start_following(struct hist_target *target)
 {
 	unsigned long *members = kvzalloc(BITS_TO_BYTES(PID_MAX_LIMIT), GFP_KERNEL_ACCOUNT);
 
-	if (!members || register_trace_prio_task_newtask(follow_new_task, target, INT_MAX))
-		goto free;
-	if (register_trace_prio_sched_prepare_exec(follow_id_change, target, INT_MAX))
-		goto undo_new_task;
-	if (register_trace_prio_sched_process_exec(follow_exec, target, INT_MAX))
-		goto undo_id_change;
+	if (!members || hist_follow(followers(), target)) {
+		kvfree(members);
+		return -ENOMEM;
+	}
 	rcu_assign_pointer(target->members, members);
 	return 0;
-
-undo_id_change:
-	unregister_trace_sched_prepare_exec(follow_id_change, target);
-undo_new_task:
-	unregister_trace_task_newtask(follow_new_task, target);
-	tracepoint_synchronize_unregister();
-free:
-	kvfree(members);
-	return -ENOMEM;
 }
 
-static void stop_following(struct hist_target *target)
+/* A thread that has exited since the walk began no longer owns its id. */
+static void add_task(unsigned long *members, const struct task_struct *task)
 {
-	unregister_trace_sched_process_exec(follow_exec, target);
-	unregister_trace_sched_prepare_exec(follow_id_change, target);
-	unregister_trace_task_newtask(follow_new_task, target);
+	guard(preempt)();
+	if (pid_alive(task))
+		set_bit(task->pid, members);
 }
 
-/* The lock keeps each id with its task, and a thread that comes later sees its creator's bit. */
+/* A thread that comes too late for the walk sees its creator's bit. */
 static void add_tasks(unsigned long *members, const struct target_rule *rule)
 {
 	struct task_struct *task, *thread;
 
-	guard(read_lock)(&tasklist_lock);
+	guard(rcu)();
 	task = pid_task(rule->pid, PIDTYPE_PID);
 	if (!task)
 		return;
 	if (rule->kind == TARGET_TID) {
-		set_bit(task->pid, members);
+		add_task(members, task);
 		return;
 	}
 	for_each_thread(task, thread) {
-		set_bit(thread->pid, members);
+		add_task(members, thread);
 		/* A creator comes before its thread in this list; see follow_new_task(). */
 		smp_mb__after_atomic();
 	}
@@ -226,6 +253,7 @@ int hist_target_add(struct hist_target *target, struct list_head *rules)
 		cond_resched();
 	}
 	target->nr_walked += nr_walked;
+	target->users += list_empty(&target->rules) && !list_empty(rules);
 	list_splice_tail_init(rules, &target->rules);
 	return 0;
 }
@@ -253,42 +281,15 @@ static void clear(struct hist_target *target)
 {
 	unsigned long *members = rcu_replace_pointer(target->members, NULL, true);
 
-	if (list_empty(&target->rules))
-		return;
-	if (members)
-		stop_following(target);
 	INIT_LIST_HEAD_RCU(&target->execs);
 	INIT_LIST_HEAD_RCU(&target->traits);
 	target->nr_walked = 0;
-	tracepoint_synchronize_unregister();
+	if (members)
+		hist_unfollow(followers(), target);
+	else
+		hist_sync();
 	kvfree(members);
 	hist_target_free_rules(&target->rules);
-}
-
-/**
- * hist_target_clear - remove all rules from a target, and all tasks that joined by them
- * @target: the target
- */
-void hist_target_clear(struct hist_target *target)
-{
-	guard(mutex)(&targets_lock);
-	clear(target);
-}
-
-/**
- * hist_target_for_each - visit a target's rules in the order in which they were added
- * @target: the target
- * @visit: is called for each rule, and must not change any target
- * @data: its second argument
- */
-void hist_target_for_each(const struct hist_target *target,
-			  void (*visit)(const struct target_rule *rule, void *data), void *data)
-{
-	const struct target_rule *rule;
-
-	guard(mutex)(&targets_lock);
-	list_for_each_entry(rule, &target->rules, node)
-		visit(rule, data);
 }
 
 static struct hist_target *find(const struct hist_instance *instance)
@@ -300,6 +301,41 @@ static struct hist_target *find(const struct hist_instance *instance)
 			return target;
 	}
 	return NULL;
+}
+
+/**
+ * hist_target_is_empty - tell whether an instance's target has no rules
+ * @instance: the instance
+ *
+ * Return: whether it has none.
+ */
+bool hist_target_is_empty(const struct hist_instance *instance)
+{
+	const struct hist_target *target;
+
+	guard(mutex)(&targets_lock);
+	target = find(instance);
+	return !target || list_empty(&target->rules);
+}
+
+/**
+ * hist_target_for_each - visit the rules of a target in the order in which they were added
+ * @instance: whose target it is
+ * @visit: is called for each rule, and must not change any target
+ * @data: its second argument
+ */
+void hist_target_for_each(const struct hist_instance *instance,
+			  void (*visit)(const struct target_rule *rule, void *data), void *data)
+{
+	const struct hist_target *target;
+	const struct target_rule *rule;
+
+	guard(mutex)(&targets_lock);
+	target = find(instance);
+	if (!target)
+		return;
+	list_for_each_entry(rule, &target->rules, node)
+		visit(rule, data);
 }
 
 /**
@@ -319,7 +355,6 @@ struct hist_target *hist_target_get(struct hist_instance *instance)
 		if (!target)
 			return ERR_PTR(-ENOMEM);
 		target->instance = instance;
-		target->users = 1;
 		INIT_LIST_HEAD(&target->rules);
 		INIT_LIST_HEAD(&target->execs);
 		INIT_LIST_HEAD(&target->traits);
@@ -331,8 +366,10 @@ struct hist_target *hist_target_get(struct hist_instance *instance)
 
 static void put(struct hist_target *target)
 {
-	if (!--target->users)
-		kfree(target);
+	if (--target->users)
+		return;
+	list_del(&target->node);
+	kfree(target);
 }
 
 /**
@@ -345,11 +382,7 @@ void hist_target_put(struct hist_target *target)
 	put(target);
 }
 
-/**
- * hist_target_forget - empty the target of an instance that is being removed
- * @instance: the instance
- */
-void hist_target_forget(struct hist_instance *instance)
+static void empty(const struct hist_instance *instance, bool forget)
 {
 	struct hist_target *target;
 
@@ -357,7 +390,28 @@ void hist_target_forget(struct hist_instance *instance)
 	target = find(instance);
 	if (!target)
 		return;
-	clear(target);
-	list_del(&target->node);
-	put(target);
+	if (forget)
+		target->instance = NULL;
+	if (!list_empty(&target->rules)) {
+		clear(target);
+		put(target);
+	}
+}
+
+/**
+ * hist_target_clear - remove all rules from a target, and all tasks that joined by them
+ * @instance: whose target it is
+ */
+void hist_target_clear(const struct hist_instance *instance)
+{
+	empty(instance, false);
+}
+
+/**
+ * hist_target_forget - empty the target of an instance that is being removed
+ * @instance: the instance
+ */
+void hist_target_forget(struct hist_instance *instance)
+{
+	empty(instance, true);
 }

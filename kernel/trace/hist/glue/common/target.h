@@ -13,6 +13,7 @@ struct cgroup;
 struct hist_instance;
 struct hist_target;
 struct pid;
+struct seq_file;
 
 /* An event or an exec walks through all rules but those of the first two kinds. */
 #define HIST_TARGET_MAX_WALKED 1024
@@ -50,13 +51,27 @@ struct hist_target *hist_target_get(struct hist_instance *instance);
 void hist_target_put(struct hist_target *target);
 void hist_target_forget(struct hist_instance *instance);
 int hist_target_add(struct hist_target *target, struct list_head *rules);
-void hist_target_clear(struct hist_target *target);
-void hist_target_for_each(const struct hist_target *target,
+void hist_target_clear(const struct hist_instance *instance);
+bool hist_target_is_empty(const struct hist_instance *instance);
+void hist_target_for_each(const struct hist_instance *instance,
 			  void (*visit)(const struct target_rule *rule, void *data), void *data);
 void hist_target_free_rules(struct list_head *rules);
 bool hist_target_has(const struct hist_target *target, s64 pid);
 
-/* target_file.c */
-extern const struct file_operations hist_target_fops;
+/**
+ * struct target_refusal - why a write to hist_target was refused
+ * @line: the line at fault, within the text that was written; or ""
+ * @why: the message, which is static; or NULL if the errno says it all
+ */
+struct target_refusal {
+	const char *line;
+	const char * const *why;
+};
+
+/* target_lines.c */
+int hist_target_check_size(size_t size, struct target_refusal *refusal);
+int hist_target_write(struct hist_target *target, char *text, size_t size,
+		      struct target_refusal *refusal);
+void hist_target_show(struct seq_file *m, const struct hist_instance *instance);
 
 #endif /* _HIST_TARGET_H */

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The file hist_target. Each of its lines is a word and a number, such as "pid 1234". */
+/* The text of hist_target. Each of its lines is a word and a number, such as "pid 1234". */
 #include <linux/cgroup.h>
 #include <linux/cred.h>
 #include <linux/ctype.h>
+#include <linux/sched.h>
 #include <linux/seq_file.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "glue.h"
 #include "target.h"
 
 #define MAX_WRITE	SZ_1M
@@ -32,7 +33,6 @@ enum refusal {
 	NOT_ENDED,
 };
 
-/* error_log keeps a pointer to this array. */
 static const char * const reasons[] = {
 	[BAD_LINE] = "Expected pid, tid, exec, uid or cgroup, and then one number",
 	[BAD_USER] = "That is not a valid user id",
@@ -45,9 +45,9 @@ static const char * const reasons[] = {
 	[NOT_ENDED] = "A long write must end with a newline",
 };
 
-static int refuse(struct trace_array *instance, const char *line, int err, enum refusal why)
+static int refuse(struct target_refusal *refusal, const char *line, int err, enum refusal why)
 {
-	tracing_log_err(instance, "hist_target", line, (const char **)reasons, why, 0);
+	*refusal = (struct target_refusal){ line, &reasons[why] };
 	return err;
 }
 
@@ -56,57 +56,64 @@ static struct pid *get_task_id(u64 number, enum pid_type type)
 	struct task_struct *task;
 
 	guard(rcu)();
-	task = number < PID_MAX_LIMIT ? find_task_by_vpid(number) : NULL;
+	task = number < PID_MAX_LIMIT ? pid_task(find_vpid(number), PIDTYPE_PID) : NULL;
 	return task ? get_task_pid(task, type) : NULL;
 }
 
-/* Unlike cgroup_get_from_id() this looks past the cgroup namespace, as a mounted folder can. */
+/* cgroup_get_from_id() does not look past the cgroup namespace, but a mounted folder can. */
 static struct cgroup *get_cgroup(u64 id)
 {
 #ifdef CONFIG_CGROUPS
-	struct cgroup *cgroup = __cgroup_get_from_id(id);
+	struct cgroup *cgroup = cgroup_get_from_id(id);
+	struct cgroup_subsys_state *css;
 
 	if (!IS_ERR(cgroup))
 		return cgroup;
+
+	guard(rcu)();
+	css_for_each_descendant_pre(css, &cgrp_dfl_root.cgrp.self) {
+		if (cgroup_id(css->cgroup) == id && css_tryget_online(css))
+			return css->cgroup;
+	}
 #endif
 	return NULL;
 }
 
-static int resolve(struct trace_array *instance, const char *line, struct target_rule *rule)
+static int resolve(struct target_refusal *refusal, const char *line, struct target_rule *rule)
 {
 	switch (rule->kind) {
 	case TARGET_UID:
 		rule->uid = make_kuid(current_user_ns(), min_t(u64, rule->number, U32_MAX));
 		if (!uid_valid(rule->uid))
-			return refuse(instance, line, -EINVAL, BAD_USER);
+			return refuse(refusal, line, -EINVAL, BAD_USER);
 		break;
 	case TARGET_CGROUP:
 		rule->cgroup = get_cgroup(rule->number);
 		if (!rule->cgroup)
-			return refuse(instance, line, -ENOENT, NO_CGROUP);
+			return refuse(refusal, line, -ENOENT, NO_CGROUP);
 		break;
 	default:
 		rule->pid = get_task_id(rule->number,
 					rule->kind == TARGET_TID ? PIDTYPE_PID : PIDTYPE_TGID);
-		return rule->pid ? 0 : refuse(instance, line, -ESRCH, NO_TASK);
+		return rule->pid ? 0 : refuse(refusal, line, -ESRCH, NO_TASK);
 	}
 	rule->pid = get_task_pid(current, PIDTYPE_TGID);
 	return 0;
 }
 
-static int parse_line(struct trace_array *instance, const char *line, struct target_rule *rule)
+static int parse_line(struct target_refusal *refusal, const char *line, struct target_rule *rule)
 {
 	for (rule->kind = 0; rule->kind < ARRAY_SIZE(kinds); rule->kind++) {
 		size_t length = str_has_prefix(line, kinds[rule->kind]);
 
 		if (length && isspace(line[length]) &&
 		    !kstrtou64(skip_spaces(line + length), 10, &rule->number))
-			return resolve(instance, line, rule);
+			return resolve(refusal, line, rule);
 	}
-	return refuse(instance, line, -EINVAL, BAD_LINE);
+	return refuse(refusal, line, -EINVAL, BAD_LINE);
 }
 
-static int parse_lines(struct trace_array *instance, char *text, struct list_head *rules)
+static int parse_lines(struct target_refusal *refusal, char *text, struct list_head *rules)
 {
 	while (text) {
 		char *line = strsep(&text, "\n");
@@ -120,7 +127,7 @@ static int parse_lines(struct trace_array *instance, char *text, struct list_hea
 		if (!rule)
 			return -ENOMEM;
 		list_add_tail(&rule->node, rules);
-		err = parse_line(instance, line, rule);
+		err = parse_line(refusal, line, rule);
 		if (err)
 			return err;
 		cond_resched();
@@ -128,32 +135,42 @@ static int parse_lines(struct trace_array *instance, char *text, struct list_hea
 	return 0;
 }
 
-static ssize_t write_rules(struct file *file, const char __user *buffer, size_t size,
-			   loff_t *offset)
+/**
+ * hist_target_check_size - refuse a write that is too long to be copied
+ * @size: its size
+ * @refusal: gets the cause
+ *
+ * Return: 0 or -E2BIG.
+ */
+int hist_target_check_size(size_t size, struct target_refusal *refusal)
 {
-	struct trace_array *instance = file_inode(file)->i_private;
-	struct seq_file *m = file->private_data;
+	return size > MAX_WRITE ? refuse(refusal, "", -E2BIG, TOO_LONG) : 0;
+}
+
+/**
+ * hist_target_write - add lines to a target, all of them or none
+ * @target: the target
+ * @text: what was written, followed by a NUL. It is cut up.
+ * @size: how many bytes were written
+ * @refusal: starts as zeroes, and may get the cause of a failure
+ *
+ * Return: 0 or a negative errno.
+ */
+int hist_target_write(struct hist_target *target, char *text, size_t size,
+		      struct target_refusal *refusal)
+{
 	LIST_HEAD(rules);
 	int err;
 
-	if (size > MAX_WRITE)
-		return refuse(instance, "", -E2BIG, TOO_LONG);
-
-	char *text __free(kvfree) = kvzalloc(size + 1, GFP_KERNEL_ACCOUNT);
-
-	if (!text)
-		return -ENOMEM;
-	if (copy_from_user(text, buffer, size))
-		return -EFAULT;
 	if (strlen(text) != size)
-		return refuse(instance, "", -EINVAL, NOT_TEXT);
+		return refuse(refusal, "", -EINVAL, NOT_TEXT);
 	if (size > MAX_UNENDED && text[size - 1] != '\n')
-		return refuse(instance, "", -EINVAL, NOT_ENDED);
-	err = parse_lines(instance, text, &rules) ?: hist_target_add(m->private, &rules);
+		return refuse(refusal, "", -EINVAL, NOT_ENDED);
+	err = parse_lines(refusal, text, &rules) ?: hist_target_add(target, &rules);
 	if (err == -ENOSPC)
-		refuse(instance, "", err, TOO_MANY);
+		refuse(refusal, "", err, TOO_MANY);
 	hist_target_free_rules(&rules);
-	return err ?: size;
+	return err;
 }
 
 static void show_rule(const struct target_rule *rule, void *m)
@@ -161,51 +178,12 @@ static void show_rule(const struct target_rule *rule, void *m)
 	seq_printf(m, "%s %llu\n", kinds[rule->kind], rule->number);
 }
 
-static int show_rules(struct seq_file *m, void *unused)
+/**
+ * hist_target_show - print the lines of a target
+ * @m: where to
+ * @instance: whose target it is
+ */
+void hist_target_show(struct seq_file *m, const struct hist_instance *instance)
 {
-	hist_target_for_each(m->private, show_rule, m);
-	return 0;
+	hist_target_for_each(instance, show_rule, m);
 }
-
-static int open_rules(struct inode *inode, struct file *file)
-{
-	struct trace_array *instance = inode->i_private;
-	struct hist_target *target;
-	int err = tracing_check_open_get_tr(instance);
-
-	if (err)
-		return err;
-	target = hist_target_get(hist_instance_of(instance));
-	err = PTR_ERR_OR_ZERO(target);
-	if (err)
-		goto put_instance;
-	err = single_open(file, show_rules, target);
-	if (err)
-		goto put_target;
-	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
-		hist_target_clear(target);
-	return 0;
-
-put_target:
-	hist_target_put(target);
-put_instance:
-	trace_array_put(instance);
-	return err;
-}
-
-static int release_rules(struct inode *inode, struct file *file)
-{
-	struct seq_file *m = file->private_data;
-
-	hist_target_put(m->private);
-	trace_array_put(inode->i_private);
-	return single_release(inode, file);
-}
-
-const struct file_operations hist_target_fops = {
-	.open = open_rules,
-	.read = seq_read,
-	.write = write_rules,
-	.llseek = seq_lseek,
-	.release = release_rules,
-};

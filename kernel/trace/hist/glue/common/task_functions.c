@@ -4,7 +4,7 @@
 #include <linux/pid_namespace.h>
 #include <linux/user_namespace.h>
 
-#include "glue.h"
+#include "functions.h"
 #include "opaque.h"
 #include "target.h"
 #include "task_info.h"
@@ -128,6 +128,11 @@ static void call_compat(void *state, const u64 *args, u64 *result)
 	*result = in_compat_syscall();
 }
 
+static void call_syscall_nr(void *state, const u64 *args, u64 *result)
+{
+	*result = args[0] + (in_compat_syscall() ? BIT_ULL(32) : 0);
+}
+
 static void *get_secret(struct hist_instance *instance)
 {
 	hist_opaque_prepare();
@@ -147,6 +152,7 @@ const struct hist_function hist_task_functions[] = {
 	{ "vpid",	1, HIST_TYPE_S64,	get_pids,	put_pids,	call_vpid },
 	{ "in_target",	1, HIST_TYPE_S64,	get_target,	put_target,	call_in_target },
 	{ "compat",	0, HIST_TYPE_S64,	NULL,		NULL,		call_compat },
+	{ "syscall_nr",	1, HIST_TYPE_S64,	NULL,		NULL,		call_syscall_nr },
 	{ "task",	0, HIST_TYPE_U64,	get_secret,	NULL,		call_task },
 	{}
 };

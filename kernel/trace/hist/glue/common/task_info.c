@@ -10,8 +10,8 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
-#include <trace/events/sched.h>
 
+#include "follow.h"
 #include "task_info.h"
 
 #define EXIT_SLOTS	4096
@@ -31,6 +31,7 @@ static struct exit_slot *exits;
 static unsigned int exits_users;
 static DEFINE_MUTEX(exits_lock);
 static DEFINE_PER_CPU(const struct hist_stand_in *, stand_ins);
+static DEFINE_PER_CPU(char [TASK_COMM_LEN], idle_names);
 
 /**
  * hist_task_copy_comm - copy a task's name, which may be changing
@@ -96,6 +97,7 @@ static void remember_exit(void *table, struct task_struct *task)
 {
 	struct exit_slot *slot = (struct exit_slot *)table + task->pid % EXIT_SLOTS;
 
+	guard(preempt_notrace)();
 	/* The exchange is a full barrier, whose partner is smp_rmb() in hist_task_recall(). */
 	if (xchg(&slot->pid, SLOT_BUSY) == SLOT_BUSY)
 		return;
@@ -105,6 +107,11 @@ static void remember_exit(void *table, struct task_struct *task)
 	/* Pairs with smp_load_acquire() in hist_task_recall(). */
 	smp_store_release(&slot->pid, task->pid);
 }
+
+static const struct hist_follower followers[] = {
+	HIST_LOOSE_FOLLOWER(sched_process_exit, remember_exit, TRACEPOINT_DEFAULT_PRIO),
+	{}
+};
 
 /**
  * hist_task_recall - get the facts of a task that has begun to exit
@@ -126,12 +133,12 @@ void hist_task_recall(s64 pid, struct hist_task_info *info)
 		if (READ_ONCE(slot->pid) == pid)
 			return;
 	}
-	*info = HIST_TASK_UNKNOWN;
+	*info = (struct hist_task_info)HIST_TASK_UNKNOWN;
 }
 
 /**
  * hist_task_find_live - find_task_by_pid_ns(), less its demand for rcu_read_lock()
- * @nr: as for hist_task_find()
+ * @nr: an id in the initial namespace
  *
  * Context: any, with preemption off.
  * Return: the task, or NULL if none has that id any more.
@@ -141,9 +148,28 @@ struct task_struct *hist_task_find_live(s64 nr)
 	struct pid *pid = nr > 0 && nr < PID_MAX_LIMIT ? find_pid_ns(nr, &init_pid_ns) : NULL;
 
 	if (!pid)
-		return nr ? NULL : idle_task(smp_processor_id());
+		return NULL;
 	return hlist_entry_safe(rcu_dereference_raw(hlist_first_rcu(&pid->tasks[PIDTYPE_PID])),
 				struct task_struct, pid_links[PIDTYPE_PID]);
+}
+
+/* A module cannot reach the idle tasks, but they differ from the first only in their names. */
+static void describe_idle_task(struct hist_task_info *info)
+{
+	*info = (struct hist_task_info){
+		.uid = GLOBAL_ROOT_UID,
+		.cgroup = hist_task_group(&init_task),
+	};
+	memcpy(info->comm, raw_cpu_ptr(idle_names), TASK_COMM_LEN);
+}
+
+static void name_idle_tasks(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		snprintf(per_cpu(idle_names, cpu), TASK_COMM_LEN,
+			 IS_ENABLED(CONFIG_SMP) ? "swapper/%u" : "swapper", cpu);
 }
 
 /**
@@ -165,9 +191,13 @@ struct task_struct *hist_task_find(s64 pid, struct hist_task_info *info)
 		return NULL;
 	}
 	task = pid == current->pid ? current : hist_task_find_live(pid);
-	if (!task)
+	if (task)
+		return task;
+	if (pid)
 		hist_task_recall(pid, info);
-	return task;
+	else
+		describe_idle_task(info);
+	return NULL;
 }
 
 /**
@@ -206,10 +236,11 @@ int hist_task_exits_get(void)
 	guard(mutex)(&exits_lock);
 	if (!exits_users) {
 		exits = kvcalloc(EXIT_SLOTS, sizeof(*exits), GFP_KERNEL);
-		if (!exits || register_trace_sched_process_exit(remember_exit, exits)) {
+		if (!exits || hist_follow(followers, exits)) {
 			kvfree(exits);
 			return -ENOMEM;
 		}
+		name_idle_tasks();
 	}
 	exits_users++;
 	return 0;
@@ -223,8 +254,7 @@ void hist_task_exits_put(void)
 	guard(mutex)(&exits_lock);
 	if (--exits_users)
 		return;
-	unregister_trace_sched_process_exit(remember_exit, exits);
-	tracepoint_synchronize_unregister();
+	hist_unfollow(followers, exits);
 	for (unsigned int i = 0; i < EXIT_SLOTS; i++)
 		hist_task_info_release(&exits[i].info);
 	kvfree(exits);

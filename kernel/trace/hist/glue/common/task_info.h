@@ -35,7 +35,7 @@ struct hist_task_info {
 	} nested[HIST_TASK_NS_LEVELS];
 };
 
-#define HIST_TASK_UNKNOWN ((struct hist_task_info){ .pid = -1, .tgid = -1, .uid = INVALID_UID })
+#define HIST_TASK_UNKNOWN { .pid = -1, .tgid = -1, .uid = { -1 } }
 
 /*
  * Everything from here to hist_task_stand_in() needs preemption off or the RCU read lock,
@@ -53,6 +53,16 @@ static inline struct cgroup *hist_task_group(const struct task_struct *task)
 	return rcu_dereference_raw(task->cgroups)->dfl_cgrp;
 #else
 	return NULL;
+#endif
+}
+
+/* During a switch this still holds for the task that leaves, and not yet for the next. */
+static inline bool hist_task_on_cpu(const struct task_struct *task)
+{
+#ifdef CONFIG_SMP
+	return READ_ONCE(task->on_cpu);
+#else
+	return task == current;
 #endif
 }
 

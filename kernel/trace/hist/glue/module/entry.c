@@ -11,7 +11,7 @@
 #define ITERATOR_BYTES 256
 
 /* Works out what the tracing core would, for which it exports no function. */
-static noinline void describe_context(struct hist_record_header *record)
+noinline void hist_describe_context(struct hist_record_header *record)
 {
 	/* The tracepoint, or hist_probe_enter(), has added one. */
 	unsigned int depth = (preempt_count() & PREEMPT_MASK) - IS_ENABLED(CONFIG_PREEMPTION);
@@ -51,7 +51,7 @@ void hist_tap_commit(const struct hist_tap *tap, struct hist_record_header *reco
 	*record = tap->header;
 	record->common_pid = current->pid;
 	if (unlikely(READ_ONCE(hist_context_wanted)))
-		describe_context(record);
+		hist_describe_context(record);
 	if (!hist_tap_ignores_task(tap))
 		hist_site_run(tap->site, &event);
 	hist_scratch_return(record);

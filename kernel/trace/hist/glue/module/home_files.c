@@ -2,8 +2,11 @@
 /* The control files that only the module has. */
 #include "../standalone/home.h"
 #include "inject.h"
+#include "instance_files.h"
 
 const struct hist_file hist_home_files[] = {
+	{ "hist_target", hist_target_file_show, hist_target_file_write, hist_target_file_truncate },
+	{ "hist_census", .write = hist_census_file_write },
 	{}
 };
 

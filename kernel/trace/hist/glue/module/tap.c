@@ -8,6 +8,7 @@
 #include "../standalone/listener.h"
 #include "counters.h"
 #include "fields.h"
+#include "own_events.h"
 #include "tap.h"
 
 static bool perf_only;
@@ -79,6 +80,8 @@ int hist_home_open_site(struct hist_site *site)
 	struct trace_event_call *call;
 	struct hist_tap *tap;
 
+	if (hist_site_is_own(site))
+		return hist_own_open_site(site);
 	if (hist_site_is(site, "ftrace", "print")) {
 		describe_marker(site);
 		return 0;
@@ -109,6 +112,10 @@ void hist_home_close_site(struct hist_site *site)
 {
 	struct hist_tap *tap = site->home;
 
+	if (hist_site_is_own(site)) {
+		hist_own_close_site(site);
+		return;
+	}
 	if (!tap)
 		return;
 	hist_counters_free(tap->counters);
@@ -135,6 +142,8 @@ int hist_home_listen(struct hist_site *site, struct hist_error *error)
 {
 	struct hist_tap *tap = site->home;
 
+	if (hist_site_is_own(site))
+		return hist_own_listen(site, error);
 	if (list_empty(&site->listeners)) {
 		if (tap->way)
 			tap->way->stop(tap);

@@ -77,6 +77,7 @@ struct trace_array *hist_trace_array(const struct hist_instance *instance);
 struct trace_event_file *hist_hold_event(const struct hist_instance *instance, const char *system,
 					 const char *name);
 
+void hist_describe_context(struct hist_record_header *record);
 void hist_tap_no_room(const struct hist_tap *tap);
 void hist_tap_commit(const struct hist_tap *tap, struct hist_record_header *record,
 		     unsigned long caller);

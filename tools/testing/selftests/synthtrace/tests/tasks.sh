@@ -103,7 +103,11 @@ test_a_32_bit_call() {
 	[[ $HOSTTYPE == x86_64 ]] || skip_check 'the scene is for x86-64'
 	trigger raw_syscalls/sys_enter 'keys=id:only(compat())'
 	trigger raw_syscalls/sys_exit 'keys=id:only(compat())'
+	trigger raw_syscalls/sys_enter 'keys=syscall_nr(id) if id == 20 && comm == "scene"'
 	"$scene" int80
+	rows raw_syscalls/sys_enter
+	matches 'the number' "\\{ syscall_nr\\(id\\): $((1 << 32 | 20)) \\} hitcount: 5" "$REPLY"
+	remove raw_syscalls/sys_enter 'keys=syscall_nr(id) if id == 20 && comm == "scene"'
 	expect_rows raw_syscalls/sys_enter '{ id: 20 } hitcount: 5'
 	expect_rows raw_syscalls/sys_exit '{ id: 20 } hitcount: 5'
 }

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Puts the glue's own probes on the kernel's tracepoints. Few tracepoints are exported, so they
+ * are found by name. Some kernels call a probe with preemption on.
+ */
+#ifndef _HIST_FOLLOW_H
+#define _HIST_FOLLOW_H
+
+#include <linux/tracepoint.h>
+
+/**
+ * struct hist_follower - a probe
+ * @tracepoint: the name of its tracepoint, or NULL at the end of an array
+ * @probe: the function
+ * @priority: of two probes, the one with the higher priority runs first
+ */
+struct hist_follower {
+	const char *tracepoint;
+	void *probe;
+	int priority;
+};
+
+/* The priority of a probe whose work the triggers of the same event must see */
+#define HIST_BEFORE_TRIGGERS (TRACEPOINT_DEFAULT_PRIO + 1)
+
+/* This is 0. The call is never made, but has the compiler check the probe's type. */
+#define HIST_CHECK_PROBE(name, type) (0 * sizeof((check_trace_callback_type_##name((type *)0), 0)))
+
+#define HIST_FOLLOWER(name, probe, priority) \
+	{ #name, probe, (priority) + HIST_CHECK_PROBE(name, typeof(probe)) }
+
+/* For a probe that reads only those leading arguments that all kernels agree on */
+#define HIST_LOOSE_FOLLOWER(name, probe, priority) { #name, probe, priority }
+
+struct tracepoint *hist_tracepoint(const char *name);
+int hist_follow(const struct hist_follower *followers, void *data);
+void hist_unfollow(const struct hist_follower *followers, void *data);
+
+#endif /* _HIST_FOLLOW_H */

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A home tells io.c what happens to bios and requests, through the functions of
+ * <linux/hist_io.h> that io.c defines and through these. All need the table of io_table.h.
+ */
+#ifndef _HIST_IO_H
+#define _HIST_IO_H
+
+#include <linux/hist_io.h>
+
+#include "io_table.h"
+
+struct hist_io_entry *hist_io_own(struct bio *bio);
+struct hist_io_entry *hist_io_adopt(struct bio *bio, struct hist_io_ref parent);
+void hist_io_restart_wait(const struct bio *bio);
+void hist_io_end_volumes(const void *object, dev_t volume, blk_status_t status);
+void hist_io_issue_bio(struct bio *bio, const void *part, unsigned int sectors);
+void hist_io_issue_request(struct request *rq, struct gendisk *volume);
+
+/*
+ * Each home defines these. The first two fire the events, and the first is called with
+ * preemption off. The last has each histogram on io_issue count an event as lost.
+ */
+void hist_io_fire_issue(const struct hist_io *io, const struct gendisk *disk,
+			const struct hist_task_info *owner, u64 queue);
+void hist_io_fire_done(const struct hist_io *io, blk_status_t status);
+void hist_io_lose_issue(void);
+
+#endif /* _HIST_IO_H */

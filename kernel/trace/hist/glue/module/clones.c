@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Some clones are freed without ever being submitted, and no tracepoint tells of that. So a
+ * clone does not get an entry of its own at once, but a link to the entry of the bio that it
+ * descends from. The link holds nothing, and is void once that bio has ended.
+ */
+#include <linux/vmalloc.h>
+
+#include "clones.h"
+
+#define SET_BITS	10
+#define SET_LINKS	16
+
+struct link {
+	const struct bio *clone;
+	struct hist_io_ref origin;
+};
+
+struct link_set {
+	raw_spinlock_t lock; /* Covers the links. Nothing is called with it held. */
+	unsigned int count;
+	struct link links[SET_LINKS];
+};
+
+bool hist_has_clones;
+static struct link_set *sets;
+
+static struct link_set *set_of(const struct bio *clone)
+{
+	return &sets[hash_ptr(clone, SET_BITS)];
+}
+
+/* Drops the void links on its way. */
+static struct link *find_link(struct link_set *set, const struct bio *clone)
+{
+	for (unsigned int i = 0; i < set->count;) {
+		struct link *link = &set->links[i];
+
+		if (!hist_io_ref_holds(link->origin)) {
+			*link = set->links[--set->count];
+			continue;
+		}
+		if (link->clone == clone)
+			return link;
+		i++;
+	}
+	return NULL;
+}
+
+static struct hist_io_ref origin_of(const struct bio *clone, bool take)
+{
+	struct link_set *set = set_of(clone);
+	struct hist_io_ref origin = {};
+	struct link *link;
+
+	if (!READ_ONCE(set->count))
+		return origin;
+	guard(raw_spinlock_irqsave)(&set->lock);
+	link = find_link(set, clone);
+	if (link) {
+		origin = link->origin;
+		if (take)
+			*link = set->links[--set->count];
+	}
+	return origin;
+}
+
+/* A void @origin replaces the link that an earlier clone at this address may have left. */
+static bool set_link(const struct bio *clone, struct hist_io_ref origin)
+{
+	struct link_set *set = set_of(clone);
+	struct link *link;
+
+	guard(raw_spinlock_irqsave)(&set->lock);
+	link = find_link(set, clone);
+	if (!link && set->count < SET_LINKS)
+		link = &set->links[set->count++];
+	if (link)
+		*link = (struct link){ clone, origin };
+	return link || !origin.entry;
+}
+
+/**
+ * hist_clone_note - remember that a bio does the work of another
+ * @clone: has not been submitted
+ * @source: the other bio, which may itself be a clone that is never submitted
+ */
+void hist_clone_note(const struct bio *clone, const struct bio *source)
+{
+	struct hist_io_entry *entry = hist_io_find(source, HIST_IO_OWNER);
+
+	if (!READ_ONCE(hist_has_clones))
+		WRITE_ONCE(hist_has_clones, true);
+	if (!set_link(clone, entry ? hist_io_ref_to(entry) : origin_of(source, false)))
+		hist_io_lose_issue();
+}
+
+/**
+ * hist_clone_take - look up a clone's link, and drop it
+ * @clone: any bio
+ *
+ * Return: the entry of the bio that it descends from, which is NULL if there is none.
+ */
+struct hist_io_ref hist_clone_take(const struct bio *clone)
+{
+	return origin_of(clone, true);
+}
+
+int hist_clones_create(void)
+{
+	sets = vzalloc(sizeof(*sets) << SET_BITS);
+	if (!sets)
+		return -ENOMEM;
+	for (unsigned int i = 0; i < BIT(SET_BITS); i++)
+		raw_spin_lock_init(&sets[i].lock);
+	hist_has_clones = false;
+	return 0;
+}
+
+void hist_clones_destroy(void)
+{
+	vfree(sets);
+}
