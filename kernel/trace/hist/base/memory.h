@@ -6,11 +6,13 @@
 #ifndef _HIST_MEMORY_H
 #define _HIST_MEMORY_H
 
+#include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/string.h>
+#include <linux/vmalloc.h>
 
 /*
  * Returns how many pages must stay available. A table is never reclaimed, so if it took the
@@ -45,12 +47,26 @@ static inline bool hist_memory_fits_copy(u64 bytes)
 	return bytes <= PAGE_SIZE || hist_memory_fits(bytes, hist_memory_reserve() / 2);
 }
 
+/*
+ * kvzalloc() gives memory that needs few entries in the TLB, but for that it rounds a size up to
+ * a power of two, or to huge pages. Returns whether that would waste more than an eighth.
+ */
+static inline bool hist_memory_rounds_badly(u64 bytes)
+{
+	return bytes > SZ_64K &&
+	       (bytes > SZ_4M ? ALIGN(bytes, SZ_2M) : roundup_pow_of_two(bytes)) > bytes + bytes / 8;
+}
+
 /* Returns zeroed memory, or NULL. */
 static inline void *hist_alloc(u64 bytes)
 {
+	const gfp_t flags = GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN;
+
 	if (!hist_memory_fits_copy(bytes))
 		return NULL;
-	return kvzalloc(bytes, GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+	if (hist_memory_rounds_badly(bytes))
+		return __vmalloc(bytes, flags | __GFP_ZERO);
+	return kvzalloc(bytes, flags);
 }
 
 static inline void hist_free(const void *memory)

@@ -123,18 +123,31 @@ static int bind_guards(struct hist_binder *binder)
 	return 0;
 }
 
-static int bind_keys(struct hist_binder *binder)
+static int bind_nonnegative(struct hist_binder *binder)
 {
-	struct hist_spec *spec = binder->spec;
+	const struct hist_node *node = binder->spec->syntax.nonnegative;
+	struct hist_term *term = node ? hist_bind_term(binder, node, HIST_AS_OPERAND) : NULL;
+
+	if (IS_ERR(term))
+		return PTR_ERR(term);
+	if (term && term->type.class != HIST_NUMBER)
+		return hist_refuse(binder->error, node->text, "nonnegative() tests a number");
+	binder->spec->nonnegative = term;
+	return 0;
+}
+
+static int bind_key_list(struct hist_binder *binder, const struct hist_term **keys,
+			 struct hist_node *const *nodes, unsigned int count, bool after_pairing)
+{
 	unsigned int bytes = 0;
 
-	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
-		const struct hist_node *node = spec->syntax.keys[i];
+	for (unsigned int i = 0; i < count; i++) {
+		const struct hist_node *node = nodes[i];
 		struct hist_term *term = hist_bind_term(binder, node, HIST_AS_KEY);
 
 		if (IS_ERR(term))
 			return PTR_ERR(term);
-		if (has_var(term)) {
+		if (!after_pairing && has_var(term)) {
 			while (node->left)
 				node = node->left;
 			return hist_refuse(binder->error, node->text,
@@ -147,13 +160,24 @@ static int bind_keys(struct hist_binder *binder)
 					   "The keys have at most " HIST_LIMIT(MAX_KEY_BYTES)
 					   " bytes; a dynamic string takes "
 					   HIST_LIMIT(MAX_STRING));
-		spec->keys[i] = term;
-	}
-	if (spec->syntax.key_fault.why) {
-		*binder->error = spec->syntax.key_fault;
-		return -EINVAL;
+		keys[i] = term;
 	}
 	return 0;
+}
+
+static int bind_keys(struct hist_binder *binder)
+{
+	struct hist_spec *spec = binder->spec;
+	const struct hist_syntax *syntax = &spec->syntax;
+	int err;
+
+	err = bind_key_list(binder, spec->pair_keys, syntax->pair_keys, syntax->nr_pair_keys, false);
+	err = err ?: bind_key_list(binder, spec->keys, syntax->keys, syntax->nr_keys,
+				   syntax->nr_pair_keys);
+	if (err || !syntax->key_fault.why)
+		return err;
+	*binder->error = syntax->key_fault;
+	return -EINVAL;
 }
 
 /* Gives what follows @word and a dot in @text, or NULL if it starts otherwise. */
@@ -243,7 +267,30 @@ int hist_bind_identity(struct hist_binder *binder)
 {
 	return hist_bind_matches(binder) ?: bind_values(binder) ?: bind_vars(binder) ?:
 	       bind_values(binder) ?: bind_keys(binder) ?: bind_sorts(binder) ?:
-	       bind_guards(binder);
+	       bind_guards(binder) ?: bind_nonnegative(binder);
+}
+
+static bool needs_rows(const struct hist_syntax *syntax)
+{
+	for (unsigned int i = 0; i < syntax->nr_actions; i++) {
+		if (syntax->actions[i]->handler != HIST_ONMATCH)
+			return true;
+	}
+	return syntax->nr_values || syntax->nr_pair_keys || syntax->other || syntax->most_rows;
+}
+
+static int check_clauses(struct hist_binder *binder)
+{
+	const struct hist_syntax *syntax = &binder->spec->syntax;
+
+	if (syntax->nest && !syntax->nr_vars)
+		return hist_refuse(binder->error, ":nest", "nest needs a variable to keep");
+	if (syntax->nest && syntax->nr_pair_keys)
+		return hist_refuse(binder->error, ":nest", "A trigger with by() keeps no starts");
+	if (syntax->no_rows && needs_rows(syntax))
+		return hist_refuse(binder->error, ":norows",
+				   "vals=, by(), other, grow(), onmax() and onchange() need rows");
+	return 0;
 }
 
 /**
@@ -255,15 +302,16 @@ int hist_bind_identity(struct hist_binder *binder)
 int hist_bind_new(struct hist_binder *binder)
 {
 	struct hist_spec *spec = binder->spec;
-	int err = 0;
+	int err = check_clauses(binder);
 
-	if (spec->syntax.nest && !spec->syntax.nr_vars)
-		return hist_refuse(binder->error, ":nest", "nest needs a variable to keep");
 	for (unsigned int i = 0; !err && i < spec->syntax.nr_vars; i++)
 		err = check_var_name(binder, i);
 	err = err ?: hist_bind_actions(binder) ?: hist_link_field_hists(binder);
 	if (err)
 		return err;
+	if (spec->syntax.nr_pair_keys && !spec->nr_sources)
+		return hist_refuse(binder->error, "by(",
+				   "by() is for a trigger that reads the variables of a start");
 	hist_lay_out(spec);
 	hist_describe(spec);
 	return 0;

@@ -134,8 +134,12 @@ static int check_modifier(struct hist_binder *binder, struct hist_term *term,
 int hist_bind_modifier(struct hist_binder *binder, struct hist_term *term,
 		       const struct hist_node *node, enum hist_place place)
 {
-	return read_modifier(binder, term, node, place) ?:
-	       check_modifier(binder, term, node, place);
+	int err = read_modifier(binder, term, node, place) ?:
+		  check_modifier(binder, term, node, place);
+
+	term->field.type = term->type;
+	term->type.is_signed &= term->mod != HIST_LOG2;
+	return err;
 }
 
 static void apply_modifier(struct hist_binder *binder, struct hist_term *term,

@@ -5,10 +5,13 @@
 
 static bool have_like_keys(const struct hist_spec *a, const struct hist_spec *b)
 {
-	if (a->syntax.nr_keys != b->syntax.nr_keys)
+	const struct hist_term *const *keys = a->syntax.nr_pair_keys ? a->pair_keys : a->keys;
+	unsigned int count = a->syntax.nr_pair_keys ?: a->syntax.nr_keys;
+
+	if (b->syntax.nr_pair_keys || count != b->syntax.nr_keys)
 		return false;
-	for (unsigned int i = 0; i < a->syntax.nr_keys; i++) {
-		const struct hist_term *x = a->keys[i], *y = b->keys[i];
+	for (unsigned int i = 0; i < count; i++) {
+		const struct hist_term *x = keys[i], *y = b->keys[i];
 
 		if (strcmp(x->type.name, y->type.name) || x->type.is_signed != y->type.is_signed ||
 		    hist_term_words(x) != hist_term_words(y))

@@ -140,9 +140,9 @@ static struct hist_term *bind_reference(struct hist_binder *binder, const struct
 	term = hist_bind_var(binder, node, NULL, written);
 	if (IS_ERR(term) || !node->modifier)
 		return term;
-	if (place != HIST_AS_VALUE)
+	if (place != HIST_AS_VALUE && !(place == HIST_AS_KEY && binder->spec->syntax.nr_pair_keys))
 		return hist_refuse_term(binder, written,
-					"A variable takes a modifier only as a value");
+					"A variable takes a modifier only as a value, or in by()");
 	err = hist_bind_modifier(binder, term, node, place);
 	return err ? ERR_PTR(err) : term;
 }

@@ -4,6 +4,13 @@
 #include "../core/hist.h"
 #include "bind.h"
 
+static bool lends(const struct hist_trigger *trigger, const char *name)
+{
+	const struct hist_spec *spec = hist_spec_of(trigger);
+
+	return hist_keeps_starts(spec) && hist_spec_find_var(spec, name) >= 0;
+}
+
 /**
  * hist_find_owner - look for a variable among the histograms of an event
  * @site: the event
@@ -16,7 +23,7 @@ struct hist *hist_find_owner(struct hist_site *site, const char *name)
 	struct hist_trigger *trigger;
 
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		if (hist_spec_find_var(hist_spec_of(trigger), name) >= 0)
+		if (lends(trigger, name))
 			return trigger->program.hist;
 	}
 	return NULL;
@@ -66,8 +73,7 @@ static bool search_instance(const struct hist_binder *binder, const char *name, 
 
 	list_for_each_entry(trigger, &hist_triggers, node) {
 		if (hist_site_instance(trigger->site) != hist_site_instance(binder->site) ||
-		    (skip_own && trigger->site == binder->site) ||
-		    hist_spec_find_var(hist_spec_of(trigger), name) < 0)
+		    (skip_own && trigger->site == binder->site) || !lends(trigger, name))
 			continue;
 		if (!is_unique(found, trigger->program.hist))
 			return false;

@@ -8,52 +8,61 @@
 #include "compile.h"
 #include "compiler.h"
 
-/* Gives the list that was being written, or NULL if it is empty; and starts another. */
-static const struct hist_step *end_steps(struct hist_compiler *compiler)
-{
-	const struct hist_step *steps = compiler->steps.steps;
-
-	compiler->steps = (struct hist_step_list){};
-	return steps;
-}
-
-/* Most events may fail a guard, so each loads its own fields. */
+/* Most events may fail a guard, so each loads only its own fields. */
 static void compile_guards(struct hist_compiler *compiler)
 {
 	const struct hist_spec *spec = compiler->spec;
-	struct hist_program *program = compiler->program;
 
 	compiler->lazy = true;
-	program->nr_guards = spec->syntax.nr_guards;
-	for (unsigned int i = 0; i < program->nr_guards; i++) {
-		struct hist_guard_code *code = &program->guards[i];
+	for (unsigned int i = 0; i < spec->syntax.nr_guards; i++) {
+		struct hist_guard_code *code = &compiler->program->guards[i];
+		const struct hist_term *term = spec->guards[i];
 
 		code->wants_zero = spec->syntax.guards[i].wants_zero;
-		code->value = hist_compile_value(compiler, spec->guards[i]);
-		code->steps = end_steps(compiler);
+		code->value = hist_compile_value(compiler, term);
+		if (term->function && term->nr_args == 1 && compiler->loads.count == 1 &&
+		    compiler->steps.count == 1)
+			code->call = compiler->steps.steps->call;
+		code->steps = hist_end_steps(compiler);
 	}
-	program->guards_need_time = program->time != HIST_NO_REGISTER;
 	compiler->lazy = false;
 }
 
-static void compile_keys(struct hist_compiler *compiler)
+/* Has a key put in the registers from @first on, in its packed form. Returns its shape. */
+static struct hist_shape compile_key(struct hist_compiler *compiler,
+				     const struct hist_term *const *keys, unsigned int count,
+				     u16 first)
 {
-	const struct hist_spec *spec = compiler->spec;
-	const struct hist_shape *shape = &spec->layout.shape;
-	struct hist_program *program = compiler->program;
+	u16 key_at[HIST_MAX_KEYS];
+	struct hist_shape shape = hist_shape_keys(keys, count, key_at);
 
-	program->shape = *shape;
-	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
-		unsigned int at = spec->layout.key_at[i];
-		bool is_tail = shape->tail_words && at == shape->tail_at;
+	hist_take_registers(compiler, first ? shape.words : 0);
+	for (unsigned int i = 0; i < count; i++) {
+		unsigned int at = key_at[i];
+		bool is_tail = shape.tail_words && at == shape.tail_at;
 
 		if (is_tail)
-			at = shape->words - shape->tail_words;
-		else if (at > shape->tail_at)
-			at -= shape->tail_words;
-		hist_compile_key(compiler, spec->keys[i], at, !is_tail);
+			at = shape.words - shape.tail_words;
+		else if (at > shape.tail_at)
+			at -= shape.tail_words;
+		hist_compile_key(compiler, keys[i], first + at, !is_tail);
 	}
-	program->key_steps = end_steps(compiler);
+	return shape;
+}
+
+static void compile_first_key(struct hist_compiler *compiler)
+{
+	const struct hist_spec *spec = compiler->spec;
+	unsigned int pair_keys = spec->syntax.nr_pair_keys;
+	struct hist_program *program = compiler->program;
+
+	program->key_at = pair_keys ? compiler->registers : 0;
+	program->shape = compile_key(compiler, pair_keys ? spec->pair_keys : spec->keys,
+				     pair_keys ?: spec->syntax.nr_keys, program->key_at);
+	program->key_is_field = compiler->loads.count == 1 && !compiler->steps.count;
+	/* Where nothing comes between the key and the values, one list of steps does for both. */
+	if (program->key_is_field || program->store || spec->nr_sources)
+		program->key_steps = hist_end_steps(compiler);
 }
 
 static void compile_fetch(struct hist_compiler *compiler, struct hist_fetch *fetch,
@@ -97,6 +106,27 @@ static int compile_fetches(struct hist_compiler *compiler)
 	return 0;
 }
 
+static void compile_inputs(struct hist_compiler *compiler, struct hist_aggregate_inputs *inputs)
+{
+	const struct hist_layout *layout = &compiler->spec->layout;
+
+	inputs->layout = layout;
+	for (unsigned int i = 0; i < layout->nr_aggregates; i++) {
+		const struct hist_aggregate *aggregate = &layout->aggregates[i];
+		u16 from = hist_compile_value(compiler, compiler->spec->values[aggregate->value]);
+
+		if (aggregate->kind == HIST_SKETCH)
+			inputs->sketched[i] = from;
+		else
+			inputs->from[i - layout->nr_sketches] = from;
+		if (aggregate->kind == HIST_EXTREME)
+			inputs->flips[inputs->extremes++] = aggregate->flip;
+		inputs->sums += aggregate->kind == HIST_SUM;
+		inputs->wide_sums += aggregate->kind == HIST_WIDE_SUM;
+	}
+	inputs->only_sums = inputs->sums == layout->nr_aggregates;
+}
+
 static void compile_values(struct hist_compiler *compiler)
 {
 	const struct hist_spec *spec = compiler->spec;
@@ -113,13 +143,17 @@ static void compile_values(struct hist_compiler *compiler)
 		hist_compile_into(compiler, spec->vars[var].term,
 				  program->payload + layout->var_at[var]);
 	}
-	program->inputs = (struct hist_aggregate_inputs){ layout, true, layout->nr_aggregates };
-	for (unsigned int i = 0; i < layout->nr_aggregates; i++) {
-		program->inputs.from[i] =
-			hist_compile_value(compiler, spec->values[layout->aggregates[i].value]);
-		program->inputs.only_sums &= layout->aggregates[i].kind == HIST_SUM;
+	compile_inputs(compiler, &program->inputs);
+	if (spec->nonnegative) {
+		program->tested = hist_compile_value(compiler, spec->nonnegative);
+		program->tested_bits = BIT_ULL(63);
 	}
-	program->value_steps = end_steps(compiler);
+	if (program->key_at)
+		compile_key(compiler, spec->keys, spec->syntax.nr_keys, 0);
+	if (program->key_steps)
+		program->value_steps = hist_end_steps(compiler);
+	else
+		program->key_steps = hist_end_steps(compiler);
 }
 
 /* A synthetic event takes a word for each field: a number, or else a pointer. */
@@ -170,47 +204,45 @@ static int compile_actions(struct hist_compiler *compiler)
 		code->synth = action->synth;
 		if (code->tracks) {
 			code->rule = hist_rule_of(action);
+			code->saves_maximum = code->kind == HIST_SAVE && code->rule == HIST_GREATER;
 			code->subject = hist_compile_value(compiler, action->subject);
 			code->word = spec->layout.trackers_at + i;
 		}
 		compiler->lazy = code->tracks;
 		code->args = code->kind == HIST_SAVE ? compile_saved(compiler, action) :
 						       compile_arguments(compiler, action);
-		code->steps = end_steps(compiler);
+		code->steps = hist_end_steps(compiler);
 	}
 	return 0;
 }
 
 /**
  * hist_compile - make a trigger's program
- * @program: the result; all zeroes before. It needs hist_release_calls(), also after a refusal.
+ * @trigger: has its site and its spec. It needs hist_release_calls(), also after a refusal.
  * @hist: what it is to feed
- * @site: the event that it is for
- * @pool: owns what @program points to
  * @error: gets the cause of a refusal
  *
  * Return: 0 or a negative errno.
  */
-int hist_compile(struct hist_program *program, struct hist *hist, struct hist_site *site,
-		 struct hist_pool *pool, struct hist_error *error)
+int hist_compile(struct hist_trigger *trigger, struct hist *hist, struct hist_error *error)
 {
-	struct hist_compiler compiler = { program, hist->spec, site, pool };
+	struct hist_program *program = &trigger->program;
+	struct hist_compiler compiler = {
+		program, trigger->spec, trigger->site, &trigger->pool, .time = -1,
+	};
 
 	program->hist = hist;
-	program->time = HIST_NO_REGISTER;
-	program->usecs = hist->spec->usecs;
+	program->has_rows = !trigger->spec->syntax.no_rows;
 	program->store = hist->store;
 	/* The key and its label come first. */
 	hist_take_registers(&compiler, hist->spec->layout.trackers_at);
 	compile_guards(&compiler);
-	compile_keys(&compiler);
+	compile_first_key(&compiler);
 	if (compile_fetches(&compiler))
 		return -ENOMEM;
 	compile_values(&compiler);
-	if (compile_actions(&compiler) || pool->failed)
+	if (compile_actions(&compiler) || trigger->pool.failed)
 		return -ENOMEM;
-	program->loads = compiler.loads.steps;
-	program->loads_end = program->loads ? program->loads + compiler.loads.count : NULL;
 	program->regs_bytes = compiler.registers * sizeof(u64);
 	hist_choose_run(program);
 

@@ -3,10 +3,9 @@
 #ifndef _HIST_COMPILE_H
 #define _HIST_COMPILE_H
 
-#include "../core/program.h"
+#include "../core/hist.h"
 
-int hist_compile(struct hist_program *program, struct hist *hist, struct hist_site *site,
-		 struct hist_pool *pool, struct hist_error *error);
+int hist_compile(struct hist_trigger *trigger, struct hist *hist, struct hist_error *error);
 void hist_release_calls(const struct hist_program *program);
 
 #endif /* _HIST_COMPILE_H */

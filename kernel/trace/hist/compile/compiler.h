@@ -22,10 +22,11 @@ struct hist_step_list {
  * @refusal: the errno that it gave
  * @registers: how many registers are in use
  * @source_at: for each of the spec's sources, the first register of its payload
- * @loads: the loads that run for every event
- * @steps: the list of steps that is being written
- * @lazy: whether @steps will seldom run. It then loads its own fields, so that the other
- *	events do not pay for them.
+ * @time: the register that has the time of the event by now, or -1
+ * @loaded: the quick loads that have run by now
+ * @loads: the quick loads of the list of steps that is being written
+ * @steps: the rest of that list
+ * @lazy: whether that list does not run for every event. Later ones then cannot use what it loads.
  */
 struct hist_compiler {
 	struct hist_program *program;
@@ -36,7 +37,8 @@ struct hist_compiler {
 	int refusal;
 	unsigned int registers;
 	u16 source_at[HIST_MAX_REFS];
-	struct hist_step_list loads, steps;
+	int time;
+	struct hist_step_list loaded, loads, steps;
 	bool lazy;
 };
 
@@ -48,6 +50,7 @@ static inline u16 hist_take_registers(struct hist_compiler *compiler, unsigned i
 }
 
 void hist_add_step(struct hist_compiler *compiler, struct hist_step step);
+const struct hist_step *hist_end_steps(struct hist_compiler *compiler);
 u16 hist_compile_value(struct hist_compiler *compiler, const struct hist_term *term);
 void hist_compile_into(struct hist_compiler *compiler, const struct hist_term *term, u16 to);
 void hist_compile_key(struct hist_compiler *compiler, const struct hist_term *term, u16 to,

@@ -33,6 +33,23 @@ void hist_add_step(struct hist_compiler *compiler, struct hist_step step)
 	append(compiler->pool, &compiler->steps, step);
 }
 
+/**
+ * hist_end_steps - finish the list that is being written, and start another
+ * @compiler: the state
+ *
+ * Return: the list, or NULL if it is empty.
+ */
+const struct hist_step *hist_end_steps(struct hist_compiler *compiler)
+{
+	struct hist_step_list list = compiler->loads;
+
+	for (unsigned int i = 0; i < compiler->steps.count; i++)
+		append(compiler->pool, &list, compiler->steps.steps[i]);
+	compiler->loads = (struct hist_step_list){};
+	compiler->steps = (struct hist_step_list){};
+	return list.steps;
+}
+
 /* Each event that shares a named histogram has the field in a place of its own. */
 static unsigned int offset_of(struct hist_compiler *compiler, const struct hist_field *field)
 {
@@ -69,7 +86,7 @@ static void put_string(struct hist_compiler *compiler, const struct hist_field *
 	if (hist_in_record(field))
 		step.a = offset_of(compiler, field);
 	if (field->origin == HIST_FROM_RECORD)
-		step.op = HIST_OP_STRING;
+		step.op = field->type.size == HIST_COMM_SIZE ? HIST_OP_NAME : HIST_OP_STRING;
 	else if (hist_in_record(field))
 		step.op = HIST_OP_LOCATED_STRING;
 	if (field->origin == HIST_FROM_RELATIVE)
@@ -88,31 +105,50 @@ static void put_stack(struct hist_compiler *compiler, const struct hist_term *te
 	hist_add_step(compiler, step);
 }
 
+/* Reads the time into @step.a. */
+static void read_time(struct hist_compiler *compiler, struct hist_step step)
+{
+	step.clock = &compiler->program->hist->clock;
+	step.usecs = compiler->spec->usecs;
+	hist_add_step(compiler, step);
+	if (!compiler->lazy)
+		compiler->time = step.a;
+}
+
+static void put_load(struct hist_compiler *compiler, const struct hist_field *field, u16 to)
+{
+	struct hist_step step = load_of(compiler, field);
+
+	step.to = to;
+	if (!hist_loads_quickly(&step)) {
+		hist_add_step(compiler, step);
+		return;
+	}
+	step.op = HIST_OP_QUICK_LOAD;
+	append(compiler->pool, &compiler->loads, step);
+	if (!compiler->lazy)
+		append(compiler->pool, &compiler->loaded, step);
+}
+
 static void put_number(struct hist_compiler *compiler, const struct hist_field *field, u16 to)
 {
 	static const u8 ops[] = {
+		[HIST_FROM_CLOCK] = HIST_OP_COPY,
 		[HIST_FROM_CPU] = HIST_OP_CPU,
 		[HIST_FROM_TGID] = HIST_OP_TGID,
 		[HIST_FROM_CGROUP] = HIST_OP_CGROUP,
 		[HIST_FROM_HITCOUNT] = HIST_OP_SET,
 	};
-	struct hist_program *program = compiler->program;
-	struct hist_step step = { ops[field->origin], .number = 1 };
-	struct hist_step_list *list = &compiler->steps;
+	struct hist_step step = { ops[field->origin], .to = to, .number = 1 };
 
-	if (field->origin == HIST_FROM_CLOCK && program->time == HIST_NO_REGISTER) {
-		program->time = to;
-		return;
+	if (field->origin == HIST_FROM_RECORD) {
+		put_load(compiler, field, to);
+	} else if (field->origin == HIST_FROM_CLOCK && compiler->time < 0) {
+		read_time(compiler, (struct hist_step){ HIST_OP_TIME, .a = to });
+	} else {
+		step.a = max(compiler->time, 0);
+		hist_add_step(compiler, step);
 	}
-	if (field->origin == HIST_FROM_CLOCK) {
-		step = (struct hist_step){ HIST_OP_COPY, .a = program->time };
-	} else if (field->origin == HIST_FROM_RECORD) {
-		step = load_of(compiler, field);
-		if (!compiler->lazy && hist_loads_quickly(&step))
-			list = &compiler->loads;
-	}
-	step.to = to;
-	append(compiler->pool, list, step);
 }
 
 /* Gives a register with the field's value, before any modifier. */
@@ -120,13 +156,13 @@ static u16 number_register(struct hist_compiler *compiler, const struct hist_fie
 {
 	u16 to;
 
-	if (field->origin == HIST_FROM_CLOCK && compiler->program->time != HIST_NO_REGISTER)
-		return compiler->program->time;
+	if (field->origin == HIST_FROM_CLOCK && compiler->time >= 0)
+		return compiler->time;
 	if (field->origin == HIST_FROM_RECORD) {
 		struct hist_step wanted = load_of(compiler, field);
 
-		for (unsigned int i = 0; i < compiler->loads.count; i++) {
-			const struct hist_step *load = &compiler->loads.steps[i];
+		for (unsigned int i = 0; i < compiler->loaded.count; i++) {
+			const struct hist_step *load = &compiler->loaded.steps[i];
 
 			if (load->a == wanted.a && load->left == wanted.left &&
 			    load->right == wanted.right && load->number == wanted.number)
@@ -150,17 +186,21 @@ static void put_group(struct hist_compiler *compiler, const struct hist_term *te
 		[HIST_LOGLIN] = HIST_OP_LOGLIN,
 		[HIST_BUCKETS] = HIST_OP_BUCKET,
 	};
-	struct hist_step step = { ops[term->mod], term->field.type.is_signed, to };
+	struct hist_step step = { ops[term->mod], .to = to };
 
-	step.a = number_register(compiler, &term->field);
+	step.is_signed = term->field.type.is_signed;
+	step.a = term->kind == HIST_FIELD ? number_register(compiler, &term->field) :
+					    hist_compile_value(compiler, term);
 	step.number = term->width;
 	hist_add_step(compiler, step);
 }
 
+/* A short string is always padded, so that a copy of its words can be a key. */
 static void put_field(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
 {
 	if (term->type.class == HIST_STRING)
-		put_string(compiler, &term->field, to, term->type.size - 1, 0);
+		put_string(compiler, &term->field, to, term->type.size - 1,
+			   hist_is_long_string(term) ? 0 : hist_term_words(term));
 	else if (term->type.class == HIST_STACK)
 		put_stack(compiler, term, to);
 	else if (groups(term))
@@ -169,10 +209,28 @@ static void put_field(struct hist_compiler *compiler, const struct hist_term *te
 		put_number(compiler, &term->field, to);
 }
 
+static bool is_variable(const struct hist_term *term)
+{
+	return term->kind == HIST_OWN_VAR || term->kind == HIST_READ_VAR;
+}
+
+static bool is_time(const struct hist_term *term)
+{
+	return term->kind == HIST_FIELD && term->field.origin == HIST_FROM_CLOCK && !groups(term);
+}
+
 static void put_operation(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
 {
-	struct hist_step step = { HIST_OP_NEGATE, term->type.is_signed, to };
+	struct hist_step step = { HIST_OP_NEGATE, .is_signed = term->type.is_signed, .to = to };
 
+	if (term->sign == '-' && term->left && is_time(term->left) && compiler->time < 0 &&
+	    is_variable(term->right)) {
+		step.op = HIST_OP_ELAPSED;
+		step.a = hist_take_registers(compiler, 1);
+		step.b = hist_compile_value(compiler, term->right);
+		read_time(compiler, step);
+		return;
+	}
 	step.a = hist_compile_value(compiler, term->left ?: term->right);
 	if (term->left) {
 		step.b = hist_compile_value(compiler, term->right);
@@ -185,7 +243,7 @@ static void put_operation(struct hist_compiler *compiler, const struct hist_term
 
 static void put_extreme(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
 {
-	struct hist_step step = { HIST_OP_MAX, term->type.is_signed, to };
+	struct hist_step step = { HIST_OP_MAX, .is_signed = term->type.is_signed, .to = to };
 
 	if (term->sign == '<')
 		step.op = HIST_OP_MIN;
@@ -209,6 +267,7 @@ static const struct hist_call *get_call(struct hist_compiler *compiler,
 		return NULL;
 	}
 	call->function = function;
+	call->run = function->call;
 	call->previous = compiler->program->last_call;
 	compiler->program->last_call = call;
 	return call;
@@ -275,14 +334,21 @@ void hist_compile_into(struct hist_compiler *compiler, const struct hist_term *t
 void hist_compile_key(struct hist_compiler *compiler, const struct hist_term *term, u16 to,
 		      bool padded)
 {
+	struct hist_step step = { HIST_OP_COPY_STRING, .to = to };
 	unsigned int words = hist_term_words(term);
 
-	if (term->type.class != HIST_STRING || term->kind == HIST_CALL)
+	step.b = min_t(unsigned int, term->type.size, words * sizeof(u64) - 1);
+	step.number = padded ? words : 0;
+	if (term->kind == HIST_FIELD && term->type.class == HIST_STRING) {
+		put_string(compiler, &term->field, to, step.b, step.number);
+	} else if (is_variable(term) && hist_is_long_string(term)) {
+		step.a = hist_compile_value(compiler, term);
+		hist_add_step(compiler, step);
+	} else if (groups(term)) {
+		put_group(compiler, term, to);
+	} else {
 		hist_compile_into(compiler, term, to);
-	else
-		put_string(compiler, &term->field, to,
-			   min_t(unsigned int, term->type.size, words * sizeof(u64) - 1),
-			   padded ? words : 0);
+	}
 }
 
 /**

@@ -134,8 +134,13 @@ static struct hist *create(struct request *request)
 static struct hist_trigger *attach(struct request *request, struct hist *hist)
 {
 	struct hist_trigger *trigger = request->trigger;
-	int err = IS_ERR(hist) ? PTR_ERR(hist) : hist_trigger_attach(trigger, hist, request->error);
+	struct hist_spec *spec = request->spec;
+	int err;
 
+	if (IS_ERR(hist))
+		return ERR_CAST(hist);
+	err = hist_trigger_attach(trigger, hist, hist_shares_loosely(spec) ? spec : hist->spec,
+				  request->error);
 	if (err)
 		return ERR_PTR(err);
 	request->trigger = NULL;
@@ -216,7 +221,7 @@ static int add(struct request *request)
 		hist_clock_share(trigger->program.hist);
 	if (spec->timed)
 		hist_instance_set_clock(hist_site_instance(trigger->site),
-					hist_spec_of(trigger)->syntax.clock);
+					trigger->program.hist->spec->syntax.clock);
 	hist_site_pause(trigger, spec->syntax.request == HIST_PAUSE);
 	return 0;
 }
@@ -237,7 +242,7 @@ static int apply(struct request *request)
 	err = complete_request(request);
 	if (err)
 		return err;
-	if (named && !hist_same_spec(named->spec, request->spec))
+	if (named && !hist_can_share(named->spec, request->spec))
 		return hist_refuse(request->error, request->spec->syntax.name - strlen("name="),
 				   "This name stands for other keys, values or fields");
 	if (trigger)

@@ -17,7 +17,8 @@ struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fres
 /* trigger.c */
 struct hist_trigger *hist_trigger_create(struct hist_site *site, const char *filter,
 					 struct hist_error *error);
-int hist_trigger_attach(struct hist_trigger *trigger, struct hist *hist, struct hist_error *error);
+int hist_trigger_attach(struct hist_trigger *trigger, struct hist *hist, struct hist_spec *spec,
+			struct hist_error *error);
 void hist_trigger_remove(struct hist_trigger *trigger);
 void hist_trigger_destroy(struct hist_trigger *trigger);
 

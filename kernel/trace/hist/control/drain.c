@@ -21,13 +21,40 @@ static void visit_hists(struct hist_site *site, void (*step)(struct hist *hist))
 		step(trigger->program.hist);
 }
 
-/* A drain may borrow from the reserve of memory, but must then give it back. */
+/*
+ * A drain may borrow from the reserve of memory, but must then give it back. And a histogram
+ * that has grown has no use for a smaller tally.
+ */
 static void limit_spare(struct hist *hist)
 {
-	if (hist_memory_fits_table(0))
+	if (!hist->spare ||
+	    (hist_memory_fits_table(0) && hist->spare->table.limit == hist->tally->table.limit))
 		return;
 	hist_tally_destroy(hist->spare);
 	hist->spare = NULL;
+}
+
+/* If there is no memory for a larger tally, the histogram goes on as it is. */
+static void grow_spare(struct hist *hist)
+{
+	const struct hist_layout *layout = &hist->spec->layout;
+	u32 rows = min(hist_tally_wants(hist->tally, layout), hist->spec->syntax.most_rows);
+	u64 bytes = hist_tally_bytes(layout, rows);
+
+	if (rows <= hist->tally->table.limit || bytes >> 20 >= HIST_MAX_MIB ||
+	    !hist_memory_fits_table(bytes))
+		return;
+	hist_tally_destroy(hist->spare);
+	hist->spare = hist_tally_create(layout, rows);
+}
+
+static bool provide_spare(struct hist *hist)
+{
+	if (hist->spec->syntax.most_rows)
+		grow_spare(hist);
+	if (!hist->spare)
+		hist->spare = hist_tally_create(&hist->spec->layout, hist->tally->table.limit);
+	return hist->spare;
 }
 
 static void retire(struct hist *hist)
@@ -54,10 +81,7 @@ int hist_drain_begin(struct hist_site *site)
 	if (!hist_first_on(site))
 		return 0;
 	for (trigger = hist_first_on(site); trigger; trigger = hist_next_on(trigger)) {
-		struct hist *hist = trigger->program.hist;
-
-		hist->spare = hist->spare ?: hist_tally_create(&hist->spec->layout);
-		if (!hist->spare) {
+		if (!provide_spare(trigger->program.hist)) {
 			visit_hists(site, limit_spare);
 			return -ENOMEM;
 		}

@@ -62,7 +62,7 @@ static u32 find_target(const struct folder *folder, u32 row)
 	struct hist_table *table = &folder->into->table;
 	u32 target = 0;
 
-	if (row != layout->other) {
+	if (row != folder->from->other) {
 		key.length = hist_key_length(&layout->shape, key.words);
 		key.hash = hist_hash(key.words, key.length);
 		target = hist_table_find(table, key) ?:
@@ -70,7 +70,8 @@ static u32 find_target(const struct folder *folder, u32 row)
 	}
 	if (target && move_buckets(folder, row, target, false))
 		return target;
-	return layout->other && move_buckets(folder, row, layout->other, false) ? layout->other : 0;
+	target = folder->into->other;
+	return target && move_buckets(folder, row, target, false) ? target : 0;
 }
 
 static void move_trackers(const struct folder *folder, u32 row, u32 target)
@@ -83,7 +84,8 @@ static void move_trackers(const struct folder *folder, u32 row, u32 target)
 		u64 word = hist_table_row(&folder->from->table, row)[at];
 		const u64 *saved;
 
-		if (!word || (target == layout->other && hist_rule_of(action) == HIST_DIFFERENT))
+		if (!word ||
+		    (target == folder->into->other && hist_rule_of(action) == HIST_DIFFERENT))
 			continue;
 		if (action != folder->spec->save_action) {
 			hist_track(tracker + at, hist_rule_of(action), word);
@@ -129,8 +131,8 @@ void hist_fold(const struct hist_spec *spec, struct hist_tally *into, const stru
 
 	for (u32 row = 1; row <= atomic_read(&from->table.used); row++)
 		fold_row(&folder, row);
-	if (spec->layout.other)
-		fold_row(&folder, spec->layout.other);
+	if (from->other)
+		fold_row(&folder, from->other);
 	for (enum hist_loss loss = 0; loss < HIST_NR_LOSSES; loss++) {
 		u64 lost = hist_tally_lost(from, loss);
 

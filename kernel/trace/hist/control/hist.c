@@ -81,20 +81,18 @@ static int allocate(struct hist *hist, struct hist_error *error)
 {
 	const struct hist_layout *layout = &hist->spec->layout;
 	unsigned int nr_vars = hist->spec->syntax.nr_vars;
-	u64 bytes = hist_tally_bytes(layout);
+	u64 bytes = hist_tally_bytes(layout, layout->rows) + hist_store_bytes(layout);
 
-	if (nr_vars)
-		bytes += hist_store_bytes(layout);
 	if (bytes >> 20 >= HIST_MAX_MIB)
 		return hist_fail(error, -ENOMEM, "size=",
 				 "A histogram takes less than " HIST_LIMIT(MAX_MIB)
 				 " MiB; use a smaller size=");
 	if (!hist_memory_fits_table(bytes))
 		return refuse_memory(error);
-	hist->tally = hist_tally_create(layout);
-	if (hist->tally && nr_vars)
+	hist->tally = hist_tally_create(layout, layout->rows);
+	if (hist->tally && layout->slots)
 		hist->store = hist_store_create(layout, nr_vars);
-	return hist->tally && (hist->store || !nr_vars) ? 0 : refuse_memory(error);
+	return hist->tally && (hist->store || !layout->slots) ? 0 : refuse_memory(error);
 }
 
 static void release(struct hist *hist)
@@ -208,7 +206,7 @@ struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fres
  */
 int hist_clear(struct hist *hist, struct hist_error *error)
 {
-	struct hist_tally *tally = hist_tally_create(&hist->spec->layout);
+	struct hist_tally *tally = hist_tally_create(&hist->spec->layout, hist->tally->table.limit);
 
 	if (!tally)
 		return refuse_memory(error);

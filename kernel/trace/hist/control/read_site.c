@@ -9,7 +9,7 @@ static const struct hist_tally *drained_tally(const struct hist *hist, struct li
 	struct hist_copy *copy;
 
 	list_for_each_entry(copy, earlier, node) {
-		if (copy->spec == hist->spec)
+		if (copy->hist == hist)
 			return NULL;
 	}
 	return hist->retired;

@@ -39,15 +39,19 @@ struct hist_trigger *hist_trigger_create(struct hist_site *site, const char *fil
  * hist_trigger_attach - let a trigger feed a histogram
  * @trigger: from hist_trigger_create(). After a refusal it needs hist_trigger_destroy().
  * @hist: the histogram
+ * @spec: what the trigger is to do: the spec of @hist, or one that can share it
  * @error: gets the cause of a refusal
  *
  * Return: 0 or a negative errno.
  */
-int hist_trigger_attach(struct hist_trigger *trigger, struct hist *hist, struct hist_error *error)
+int hist_trigger_attach(struct hist_trigger *trigger, struct hist *hist, struct hist_spec *spec,
+			struct hist_error *error)
 {
-	int err = hist_compile(&trigger->program, hist, trigger->site, &trigger->pool, error) ?:
-		  hist_site_attach(trigger, error);
+	int err;
 
+	refcount_inc(&spec->refs);
+	trigger->spec = spec;
+	err = hist_compile(trigger, hist, error) ?: hist_site_attach(trigger, error);
 	if (err)
 		return err;
 	list_add_tail(&trigger->node, &hist_triggers);
@@ -67,6 +71,8 @@ void hist_trigger_destroy(struct hist_trigger *trigger)
 	}
 	hist_site_release(trigger);
 	hist_release_calls(&trigger->program);
+	if (trigger->spec)
+		hist_spec_put(trigger->spec);
 	hist_pool_free(&trigger->pool);
 	kfree(trigger);
 }

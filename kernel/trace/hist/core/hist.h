@@ -56,6 +56,8 @@ struct hist {
 /**
  * struct hist_trigger - connects one event to a histogram
  * @program: what runs for each occurrence of the event. It points to the histogram.
+ * @spec: its description, once it is attached. This is that of the histogram, unless
+ *	hist_shares_loosely() holds.
  * @site: the event, in one instance
  * @filter: the filter as it was written, or NULL
  * @test: @filter in compiled form, or NULL. The glue makes it and runs it.
@@ -65,6 +67,7 @@ struct hist {
  */
 struct hist_trigger {
 	struct hist_program program;
+	struct hist_spec *spec;
 	struct hist_site *site;
 	const char *filter;
 	struct hist_filter *test;
@@ -100,7 +103,7 @@ static inline struct hist_trigger *hist_next_on(struct hist_trigger *trigger)
 
 static inline struct hist_spec *hist_spec_of(const struct hist_trigger *trigger)
 {
-	return trigger->program.hist->spec;
+	return trigger->spec;
 }
 
 #endif /* _HIST_HIST_H */

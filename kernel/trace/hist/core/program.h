@@ -4,8 +4,8 @@
  * sign and offset, so that the event's path looks nothing up.
  *
  * A program works on an array of 64-bit registers in scratch space. The first registers hold
- * the packed key and its label, exactly as a new row needs them. The instructions are called
- * steps. compile/ writes programs, and run/ carries them out.
+ * the row's packed key and its label, exactly as a new row needs them. The instructions are
+ * called steps. compile/ writes programs, and run/ carries them out.
  */
 #ifndef _HIST_PROGRAM_H
 #define _HIST_PROGRAM_H
@@ -24,15 +24,20 @@
 enum hist_op {
 	/* Ends a list of steps. */
 	HIST_OP_END,
-	HIST_OP_SUBTRACT,
+	/* A %HIST_OP_LOAD for which hist_loads_quickly() holds. These begin a list. */
+	HIST_OP_QUICK_LOAD,
+	/* Sets @a to the time of the event. */
+	HIST_OP_TIME,
+	/* Does the same, and sets @to to that time less @b. */
+	HIST_OP_ELAPSED,
+	/* Copies a string of %HIST_COMM_SIZE bytes from offset @a of the record. */
+	HIST_OP_NAME,
 	HIST_OP_COPY,
 	HIST_OP_LOG2,
-	/*
-	 * Copies a string of at most @b bytes from offset @a of the record, and pads it with
-	 * zeroes to @number words.
-	 */
-	HIST_OP_STRING,
+	/* Makes @call, whose arguments start at register @a. */
+	HIST_OP_CALL,
 
+	HIST_OP_SUBTRACT,
 	HIST_OP_ADD,
 	HIST_OP_MULTIPLY,
 	/* Divides @a by @b. @number tells whether @b is signed. */
@@ -40,8 +45,6 @@ enum hist_op {
 	HIST_OP_NEGATE,
 	HIST_OP_MIN,
 	HIST_OP_MAX,
-	/* Makes @call, whose arguments start at register @a. */
-	HIST_OP_CALL,
 	HIST_OP_LOGLIN,
 	/* Rounds @a down to a multiple of @number. */
 	HIST_OP_BUCKET,
@@ -53,6 +56,13 @@ enum hist_op {
 	HIST_OP_COPY_WORDS,
 	/* Loads a number from the record, as struct hist_step describes. */
 	HIST_OP_LOAD,
+	/*
+	 * Copies a string of at most @b bytes from offset @a of the record, and pads it with
+	 * zeroes to @number words.
+	 */
+	HIST_OP_STRING,
+	/* Works like HIST_OP_STRING, but the string is in the registers from @a on. */
+	HIST_OP_COPY_STRING,
 	/*
 	 * Works like HIST_OP_STRING, but the record has a locator at offset @a. The offset
 	 * in the locator counts from @base.
@@ -70,11 +80,13 @@ enum hist_op {
 /**
  * struct hist_call - one call of a function in one trigger
  * @function: the function
+ * @run: its call(), which is here to save the event a load
  * @state: what its get() returned
  * @previous: the trigger's call before this one, or NULL
  */
 struct hist_call {
 	const struct hist_function *function;
+	void (*run)(void *state, const u64 *args, u64 *result);
 	void *state;
 	const struct hist_call *previous;
 };
@@ -83,6 +95,7 @@ struct hist_call {
  * struct hist_step - one instruction of a program
  * @op: the operation, an enum hist_op
  * @is_signed: whether the left operand is signed
+ * @usecs: takes the place of @is_signed in a step that reads the time, and tells its unit
  * @to: the register that gets the result
  * @a: the first operand
  * @b: the second operand
@@ -91,18 +104,22 @@ struct hist_call {
  * @right: for a load, the shift that brings it back down and so extends its sign
  * @number: for a load, the mask that is applied last; otherwise a constant operand
  * @call: takes the place of @number in a %HIST_OP_CALL
+ * @clock: takes its place in a step that reads the time, and points to the histogram's clock
  *
  * A load reads the eight bytes at offset @a of the record, called its window, and cuts the
  * field out of them. Fields of every width thus take the same code, with no branch.
  */
 struct hist_step {
 	u8 op;
-	bool is_signed;
+	union {
+		bool is_signed, usecs;
+	};
 	u16 to, a, b, base;
 	u8 left, right;
 	union {
 		u64 number;
 		const struct hist_call *call;
+		const hist_clock_t *clock;
 	};
 };
 
@@ -128,12 +145,14 @@ struct hist_fetch {
 
 /**
  * struct hist_guard_code - an only() or unless() clause
- * @steps: work out its expression; or NULL
+ * @steps: work out its expression; NULL after the last guard
+ * @call: if @steps are only a quick load and a call with that argument, the call; or NULL
  * @value: the register of the result
  * @wants_zero: an event passes if the result is zero, rather than if it is not
  */
 struct hist_guard_code {
 	const struct hist_step *steps;
+	const struct hist_call *call;
 	u16 value;
 	bool wants_zero;
 };
@@ -141,6 +160,7 @@ struct hist_guard_code {
 /**
  * struct hist_action_code - the compiled form of a struct hist_action
  * @tracks: whether the handler is onmax() or onchange(), and not onmatch()
+ * @saves_maximum: whether it is onmax().save() of an unsigned variable
  * @kind: what the action does
  * @rule: if @tracks is set, when a new value replaces the tracked one
  * @subject: if @tracks is set, the register of the tracked variable
@@ -150,7 +170,7 @@ struct hist_guard_code {
  * @synth: the synthetic event to emit, or NULL
  */
 struct hist_action_code {
-	bool tracks;
+	bool tracks, saves_maximum;
 	enum hist_action_kind kind;
 	enum hist_rule rule;
 	u16 subject, word, args;
@@ -158,68 +178,69 @@ struct hist_action_code {
 	struct synth_def *synth;
 };
 
+struct hist_program;
+
+typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event *event, u64 *regs);
+
 /**
  * struct hist_program - a compiled trigger
  * @run: runs the program for an event that has passed the filter. The caller provides
  *	@regs_bytes of scratch space. It works in any context, with preemption off.
  * @hist: the histogram that it feeds
  * @regs_bytes: the size of all its registers
- * @shape: the layout of its key
- * @loads: the steps that load numbers from the record
- * @loads_end: points past the last of @loads
- * @time: the register that gets the time, or %HIST_NO_REGISTER
- * @usecs: whether that time is in microseconds
- * @key_steps: the steps that complete the key, or NULL
- * @fetches: the reads of other histograms' variables
- * @fetches_end: points past the last of @fetches
- * @one_fetch: whether there is exactly one fetch and it needs no conversion of the key. Only
- *	then is the store's fast path tried.
- * @value_steps: the steps that work out the variables and the values, or NULL
- * @inputs: the registers whose values are added to the row
- * @store: the pairing store of @hist, or NULL if it has no variables
+ * @key_steps: the steps that work out the key of keys=
+ * @key_at: the first register of that key. It is 0, unless by() gives the rows another key.
+ * @shape: the layout of that key
+ * @key_is_field: whether @key_steps is a single quick load
+ * @has_rows: whether it counts in rows
+ * @nests: whether @store or that of any of @fetches keeps stacks of starts
+ * @sole_fetch: the one of @fetches, if there is only one, its key needs no conversion and
+ *	@nests is not set; or NULL. Only then is the store's fast path tried.
+ * @run_paired: with by(), what runs once the fetches have succeeded
+ * @value_steps: the steps that work out all else that the row and the store need, or NULL
+ * @tested: the register of nonnegative()
+ * @tested_bits: its sign bit, or 0 if there is no such clause
+ * @store: the pairing store of @hist, or NULL if it keeps no starts
  * @payload: the first register of the variables, which are put in @store
  * @actions: the actions
  * @actions_end: points past the last of @actions
+ * @inputs: the registers whose values are added to the row
+ * @fetches: the reads of other histograms' variables
+ * @fetches_end: points past the last of @fetches
  * @run_passed: if there are guards, @run tests them and calls this for an event that passes
- * @guards_need_time: a guard reads the register @time
- * @nr_guards: the number of @guards
  * @guards: the guards, which an event meets before anything else
- * @nests: whether @store or that of any of @fetches keeps stacks of starts
  * @nest_key: if @store keeps stacks of starts, the registers for a level and a copy of the key
  * @last_call: the list of the calls whose state must be put, or NULL
  *
- * The members from @loads to @actions are in the order in which an event uses them.
+ * The members from @key_steps to @inputs are in the order in which an event uses them.
  */
 struct hist_program {
-	void (*run)(const struct hist_program *program, struct hist_event *event, u64 *regs);
+	hist_run_t run;
 	struct hist *hist;
 	size_t regs_bytes;
-	struct hist_shape shape;
-	const struct hist_step *loads, *loads_end;
-	u16 time;
-	bool usecs;
 	const struct hist_step *key_steps;
-	const struct hist_fetch *fetches, *fetches_end;
-	bool one_fetch;
+	u16 key_at;
+	struct hist_shape shape;
+	bool key_is_field, has_rows, nests;
+	const struct hist_fetch *sole_fetch;
+	hist_run_t run_paired;
 	const struct hist_step *value_steps;
-	struct hist_aggregate_inputs inputs;
+	u16 tested;
+	u64 tested_bits;
 	struct hist_store *store;
 	u16 payload;
 	const struct hist_action_code *actions, *actions_end;
-	void (*run_passed)(const struct hist_program *program, struct hist_event *event, u64 *regs);
-	bool guards_need_time;
-	unsigned int nr_guards;
-	struct hist_guard_code guards[HIST_MAX_GUARDS];
-	bool nests;
+	struct hist_aggregate_inputs inputs;
+	const struct hist_fetch *fetches, *fetches_end;
+	hist_run_t run_passed;
+	struct hist_guard_code guards[HIST_MAX_GUARDS + 1];
 	u16 nest_key;
 	const struct hist_call *last_call;
 };
 
-#define HIST_NO_REGISTER U16_MAX
-
 /*
- * Returns whether @load may go in a program's list of loads. On a little-endian CPU that
- * list skips the left shift, so the field must already be at the top of its window.
+ * Returns whether @load may be a %HIST_OP_QUICK_LOAD. On a little-endian CPU that skips the left
+ * shift, so the field must already be at the top of its window.
  */
 static inline bool hist_loads_quickly(const struct hist_step *load)
 {

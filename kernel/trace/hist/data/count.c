@@ -10,7 +10,15 @@ union cell {
 	atomic64_t shared;
 };
 
-static __always_inline u64 add(union cell *cell, u64 value, bool shared)
+static __always_inline void add(union cell *cell, u64 value, bool shared)
+{
+	if (shared)
+		atomic64_add(value, &cell->shared);
+	else
+		local64_add(value, &cell->own);
+}
+
+static __always_inline u64 add_return(union cell *cell, u64 value, bool shared)
 {
 	return shared ? atomic64_add_return_relaxed(value, &cell->shared) :
 			local64_add_return(value, &cell->own);
@@ -33,45 +41,53 @@ static __always_inline void add_wide(union cell *cell, u64 value, bool is_signed
 		value = -value;
 		cell += 2;
 	}
-	if (unlikely(add(cell, value, shared) < value))
+	if (unlikely(add_return(cell, value, shared) < value))
 		add(cell + 1, 1, shared);
 }
 
 static __always_inline void update(union cell *cells, const struct hist_aggregate_inputs *inputs,
-				   const u64 *regs, bool shared)
+				   const u64 *regs, bool wide, bool shared)
 {
 	const struct hist_layout *layout = inputs->layout;
+	size_t sums = inputs->sums, i;
 
-	for (size_t i = layout->nr_sketches; i < inputs->count; i++) {
-		const struct hist_aggregate *aggregate = &layout->aggregates[i];
-		u64 value = regs[inputs->from[i]];
+	for (i = sums; i; i--)
+		add(cells + i, regs[inputs->from[i - 1]], shared);
+	for (i = inputs->extremes; i; i--)
+		lift(cells + sums + i, regs[inputs->from[sums + i - 1]] ^ inputs->flips[i - 1],
+		     shared);
+	for (i = wide ? inputs->wide_sums : 0; i; i--) {
+		size_t index = layout->nr_aggregates - i;
 
-		if (aggregate->kind == HIST_EXTREME)
-			lift(cells + aggregate->cell, value ^ aggregate->flip, shared);
-		else if (aggregate->kind == HIST_SUM)
-			add(cells + aggregate->cell, value, shared);
-		else
-			add_wide(cells + aggregate->cell, value, aggregate->is_signed, shared);
+		add_wide(cells + layout->aggregates[index].cell,
+			 regs[inputs->from[index - layout->nr_sketches]],
+			 layout->aggregates[index].is_signed, shared);
 	}
 	/* A reader that sees the count sees an extreme. Pairs with copy.c:merge(). */
 	smp_wmb();
 	add(cells, 1, shared);
 }
 
+static __always_inline unsigned int bucket_of(const struct hist_aggregate_inputs *inputs,
+					      size_t sketch, const u64 *regs)
+{
+	u64 value = regs[inputs->sketched[sketch]];
+
+	if (likely((s64)value >= 0))
+		return hist_loglin_bucket(value, false);
+	return hist_loglin_bucket(value, inputs->layout->aggregates[sketch].is_signed);
+}
+
 /* Counts in all of the sketches, or in none. */
-static noinline bool count_in_sketches(struct hist_tally *tally,
-				       const struct hist_aggregate_inputs *inputs, u32 row,
-				       const u64 *regs)
+static bool count_in_sketches(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+			      u32 row, const u64 *regs)
 {
 	atomic64_t *counters[HIST_MAX_VALUES] __uninitialized;
-	const struct hist_layout *layout = inputs->layout;
 	size_t i;
 
-	for (i = 0; i < layout->nr_sketches; i++) {
-		unsigned int bucket = hist_loglin_bucket(regs[inputs->from[i]],
-							 layout->aggregates[i].is_signed);
-
-		counters[i] = hist_sketch_counter(&tally->sketches[i], row, bucket);
+	for (i = 0; i < inputs->layout->nr_sketches; i++) {
+		counters[i] = hist_sketch_counter(&tally->sketches[i], row,
+						  bucket_of(inputs, i, regs));
 		if (unlikely(!counters[i]))
 			return false;
 	}
@@ -80,68 +96,81 @@ static noinline bool count_in_sketches(struct hist_tally *tally,
 	return true;
 }
 
-static noinline void count_in_cells(struct hist_tally *tally,
-				    const struct hist_aggregate_inputs *inputs, u32 row,
-				    const u64 *regs)
+/* Returns this CPU's cells for @row, or NULL if another row has them. */
+static local64_t *claim_shard(struct hist_tally *tally, u32 row)
 {
 	local64_t *shard = hist_shard_of(tally, smp_processor_id(), row);
 	s64 owner = local64_read(shard);
 
 	if (unlikely(!owner))
 		owner = local64_cmpxchg(shard, 0, row) ?: row;
-	if (owner == row)
-		update((union cell *)shard + 1, inputs, regs, false);
-	else
-		update((union cell *)hist_shared_cells(tally, inputs->layout, row), inputs, regs,
-		       true);
+	return owner == row ? shard + 1 : NULL;
 }
 
 /**
- * hist_count_slowly - count an event in a row
+ * hist_count_slowly - count an event in its row, or else in the row of :other, or else drop it
+ * @tally: has the row
+ * @inputs: what to add
+ * @row: the number of the event's row, or 0 if the table had no room for it
+ * @regs: the event's registers
+ *
+ * An event also misses its row if a sketch has no room. It misses the row of :other only once
+ * that has closed thousands of counters, each after 2^31 events.
+ *
+ * Context: any, with preemption off.
+ * Return: the row whose trackers apply to the event, or 0.
+ */
+noinline u32 hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+			       u32 row, const u64 *regs)
+{
+	local64_t *own = NULL;
+
+	if (likely(row && count_in_sketches(tally, inputs, row, regs))) {
+		own = claim_shard(tally, row);
+	} else if (tally->other && count_in_sketches(tally, inputs, tally->other, regs)) {
+		row = tally->other;
+	} else {
+		hist_lose(tally, HIST_DROPPED, 1);
+		return tally->other ? 0 : row;
+	}
+	if (own)
+		update((union cell *)own, inputs, regs, true, false);
+	else
+		update((union cell *)hist_shared_cells(tally, inputs->layout, row), inputs, regs,
+		       true, true);
+	return row;
+}
+
+/**
+ * hist_count_statistics - do what hist_count_slowly() does, for an event that has a row
  * @tally: has the row
  * @inputs: what to add
  * @row: its number
  * @regs: the event's registers
  *
- * An event for which a sketch has no room is dropped.
+ * This is quick if the row owns its shard, and has at most one sketch and no mean.
  *
  * Context: any, with preemption off.
+ * Return: as hist_count_slowly().
  */
-void hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
-		       u32 row, const u64 *regs)
+u32 hist_count_statistics(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+			  u32 row, const u64 *regs)
 {
-	if (!inputs->layout->nr_sketches || count_in_sketches(tally, inputs, row, regs))
-		count_in_cells(tally, inputs, row, regs);
-	else
-		hist_lose(tally, HIST_DROPPED, 1);
-}
+	local64_t *shard = hist_shard_of(tally, smp_processor_id(), row);
+	unsigned int sketches = inputs->layout->nr_sketches;
 
-/**
- * hist_count_anywhere - count an event in its row, or else in the row of :other
- * @tally: of a histogram with :other
- * @inputs: what to add
- * @row: the number of the event's row, or 0 if the table had no room for it
- * @regs: the event's registers
- *
- * Context: any, with preemption off.
- * Return: the row in which the event is counted. It is 0, and the event is dropped, only
- * once the row of :other has closed thousands of counters, each after 2^31 events.
- */
-u32 hist_count_anywhere(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
-			u32 row, const u64 *regs)
-{
-	const struct hist_layout *layout = inputs->layout;
+	if (unlikely(local64_read(shard) != row || sketches > 1 || inputs->wide_sums))
+		return hist_count_slowly(tally, inputs, row, regs);
+	if (sketches) {
+		atomic64_t *counter = hist_sketch_at_home(tally->sketches, row,
+							  bucket_of(inputs, 0, regs));
 
-	if (likely(row && (!layout->nr_sketches || count_in_sketches(tally, inputs, row, regs)))) {
-		count_in_cells(tally, inputs, row, regs);
-		return row;
+		if (unlikely(!counter))
+			return hist_count_slowly(tally, inputs, row, regs);
+		atomic64_inc(counter);
 	}
-	if (unlikely(!count_in_sketches(tally, inputs, layout->other, regs))) {
-		hist_lose(tally, HIST_DROPPED, 1);
-		return 0;
-	}
-	update((union cell *)hist_shared_cells(tally, layout, layout->other), inputs, regs, true);
-	return layout->other;
+	update((union cell *)shard + 1, inputs, regs, false, false);
+	return row;
 }
 
 /**

@@ -11,6 +11,7 @@
 #ifndef _HIST_KEY_H
 #define _HIST_KEY_H
 
+#include <linux/bitops.h>
 #include <linux/compiler.h>
 #include <linux/types.h>
 
@@ -45,13 +46,12 @@ extern u64 hist_seed;
 static __always_inline u32 hist_hash(const u64 *words, unsigned int length)
 {
 	const u64 seed = hist_seed;
-	u64 hash = seed;
+	u64 hash = 0;
 
-	for (unsigned int i = 0; i < length; i++) {
-		hash = (hash ^ words[i]) * seed;
-		hash ^= hash >> 32;
-	}
-	return (hash * 0x9e3779b97f4a7c15ULL) >> 32;
+	/* A product's best bits are its upper ones, and the next product spreads its lower ones. */
+	for (unsigned int i = 0; i < length; i++)
+		hash = rol64((hash ^ words[i]) * seed, 32);
+	return hash * seed >> 32;
 }
 
 /*
@@ -81,6 +81,14 @@ static inline unsigned int hist_key_length(const struct hist_shape *shape, const
 	while (length < shape->words && !hist_ends_string(&packed[length++]))
 		;
 	return length;
+}
+
+/* Returns the key that is packed in @words. */
+static __always_inline struct hist_key hist_key_in(const struct hist_shape *shape, const u64 *words)
+{
+	unsigned int length = shape->tail_words ? hist_key_length(shape, words) : shape->words;
+
+	return (struct hist_key){ words, length, hist_hash(words, length) };
 }
 
 void hist_key_seed(void);

@@ -21,6 +21,11 @@
 
 /* An aggregate is one running statistic of a value. Its kind says how it uses cells. */
 enum hist_aggregate_kind {
+	/*
+	 * A count for each log-linear bucket, for quantiles and .dist. These are not in the
+	 * row's cells, but in one of the tally's sketches.
+	 */
+	HIST_SKETCH,
 	/* A sum in one cell. It wraps on overflow. */
 	HIST_SUM,
 	/*
@@ -30,11 +35,6 @@ enum hist_aggregate_kind {
 	HIST_EXTREME,
 	/* A 128-bit sum in two cells, for a mean. Negative values have two more cells. */
 	HIST_WIDE_SUM,
-	/*
-	 * A count for each log-linear bucket, for quantiles and .dist. These are not in the
-	 * row's cells, but in one of the tally's sketches.
-	 */
-	HIST_SKETCH,
 };
 
 #define HIST_MAX_CELLS	(1 + 4 * HIST_MAX_VALUES)
@@ -69,9 +69,9 @@ struct hist_column {
 
 /**
  * struct hist_layout - the sizes and offsets of one histogram
- * @rows: how many rows the table can hold
- * @other: the number of the extra row that :other asks for, or 0. It follows the last row,
- *	has no key, and is not in the table's index.
+ * @rows: how many rows the table can hold at first. With :norows it is 1, and stays empty.
+ * @slots: how many starts the pairing store can hold, or 0 if there is no store
+ * @other: whether :other asks for an extra row
  * @shape: the layout of a key
  * @key_at: the offset of each of the key's fields in the flat form
  * @labelled: whether a label follows the key in a row
@@ -82,15 +82,19 @@ struct hist_column {
  * @nr_cells: the number of cells
  * @nr_sketches: how many of @aggregates are sketches
  * @nr_aggregates: how many of @aggregates are in use
- * @aggregates: what each event updates. The sketches come first.
+ * @aggregates: what each event updates. They are in the order of their kinds, and so are
+ *	their cells.
  * @columns: one for each of the histogram's values
  * @var_at: the offset of each variable in the payload, which is what the pairing store keeps
  *	of a start besides its key
  * @payload_words: the size of the payload
+ * @payload_tail: the size of a long string that ends the payload, or 0. Only as much of it is
+ *	copied as it uses.
  * @saved_words: the size of all the fields that save() keeps
  */
 struct hist_layout {
-	u32 rows, other;
+	u32 rows, slots;
+	bool other;
 	struct hist_shape shape;
 	u16 key_at[HIST_MAX_KEYS];
 	bool labelled, nested;
@@ -99,7 +103,7 @@ struct hist_layout {
 	struct hist_aggregate aggregates[HIST_MAX_VALUES];
 	struct hist_column columns[HIST_MAX_VALUES];
 	u16 var_at[HIST_MAX_VARS];
-	u16 payload_words, saved_words;
+	u16 payload_words, payload_tail, saved_words;
 };
 
 #endif /* _HIST_LAYOUT_H */

@@ -18,19 +18,22 @@ enum victim {
 	IN_USE,
 };
 
+static bool is_spent(const struct hist_store *store, s64 state)
+{
+	return !(state & SLOT_VARS) || !(state & READ_ONCE(store->needed_mask));
+}
+
 static enum victim judge(const struct hist_store *store, s64 state)
 {
-	bool spent = !(state & READ_ONCE(store->needed_mask));
-
 	if (state & SLOT_BUSY)
 		return IN_USE;
 	if (!(state & SLOT_LIVE))
 		return VACANT;
 	if (state & SLOT_HEAD)
 		return UNREAD;
-	if ((state & SLOT_PIN) == READ_ONCE(store->pin))
+	if (hist_slot_is_pinned(store, state))
 		return state & SLOT_VARS ? HAS_ROW : CONSUMED;
-	if (spent)
+	if (is_spent(store, state))
 		return VACANT;
 	return state & SLOT_UNREAD ? UNREAD : READ;
 }
@@ -81,6 +84,8 @@ static u32 drop_twins(struct hist_store *store, struct hist_key key)
 
 	/* Orders our slot before the search. Pairs with itself. */
 	smp_mb();
+	if (READ_ONCE(store->reach[key.hash & store->mask]) == 1)
+		return 0;
 	while ((first = hist_slot_find(store, key, NULL, &kept)) &&
 	       (twin = hist_slot_find(store, key, first, &state))) {
 		if (!hist_slot_unchanged(first, kept))
@@ -132,8 +137,7 @@ struct hist_put_losses hist_store_insert(struct hist_store *store, struct hist_k
 	return (struct hist_put_losses){
 		.overwritten = drop_twins(store, key),
 		.evicted = !!(state & SLOT_UNREAD),
-		.displaced = !(state & (SLOT_UNREAD | SLOT_HEAD)) &&
-			     (state & READ_ONCE(store->needed_mask)),
+		.displaced = !(state & (SLOT_UNREAD | SLOT_HEAD)) && !is_spent(store, state),
 	};
 }
 
@@ -204,12 +208,12 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 
 		if (claim->follows && claim->stamp != stamp)
 			break;
-		hist_slot_copy(payload, slot->words + store->key_words, store->payload_words);
+		hist_slot_copy_payload(store, payload, slot->words + store->key_words);
 		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
 		spent = (claim->spend && !READ_ONCE(store->several_pairings)) ||
 			!(next & READ_ONCE(store->needed_mask));
-		if (spent && (next & SLOT_PIN) != READ_ONCE(store->pin))
-			next &= SLOT_TURN;
+		if (spent && !hist_slot_is_pinned(store, next))
+			next &= ~(s64)SLOT_VARS;
 		if (atomic64_try_cmpxchg(&slot->state, &state, next)) {
 			claim->stamp = stamp;
 			claim->spend = spent;

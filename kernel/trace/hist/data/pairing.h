@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The fast paths of the pairing store, which are inlined into the event's path. They handle
- * the common case of a key that has a row and lies in its home slot. When one returns false
- * it has not changed the store, and the caller uses the general function in pairing.c.
+ * the common case of a key that lies in its home slot. When one returns false, it
+ * has not changed the store, and the caller uses the general function in pairing.c.
  */
 #ifndef _HIST_PAIRING_H
 #define _HIST_PAIRING_H
@@ -43,6 +43,36 @@ static __always_inline void hist_slot_copy(u64 *to, const u64 *from, size_t word
 		WRITE_ONCE(to[words], READ_ONCE(from[words]));
 }
 
+static __always_inline void hist_slot_copy_payload(const struct hist_store *store, u64 *to,
+						   const u64 *from)
+{
+	size_t i, words = store->payload_words;
+
+	WRITE_ONCE(*to, READ_ONCE(*from));
+	if (likely(words == 1))
+		return;
+	for (i = 1; i < store->fixed_words; i++)
+		WRITE_ONCE(to[i], READ_ONCE(from[i]));
+	for (i = store->fixed_words; i < words; i++) {
+		u64 word = READ_ONCE(from[i]);
+
+		WRITE_ONCE(to[i], word);
+		if (hist_ends_string(&word))
+			break;
+	}
+}
+
+/* Returns whether no key with this hash has ever been in the store. */
+static __always_inline bool hist_store_lacks(const struct hist_store *store, u32 hash)
+{
+	return !READ_ONCE(store->reach[hash & store->mask]);
+}
+
+static __always_inline bool hist_slot_is_pinned(const struct hist_store *store, s64 state)
+{
+	return ((u32)state & SLOT_PIN) == READ_ONCE(store->pin);
+}
+
 /* Returns the state with which a writer takes a slot: the next turn, SLOT_BUSY and @flags. */
 static __always_inline s64 hist_slot_taken(s64 state, u32 flags)
 {
@@ -54,14 +84,14 @@ static __always_inline void hist_slot_fill(const struct hist_store *store, struc
 					   s64 taken, const u64 *payload, u32 new_state)
 {
 	WRITE_ONCE(slot->born, atomic_read(&store->inserts));
-	hist_slot_copy(slot->words + store->key_words, payload, store->payload_words);
+	hist_slot_copy_payload(store, slot->words + store->key_words, payload);
 	/* Pairs with the acquire of whoever looks at the slot. */
 	atomic64_set_release(&slot->state, (taken & SLOT_TURN) | new_state);
 }
 
 /* Does what hist_store_put() does, if the slot has this key and its old start is not unread. */
 static __always_inline bool hist_store_put_quickly(struct hist_store *store, struct hist_key key,
-						   const u64 *payload)
+						   const u64 *payload, bool has_row)
 {
 	struct hist_slot *slot = hist_slot_at(store, key.hash);
 	/* Pairs with the release in hist_slot_fill(). */
@@ -74,7 +104,7 @@ static __always_inline bool hist_store_put_quickly(struct hist_store *store, str
 	if (unlikely(!atomic64_try_cmpxchg(&slot->state, &state, taken)))
 		return false;
 	hist_slot_fill(store, slot, taken, payload,
-		       READ_ONCE(store->new_state) | READ_ONCE(store->pin));
+		       READ_ONCE(store->new_state) | (has_row ? READ_ONCE(store->pin) : 0));
 	return true;
 }
 
@@ -87,19 +117,18 @@ static __always_inline bool hist_store_take_quickly(struct hist_store *store, st
 {
 	struct hist_slot *slot = hist_slot_at(store, key.hash);
 	/* Pairs with the release in hist_slot_fill(). */
-	s64 state = atomic64_read_acquire(&slot->state);
-	u32 needs = claim->needs;
+	s64 state = atomic64_read_acquire(&slot->state), next;
 
-	/*
-	 * Only a live slot that nobody is writing has a pin, so this tests for those two as
-	 * well.
-	 */
-	if (unlikely(((u32)state & (SLOT_PIN | needs)) != (READ_ONCE(store->pin) | needs) ||
-		     !hist_key_equals(key, slot->words) || atomic_read(&store->doubts)))
+	/* Only a live slot that nobody is writing has variables. */
+	if (unlikely((claim->needs & ~state) || !hist_key_equals(key, slot->words) ||
+		     atomic_read(&store->doubts)))
 		return false;
-	hist_slot_copy(payload, slot->words + store->key_words, store->payload_words);
-	return atomic64_try_cmpxchg(&slot->state, &state,
-				    state & ~(s64)(SLOT_UNREAD | claim->consumes));
+	hist_slot_copy_payload(store, payload, slot->words + store->key_words);
+	next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
+	if ((next & SLOT_VARS) && !((u32)next & READ_ONCE(store->needed_mask)) &&
+	    !hist_slot_is_pinned(store, next))
+		next &= ~(s64)SLOT_VARS;
+	return atomic64_try_cmpxchg(&slot->state, &state, next);
 }
 
 #endif /* _HIST_PAIRING_H */

@@ -101,20 +101,22 @@ static u64 claim(struct hist_sketch *sketch, u64 empty, u32 at)
 }
 
 /**
- * hist_sketch_probe - find or claim a counter that is not at its home place
+ * hist_sketch_counter - find or claim the open counter of a row for a bucket
  * @sketch: the sketch
- * @empty: the counter's row and bucket, from hist_counter_of()
- * @at: its home place
+ * @row: the number of the row
+ * @bucket: the bucket
  *
  * Context: any.
  * Return: the counter, or NULL if there is no room for it.
  */
-atomic64_t *hist_sketch_probe(struct hist_sketch *sketch, u64 empty, u32 at)
+atomic64_t *hist_sketch_counter(struct hist_sketch *sketch, u32 row, unsigned int bucket)
 {
-	for (;; at = next_place(sketch, at)) {
+	u64 empty = hist_counter_of(row, bucket);
+
+	for (u32 at = hist_sketch_home(sketch, empty);; at = next_place(sketch, at)) {
 		u64 found = atomic64_read(&sketch->counters[at]);
 
-		if (!found && !has_room(sketch, hist_counter_row(empty)))
+		if (!found && !has_room(sketch, row))
 			return NULL;
 		if (!found)
 			found = claim(sketch, empty, at);

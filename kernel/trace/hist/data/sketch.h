@@ -67,20 +67,17 @@ static __always_inline u32 hist_sketch_home(const struct hist_sketch *sketch, u6
 	return (u64)hist_hash(&tag, 1) * sketch->size >> 32;
 }
 
-atomic64_t *hist_sketch_probe(struct hist_sketch *sketch, u64 empty, u32 at);
-
-/* Returns the open counter of @row for @bucket, or NULL if it has none and there is no room. */
-static __always_inline atomic64_t *hist_sketch_counter(struct hist_sketch *sketch, u32 row,
+/* Returns the open counter of @row for @bucket if that is at its home place, or else NULL. */
+static __always_inline atomic64_t *hist_sketch_at_home(struct hist_sketch *sketch, u32 row,
 						       unsigned int bucket)
 {
 	u64 empty = hist_counter_of(row, bucket);
-	u32 at = hist_sketch_home(sketch, empty);
+	atomic64_t *counter = &sketch->counters[hist_sketch_home(sketch, empty)];
 
-	if (likely(!((atomic64_read(&sketch->counters[at]) ^ empty) >> HIST_COUNTER_CLOSED_SHIFT)))
-		return &sketch->counters[at];
-	return hist_sketch_probe(sketch, empty, at);
+	return (atomic64_read(counter) ^ empty) >> HIST_COUNTER_CLOSED_SHIFT ? NULL : counter;
 }
 
+atomic64_t *hist_sketch_counter(struct hist_sketch *sketch, u32 row, unsigned int bucket);
 u64 hist_sketch_bytes(u32 rows);
 int hist_sketch_init(struct hist_sketch *sketch, u32 rows, u32 other);
 void hist_sketch_destroy(struct hist_sketch *sketch);

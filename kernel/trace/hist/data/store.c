@@ -5,9 +5,6 @@
 #include "../base/memory.h"
 #include "pairing.h"
 
-/* Starts that have a row never fill more than half of the store. */
-#define SLOTS_PER_ROW 2
-
 static u32 key_words(const struct hist_layout *layout)
 {
 	return layout->nested + layout->shape.words;
@@ -26,7 +23,7 @@ static u32 slot_bytes(const struct hist_layout *layout)
  */
 u64 hist_store_bytes(const struct hist_layout *layout)
 {
-	return (u64)layout->rows * SLOTS_PER_ROW * (slot_bytes(layout) + sizeof(u32));
+	return (u64)layout->slots * (slot_bytes(layout) + sizeof(u32));
 }
 
 /**
@@ -39,7 +36,7 @@ u64 hist_store_bytes(const struct hist_layout *layout)
 struct hist_store *hist_store_create(const struct hist_layout *layout, u32 nr_vars)
 {
 	struct hist_store *store = kzalloc(sizeof(*store), GFP_KERNEL);
-	u64 slots = layout->rows * SLOTS_PER_ROW;
+	u64 slots = layout->slots;
 
 	if (!store)
 		return NULL;
@@ -47,6 +44,7 @@ struct hist_store *hist_store_create(const struct hist_layout *layout, u32 nr_va
 	store->slot_bytes = slot_bytes(layout);
 	store->key_words = key_words(layout);
 	store->payload_words = layout->payload_words;
+	store->fixed_words = layout->payload_words - layout->payload_tail;
 	store->nested = layout->nested;
 	store->vars = BIT(nr_vars) - 1;
 	store->pin = SLOT_PIN_ONE;

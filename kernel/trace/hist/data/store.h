@@ -5,8 +5,9 @@
  * An event whose trigger sets variables is called a start, and so is the entry that it
  * leaves here. An event whose trigger reads them, under the same key, is an end. A start is
  * spent once no end has any more use for it, and its slot can then serve another key. So the
- * store has a fixed size, yet serves any number of keys over time. No operation waits for
- * another, so the store works in an NMI.
+ * store has a fixed size, yet serves any number of keys over time. Until another key needs
+ * it, the slot keeps its key, whose next start so need not search for a place. No operation
+ * waits for another, so the store works in an NMI.
  *
  * Each start is accounted for in exactly one of four ways: it was read, a later start with
  * its key overwrote it, it was evicted to make room, or it is still waiting.
@@ -43,6 +44,7 @@
  * @slot_bytes: the size of a slot
  * @key_words: the room for the key in a slot
  * @payload_words: the room for the payload, which is the values of the start's variables
+ * @fixed_words: how many of those come before a long string that ends the payload
  * @vars: a mask with a bit for each variable
  * @new_state: the SLOT_* bits with which a new start begins
  * @needed_mask: a start is spent when its state has none of these bits
@@ -59,7 +61,7 @@
 struct hist_store {
 	void *slots;
 	u32 *reach;
-	size_t mask, slot_bytes, key_words, payload_words;
+	size_t mask, slot_bytes, key_words, payload_words, fixed_words;
 	u32 vars, new_state, needed_mask, pin;
 	u8 slow_path;
 	bool several_pairings, nested;

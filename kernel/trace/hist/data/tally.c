@@ -14,24 +14,24 @@
 #define MIN_SHARDS_BYTES	SZ_32K
 #define MAX_SHARDS_BYTES	SZ_256K
 
-static u32 nr_shards(const struct hist_layout *layout)
+static u32 nr_shards(const struct hist_layout *layout, u32 rows)
 {
 	u32 bytes = clamp_t(u32, ALL_SHARDS_BYTES / nr_cpu_ids, MIN_SHARDS_BYTES, MAX_SHARDS_BYTES);
 	u32 fit = bytes / ((1 + layout->nr_cells) * sizeof(u64));
 
-	return min_t(u32, layout->rows, rounddown_pow_of_two(fit));
+	return min_t(u32, rows, rounddown_pow_of_two(fit));
 }
 
-static u32 cpu_bytes(const struct hist_layout *layout)
+static u32 cpu_bytes(const struct hist_layout *layout, u32 rows)
 {
-	u32 shards = nr_shards(layout) * (1 + layout->nr_cells) * sizeof(u64);
+	u32 shards = nr_shards(layout, rows) * (1 + layout->nr_cells) * sizeof(u64);
 
 	return ALIGN(sizeof(struct hist_cpu) + shards, SMP_CACHE_BYTES);
 }
 
-static u64 saved_bytes(const struct hist_layout *layout)
+static u64 saved_bytes(const struct hist_layout *layout, u32 rows)
 {
-	u64 saved = hist_first_spare_set(layout->rows) + nr_cpu_ids * HIST_CONTEXTS;
+	u64 saved = hist_first_spare_set(rows) + nr_cpu_ids * HIST_CONTEXTS;
 
 	return layout->saved_words ? saved * (1 + layout->saved_words) * sizeof(u64) : 0;
 }
@@ -39,26 +39,27 @@ static u64 saved_bytes(const struct hist_layout *layout)
 /**
  * hist_tally_bytes - the memory of a tally
  * @layout: of its histogram
+ * @rows: its size
  *
  * Return: a number of bytes.
  */
-u64 hist_tally_bytes(const struct hist_layout *layout)
+u64 hist_tally_bytes(const struct hist_layout *layout, u32 rows)
 {
-	return hist_table_bytes(layout->rows, layout->cells_at + layout->nr_cells) +
-	       (u64)nr_cpu_ids * cpu_bytes(layout) + saved_bytes(layout) +
-	       layout->nr_sketches * hist_sketch_bytes(layout->rows);
+	return hist_table_bytes(rows, layout->cells_at + layout->nr_cells) +
+	       (u64)nr_cpu_ids * cpu_bytes(layout, rows) + saved_bytes(layout, rows) +
+	       layout->nr_sketches * hist_sketch_bytes(rows);
 }
 
-static bool allocate(struct hist_tally *tally, const struct hist_layout *layout)
+static bool allocate(struct hist_tally *tally, const struct hist_layout *layout, u32 rows)
 {
-	if (hist_table_init(&tally->table, layout->rows, layout->cells_at + layout->nr_cells))
+	if (hist_table_init(&tally->table, rows, layout->cells_at + layout->nr_cells))
 		return false;
 	for (unsigned int i = 0; i < layout->nr_sketches; i++) {
-		if (hist_sketch_init(&tally->sketches[i], layout->rows, layout->other))
+		if (hist_sketch_init(&tally->sketches[i], rows, tally->other))
 			return false;
 	}
 	if (layout->saved_words) {
-		tally->saved = hist_alloc(saved_bytes(layout));
+		tally->saved = hist_alloc(saved_bytes(layout, rows));
 		if (!tally->saved)
 			return false;
 	}
@@ -69,26 +70,53 @@ static bool allocate(struct hist_tally *tally, const struct hist_layout *layout)
 /**
  * hist_tally_create - make an empty tally
  * @layout: of its histogram
+ * @rows: its size, a power of two
  *
  * Return: the tally, or NULL.
  */
-struct hist_tally *hist_tally_create(const struct hist_layout *layout)
+struct hist_tally *hist_tally_create(const struct hist_layout *layout, u32 rows)
 {
 	struct hist_tally *tally;
 
-	if (!hist_memory_fits_copy(hist_tally_bytes(layout)))
+	if (!hist_memory_fits_copy(hist_tally_bytes(layout, rows)))
 		return NULL;
 	tally = kzalloc(sizeof(*tally), GFP_KERNEL);
 	if (!tally)
 		return NULL;
-	tally->cpu_bytes = cpu_bytes(layout);
-	tally->shard_mask = nr_shards(layout) - 1;
+	tally->cpu_bytes = cpu_bytes(layout, rows);
+	tally->shard_mask = nr_shards(layout, rows) - 1;
 	tally->shard_words = 1 + layout->nr_cells;
+	tally->other = layout->other ? rows + 1 : 0;
 	tally->saved_stride = 1 + layout->saved_words;
-	if (allocate(tally, layout))
+	if (allocate(tally, layout, rows))
 		return tally;
 	hist_tally_destroy(tally);
 	return NULL;
+}
+
+/* What has overflowed may need much more room, and what is half full may need it soon. */
+static u32 growth(u32 used, u32 limit)
+{
+	return used >= limit ? 4 : used > limit / 2 ? 2 : 1;
+}
+
+/**
+ * hist_tally_wants - the size for the tally that follows this one
+ * @tally: the tally, which events may be using
+ * @layout: of its histogram
+ *
+ * Return: a number of rows, which may be above %HIST_MAX_ROWS.
+ */
+u32 hist_tally_wants(const struct hist_tally *tally, const struct hist_layout *layout)
+{
+	u32 factor = growth(atomic_read(&tally->table.used), tally->table.limit);
+
+	for (unsigned int i = 0; i < layout->nr_sketches; i++) {
+		const struct hist_sketch *sketch = &tally->sketches[i];
+
+		factor = max(factor, growth(atomic_read(&sketch->used), sketch->limit));
+	}
+	return tally->table.limit * factor;
 }
 
 /**
@@ -171,7 +199,7 @@ u64 hist_tally_hits(const struct hist_tally *tally, const struct hist_layout *la
 	u64 hits = 0;
 
 	if (layout->other)
-		hits = atomic64_read(hist_shared_cells(tally, layout, layout->other));
+		hits = atomic64_read(hist_shared_cells(tally, layout, tally->other));
 	for (u32 row = 1; row <= used; row++)
 		hits += atomic64_read(hist_shared_cells(tally, layout, row));
 	for_each_possible_cpu(cpu) {

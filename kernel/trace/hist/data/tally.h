@@ -33,6 +33,8 @@ enum hist_loss {
 	HIST_TOO_DEEP,
 	/* The event happened, but the glue's source of events did not deliver it. */
 	HIST_MISSED,
+	/* The expression of nonnegative() was below zero. */
+	HIST_NEGATIVE,
 	/*
 	 * A start was given up after an end had read it, though another end could have read
 	 * it again. Only the user knows whether that is a loss.
@@ -67,6 +69,8 @@ struct hist_cpu {
  * @cpu_bytes: the distance from one of @cpus to the next
  * @shard_mask: the number of shards on each CPU, less one
  * @shard_words: the size of a shard, in words
+ * @other: the number of the row of :other, or 0. It follows the last row, has no key, and is
+ *	not in the table's index.
  * @saved_stride: the size of a saved set, in words
  * @saved: the saved sets of save(), which track.h describes; or NULL
  * @sketches: the distributions behind quantiles and .dist, as many as the layout has
@@ -74,7 +78,7 @@ struct hist_cpu {
 struct hist_tally {
 	struct hist_table table;
 	void *cpus;
-	u32 cpu_bytes, shard_mask, shard_words, saved_stride;
+	u32 cpu_bytes, shard_mask, shard_words, other, saved_stride;
 	u64 *saved;
 	struct hist_sketch sketches[HIST_MAX_VALUES];
 };
@@ -98,6 +102,12 @@ static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *ta
 	return (atomic64_t *)hist_table_row(&tally->table, row) + layout->cells_at;
 }
 
+/* Returns whether @row has a key, and so is neither 0 nor the row of :other. */
+static __always_inline bool hist_is_own_row(const struct hist_tally *tally, u32 row)
+{
+	return row - 1 < tally->table.limit;
+}
+
 /* Adds @count to one of this CPU's loss counters. Preemption must be off. */
 static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss, u64 count)
 {
@@ -106,8 +116,9 @@ static inline void hist_lose(const struct hist_tally *tally, enum hist_loss loss
 		hist_nest_void_all();
 }
 
-u64 hist_tally_bytes(const struct hist_layout *layout);
-struct hist_tally *hist_tally_create(const struct hist_layout *layout);
+u64 hist_tally_bytes(const struct hist_layout *layout, u32 rows);
+struct hist_tally *hist_tally_create(const struct hist_layout *layout, u32 rows);
+u32 hist_tally_wants(const struct hist_tally *tally, const struct hist_layout *layout);
 void hist_tally_destroy(struct hist_tally *tally);
 void hist_tally_reset(struct hist_tally *tally, const struct hist_layout *layout);
 u64 hist_tally_lost(const struct hist_tally *tally, enum hist_loss loss);

@@ -3,7 +3,8 @@
  * Splits a command into its clauses and its filter:
  *
  *	hist:CLAUSE[:CLAUSE...] [if FILTER]
- *	CLAUSE = SETTING=TEXT | NAME=EXPRESSION[,NAME=EXPRESSION...] | FLAG | GUARD | ACTION
+ *	CLAUSE = SETTING=TEXT | NAME=EXPRESSION[,NAME=EXPRESSION...] | FLAG | GUARD |
+ *		 SETTING(TEXT) | ACTION
  */
 #include <linux/ctype.h>
 #include <linux/err.h>
@@ -13,8 +14,9 @@
 
 #include "syntax.h"
 
-enum setting { KEYS, VALUES, SORT, NAME, CLOCK, SIZE, NR_SETTINGS };
+enum setting { KEYS, VALUES, SORT, NAME, CLOCK, SIZE, BY, GROW, NONNEGATIVE, NR_SETTINGS };
 
+/* Ours have brackets, since stock Linux takes any other NAME= for a variable. */
 static const struct {
 	const char *prefix;
 	enum setting setting;
@@ -22,12 +24,13 @@ static const struct {
 	{ "keys=", KEYS }, { "key=", KEYS },
 	{ "vals=", VALUES }, { "val=", VALUES }, { "values=", VALUES },
 	{ "sort=", SORT }, { "name=", NAME }, { "clock=", CLOCK }, { "size=", SIZE },
+	{ "by(", BY }, { "grow(", GROW }, { "nonnegative(", NONNEGATIVE },
 };
 
 static const struct {
 	const char *word;
 	enum hist_request request;
-	bool no_hitcount, other, nest;
+	bool no_hitcount, other, nest, no_rows;
 } flags[] = {
 	{ "pause", HIST_PAUSE },
 	{ "cont", HIST_CONTINUE },
@@ -37,6 +40,7 @@ static const struct {
 	{ "NOHC", .no_hitcount = true },
 	{ "other", .other = true },
 	{ "nest", .nest = true },
+	{ "norows", .no_rows = true },
 };
 
 const char *const hist_guard_words[] = { "only(", "unless(" };
@@ -96,6 +100,20 @@ static int parse_size(const struct hist_parser *parser, struct hist_syntax *synt
 			 HIST_LIMIT(MAX_ROWS));
 }
 
+static int parse_growth(const struct hist_parser *parser, struct hist_syntax *syntax, char *text)
+{
+	u64 rows;
+
+	if (!text)
+		return 0;
+	if (kstrtoull(text, 0, &rows) || rows <= syntax->rows / 2 || rows > HIST_MAX_ROWS)
+		return hist_refuse(parser->error, "grow(",
+				   "grow() takes a number of rows from that of size= to "
+				   HIST_LIMIT(MAX_ROWS));
+	syntax->most_rows = roundup_pow_of_two(rows);
+	return 0;
+}
+
 static int parse_assignments(const struct hist_parser *parser, struct hist_syntax *syntax,
 			     char *list)
 {
@@ -132,6 +150,7 @@ static int parse_word(const struct hist_parser *parser, struct hist_syntax *synt
 		syntax->no_hitcount |= flags[i].no_hitcount;
 		syntax->other |= flags[i].other;
 		syntax->nest |= flags[i].nest;
+		syntax->no_rows |= flags[i].no_rows;
 		return 0;
 	}
 	if (!*clause)
@@ -168,27 +187,30 @@ static int parse_clause(const struct hist_parser *parser, struct hist_syntax *sy
 			char *clause, char **settings)
 {
 	const char *equals = strchr(clause, '=');
+	char *last = clause + strlen(clause) - 1;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(hist_guard_words); i++) {
 		size_t length = str_has_prefix(clause, hist_guard_words[i]);
 
-		if (length && clause[strlen(clause) - 1] == ')')
+		if (length && *last == ')')
 			return parse_guard(parser, syntax, clause + length, i);
 	}
-	if (!equals)
-		return parse_word(parser, syntax, clause);
-	if (!equals[1])
+	if (equals && !equals[1])
 		return hist_refuse(parser->error, clause, "Something must follow the '='");
 	for (unsigned int i = 0; i < ARRAY_SIZE(spellings); i++) {
 		size_t length = str_has_prefix(clause, spellings[i].prefix);
 
-		if (!length)
+		if (!length || (clause[length - 1] == '(' && *last != ')'))
 			continue;
+		if (clause[length - 1] == '(')
+			*last = '\0';
 		settings[spellings[i].setting] = clause + length;
 		if (spellings[i].setting == SIZE)
 			return parse_size(parser, syntax, clause + length);
 		return 0;
 	}
+	if (!equals)
+		return parse_word(parser, syntax, clause);
 	return parse_assignments(parser, syntax, clause);
 }
 
@@ -214,6 +236,28 @@ static int parse_keys(const struct hist_parser *parser, struct hist_syntax *synt
 			return later.error->why ? 0 : PTR_ERR(node);
 		syntax->keys[syntax->nr_keys++] = node;
 	}
+	return 0;
+}
+
+/* The keys that have been read become those of the pairing, and @list gives those of the rows. */
+static int parse_by(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
+{
+	if (!list || syntax->key_fault.why)
+		return 0;
+	memcpy(syntax->pair_keys, syntax->keys, sizeof(syntax->keys));
+	syntax->nr_pair_keys = syntax->nr_keys;
+	syntax->nr_keys = 0;
+	return parse_keys(parser, syntax, list);
+}
+
+static int parse_nonnegative(const struct hist_parser *parser, struct hist_syntax *syntax,
+			     const char *text)
+{
+	struct hist_node *node = text ? hist_parse_expr(parser, text) : NULL;
+
+	if (IS_ERR(node))
+		return PTR_ERR(node);
+	syntax->nonnegative = node;
 	return 0;
 }
 
@@ -293,6 +337,9 @@ int hist_parse(struct hist_syntax *syntax, struct hist_pool *pool, struct hist_e
 	syntax->name = settings[NAME];
 	syntax->clock = settings[CLOCK] ?: "global";
 	return err ?: parse_keys(&parser, syntax, settings[KEYS]) ?:
+	       parse_by(&parser, syntax, settings[BY]) ?:
+	       parse_growth(&parser, syntax, settings[GROW]) ?:
+	       parse_nonnegative(&parser, syntax, settings[NONNEGATIVE]) ?:
 	       parse_values(&parser, syntax, settings[VALUES]) ?:
 	       parse_sorts(&parser, syntax, settings[SORT]);
 }

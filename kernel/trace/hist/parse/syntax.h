@@ -110,6 +110,8 @@ struct hist_assignment {
  * @clock: the value of clock=, or the default clock
  * @filter: what follows "if", as it was typed; or NULL
  * @rows: the value of size=, rounded up to a power of two
+ * @most_rows: the value of grow(), rounded likewise; or 0
+ * @no_rows: whether the histogram only keeps starts, and counts no row
  * @no_hitcount: whether to leave the count out when rows are printed
  * @other: whether events that find no room are counted in one extra row
  * @nest: whether the starts of one key form a stack
@@ -120,7 +122,10 @@ struct hist_assignment {
  * @nr_actions: the number of @actions
  * @nr_guards: the number of only() and unless() clauses
  * @guards: those clauses, in the order written
- * @keys: the expressions of keys=
+ * @nonnegative: the expression of nonnegative(), or NULL
+ * @nr_pair_keys: the number of @pair_keys, which is 0 unless there is a by()
+ * @pair_keys: with by(), the expressions of keys=, which then only find the start
+ * @keys: the expressions that select a row: those of by(), or else those of keys=
  * @key_fault: why the key after the last of @keys was refused, if one was. The binder
  *	reports this later, so that faults are found in the same order as on stock Linux.
  * @values: the expressions of vals=
@@ -132,10 +137,13 @@ struct hist_syntax {
 	enum hist_request request;
 	bool only_existing;
 	const char *name, *clock, *filter;
-	unsigned int rows;
-	bool no_hitcount, other, nest;
+	unsigned int rows, most_rows;
+	bool no_rows, no_hitcount, other, nest;
 	unsigned int nr_keys, nr_values, nr_vars, nr_sorts, nr_actions, nr_guards;
 	struct hist_guard_syntax guards[HIST_MAX_GUARDS];
+	struct hist_node *nonnegative;
+	unsigned int nr_pair_keys;
+	struct hist_node *pair_keys[HIST_MAX_KEYS];
 	struct hist_node *keys[HIST_MAX_KEYS];
 	struct hist_error key_fault;
 	struct hist_node *values[HIST_MAX_VALUES];

@@ -109,7 +109,7 @@ static void finish_row(const struct copier *copier, u32 row)
 			copy->maxima[i] = value;
 	}
 	copy->hits += cells[0];
-	if (row == copier->layout->other) {
+	if (row == copier->tally->other) {
 		copy->other = to;
 	} else {
 		copy_key(copier->layout, to, from);
@@ -124,8 +124,8 @@ static void visit_rows(const struct copier *copier, void (*visit)(const struct c
 		if (!(row % 64))
 			cond_resched();
 	}
-	if (copier->layout->other)
-		visit(copier, copier->layout->other);
+	if (copier->tally->other)
+		visit(copier, copier->tally->other);
 }
 
 static int copy_tally(struct hist_copy *copy, const struct hist_tally *tally)
@@ -188,6 +188,7 @@ struct hist_copy *hist_copy_create(const struct hist_trigger *trigger)
 		return NULL;
 	copy->spec = hist_spec_of(trigger);
 	refcount_inc(&copy->spec->refs);
+	copy->hist = trigger->program.hist;
 	copy->paused = hist_site_paused(trigger);
 	if (trigger->filter)
 		copy->filter = hist_pool_printf(&copy->pool, "%s", trigger->filter);

@@ -20,6 +20,7 @@ struct seq_file;
  * struct hist_copy - what the hist file shows for one trigger
  * @node: its place in the list of the copies of one event's triggers
  * @spec: the description of the histogram, to which the copy holds a reference
+ * @hist: the histogram, which is valid only under the lock of commands
  * @filter: the trigger's filter, or NULL
  * @paused: whether the trigger was paused
  * @hits: the number of events in all rows
@@ -48,6 +49,7 @@ struct seq_file;
 struct hist_copy {
 	struct list_head node;
 	struct hist_spec *spec;
+	const struct hist *hist;
 	const char *filter;
 	bool paused;
 	u64 hits, waiting, lost[HIST_NR_LOSSES];

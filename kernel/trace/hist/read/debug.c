@@ -6,6 +6,9 @@
 #include "copy.h"
 
 static const char *const op_names[] = {
+	[HIST_OP_QUICK_LOAD] = "load",
+	[HIST_OP_NAME] = "name",
+	[HIST_OP_COPY_STRING] = "copy_string",
 	[HIST_OP_SUBTRACT] = "subtract",
 	[HIST_OP_COPY] = "copy",
 	[HIST_OP_LOG2] = "log2",
@@ -37,6 +40,11 @@ static void print_steps(struct seq_file *m, const struct hist_step *step)
 		if (step->op == HIST_OP_CALL)
 			seq_printf(m, "  r%u = call %s a=%u\n", step->to,
 				   step->call->function->name, step->a);
+		else if (step->op == HIST_OP_TIME)
+			seq_printf(m, "  r%u = time\n", step->a);
+		else if (step->op == HIST_OP_ELAPSED)
+			seq_printf(m, "  r%u = time, r%u = time - r%u\n", step->a, step->to,
+				   step->b);
 		else
 			seq_printf(m, "  r%u = %s a=%u b=%u number=%#llx\n", step->to,
 				   op_names[step->op], step->a, step->b, step->number);
@@ -47,8 +55,8 @@ static void print_memory(struct seq_file *m, const struct hist *hist)
 {
 	const struct hist_layout *layout = &hist->spec->layout;
 
-	seq_printf(m, "tally: %llu bytes, %u parts for each CPU\n", hist_tally_bytes(layout),
-		   hist->tally->shard_mask + 1);
+	seq_printf(m, "tally: %llu bytes, %u parts for each CPU\n",
+		   hist_tally_bytes(layout, hist->tally->table.limit), hist->tally->shard_mask + 1);
 	if (hist->store)
 		seq_printf(m, "store: %llu bytes, %u readers\n", hist_store_bytes(layout),
 			   hist->readers);
@@ -73,20 +81,21 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 	print_memory(m, program->hist);
 
 	seq_printf(m, "program: %zu bytes of registers\n", program->regs_bytes);
-	for (unsigned int i = 0; i < program->nr_guards; i++) {
+	for (unsigned int i = 0; program->guards[i].steps; i++) {
 		print_steps(m, program->guards[i].steps);
 		seq_printf(m, "  %sr%u)\n", hist_guard_words[program->guards[i].wants_zero],
 			   program->guards[i].value);
 	}
-	print_steps(m, program->loads);
-	if (program->time != HIST_NO_REGISTER)
-		seq_printf(m, "  r%u = time\n", program->time);
 	print_steps(m, program->key_steps);
 	for (fetch = program->fetches; fetch < program->fetches_end; fetch++)
 		seq_printf(m, "  r%u = fetch needs=%#x consumes=%#x\n", fetch->to,
 			   fetch->claim.needs, fetch->claim.consumes);
 	print_steps(m, program->value_steps);
-	seq_printf(m, "  count by the %u words at r0\n", program->shape.words);
+	if (program->tested_bits)
+		seq_printf(m, "  nonnegative(r%u)\n", program->tested);
+	if (program->has_rows)
+		seq_printf(m, "  count by the %u words at r0\n",
+			   program->inputs.layout->shape.words);
 	if (program->hist->store)
 		seq_printf(m, "  store r%u\n", program->payload);
 	for (u32 i = 0; program->actions + i < program->actions_end; i++) {

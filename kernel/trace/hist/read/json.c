@@ -133,6 +133,8 @@ static void put_head(struct seq_file *m, const struct hist_copy *copy)
 			   copy->lost[loss]);
 	if (copy->lost[HIST_MISSED])
 		seq_printf(m, ", \"missed\": %llu", copy->lost[HIST_MISSED]);
+	if (copy->lost[HIST_NEGATIVE])
+		seq_printf(m, ", \"negative\": %llu", copy->lost[HIST_NEGATIVE]);
 	seq_puts(m, "}, \"rows\": [");
 }
 

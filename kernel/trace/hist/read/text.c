@@ -57,7 +57,8 @@ static void print_part(struct seq_file *m, const struct hist_spec *spec, const u
 
 	if (key->type.class == HIST_STACK) {
 		seq_printf(m, "%s%s", key->name,
-			   hist_in_record(&key->field) ? ".stacktrace" : ":\n");
+			   key->kind == HIST_FIELD && hist_in_record(&key->field) ? ".stacktrace" :
+										    ":\n");
 		print_frames(m, words, true);
 		return;
 	}
@@ -228,6 +229,8 @@ static void print_foot(struct seq_file *m, const struct hist_copy *copy)
 	seq_printf(m, "    Dropped: %llu\n", copy->lost[HIST_DROPPED]);
 	if (copy->lost[HIST_MISSED])
 		seq_printf(m, "    Missed: %llu\n", copy->lost[HIST_MISSED]);
+	if (copy->lost[HIST_NEGATIVE])
+		seq_printf(m, "    Negative: %llu\n", copy->lost[HIST_NEGATIVE]);
 }
 
 const struct hist_format hist_text = { "\n\n", hist_copy_sort, print_head, print_row, print_foot };

@@ -5,10 +5,10 @@
 static noinline void save(const struct hist_action_code *code, struct hist_event *event,
 			  struct hist_tally *tally, u32 row, u64 *regs)
 {
-	atomic64_t *word = (atomic64_t *)hist_table_row(&tally->table, row) + code->word;
+	atomic64_t *word = hist_tracker_of(code, tally, row);
 
 	if (code->steps)
-		hist_steps(code->steps, event, regs);
+		hist_run_steps(code->steps, event, regs);
 	hist_track_save(tally, row, word, code->rule, regs[code->subject], regs + code->args);
 }
 
@@ -18,15 +18,22 @@ static noinline void emit(const struct hist_program *program, const struct hist_
 	hist_act_emit(program, code, event, regs);
 }
 
-static bool is_other(const struct hist_tally *tally, u32 row)
+/* The row of :other has no key, so the one in the registers stands in, with its label. */
+static noinline void offer(const struct hist_program *program, struct hist_tally *tally, u32 row,
+			   u64 value, u64 *regs)
 {
-	return row > tally->table.limit;
+	const struct hist_layout *layout = program->inputs.layout;
+
+	if (layout->labelled)
+		hist_load_name(regs + layout->shape.words, hist_task_comm());
+	hist_snapshot_offer(program->hist, value,
+			    hist_is_own_row(tally, row) ? hist_table_row(&tally->table, row) : regs);
 }
 
 /* The row of :other mixes many keys, so a change of value there means nothing. */
 static bool can_track(const struct hist_action_code *code, const struct hist_tally *tally, u32 row)
 {
-	return code->rule != HIST_DIFFERENT || !is_other(tally, row);
+	return code->rule != HIST_DIFFERENT || hist_is_own_row(tally, row);
 }
 
 /**
@@ -41,8 +48,8 @@ static bool can_track(const struct hist_action_code *code, const struct hist_tal
 void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
 		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs)
 {
-	u64 *words = hist_table_row(&tally->table, row), value = regs[code->subject];
-	atomic64_t *word = (atomic64_t *)words + code->word;
+	atomic64_t *word = hist_tracker_of(code, tally, row);
+	u64 value = regs[code->subject];
 	s64 seen;
 
 	if (code->kind == HIST_SAVE) {
@@ -52,8 +59,7 @@ void hist_act_tracked(const struct hist_program *program, const struct hist_acti
 	} else if (unlikely(hist_beats(code->rule, value, atomic64_read(word))) &&
 		   can_track(code, tally, row) && hist_track(word, code->rule, value)) {
 		if (code->kind == HIST_SNAPSHOT)
-			hist_snapshot_offer(program->hist, value,
-					    is_other(tally, row) ? regs : words);
+			offer(program, tally, row, value, regs);
 		else
 			emit(program, code, event, regs);
 	}

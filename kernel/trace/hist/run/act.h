@@ -10,6 +10,23 @@
 void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
 		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs);
 
+static __always_inline atomic64_t *hist_tracker_of(const struct hist_action_code *code,
+						   const struct hist_tally *tally, u32 row)
+{
+	return (atomic64_t *)hist_table_row(&tally->table, row) + code->word;
+}
+
+/* Rules out, without a call, the usual event of onmax().save(), which is no new maximum. */
+static __always_inline bool hist_may_act(const struct hist_action_code *code,
+					 const struct hist_tally *tally, u32 row, const u64 *regs)
+{
+	s64 seen;
+
+	return !code->saves_maximum ||
+	       hist_track_worth_saving(tally, row, hist_tracker_of(code, tally, row), HIST_GREATER,
+				       regs[code->subject], &seen);
+}
+
 /* Works out the parameters and emits the synthetic event, or counts it as lost. */
 static __always_inline void hist_act_emit(const struct hist_program *program,
 					  const struct hist_action_code *code,
@@ -34,7 +51,7 @@ static __always_inline void hist_act_all(const struct hist_program *program,
 	for (code = program->actions; code != program->actions_end; code++) {
 		if (!code->tracks)
 			hist_act_emit(program, code, event, regs);
-		else if (row)
+		else if (row && unlikely(hist_may_act(code, tally, row, regs)))
 			hist_act_tracked(program, code, event, tally, row, regs);
 	}
 }

@@ -3,322 +3,241 @@
  * Runs a trigger's program for one event. Nothing here or below allocates,
  * sleeps, or waits for another context.
  *
- * run() is compiled once for each size of key that is worth it, with and without
- * pairing. What is seldom needed is out of line, to leave it the CPU's registers.
+ * The path is compiled several times, for each form of key and each set of duties that is
+ * worth it, so that a trigger does not pay for what it lacks. What is seldom needed is out of
+ * line, to leave the rest the CPU's registers.
  */
-#include <linux/string.h>
+#include <linux/kernel.h>
 
-#include "../base/divide.h"
-#include "../data/nest.h"
-#include "../data/pairing.h"
 #include "act.h"
+#include "fetch.h"
+#include "guard.h"
 #include "run.h"
 
-static __always_inline u64 read_time(const struct hist_program *program, struct hist_event *event)
-{
-	hist_clock_t clock = READ_ONCE(program->hist->clock);
-	u64 now;
+/* What is known of a key. The forms between these two are its number of words. */
+enum form { ANY_KEY, FIELD_KEY = 4, NR_FORMS };
 
-	if (likely(!event->clock)) {
-		event->clock = clock;
-		now = clock();
-		event->now = now;
-	} else {
-		now = event->clock == clock ? event->now : clock();
+/* What a variant of the path can do. It does the first two for every event. */
+enum duty {
+	COUNTS = BIT(0),
+	KEEPS = BIT(1),
+	/* It fetches starts, keeps its own and runs actions, if the program has them. */
+	PAIRS = BIT(2),
+	/* It also tests nonnegative(), and counts only if the program has rows. */
+	ALL = BIT(3) | PAIRS,
+};
+
+static __always_inline struct hist_key key_of(const struct hist_shape *shape, const u64 *words,
+					      unsigned int form)
+{
+	if (form == ANY_KEY)
+		return hist_key_in(shape, words);
+	return (struct hist_key){ words, form, hist_hash(words, form) };
+}
+
+static __always_inline struct hist_key make_key(const struct hist_program *program,
+						struct hist_event *event, u64 *regs, u64 *words,
+						unsigned int form)
+{
+	if (form != FIELD_KEY) {
+		hist_steps(program->key_steps, event, regs);
+		return key_of(&program->shape, words, form);
 	}
-	return program->usecs ? hist_to_usecs(now) : now;
+	*words = hist_load(program->key_steps, event->record, true);
+	return key_of(NULL, words, 1);
 }
 
-static __always_inline struct hist_key key_in(const struct hist_shape *shape, const u64 *words)
-{
-	unsigned int length = shape->tail_words ? hist_key_length(shape, words) : shape->words;
-
-	return (struct hist_key){ words, length, hist_hash(words, length) };
-}
-
-/* Compatibility: the bytes of the reader's key, cut or padded to the owner's size */
-static struct hist_key convert_key(const struct hist_program *program,
-				   const struct hist_fetch *fetch, u64 *regs)
-{
-	u64 *packed = regs + fetch->work, *flat = packed + fetch->shape.words;
-
-	memset(flat, 0, fetch->shape.words * sizeof(*flat));
-	hist_key_flatten(&program->shape, flat, regs);
-	hist_key_pack(&fetch->shape, packed, flat);
-	return key_in(&fetch->shape, packed);
-}
-
-static noinline bool pop(const struct hist_program *program, const struct hist_fetch *fetch,
-			 u64 *regs)
-{
-	struct hist_key key = convert_key(program, fetch, regs);
-
-	return hist_nest_pop(fetch->store, regs + fetch->work - 1, key.length, regs + fetch->to);
-}
-
-/* Returns the registers that hold a word for the level, and then the key. */
-static u64 *make_nest_key(const struct hist_program *program, u64 *regs, unsigned int length)
-{
-	memcpy(regs + program->nest_key + 1, regs, length * sizeof(*regs));
-	return regs + program->nest_key;
-}
-
-/* An event that is not counted still moves its stacks, or later ends would get other starts. */
-static noinline void keep_stacks_in_step(const struct hist_program *program,
-					 const struct hist_fetch *fetch, u64 *regs, u32 length)
-{
-	struct hist_store *store = program->store;
-
-	for (; fetch < program->fetches_end; fetch++) {
-		if (fetch->nested)
-			pop(program, fetch, regs);
-	}
-	if (store && store->nested &&
-	    hist_nest_push_nothing(store, make_nest_key(program, regs, length), length))
-		hist_lose(READ_ONCE(program->hist->tally), HIST_OVERWRITTEN, 1);
-}
-
-static __always_inline bool take(const struct hist_program *program, const struct hist_fetch *fetch,
-				 struct hist_key key, u64 *regs, struct hist_claim *claim)
-{
-	if (unlikely(!fetch->same_key)) {
-		if (fetch->nested)
-			return pop(program, fetch, regs);
-		key = convert_key(program, fetch, regs);
-	}
-	return hist_store_take(fetch->store, key, regs + fetch->to, claim);
-}
-
-static noinline bool fetch_all(const struct hist_program *program, u64 *regs, u32 length, u32 hash)
-{
-	const struct hist_key key = { regs, length, hash };
-	const struct hist_fetch *fetch;
-	struct hist_claim claim = {};
-
-	for (fetch = program->fetches; fetch < program->fetches_end; fetch++) {
-		claim.needs = fetch->claim.needs;
-		claim.consumes = fetch->claim.consumes;
-		claim.follows = fetch->claim.follows;
-		claim.spend &= claim.follows;
-		if (take(program, fetch, key, regs, &claim))
-			continue;
-		if (unlikely(program->nests))
-			keep_stacks_in_step(program, fetch + 1, regs, length);
-		hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
-		return false;
-	}
-	return true;
-}
-
-static __always_inline bool fetch(const struct hist_program *program, struct hist_key key,
-				  u64 *regs)
-{
-	const struct hist_fetch *first = program->fetches;
-
-	if (first == program->fetches_end)
-		return true;
-	if (likely(program->one_fetch &&
-		   hist_store_take_quickly(first->store, key, regs + first->to, &first->claim)))
-		return true;
-	return fetch_all(program, regs, key.length, key.hash);
-}
-
-static __always_inline void load_label(const struct hist_layout *layout, u64 *regs)
-{
-	if (layout->labelled)
-		hist_load_string(regs + layout->shape.words, hist_task_comm(), HIST_COMM_SIZE - 1,
-				 HIST_LABEL_WORDS);
-}
-
-/* Gives the row, in which the event is counted; or 0, and it is counted as dropped. */
 static noinline u32 count_in_new_row(const struct hist_program *program, struct hist_tally *tally,
 				     u64 *regs, u32 length, u32 hash)
 {
 	const struct hist_layout *layout = program->inputs.layout;
 	u32 row;
 
-	load_label(layout, regs);
+	if (layout->labelled)
+		hist_load_name(regs + layout->shape.words, hist_task_comm());
 	row = hist_table_add(&tally->table, (struct hist_key){ regs, length, hash },
 			     layout->trackers_at);
-	if (row)
-		hist_count_slowly(tally, &program->inputs, row, regs);
-	else
-		hist_lose(tally, HIST_DROPPED, 1);
-	return row;
+	return hist_count_slowly(tally, &program->inputs, row, regs);
 }
 
-static noinline void keep_start(const struct hist_program *program, struct hist_event *event,
-				u64 *regs, u32 length, u32 hash, bool has_row)
-{
-	struct hist_tally *tally = READ_ONCE(program->hist->tally);
-	struct hist_store *store = program->store;
-	struct hist_put_losses lost;
-
-	if (!event->stamp)
-		event->stamp = hist_next_stamp();
-	if (unlikely(store->nested))
-		lost = hist_nest_push(store, make_nest_key(program, regs, length), length,
-				      regs + program->payload);
-	else
-		lost = hist_store_put(store, (struct hist_key){ regs, length, hash },
-				      regs + program->payload, event->stamp, has_row);
-	if (lost.overwritten)
-		hist_lose(tally, HIST_OVERWRITTEN, lost.overwritten);
-	if (lost.evicted)
-		hist_lose(tally, HIST_EVICTED, lost.evicted);
-	if (lost.displaced)
-		hist_lose(tally, HIST_DISPLACED, 1);
-}
-
-/* Loads the fields and works out the key. @length is its number of words, or 0 for any. */
-static __always_inline struct hist_key make_key(const struct hist_program *program,
-						struct hist_event *event, u64 *regs,
-						unsigned int length)
-{
-	const struct hist_step *load = program->loads, *end = program->loads_end;
-	const void *record = event->record;
-
-	for (; load != end; load++)
-		regs[load->to] = hist_load(load, record, true);
-	if (program->time != HIST_NO_REGISTER) {
-		u64 now = read_time(program, event);
-
-		regs[program->time] = now;
-	}
-	if (program->key_steps)
-		hist_steps(program->key_steps, event, regs);
-	return length ? (struct hist_key){ regs, length, hist_hash(regs, length) } :
-			key_in(&program->shape, regs);
-}
-
-/* Returns the event's row, or 0 if it has none. */
+/* Returns the row whose trackers apply to the event, or 0. */
 static __always_inline u32 count(const struct hist_program *program, struct hist_tally *tally,
 				 struct hist_key key, u64 *regs)
 {
 	u32 row = hist_table_find(&tally->table, key);
 
 	if (likely(row))
-		hist_count(tally, &program->inputs, row, regs);
-	else if (hist_table_is_full(&tally->table))
-		hist_lose(tally, HIST_DROPPED, 1);
-	else
-		row = count_in_new_row(program, tally, regs, key.length, key.hash);
-	return row;
+		return hist_count(tally, &program->inputs, row, regs);
+	if (tally->other || !hist_table_is_full(&tally->table))
+		return count_in_new_row(program, tally, regs, key.length, key.hash);
+	hist_lose(tally, HIST_DROPPED, 1);
+	return 0;
 }
 
-/* The same for a histogram with :other. @counted gets the row in which the event is counted. */
-static __always_inline u32 count_with_other(const struct hist_program *program,
-					    struct hist_tally *tally, struct hist_key key,
-					    u64 *regs, u32 *counted)
+/* Its content depends on this load. Pairs with the release in hist_replace_tally(). */
+static __always_inline struct hist_tally *tally_of(const struct hist_program *program)
 {
-	const struct hist_layout *layout = program->inputs.layout;
-	u32 row = hist_table_find(&tally->table, key);
-
-	/* The row of :other has no key, so snapshot() may need the one in the registers. */
-	load_label(layout, regs);
-	if (unlikely(!row) && !hist_table_is_full(&tally->table))
-		row = hist_table_add(&tally->table, key, layout->trackers_at);
-	*counted = hist_count_anywhere(tally, &program->inputs, row, regs);
-	return row;
+	return READ_ONCE(program->hist->tally);
 }
 
-static __always_inline void run(const struct hist_program *program, struct hist_event *event,
-				u64 *regs, unsigned int length, bool pairs, bool other)
+static __always_inline bool fails_sign_test(const struct hist_program *program, const u64 *regs)
 {
-	struct hist_key key = make_key(program, event, regs, length);
-	struct hist_tally *tally;
-	u32 row, counted;
+	return unlikely(regs[program->tested] & program->tested_bits);
+}
 
-	if (pairs && !fetch(program, key, regs))
-		return;
-	if (program->value_steps)
-		hist_steps(program->value_steps, event, regs);
+static noinline void lose_negative(const struct hist_program *program, u64 *regs, u32 length)
+{
+	hist_skip_stacks(program, program->fetches_end, regs, length);
+	hist_lose(tally_of(program), HIST_NEGATIVE, 1);
+}
 
-	/* Its content depends on this. Pairs with the release in hist_replace_tally(). */
-	tally = READ_ONCE(program->hist->tally);
-	row = other ? count_with_other(program, tally, key, regs, &counted) :
-		      count(program, tally, key, regs);
-
-	if (pairs && program->store &&
-	    unlikely(!row ||
-		     !hist_store_put_quickly(program->store, key, regs + program->payload)))
-		keep_start(program, event, regs, key.length, key.hash, row);
-	if (pairs)
-		hist_act_all(program, event, tally, other ? counted : row, regs);
+static __always_inline void wake_readers(void)
+{
 	if (unlikely(READ_ONCE(hist_pollers)))
 		hist_wake_readers();
 }
 
-#define DEFINE_RUN(name, length, pairs)								\
-static void name(const struct hist_program *program, struct hist_event *event, u64 *regs)	\
-{												\
-	run(program, event, regs, length, pairs, false);					\
-}
-
-DEFINE_RUN(hist_run_any, 0, false)
-DEFINE_RUN(hist_run_1, 1, false)
-DEFINE_RUN(hist_run_2, 2, false)
-DEFINE_RUN(hist_run_3, 3, false)
-DEFINE_RUN(hist_run_pair_any, 0, true)
-DEFINE_RUN(hist_run_pair_1, 1, true)
-DEFINE_RUN(hist_run_pair_2, 2, true)
-
-static void hist_run_other(const struct hist_program *program, struct hist_event *event, u64 *regs)
+static __always_inline void run(const struct hist_program *program, struct hist_event *event,
+				u64 *regs, unsigned int form, unsigned int duties)
 {
-	run(program, event, regs, 0, true, true);
-}
+	struct hist_key key = make_key(program, event, regs, regs, form);
+	struct hist_tally *tally = NULL;
+	u32 row = 0;
 
-/* The start that this event would have replaced must not pair with this event's end. */
-static noinline void turn_away(const struct hist_program *program, struct hist_event *event,
-			       u64 *regs)
-{
-	struct hist_key key = make_key(program, event, regs, 0);
-
-	if (unlikely(program->nests))
-		keep_stacks_in_step(program, program->fetches, regs, key.length);
-	if (program->store && !program->store->nested && hist_store_has_readers(program->store))
-		hist_store_drop(program->store, key);
-}
-
-static void hist_run_guarded(const struct hist_program *program, struct hist_event *event,
-			     u64 *regs)
-{
-	const struct hist_guard_code *guard = program->guards, *end = guard + program->nr_guards;
-
-	if (unlikely(program->guards_need_time))
-		regs[program->time] = read_time(program, event);
-	for (; guard != end; guard++) {
-		if (guard->steps)
-			hist_steps(guard->steps, event, regs);
-		if (!regs[guard->value] == guard->wants_zero)
-			continue;
-		if (program->nests || (program->store && hist_store_has_readers(program->store)))
-			turn_away(program, event, regs);
+	if ((duties & PAIRS) && !hist_fetch(program, key, regs))
+		return;
+	if ((duties & KEEPS) || program->value_steps)
+		hist_steps(program->value_steps, event, regs);
+	if (duties == ALL && fails_sign_test(program, regs)) {
+		lose_negative(program, regs, key.length);
 		return;
 	}
-	program->run_passed(program, event, regs);
+	if (duties == ALL ? program->has_rows : duties & COUNTS) {
+		tally = tally_of(program);
+		row = count(program, tally, key, regs);
+	}
+	if ((duties & KEEPS) || ((duties & PAIRS) && program->store))
+		hist_keep(program, event, key, regs, tally && hist_is_own_row(tally, row));
+	if (duties & PAIRS)
+		hist_act_all(program, event, tally, row, regs);
+	if (duties != KEEPS)
+		wake_readers();
+}
+
+/* With by(), this first half ends the path of most events that have no start. */
+static __always_inline void run_pairing(const struct hist_program *program,
+					struct hist_event *event, u64 *regs, unsigned int form)
+{
+	if (hist_fetch(program, make_key(program, event, regs, regs + program->key_at, form), regs))
+		program->run_paired(program, event, regs);
+}
+
+static __always_inline void run_paired(const struct hist_program *program,
+				       struct hist_event *event, u64 *regs, unsigned int form)
+{
+	struct hist_tally *tally;
+	u32 row;
+
+	hist_steps(program->value_steps, event, regs);
+	tally = tally_of(program);
+	if (fails_sign_test(program, regs)) {
+		hist_lose(tally, HIST_NEGATIVE, 1);
+		return;
+	}
+	row = count(program, tally, key_of(&program->inputs.layout->shape, regs, form), regs);
+	hist_act_all(program, event, tally, row, regs);
+	wake_readers();
+}
+
+#define VARIANT(name, path, ...)								\
+static void name(const struct hist_program *program, struct hist_event *event, u64 *regs)	\
+{												\
+	path(program, event, regs, __VA_ARGS__);						\
+}
+
+VARIANT(hist_run_count, run, ANY_KEY, COUNTS)
+VARIANT(hist_run_count_1, run, 1, COUNTS)
+VARIANT(hist_run_count_2, run, 2, COUNTS)
+VARIANT(hist_run_count_3, run, 3, COUNTS)
+VARIANT(hist_run_count_field, run, FIELD_KEY, COUNTS)
+VARIANT(hist_run_keep, run, ANY_KEY, KEEPS)
+VARIANT(hist_run_keep_1, run, 1, KEEPS)
+VARIANT(hist_run_keep_field, run, FIELD_KEY, KEEPS)
+VARIANT(hist_run_start_field, run, FIELD_KEY, COUNTS | KEEPS)
+VARIANT(hist_run_pair, run, ANY_KEY, COUNTS | PAIRS)
+VARIANT(hist_run_pair_1, run, 1, COUNTS | PAIRS)
+VARIANT(hist_run_pair_2, run, 2, COUNTS | PAIRS)
+VARIANT(hist_run_pair_field, run, FIELD_KEY, COUNTS | PAIRS)
+VARIANT(hist_run_all, run, ANY_KEY, ALL)
+VARIANT(hist_run_pairing, run_pairing, ANY_KEY)
+VARIANT(hist_run_pairing_1, run_pairing, 1)
+VARIANT(hist_run_pairing_field, run_pairing, FIELD_KEY)
+VARIANT(hist_run_paired, run_paired, ANY_KEY)
+VARIANT(hist_run_paired_1, run_paired, 1)
+VARIANT(hist_run_paired_2, run_paired, 2)
+VARIANT(hist_run_paired_3, run_paired, 3)
+
+/* The variants of each path, by the form of key. Every path has one for any key. */
+static const hist_run_t counting[NR_FORMS] = {
+	hist_run_count, hist_run_count_1, hist_run_count_2, hist_run_count_3,
+	[FIELD_KEY] = hist_run_count_field,
+};
+
+static const hist_run_t keeping[NR_FORMS] = {
+	hist_run_keep, hist_run_keep_1, [FIELD_KEY] = hist_run_keep_field,
+};
+
+static const hist_run_t starting[NR_FORMS] = {
+	hist_run_pair, hist_run_pair_1, hist_run_pair_2, [FIELD_KEY] = hist_run_start_field,
+};
+
+static const hist_run_t ending[NR_FORMS] = {
+	hist_run_pair, hist_run_pair_1, hist_run_pair_2, [FIELD_KEY] = hist_run_pair_field,
+};
+
+static const hist_run_t pairing[NR_FORMS] = {
+	hist_run_pairing, hist_run_pairing_1, [FIELD_KEY] = hist_run_pairing_field,
+};
+
+static const hist_run_t paired[NR_FORMS] = {
+	hist_run_paired, hist_run_paired_1, hist_run_paired_2, hist_run_paired_3,
+};
+
+static hist_run_t pick(const hist_run_t *path, unsigned int words, bool is_field)
+{
+	return path[is_field ? FIELD_KEY : words < FIELD_KEY ? words : ANY_KEY] ?: path[ANY_KEY];
+}
+
+static hist_run_t choose(const struct hist_program *program)
+{
+	bool pairs = program->fetches != program->fetches_end ||
+		     program->actions != program->actions_end;
+	bool keeps = program->store && program->value_steps;
+	const hist_run_t *path;
+
+	if (program->key_at)
+		path = pairing;
+	else if (program->tested_bits || (!program->has_rows && (pairs || !keeps)))
+		return hist_run_all;
+	else if (!program->has_rows)
+		path = keeping;
+	else if (pairs || program->store)
+		path = keeps && !pairs ? starting : ending;
+	else
+		path = counting;
+	return pick(path, program->shape.words, program->key_is_field);
 }
 
 /**
- * hist_choose_run - give a program the function that runs it
+ * hist_choose_run - give a program the functions that run it
  * @program: is otherwise complete
  */
 void hist_choose_run(struct hist_program *program)
 {
-	static typeof(program->run) const runs[][2] = {
-		{ hist_run_any, hist_run_pair_any },
-		{ hist_run_1, hist_run_pair_1 },
-		{ hist_run_2, hist_run_pair_2 },
-		{ hist_run_3, hist_run_pair_any },
-	};
-	bool fetches = program->fetches != program->fetches_end;
-	bool pairs = fetches || program->store || program->actions != program->actions_end;
-	unsigned int length = program->shape.words;
-
-	program->one_fetch = program->fetches + 1 == program->fetches_end &&
-			     program->fetches->same_key;
-	program->run_passed = runs[length < ARRAY_SIZE(runs) ? length : 0][pairs];
-	if (program->inputs.layout->other)
-		program->run_passed = hist_run_other;
-	program->run = program->nr_guards ? hist_run_guarded : program->run_passed;
+	if (program->fetches + 1 == program->fetches_end && program->fetches->same_key &&
+	    !program->nests)
+		program->sole_fetch = program->fetches;
+	program->run_paired = pick(paired, program->inputs.layout->shape.words, false);
+	program->run_passed = choose(program);
+	program->run = program->guards[0].steps ? hist_run_guarded : program->run_passed;
 }

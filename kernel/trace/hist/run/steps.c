@@ -51,55 +51,58 @@ static void copy_stack(unsigned long *to, const void *stack, size_t length)
 	memset(to + 1 + to[0], 0, (longs - 1 - to[0]) * sizeof(*to));
 }
 
-static void copy_comm(u64 *to)
+static noinline void fill_stack(const struct hist_step *step, const struct hist_event *event,
+				u64 *regs)
 {
-	/* The name may change meanwhile, but the copy still ends in a NUL. */
-	hist_load_string(to, hist_task_comm(), HIST_COMM_SIZE - 1, HIST_COMM_SIZE / sizeof(*to));
-}
-
-static void fill_words(const struct hist_step *step, const struct hist_event *event, u64 *regs)
-{
-	u64 *to = regs + step->to;
+	unsigned long *to = (unsigned long *)(regs + step->to);
 	const void *from;
 	size_t length;
 
-	switch (step->op) {
-	case HIST_OP_LOCATED_STRING:
-		from = locate(step, event->record, &length);
-		hist_load_string(to, from, min_t(size_t, length, step->b), step->number);
-		return;
-	case HIST_OP_COMM:
-		copy_comm(to);
-		return;
-	case HIST_OP_COPY_WORDS:
-		for (size_t i = 0; i < step->b; i++)
-			to[i] = READ_ONCE(regs[step->a + i]);
-		return;
-	}
-
-	memset(to, 0, step->number * sizeof(*to));
+	memset(to, 0, step->number * sizeof(*regs));
 	if (step->op == HIST_OP_UNWIND) {
-		hist_unwind(event, (unsigned long *)to);
+		hist_unwind(event, to);
 	} else {
 		from = locate(step, event->record, &length);
-		copy_stack((unsigned long *)to, from, length);
+		copy_stack(to, from, length);
 	}
 }
 
+static noinline void fill_string(const struct hist_step *step, const struct hist_event *event,
+				 u64 *regs)
+{
+	const void *from = event->record + step->a;
+	size_t length = step->b;
+
+	if (step->op == HIST_OP_LOCATED_STRING)
+		from = locate(step, event->record, &length);
+	else if (step->op == HIST_OP_COPY_STRING)
+		from = regs + step->a;
+	hist_load_string(regs + step->to, from, min_t(size_t, length, step->b), step->number);
+}
+
+/* These make calls, and are apart so that the other steps save no register. */
+static noinline void ask_task(const struct hist_step *step, u64 *to)
+{
+	if (step->op == HIST_OP_COMM)
+		hist_load_name(to, hist_task_comm());
+	else
+		*to = step->op == HIST_OP_TGID ? hist_task_tgid() : hist_task_cgroup();
+}
+
 /**
- * hist_step_string - copy a string that has a fixed place in the record
- * @step: a %HIST_OP_STRING
+ * hist_run_steps - do what hist_steps() does, for a path that is not worth a copy of it
+ * @step: the first of a list
  * @event: the event
  * @regs: its registers
  */
-void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *regs)
+void hist_run_steps(const struct hist_step *step, struct hist_event *event, u64 *regs)
 {
-	hist_load_string(regs + step->to, event->record + step->a, step->b, step->number);
+	hist_steps(step, event, regs);
 }
 
 /**
  * hist_step_rare - carry out one step
- * @step: one that hist_steps() has no other way for
+ * @step: one that hist_step() has no other way for
  * @event: the event
  * @regs: its registers
  */
@@ -108,6 +111,9 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 	u64 *to = regs + step->to;
 
 	switch (step->op) {
+	case HIST_OP_SUBTRACT:
+		*to = regs[step->a] - regs[step->b];
+		break;
 	case HIST_OP_ADD:
 		*to = regs[step->a] + regs[step->b];
 		break;
@@ -123,9 +129,6 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 	case HIST_OP_MIN:
 	case HIST_OP_MAX:
 		*to = extreme(step, regs[step->a], regs[step->b]);
-		break;
-	case HIST_OP_CALL:
-		step->call->function->call(step->call->state, regs + step->a, to);
 		break;
 	case HIST_OP_LOGLIN:
 		*to = hist_loglin_range(hist_loglin_bucket(regs[step->a], step->is_signed)).low;
@@ -145,13 +148,20 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 	case HIST_OP_CPU:
 		*to = hist_event_cpu();
 		break;
-	case HIST_OP_TGID:
-		*to = hist_task_tgid();
+	case HIST_OP_COPY_WORDS:
+		for (size_t i = step->b, from = step->a; i--;)
+			to[i] = READ_ONCE(regs[from + i]);
 		break;
+	case HIST_OP_COMM:
+	case HIST_OP_TGID:
 	case HIST_OP_CGROUP:
-		*to = hist_task_cgroup();
+		ask_task(step, to);
+		break;
+	case HIST_OP_LOCATED_STACK:
+	case HIST_OP_UNWIND:
+		fill_stack(step, event, regs);
 		break;
 	default:
-		fill_words(step, event, regs);
+		fill_string(step, event, regs);
 	}
 }

@@ -8,10 +8,11 @@
 
 #include <linux/unaligned.h>
 
+#include "../base/divide.h"
 #include "../core/program.h"
 
-void hist_step_string(const struct hist_step *step, const struct hist_event *event, u64 *regs);
 void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *regs);
+void hist_run_steps(const struct hist_step *step, struct hist_event *event, u64 *regs);
 
 /* Loads a number from @record. @quickly promises that hist_loads_quickly() holds for @step. */
 static __always_inline u64 hist_load(const struct hist_step *step, const void *record, bool quickly)
@@ -21,6 +22,29 @@ static __always_inline u64 hist_load(const struct hist_step *step, const void *r
 	if (!quickly || IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
 		window <<= step->left;
 	return (s64)window >> step->right & step->number;
+}
+
+static __always_inline u64 hist_read_time(const struct hist_step *step, struct hist_event *event)
+{
+	hist_clock_t clock = READ_ONCE(*step->clock);
+	u64 now;
+
+	if (likely(!event->clock)) {
+		event->clock = clock;
+		now = clock();
+		event->now = now;
+	} else {
+		now = event->clock == clock ? event->now : clock();
+	}
+	return step->usecs ? hist_to_usecs(now) : now;
+}
+
+/* The lowest bit set in the result is the top bit of the first byte of @word that is zero. */
+static __always_inline u64 hist_find_nul(u64 word)
+{
+	const u64 ones = ~0ULL / 0xff;
+
+	return (word - ones) & ~word & ones << 7;
 }
 
 /* Returns the base-2 logarithm of @value, rounded up. All values below 2 give 0. */
@@ -41,7 +65,6 @@ static __always_inline u64 hist_log2(u64 value, bool is_signed)
 static __always_inline void hist_load_string(u64 *to, const char *from, size_t length,
 					     size_t words)
 {
-	const u64 ones = ~0ULL / 0xff;
 	u64 *end = to + words, word, nul;
 
 	for (;; from += sizeof(word), length -= sizeof(word)) {
@@ -50,8 +73,7 @@ static __always_inline void hist_load_string(u64 *to, const char *from, size_t l
 		else
 			word = get_unaligned_le64(from + length - sizeof(word)) >> 8 >>
 			       8 * (sizeof(word) - 1 - length);
-		/* The lowest bit set in this is the top bit of the first byte that is zero. */
-		nul = (word - ones) & ~word & ones << 7;
+		nul = hist_find_nul(word);
 		if (nul)
 			break;
 		put_unaligned_le64(word, to++);
@@ -61,22 +83,57 @@ static __always_inline void hist_load_string(u64 *to, const char *from, size_t l
 		WRITE_ONCE(*to++, 0);
 }
 
-/* Runs a list of steps, which has at least one before its HIST_OP_END. */
-static __always_inline void hist_steps(const struct hist_step *step,
-				       const struct hist_event *event, u64 *regs)
+/*
+ * Does the same for a string of the size of a task's name, and pads it. The name may change
+ * meanwhile, but the copy still ends in a NUL.
+ */
+static __always_inline void hist_load_name(u64 *to, const char *from)
 {
-	do {
-		if (step->op == HIST_OP_SUBTRACT)
-			regs[step->to] = regs[step->a] - regs[step->b];
-		else if (step->op == HIST_OP_COPY)
-			regs[step->to] = regs[step->a];
-		else if (step->op == HIST_OP_LOG2)
-			regs[step->to] = hist_log2(regs[step->a], step->is_signed);
-		else if (step->op == HIST_OP_STRING)
-			hist_step_string(step, event, regs);
-		else
-			hist_step_rare(step, event, regs);
-	} while ((++step)->op != HIST_OP_END);
+	u64 word = get_unaligned_le64(from), nul = hist_find_nul(word);
+
+	if (nul) {
+		put_unaligned_le64(word & (nul ^ (nul - 1)), to);
+		to[1] = 0;
+		return;
+	}
+	put_unaligned_le64(word, to);
+	word = get_unaligned_le64(from + sizeof(word)) << 8 >> 8;
+	nul = hist_find_nul(word);
+	put_unaligned_le64(word & (nul ^ (nul - 1)), to + 1);
+}
+
+static __always_inline void hist_step(const struct hist_step *step, struct hist_event *event,
+				      u64 *regs)
+{
+	if (step->op <= HIST_OP_ELAPSED) {
+		u64 now = hist_read_time(step, event);
+
+		regs[step->a] = now;
+		if (step->op == HIST_OP_ELAPSED)
+			regs[step->to] = now - regs[step->b];
+	} else if (step->op == HIST_OP_NAME) {
+		hist_load_name(regs + step->to, event->record + step->a);
+	} else if (step->op == HIST_OP_COPY) {
+		regs[step->to] = regs[step->a];
+	} else if (step->op == HIST_OP_LOG2) {
+		regs[step->to] = hist_log2(regs[step->a], step->is_signed);
+	} else if (step->op == HIST_OP_CALL) {
+		step->call->run(step->call->state, regs + step->a, regs + step->to);
+	} else {
+		hist_step_rare(step, event, regs);
+	}
+}
+
+/* Runs a list of steps. Its quick loads come first, and HIST_OP_END comes last. */
+static __always_inline void hist_steps(const struct hist_step *step, struct hist_event *event,
+				       u64 *regs)
+{
+	const void *record = event->record;
+
+	for (; step->op == HIST_OP_QUICK_LOAD; step++)
+		regs[step->to] = hist_load(step, record, true);
+	for (; step->op != HIST_OP_END; step++)
+		hist_step(step, event, regs);
 }
 
 #endif /* _HIST_STEPS_H */

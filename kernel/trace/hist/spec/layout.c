@@ -7,6 +7,9 @@
 /* A string that fits in this many words is not worth a length of its own. */
 #define SHORT_STRING_WORDS 4
 
+/* Starts that have a row never fill more than half of the store. */
+#define SLOTS_PER_ROW 2
+
 /**
  * hist_term_words - the room for a value
  * @term: what gives the value
@@ -20,24 +23,75 @@ unsigned int hist_term_words(const struct hist_term *term)
 	return DIV_ROUND_UP(term->type.size, sizeof(u64));
 }
 
+/**
+ * hist_is_long_string - whether a value is worth copying only as far as it is used
+ * @term: what gives the value
+ *
+ * Return: true if so.
+ */
+bool hist_is_long_string(const struct hist_term *term)
+{
+	return term->type.class == HIST_STRING && hist_term_words(term) > SHORT_STRING_WORDS;
+}
+
+static bool is_better_tail(const struct hist_term *term, unsigned int tail_words)
+{
+	return hist_is_long_string(term) && hist_term_words(term) > tail_words;
+}
+
+/**
+ * hist_shape_keys - lay out a key
+ * @keys: its parts
+ * @count: their number
+ * @key_at: gets the offset of each in the flat form
+ *
+ * Return: its shape.
+ */
+struct hist_shape hist_shape_keys(const struct hist_term *const *keys, unsigned int count,
+				  u16 *key_at)
+{
+	struct hist_shape shape = {};
+
+	for (unsigned int i = 0; i < count; i++) {
+		if (is_better_tail(keys[i], shape.tail_words)) {
+			shape.tail_at = shape.words;
+			shape.tail_words = hist_term_words(keys[i]);
+		}
+		key_at[i] = shape.words;
+		shape.words += hist_term_words(keys[i]);
+	}
+	return shape;
+}
+
 static void lay_out_keys(struct hist_spec *spec)
 {
 	struct hist_layout *layout = &spec->layout;
-	struct hist_shape *shape = &layout->shape;
 
-	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
-		const struct hist_term *key = spec->keys[i];
-		unsigned int words = hist_term_words(key);
+	layout->shape = hist_shape_keys(spec->keys, spec->syntax.nr_keys, layout->key_at);
+	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++)
+		layout->labelled |= spec->keys[i]->mod == HIST_EXECNAME;
+}
 
-		if (key->type.class == HIST_STRING && words > SHORT_STRING_WORDS &&
-		    words > shape->tail_words) {
-			shape->tail_at = shape->words;
-			shape->tail_words = words;
+static void lay_out_vars(struct hist_spec *spec)
+{
+	struct hist_layout *layout = &spec->layout;
+	int tail = -1;
+
+	for (int i = 0; i < spec->syntax.nr_vars; i++) {
+		if (is_better_tail(spec->vars[i].term, layout->payload_tail)) {
+			tail = i;
+			layout->payload_tail = hist_term_words(spec->vars[i].term);
 		}
-		layout->labelled |= key->mod == HIST_EXECNAME;
-		layout->key_at[i] = shape->words;
-		shape->words += words;
 	}
+	for (int i = 0; i < spec->syntax.nr_vars; i++) {
+		if (i == tail)
+			continue;
+		layout->var_at[i] = layout->payload_words;
+		layout->payload_words += hist_term_words(spec->vars[i].term);
+	}
+	if (tail >= 0)
+		layout->var_at[tail] = layout->payload_words;
+	layout->payload_words += layout->payload_tail;
 }
 
 static struct hist_aggregate aggregate_for(const struct hist_spec *spec, unsigned int value,
@@ -92,13 +146,12 @@ static void lay_out_values(struct hist_spec *spec)
 	unsigned int nr_values = spec->syntax.nr_values;
 
 	spec->layout.nr_cells = 1;
-	for (int sketches = 1; sketches >= 0; sketches--) {
+	for (enum hist_aggregate_kind kind = HIST_SKETCH; kind <= HIST_WIDE_SUM; kind++) {
 		for (unsigned int i = 0; i < nr_values; i++) {
 			struct hist_aggregate aggregate =
 				aggregate_for(spec, i, spec->values[i]->mod);
 
-			if (sketches ? aggregate.kind == HIST_SKETCH :
-				       aggregate.kind != HIST_SKETCH)
+			if (aggregate.kind == kind)
 				add_aggregate(spec, aggregate);
 		}
 	}
@@ -119,21 +172,19 @@ void hist_lay_out(struct hist_spec *spec)
 {
 	struct hist_layout *layout = &spec->layout;
 
-	layout->rows = spec->syntax.rows;
-	layout->other = spec->syntax.other ? layout->rows + 1 : 0;
+	layout->rows = spec->syntax.no_rows ? 1 : spec->syntax.rows;
+	layout->slots = hist_keeps_starts(spec) ? SLOTS_PER_ROW * spec->syntax.rows : 0;
+	layout->other = spec->syntax.other;
 	layout->nested = spec->syntax.nest;
 	lay_out_keys(spec);
 	lay_out_values(spec);
+	lay_out_vars(spec);
 
 	layout->trackers_at = layout->shape.words + (layout->labelled ? HIST_LABEL_WORDS : 0);
 	layout->cells_at = layout->trackers_at;
 	for (unsigned int i = 0; i < spec->syntax.nr_actions; i++) {
 		if (spec->actions[i].subject)
 			layout->cells_at = layout->trackers_at + i + 1;
-	}
-	for (unsigned int i = 0; i < spec->syntax.nr_vars; i++) {
-		layout->var_at[i] = layout->payload_words;
-		layout->payload_words += hist_term_words(spec->vars[i].term);
 	}
 	for (unsigned int i = 0; spec->save_action && i < spec->save_action->syntax->nr_params; i++)
 		layout->saved_words += hist_term_words(spec->save_action->params[i]);

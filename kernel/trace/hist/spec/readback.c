@@ -113,18 +113,29 @@ static const char *make_line(struct hist_pool *pool, const struct hist_spec *spe
 	return line.text;
 }
 
-static void add_keys(struct line *line, const struct hist_spec *spec)
+static void add_key_list(struct line *line, const struct hist_term *const *keys, unsigned int count)
 {
-	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
-		const struct hist_term *key = spec->keys[i];
+	for (unsigned int i = 0; i < count; i++) {
+		const struct hist_term *key = keys[i];
 
-		add(line, "%s", i ? "," : "keys=");
-		if (key->type.class != HIST_STACK)
+		add(line, "%s", i ? "," : "");
+		if (key->type.class != HIST_STACK || key->kind != HIST_FIELD)
 			add(line, "%s", key->text);
 		else
 			add(line, "%s%s", key->name,
 			    hist_in_record(&key->field) ? ".stacktrace" : "");
 	}
+}
+
+static void add_keys(struct line *line, const struct hist_spec *spec)
+{
+	unsigned int pair_keys = spec->syntax.nr_pair_keys;
+
+	add(line, "keys=");
+	add_key_list(line, spec->pair_keys, pair_keys);
+	add(line, "%s", pair_keys ? ":by(" : "");
+	add_key_list(line, spec->keys, spec->syntax.nr_keys);
+	add(line, "%s", pair_keys ? ")" : "");
 }
 
 static void add_guards(struct line *line, const struct hist_spec *spec)
@@ -191,7 +202,13 @@ static void add_all(struct line *line, const struct hist_spec *spec)
 		add(line, ":other");
 	if (syntax->nest)
 		add(line, ":nest");
+	if (syntax->no_rows)
+		add(line, ":norows");
+	if (syntax->most_rows)
+		add(line, ":grow(%u)", syntax->most_rows);
 	add_guards(line, spec);
+	if (spec->nonnegative)
+		add(line, ":nonnegative(%s)", spec->nonnegative->text);
 	for (unsigned int i = 0; i < syntax->nr_actions; i++)
 		add_action(line, syntax->actions[i]);
 }

@@ -98,7 +98,8 @@ enum hist_term_kind {
  * @width: the N of .buckets=N
  * @usecs: whether it is a time in microseconds
  * @number: the value of a %HIST_CONSTANT
- * @field: the field of a %HIST_FIELD, as it is on the event that the histogram was made for
+ * @field: the field of a %HIST_FIELD, as it is on the event that the histogram was made for.
+ *	For a variable with a modifier, it has only the type before that modifier.
  * @source: for a %HIST_READ_VAR, the index in the spec's sources of the histogram to read
  * @var: the index of the variable among those of this histogram, or of the source
  * @sign: the operator of a %HIST_OPERATION: one of "+-*" or '/'
@@ -192,7 +193,9 @@ struct hist_sort {
  * @syntax: the parsed command. It has the numbers of @keys, @values, @vars and @actions.
  * @text: the command as the trigger file reads it back, without the filter
  * @guards: the expressions of only() and unless()
- * @keys: the expressions that select a row
+ * @nonnegative: the expression of nonnegative(), or NULL
+ * @pair_keys: with by(), the expressions that select the start
+ * @keys: the expressions that select a row. Without by() they select the start as well.
  * @values: the expressions that a row sums up or keeps statistics of
  * @vars: the variables, in the order in which they were written
  * @var_order: indices in @vars, in an order in which no variable needs a later one
@@ -214,6 +217,8 @@ struct hist_spec {
 	struct hist_syntax syntax;
 	const char *text;
 	const struct hist_term *guards[HIST_MAX_GUARDS];
+	const struct hist_term *nonnegative;
+	const struct hist_term *pair_keys[HIST_MAX_KEYS];
 	const struct hist_term *keys[HIST_MAX_KEYS];
 	const struct hist_term *values[HIST_MAX_VALUES];
 	struct hist_var vars[HIST_MAX_VARS];
@@ -233,6 +238,18 @@ static inline const struct hist_source *hist_sources_end(const struct hist_spec 
 	return spec->sources + spec->nr_sources;
 }
 
+/* With by(), a trigger's variables are only for itself. */
+static inline bool hist_keeps_starts(const struct hist_spec *spec)
+{
+	return spec->syntax.nr_vars && !spec->syntax.nr_pair_keys;
+}
+
+/* Returns whether each trigger that shares this histogram's name has its own expressions. */
+static inline bool hist_shares_loosely(const struct hist_spec *spec)
+{
+	return spec->syntax.no_rows || spec->syntax.nr_pair_keys;
+}
+
 static inline bool hist_in_record(const struct hist_field *field)
 {
 	return field->origin <= HIST_FROM_RELATIVE;
@@ -244,6 +261,9 @@ int hist_spec_find_var(const struct hist_spec *spec, const char *name);
 
 /* layout.c */
 unsigned int hist_term_words(const struct hist_term *term);
+bool hist_is_long_string(const struct hist_term *term);
+struct hist_shape hist_shape_keys(const struct hist_term *const *keys, unsigned int count,
+				  u16 *key_at);
 void hist_lay_out(struct hist_spec *spec);
 
 /* readback.c */
@@ -256,5 +276,6 @@ void hist_describe(struct hist_spec *spec);
 bool hist_same_value(const struct hist_term *a, const struct hist_term *b);
 bool hist_same_field(const struct hist_field *a, const struct hist_field *b);
 bool hist_same_spec(const struct hist_spec *a, const struct hist_spec *b);
+bool hist_can_share(const struct hist_spec *a, const struct hist_spec *b);
 
 #endif /* _HIST_SPEC_H */

@@ -150,7 +150,8 @@ static void twenty_thousand_threads_fit_in_twenty_mib(void **state)
 	LIST_HEAD(copies);
 
 	command(start, LATENCY_TABLE ":size=32768");
-	assert_in_range(hist_tally_bytes(&only_hist()->spec->layout), 0, 20 * SZ_1M);
+	assert_in_range(hist_tally_bytes(&only_hist()->spec->layout,
+					 only_hist()->spec->layout.rows), 0, 20 * SZ_1M);
 	for (u64 key = 0; key < 20000; key++) {
 		for (u64 i = 0; i < 40; i++)
 			fire(start, .key = key, .u = in_bucket(key % 100 + 7 * i));

@@ -26,6 +26,7 @@
 #define gfp_t			unsigned int
 #define GFP_KERNEL		0
 #define __GFP_NOWARN		0
+#define __GFP_ZERO		0
 #define __GFP_RETRY_MAYFAIL	0
 
 void *kzalloc(size_t size, gfp_t flags);
@@ -36,6 +37,7 @@ u64 get_random_u64(void);
 
 #define kmalloc			kzalloc
 #define kvzalloc		kzalloc
+#define __vmalloc		kzalloc
 #define kvfree			kfree
 
 static inline void *kvzalloc_node(size_t size, gfp_t flags, int node)

@@ -18,6 +18,7 @@
 #define SZ_1K		(1 << 10)
 #define SZ_4K		(4 * SZ_1K)
 #define SZ_32K		(32 * SZ_1K)
+#define SZ_64K		(64 * SZ_1K)
 #define SZ_256K		(256 * SZ_1K)
 #define SZ_1M		(1 << 20)
 #define SZ_2M		(2 * SZ_1M)
@@ -73,6 +74,11 @@
 #define get_unaligned(at)		(__unaligned(at))
 #define get_unaligned_le64(at)		le64toh(__unaligned((const u64 *)(at)))
 #define put_unaligned_le64(number, at)	(__unaligned((u64 *)(at)) = htole64(number))
+
+static inline u64 rol64(u64 word, unsigned int shift)
+{
+	return word << (shift & 63) | word >> (-shift & 63);
+}
 
 static inline unsigned int fls64(u64 word)
 {
