@@ -8,8 +8,8 @@ PKG_CONFIG ?= pkg-config
 RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
-folders := util system result read view format top tracefs engine record plan run cmd
-libraries := libtracefs libtraceevent json-c ncursesw libelf libkmod
+folders := util system result read view format top tracefs engine record user plan run cmd
+libraries := libtracefs libtraceevent json-c ncursesw libelf libkmod libbpf
 manual := ../../../Documentation/tools/synthctl
 
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))
@@ -24,15 +24,17 @@ include $(trace)/hist/glue/user/user.mk
 engine-objects := $(patsubst $(trace)/%.c,$(O)/synthctl.objects/trace/%.o,$(user-engine-sources))
 engine-flags := $(stand-in-flags) $(stand-in-dialect) -include one_thread.h
 
-$(O)/synthctl: $(objects) $(O)/synthctl.objects/engine.a
+$(O)/synthctl: $(objects) $(engine-objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs $(libraries)) -lm
 
 $(O)/synthctl.objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(O)/synthctl.objects/engine.a: $(engine-objects)
-	$(AR) rcs $@ $^
+# The engine's headers are not written for our stricter warnings, so they count as the system's.
+$(O)/synthctl.objects/user/%.o: user/%.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(flags) $(engine-flags) -isystem $(trace) $(CPPFLAGS) $(CFLAGS) -MD -MP -c -o $@ $<
 
 $(O)/synthctl.objects/trace/%.o: $(trace)/%.c $(trace)/hist/glue/user/user.mk
 	@mkdir -p $(@D)

@@ -14,6 +14,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
+#include "engine/engine.h"
 #include "format/writer.h"
 #include "random.h"
 #include "sample.h"
@@ -21,6 +22,9 @@
 #include "top/top.h"
 #include "util/error.h"
 #include "util/util.h"
+
+/* The table of engines is linked in, but nothing is measured here. */
+const struct engine engine_user;
 
 #define INTERVAL_MS 100
 

@@ -7,7 +7,7 @@
 #include "util/error.h"
 
 /* Those that can measure, the best first. */
-static const struct engine *const engines[] = { &engine_builtin, &engine_module };
+static const struct engine *const engines[] = { &engine_builtin, &engine_module, &engine_user };
 
 /* Those whose triggers stay when synthctl ends. A kernel has only one of the first two. */
 static const struct engine *const standing[] = { &engine_builtin, &engine_stock, &engine_module };

@@ -65,7 +65,7 @@ struct engine {
 	void (*stop)(void);
 };
 
-extern const struct engine engine_builtin, engine_module;
+extern const struct engine engine_builtin, engine_module, engine_user;
 
 /* The hist triggers of an unpatched kernel. They can be managed, but serve no measurement. */
 extern const struct engine engine_stock;

@@ -177,7 +177,11 @@ static struct event *plan_marker(struct plan *plan, const struct event *marker, 
 	words_add(&parameters, textf("$%s", event->name));
 	planned_emit(&relay, marker, event, &parameters);
 	event_add_field(event, (struct field){ "pid", FIELD_NUMBER, 4, true });
-	plan_synthetic(plan, event);
+	/* Only the running kernel's own triggers hear the marker, so the event must be its own. */
+	if (engine->is_recorded)
+		plan_synthetic(plan, event);
+	else
+		plan_define(plan, event, "s", field_declaration(event->fields));
 	plan_trigger(plan, "", marker, planned_command(&relay));
 	return event;
 }

@@ -114,12 +114,14 @@ struct task_facts {
  * @unpaired: counts occurrences of the event of @id, one of those that the reader makes up,
  *	that could not be delivered
  * @describe: fills in what is known of thread @pid at the time of the current record
+ * @is_within: whether @cgroup is @ancestor or lies below it
  * @data: for all of them
  */
 struct reader_client {
 	void (*gap)(void *data, const struct gap *gap);
 	void (*unpaired)(void *data, unsigned int id, uint64_t count);
 	void (*describe)(void *data, int pid, struct task_facts *facts);
+	bool (*is_within)(void *data, uint64_t cgroup, uint64_t ancestor);
 	void *data;
 };
 

@@ -161,6 +161,8 @@ static int carry_out(struct run *run)
 	}
 	if (engine->start && engine->start(plan->name))
 		return -1;
+	if (engine->start)
+		run->since = now();
 	if (run->m->options->has_threshold)
 		run->threshold = threshold_open(run->m);
 	return run->m->options->has_threshold && !run->threshold ? -1 : 0;

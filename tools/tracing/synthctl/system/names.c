@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Names for devices, system calls, softirqs, symbols, cgroups and tasks. */
-#include <event-parse.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -8,6 +7,7 @@
 
 #include "system/cgroups.h"
 #include "system/names.h"
+#include "system/symbols.h"
 #include "system/syscalls.h"
 #include "util/words.h"
 
@@ -79,31 +79,9 @@ static char *read_entry(const char *path, int delimiter, const char *prefix)
 
 static char *symbol_name(uint64_t address)
 {
-	static struct tep_handle *symbols;
+	const struct symbol *symbol = symbol_at(address);
 
-	if (!symbols) {
-		char *all = read_text("/proc/kallsyms");
-
-		symbols = must(tep_alloc());
-		tep_parse_kallsyms(symbols, all ?: "");
-		free(all);
-	}
-	return must_copy(tep_find_function(symbols, address)) ?: must_format("0x%" PRIx64, address);
-}
-
-/* A line of /proc/kallsyms is ADDRESS TYPE NAME, and the type of a function is t or T. */
-static void symbols_visit(name_visitor visit, void *data)
-{
-	autofree char *all = read_text("/proc/kallsyms");
-	char *rest = all;
-
-	for (char *line; (line = strsep(&rest, "\n"));) {
-		uint64_t address = strtoull(line, &line, 16);
-		char *name = skip_prefix(line, " t ") ?: skip_prefix(line, " T ");
-
-		if (name)
-			visit(address, strsep(&name, "\t"), data);
-	}
+	return symbol ? must_copy(symbol->name) : must_format("0x%" PRIx64, address);
 }
 
 static char *cgroup_name(uint64_t id)
@@ -153,7 +131,7 @@ void names_visit(enum naming naming, name_visitor visit, void *data)
 		[NAME_DEVICE] = devices_visit,
 		[NAME_SYSCALL] = syscalls_visit,
 		[NAME_SOFTIRQ] = softirqs_visit,
-		[NAME_SYMBOL] = symbols_visit,
+		[NAME_SYMBOL] = symbols_visit_functions,
 		[NAME_CGROUP] = cgroups_visit,
 	};
 

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Offsets from the kernel's own description of its types. */
+#include <bpf/btf.h>
+#include <bpf/libbpf.h>
+#include <limits.h>
+
+#include "system/btf.h"
+#include "util/words.h"
+
+static struct btf *types;
+
+/* Returns the offset of @name within the type @id, and sets @id to the member's type. */
+static int find_member(int *id, const char *name)
+{
+	const struct btf_type *type = btf__type_by_id(types, btf__resolve_type(types, *id));
+
+	for (int i = 0; type && btf_is_composite(type) && i < btf_vlen(type); i++) {
+		const struct btf_member *member = &btf_members(type)[i];
+		const char *own = btf__name_by_offset(types, member->name_off);
+		int within;
+
+		*id = member->type;
+		within = !*own ? find_member(id, name) : strcmp(own, name) ? -1 : 0;
+		if (within >= 0)
+			return btf_member_bit_offset(type, i) / CHAR_BIT + within;
+	}
+	return -1;
+}
+
+int btf_offset(const char *path)
+{
+	struct words names = words_split(path, ".");
+	int id, offset = 0;
+
+	libbpf_set_print(NULL);
+	types = types ?: btf__parse_raw("/sys/kernel/btf/vmlinux");
+	id = types ? btf__find_by_name_kind(types, names.at[0], BTF_KIND_STRUCT) : -1;
+	if (id < 0)
+		return -1;
+	for (size_t i = 1; i < names.nr; i++) {
+		int within = find_member(&id, names.at[i]);
+
+		if (within < 0)
+			return -1;
+		offset += within;
+	}
+	return offset;
+}
+
+const char *btf_fetch(const char *base, const char *paths)
+{
+	struct words steps = words_split(paths, " ");
+
+	for (size_t i = 0; base && i < steps.nr; i++) {
+		int offset = btf_offset(steps.at[i]);
+
+		base = offset < 0 ? NULL : textf("+%d(%s)", offset, base);
+	}
+	return base;
+}
+
+void btf_forget(void)
+{
+	btf__free(types);
+	types = NULL;
+}

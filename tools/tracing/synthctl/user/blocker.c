@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Feeds the engine's waits/ as the kernel's glue does. There a scheduler group stands for a
+ * quota, and here the id of its cgroup.
+ */
+#include <hist/glue/user/user.h>
+#include <hist/waits/moves.h>
+#include <hist/waits/stay.h>
+
+#include "user/blocker.h"
+#include "user/cpus.h"
+#include "user/groups.h"
+#include "user/quotas.h"
+#include "util/util.h"
+
+#define MOVE_SETS 4096
+
+/**
+ * struct search - the last question and its answer, which the functions of one trigger share
+ * @ending: the record of the switch that is running, or NULL
+ * @is_done: @blocker has been found for it
+ * @wait: for what length of wait
+ * @blocker: the answer
+ * @blame: room to work it out
+ */
+static struct search {
+	const void *ending;
+	bool is_done;
+	u64 wait;
+	struct hist_blocker blocker;
+	struct hist_blame blame;
+} search;
+
+static struct hist_history *histories;
+static struct hist_moves *move_sets;
+
+static void note_switch(const struct record *record, const struct hist_holder *prev)
+{
+	hist_history_add(&histories[record->cpu], prev, record->time);
+	search.ending = record->data;
+	search.is_done = false;
+}
+
+/* The wait may be over before the turn in which the task moves away, so that is noted so far. */
+static void note_move(struct task *task, u64 time, bool changes_group)
+{
+	const struct last_switch *last = &last_switches[task->cpu];
+	struct hist_move move = {
+		.time = time,
+		.throttled_group = quotas_note_open(task->cpu, task->cgroup, time),
+		.pid = task->pid,
+		.wait = task->switches,
+		.cpu = task->cpu,
+		.changes_group = changes_group,
+	};
+
+	if (last->time)
+		hist_history_add(&histories[task->cpu], &last->next, time);
+	hist_moves_add(&move_sets[(u32)task->pid % MOVE_SETS], &move);
+}
+
+static void note_group_change(struct task *task, u64 time)
+{
+	if (task_is_queued(task))
+		note_move(task, time, true);
+}
+
+/* A task that is not queued is being woken, and has not yet waited anywhere. */
+static void hear_migration(void *data, const struct record *record)
+{
+	struct task *task = task_find(watch_number(data, record, 0));
+	u32 cpu = watch_number(data, record, 1);
+
+	if (!task || !task_is_queued(task) || cpu == task->cpu || cpu >= hist_user_cpus)
+		return;
+	note_move(task, record->time, false);
+	task->cpu = cpu;
+}
+
+/* @group is the task's during the stay, or with @only that one alone can have been throttled. */
+static void blame_stay(unsigned int cpu, u64 from, u64 to, u64 group, bool only)
+{
+	struct hist_stay stay = { &histories[cpu], quotas_of(cpu), from, to, &search.blame };
+
+	for (; group && hist_stay_saw_throttling(&stay); group = only ? 0 : group_parent(group))
+		hist_stay_blame_group(&stay, group);
+	hist_stay_blame_tasks(&stay);
+}
+
+/* Goes back through the wait, from one move to the one before. */
+static void blame_wait(const struct record *record, const struct task *task, u64 wait)
+{
+	u64 to = record->time, begin = to - min(wait ?: 1, to), known = begin;
+	u64 group = task->cgroup;
+	struct hist_move moves[HIST_SET_MOVES];
+	unsigned int cpu = record->cpu;
+	unsigned int nr = hist_moves_find(&move_sets[(u32)task->pid % MOVE_SETS], task->pid, &known,
+					  moves);
+	bool regrouped = false;
+
+	hist_blame_begin(&search.blame, task->pid);
+	for (const struct hist_move *move = moves; move < moves + nr; move++) {
+		blame_stay(cpu, min(move->time, to), to, group, regrouped);
+		to = min(move->time, to);
+		cpu = move->cpu;
+		regrouped |= move->changes_group;
+		group = move->changes_group ? move->throttled_group : group;
+	}
+	blame_stay(cpu, min(known, to), to, group, regrouped);
+	hist_blame_end(&search.blame, &search.blocker);
+	/* Any task may have had all of the time for which the moves are forgotten. */
+	if (known - begin > search.blocker.time)
+		search.blocker = (struct hist_blocker){ .holder.pid = -1 };
+}
+
+const struct hist_blocker *blocker_of(const struct record *record, s64 pid, u64 wait)
+{
+	static const struct hist_blocker unknown = { .holder.pid = -1 };
+	const struct last_switch *last = &last_switches[record->cpu];
+
+	if (record->data != search.ending || record->time != last->time || last->next.pid != pid)
+		return &unknown;
+	if (!search.is_done || search.wait != wait)
+		blame_wait(record, task_get(pid), wait);
+	search.is_done = true;
+	search.wait = wait;
+	return &search.blocker;
+}
+
+int blockers_start(void)
+{
+	static struct watch migrations = {
+		{
+			"sched", "sched_migrate_task", .is_optional = true, .order = ORDER_WAITS,
+			.hear = hear_migration,
+		},
+		{ { "pid", 4 }, { "dest_cpu", 4 } },
+	};
+
+	quotas_start();
+	reader_lock(run_reader);
+	histories = must_zalloc(hist_user_cpus, sizeof(*histories));
+	move_sets = must_zalloc(MOVE_SETS, sizeof(*move_sets));
+	for (unsigned int cpu = 0; cpu < hist_user_cpus; cpu++)
+		hist_history_init(&histories[cpu], reader_time(run_reader));
+	cpus_on_switch = note_switch;
+	groups_on_move = note_group_change;
+	reader_unlock(run_reader);
+	return watch_start(&migrations);
+}
+
+void blockers_stop(void)
+{
+	groups_on_move = NULL;
+	quotas_stop();
+	free(histories);
+	free(move_sets);
+	histories = NULL;
+	move_sets = NULL;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Says what kept a task from a CPU, from the scheduler's events. */
+#ifndef USER_BLOCKER_H
+#define USER_BLOCKER_H
+
+#include <hist/waits/blame.h>
+
+#include "record/reader.h"
+
+/* Needs cpus_start(). Returns 0, or -1 with the cause in last_error(). */
+int blockers_start(void);
+void blockers_stop(void);
+
+/* @pid must be the task that @record, a sched_switch, gives the CPU to after @wait. */
+const struct hist_blocker *blocker_of(const struct record *record, s64 pid, u64 wait);
+
+#endif /* USER_BLOCKER_H */

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Kernel stacks in the engine's form: the number of frames, and then the frames. */
+#ifndef USER_STACKS_H
+#define USER_STACKS_H
+
+#include "record/reader.h"
+
+/* Loads the symbols, which the reader's thread must not be left to do. */
+void stacks_start(void);
+
+void stack_of_record(const struct record *record, unsigned long *stack);
+
+/* @text is a thread's file stack in /proc, and is cut up. */
+void stack_of_text(char *text, unsigned long *stack);
+
+#endif /* USER_STACKS_H */
