@@ -20,5 +20,7 @@ char *io_format(const char *system, const char *name);
 /* Starts to make them, or stops once neither has a listener. Returns as reader_listen(). */
 int io_follow(struct reader *reader);
 void io_stop(struct reader *reader);
+/* Is called whenever the reader's time has advanced. */
+void io_tick(struct reader *reader);
 
 #endif /* RECORD_IO_H */

@@ -155,6 +155,14 @@ static int follow(struct reader *reader, const struct listener *changed)
 			     reader->audiences[apart].of[changed->id], live->not_ours);
 }
 
+/* The event's system has the run's name, so it is removed with all else that the run made. */
+static const char *define_probe(struct reader *reader, const char *name, const char *definition)
+{
+	const char *run = words_split(live_of(reader)->folders[0], "/").at[1];
+
+	return tfs_write("dynamic_events", textf("p:%s/%s %s", run, name, definition)) ? NULL : run;
+}
+
 static void synchronize(struct reader *reader)
 {
 	struct live *live = live_of(reader);
@@ -190,6 +198,7 @@ static const struct source live_source = {
 	.fill = fill,
 	.format = read_format,
 	.follow = follow,
+	.probe = define_probe,
 	.sync = synchronize,
 	.close = close_live,
 };

@@ -11,6 +11,7 @@
  */
 #include <sys/param.h>
 
+#include "record/io.h"
 #include "record/source.h"
 #include "util/util.h"
 
@@ -73,6 +74,8 @@ static void tell_gap(struct reader *reader, const struct lane *lane)
 	gap.from = MIN(gap.from, gap.until);
 	if (reader->client.gap)
 		reader->client.gap(reader->client.data, &gap);
+	for (const struct listener *l = reader->watchers; l && !gap.is_apart; l = l->next)
+		l->gap(l->data, &gap);
 	for (unsigned int id = 0; id < audience->nr_ids; id++)
 		for (const struct listener *l = audience->of[id]; l; l = l->next)
 			if (l->gap)
@@ -134,7 +137,7 @@ static bool find_stack(struct round *round, struct lane *lane, struct record *re
 		if (++next == batch->end) {
 			if (!batch->next && reader->source->fill(reader, lane) != SUPPLY_BATCH)
 				return !expects_stack(listeners, record) ||
-				       !hold(round, record->time - 1);
+				       !hold(round, record->time);
 			batch = batch->next;
 			next = batch->at;
 			if (batch->follows_gap)
@@ -217,4 +220,5 @@ void reader_merge(struct reader *reader, uint64_t until)
 			sift(&round, 0);
 	}
 	reader->time = MAX(reader->time, round.until);
+	io_tick(reader);
 }

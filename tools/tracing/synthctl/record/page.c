@@ -4,7 +4,6 @@
  * describe the format. libtraceevent's kbuffer does this too, but takes several calls for
  * each record, and forgets that events were lost before a page that begins with a time.
  */
-#include <endian.h>
 #include <sys/param.h>
 
 #include "record/page.h"
@@ -50,6 +49,11 @@ static uint64_t long_time(const struct entry *entry)
 	return (uint64_t)entry->words[0] << DELTA_BITS | entry->delta;
 }
 
+bool page_follows_gap(const void *page)
+{
+	return ((const struct page *)page)->commit & FOLLOWS_GAP;
+}
+
 void page_decode(struct batch *batch, size_t size, unsigned int cpu)
 {
 	const struct page *page = page_of(batch);
@@ -58,7 +62,7 @@ void page_decode(struct batch *batch, size_t size, unsigned int cpu)
 	struct record *record = page_of(batch) + size;
 	uint64_t time = page->time;
 
-	*batch = (struct batch){ .at = record, .follows_gap = page->commit & FOLLOWS_GAP };
+	*batch = (struct batch){ .at = record, .follows_gap = page_follows_gap(page) };
 	while (at + SMALLEST_ENTRY <= end) {
 		const struct entry *entry = at;
 		uint32_t length = entry->type * sizeof(uint32_t);

@@ -15,5 +15,6 @@ static inline void *page_of(struct batch *batch)
 
 /* Lists the page's records in @batch, which may then have none, and says if a gap precedes. */
 void page_decode(struct batch *batch, size_t size, unsigned int cpu);
+bool page_follows_gap(const void *page);
 
 #endif /* RECORD_PAGE_H */

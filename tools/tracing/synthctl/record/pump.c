@@ -49,7 +49,7 @@ struct priority {
 
 /* One thread's wait for the records up to @until, which is 0 while it does not wait. */
 struct request {
-	_Atomic uint64_t until;
+	atomic_uint_least64_t until;
 	sem_t done;
 };
 
@@ -73,7 +73,7 @@ enum { WORKER, GUARD };
 struct pump {
 	struct reader *reader;
 	const struct buffer *buffers;
-	_Atomic size_t nr_open;
+	atomic_size_t nr_open;
 	void (*introduce)(struct reader *reader);
 	pthread_t threads[2];
 	pid_t tids[2];

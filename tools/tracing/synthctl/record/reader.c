@@ -3,18 +3,10 @@
 #include <errno.h>
 
 #include "record/io.h"
+#include "record/layout.h"
 #include "record/source.h"
 #include "util/error.h"
 #include "util/util.h"
-
-/* The id that the text of a format file gives, or 0. */
-unsigned int format_id(const char *format)
-{
-	const char *line = format ? strstr(format, "\nID: ") : NULL;
-	unsigned long id = line ? strtoul(skip_prefix(line, "\nID: "), NULL, 10) : 0;
-
-	return id < NR_EVENT_IDS ? id : 0;
-}
 
 char *reader_format(struct reader *reader, const char *system, const char *name)
 {
@@ -27,7 +19,7 @@ static unsigned int event_id(struct reader *reader, const char *system, const ch
 {
 	autofree char *format = reader_format(reader, system, name);
 
-	return format_id(format);
+	return layout_id(format);
 }
 
 /* The source must be able to give formats by now. */
@@ -141,6 +133,14 @@ void reader_unlisten(struct reader *reader, struct listener *listener)
 	*place = listener->next;
 	/* What stays enabled goes with the instance. */
 	reader_update(reader, listener);
+}
+
+void reader_watch_gaps(struct reader *reader, struct listener *listener)
+{
+	reader_lock(reader);
+	listener->next = reader->watchers;
+	reader->watchers = listener;
+	reader_unlock(reader);
 }
 
 void reader_lock(struct reader *reader)

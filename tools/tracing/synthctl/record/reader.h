@@ -144,6 +144,9 @@ int reader_listen(struct reader *reader, struct listener *listener);
 int reader_update(struct reader *reader, struct listener *listener);
 void reader_unlisten(struct reader *reader, struct listener *listener);
 
+/* Has only the gap() of @listener called, for the main buffer and as long as the reader lasts. */
+void reader_watch_gaps(struct reader *reader, struct listener *listener);
+
 /* Keeps the listeners from being called. The buffers fill meanwhile, so be brief. It nests. */
 void reader_lock(struct reader *reader);
 void reader_unlock(struct reader *reader);

@@ -65,6 +65,7 @@ enum supply {
  * @format: as reader_format(), for the source's own events
  * @follow: optional; the listeners of @changed's event and buffer are no longer what they
  *	were. Returns 0, or -1 with errno and last_error() set.
+ * @probe: optional; defines the kprobe event @name, and returns its system or NULL
  * @lack: optional; takes note of a listener whose event the source does not have
  * @sync: optional; does reader_sync()
  * @close: frees the source, and with it the reader
@@ -74,6 +75,7 @@ struct source {
 	enum supply (*fill)(struct reader *reader, struct lane *lane);
 	char *(*format)(struct reader *reader, const char *system, const char *name);
 	int (*follow)(struct reader *reader, const struct listener *changed);
+	const char *(*probe)(struct reader *reader, const char *name, const char *definition);
 	void (*lack)(struct reader *reader, const struct listener *listener);
 	void (*sync)(struct reader *reader);
 	void (*close)(struct reader *reader);
@@ -102,19 +104,21 @@ struct audience {
  * @heap: room for a pointer to each lane
  * @stack_id: the id of the event ftrace:kernel_stack, or 0
  * @client: see reader_set_client()
+ * @watchers: the listeners that want only the gaps
  * @io: what makes the events of block I/O, while they have a listener
  * @audiences: that of the main buffer, and that of the listeners that are apart
  */
 struct reader {
 	const struct source *source;
 	pthread_mutex_t lock;
-	_Atomic uint64_t time;
+	atomic_uint_least64_t time;
 	unsigned int nr_cpus;
 	struct lane *lanes;
 	size_t nr_lanes;
 	struct lane **heap;
 	unsigned int stack_id;
 	struct reader_client client;
+	struct listener *watchers;
 	struct io *io;
 	struct audience audiences[2];
 };
@@ -122,7 +126,6 @@ struct reader {
 /* In reader.c. @reader must be zeroed. */
 void reader_init(struct reader *reader, const struct source *source, size_t nr_lanes);
 void reader_free_lanes(struct reader *reader);
-unsigned int format_id(const char *format);
 
 /* In merge.c. */
 void lane_add(struct lane *lane, struct batch *batch);
