@@ -9,7 +9,7 @@ RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
 folders := util system result read view format top tracefs engine record user plan run cmd
-libraries := libtracefs libtraceevent json-c ncursesw libelf libkmod libbpf
+libraries := libtracefs libtraceevent libtracecmd json-c ncursesw libelf libkmod libbpf
 manual := ../../../Documentation/tools/synthctl
 
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))

@@ -7,6 +7,7 @@
 #include "cmd/options.h"
 #include "engine/engine.h"
 #include "plan/recipe.h"
+#include "run/replay.h"
 #include "run/run.h"
 #include "tracefs/files.h"
 #include "tracefs/owner.h"
@@ -62,6 +63,8 @@ static int measure(const struct subcommand *subcommand, const struct arguments *
 	/* What is made by hand has no lock, so clean must not take it for a dead run's. */
 	plan_init(&m.plan, arguments->dry_run ? textf("by_hand_%d", getpid()) : owner_new_name());
 	m.is_printed = arguments->dry_run;
+	if (m.options->input)
+		replay_open(&m);
 	subcommand->plan(&m);
 	if (report_check(&arguments->report, m.shape))
 		misuse("%s", last_error());

@@ -14,6 +14,7 @@
 #include "view/grid.h"
 
 #define MIN_INTERVAL_MS	10
+#define MAX_RECORDED_CPUS 4096
 
 #define MEMBER(name) offsetof(struct arguments, name)
 
@@ -65,7 +66,7 @@ static void set_interval(struct arguments *arguments, const char *text)
 static void set_cpus(struct arguments *arguments, const char *list)
 {
 	struct words ranges = words_split(list, ",");
-	int last = get_nprocs_conf() - 1;
+	int last = (arguments->measure.input ? MAX_RECORDED_CPUS : get_nprocs_conf()) - 1;
 
 	for (size_t i = 0; i < ranges.nr; i++) {
 		char *high = textf("%s", ranges.at[i]), *low = strsep(&high, "-");
@@ -192,6 +193,10 @@ const struct option_spec option_specs[] = {
 	}, {
 		"size", 0, "ROWS", CMD_MEASURING, "the most rows; the rest count as (other)",
 		.set = set_size,
+	}, {
+		"input", 0, "FILE", CMD_MEASURING,
+		"measure a recording of trace-cmd, not the running kernel",
+		.member = MEMBER(measure.input), .completes = "file", .not_live = true,
 	}, {
 		"engine", 0, "ENGINE", CMD_ANY & ~CMD_CLEAN,
 		"where the triggers run; one of", .set = set_engine, .choices = engine_names,

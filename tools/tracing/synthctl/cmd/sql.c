@@ -5,6 +5,7 @@
  */
 #include "cmd/commands.h"
 #include "cmd/sql_parse.h"
+#include "engine/engine.h"
 #include "plan/filter_names.h"
 #include "plan/filter_parts.h"
 #include "plan/measure.h"
@@ -170,6 +171,21 @@ static void plan_count(struct measurement *m, const struct sql_statement *s, str
 	}
 }
 
+/* So that the user learns at once of all that a recording lacks. */
+static void require_tables(const char *text)
+{
+	struct words words = words_split(text, BLANKS ";"), tables = {};
+
+	for (size_t i = 1; i < words.nr; i++) {
+		struct words parts = words_split(words.at[i], ".");
+
+		if (!strcasecmp(words.at[i - 1], "from") || !strcasecmp(words.at[i - 1], "join"))
+			words_add(&tables, words_join(&parts, ":"));
+	}
+	if (engine->require)
+		engine->require(&tables);
+}
+
 void sql_plan(struct measurement *m)
 {
 	char *text = textf("%s", words_join(&m->options->operands, " "));
@@ -184,6 +200,7 @@ void sql_plan(struct measurement *m)
 	for (char *c = text; (c = strpbrk(c, "\r\n\t"));)
 		*c = ' ';
 	measurement_choose_engine(m);
+	require_tables(text);
 	statement = sql_parse(text);
 	m->shape = result_new(RESULT_COUNT, "sql");
 	m->shape->event = must_copy(text);

@@ -36,6 +36,8 @@
  * @cannot_hear: optional; the reason why it cannot have a trigger on the event
  *	SYSTEM:NAME, or NULL if it can. The plan may be going to define the event.
  * @events: optional; adds, as SYSTEM:NAME, the events that tracefs does not list
+ * @require: optional; ends the program, with advice, unless it has all these events. Each is
+ *	as the user typed it.
  * @triggered: optional; the events of the instance @folder that may have triggers, as
  *	SYSTEM:NAME. An engine without it keeps no trigger beyond the end of the process.
  * @write: appends one command to a control file, or truncates it if @text is NULL.
@@ -58,6 +60,7 @@ struct engine {
 	void (*close)(void);
 	const char *(*cannot_hear)(const char *event);
 	void (*events)(struct words *events);
+	void (*require)(const struct words *events);
 	struct words (*triggered)(const char *folder);
 	int (*write)(const char *path, const char *text);
 	char *(*read)(const char *path, bool drain);
@@ -72,6 +75,12 @@ extern const struct engine engine_stock;
 
 /* The engine in use. Until one is chosen it is engine_stock, so all paths lead to tracefs. */
 extern const struct engine *engine;
+
+/* Whether that is part of synthctl, and so needs no buffer to hand over what it finds. */
+static inline bool engine_is_inside(void)
+{
+	return !engine->file_system;
+}
 
 /* Choosing, in choose.c. A failure ends the program. */
 struct words engine_names(void);

@@ -9,6 +9,8 @@
 #include "plan/measure.h"
 
 const char *capture_folder(const struct measurement *m);
+bool capture_always_has(const char *title);
+struct words capture_events(const struct measurement *m);
 void capture_plan(struct measurement *m);
 
 #endif /* PLAN_CAPTURE_H */

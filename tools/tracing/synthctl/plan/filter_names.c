@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
 #include "plan/filter_names.h"
 #include "plan/filter_parts.h"
 #include "plan/measure.h"
@@ -157,6 +158,8 @@ static const char *as_disk(const struct comparison *c)
 
 	if (parse_device(c->value, &dev))
 		return textf("dev %s %" PRIu64, c->operator, dev);
+	if (engine->is_recorded && *c->operator != '~')
+		die("a recording has no names of disks: give '%s' as MAJOR:MINOR", c->value);
 	if (*c->operator != '~' && access(textf("/sys/block/%s", c->value), F_OK))
 		die("there is no disk '%s' in /sys/block", c->value);
 	return as_string(c);

@@ -5,5 +5,6 @@
 
 void measurement_choose_engine(const struct measurement *m)
 {
-	engine_choose(m->options->engine, !m->is_printed);
+	if (!engine->is_recorded)
+		engine_choose(m->options->engine, !m->is_printed);
 }

@@ -30,6 +30,7 @@ struct report_options;
  * @has_threshold: --threshold was given, perhaps with a time of zero
  * @threshold_ns: the time given to --threshold
  * @capture: the file given to --capture
+ * @input: the recording given to --input
  * @size: the number of rows given to --size
  * @engine: the name given to --engine
  * @report: how the result is to be shown
@@ -57,6 +58,7 @@ struct options {
 	bool has_threshold;
 	uint64_t threshold_ns;
 	const char *capture;
+	const char *input;
 	unsigned int size;
 	const char *engine;
 	struct report_options *report;

@@ -2,6 +2,7 @@
 /* From a recipe to its triggers; pairing.h has the picture. */
 #include <assert.h>
 
+#include "engine/engine.h"
 #include "plan/filter_parts.h"
 #include "plan/pairing.h"
 #include "plan/probe.h"
@@ -16,6 +17,20 @@ static void find_event(struct pairing *p, struct emitter *emitter, const struct 
 		filter_refuse_local_pids(emitter->hist.filter, emitter->hist.event);
 	if (!words_have(&p->m->events, event_title(emitter->hist.event)))
 		words_add(&p->m->events, event_title(emitter->hist.event));
+}
+
+/* So that the user learns at once of all that a recording lacks. */
+static void require_events(const struct recipe *recipe)
+{
+	struct words events = {};
+
+	for (size_t i = 0; i < MAX_STARTS && recipe->starts[i].event; i++)
+		words_add(&events, recipe->starts[i].event);
+	if (recipe->cancel.event)
+		words_add(&events, recipe->cancel.event);
+	words_add(&events, recipe->end.event);
+	if (engine->require)
+		engine->require(&events);
 }
 
 static void find_events(struct pairing *p)
@@ -349,6 +364,7 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 		       (options->pids || options->tids || options->user || options->cgroup),
 		       "a task as the target", textf("%s; -C chooses CPUs", recipe->name));
 	measurement_choose_engine(m);
+	require_events(recipe);
 	find_events(&p);
 	set_scope(&p);
 	find_nesting(&p);

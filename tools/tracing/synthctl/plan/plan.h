@@ -25,6 +25,7 @@
  * @undo: what must be appended to take the step back, or NULL if removing the instance
  *	does that
  * @then_pid: the pid of COMMAND is added to the end of @text when the step is carried out
+ * @is_for_kernel: it sets up a trace buffer, which only an engine in the kernel needs
  */
 struct step {
 	const char *folder;
@@ -32,6 +33,7 @@ struct step {
 	const char *text;
 	const char *undo;
 	bool then_pid;
+	bool is_for_kernel;
 };
 
 /* What the rows of a histogram mean to the result. */

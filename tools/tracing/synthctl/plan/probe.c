@@ -199,6 +199,8 @@ struct event *event_or_probe(struct plan *plan, const char *spec, const char **f
 	const char *condition = strstr(spec, " if ");
 	struct event *event = NULL;
 
+	if (engine->require)
+		engine->require(&(struct words){ &spec, 1 });
 	if (condition) {
 		spec = until_exit(strndup(spec, condition - spec));
 		condition = filter_typed(skip_prefix(condition, " if "));

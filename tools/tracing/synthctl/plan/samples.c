@@ -65,6 +65,9 @@ static void threshold_plan(struct measurement *m)
 
 	if (!m->options->has_threshold)
 		return;
+	/* The lines are put in order of time, which takes a clock that all CPUs share. */
+	plan_add(plan,
+		 (struct step){ plan->folder, "trace_clock", "global", .is_for_kernel = true });
 	plan_add(plan, (struct step){
 		plan->folder, event_file(m->sample, "filter"),
 		filter_and(m->filter, textf(LATENCY " > %" PRIu64, m->options->threshold_ns)),

@@ -9,6 +9,7 @@
 #include <linux/magic.h>
 #include <unistd.h>
 
+#include "engine/engine.h"
 #include "plan/target.h"
 #include "system/cgroups.h"
 
@@ -20,7 +21,8 @@ bool in_pid_namespace(void)
 {
 	struct stat namespace;
 
-	return !stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NAMESPACE;
+	return !engine->is_recorded && !stat("/proc/self/ns/pid", &namespace) &&
+	       namespace.st_ino != INITIAL_PID_NAMESPACE;
 }
 
 static struct words read_ids(const char *option, const char *list)
@@ -35,7 +37,7 @@ static struct words read_ids(const char *option, const char *list)
 		if (!parse_unsigned(ids.at[i], INT32_MAX, &id) || !id)
 			misuse("%s takes ids, and '%s' is none", option, ids.at[i]);
 		ids.at[i] = textf("%d", (int)id);
-		if (access(textf("/proc/%s", ids.at[i]), F_OK))
+		if (!engine->is_recorded && access(textf("/proc/%s", ids.at[i]), F_OK))
 			die("there is no task %s", ids.at[i]);
 	}
 	return ids;

@@ -85,7 +85,7 @@ struct blocked *blocked_find(const struct measurement *m)
 	struct blocked *blocked;
 	glob_t threads = {};
 
-	if (!m->open.lists_blocked)
+	if (!m->open.lists_blocked || m->options->input)
 		return NULL;
 	blocked = must_zalloc(1, sizeof(*blocked));
 	blocked->m = m;

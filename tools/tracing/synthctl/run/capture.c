@@ -1,59 +1,98 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading the instance of plan/capture.c, which takes a snapshot at each new worst sample.
+ * The records that --capture may need are copied into a history, which keeps those of the
+ * worst sample. The engine in synthctl passes all records on to it, and says when a sample is
+ * the worst so far.
  *
- * A snapshot swaps two buffers. When one stall ends several waits in a row, the last
- * snapshot has only the moments since the one before, and the stall itself is back in
- * the live buffer. So both are read, soon after, and merged.
+ * An engine in the kernel takes a snapshot then, which is read soon after. A snapshot swaps
+ * two buffers. When one stall ends several waits in a row, the last snapshot has only the
+ * moments since the one before, and the stall is back in the other buffer. So both are read.
  */
+#include <sys/param.h>
+#include <sys/sysinfo.h>
+
+#include "engine/engine.h"
 #include "format/output.h"
 #include "plan/capture.h"
 #include "read/read.h"
+#include "record/live.h"
 #include "result/human.h"
 #include "run/capture.h"
-#include "tracefs/files.h"
-#include "util/error.h"
-#include "util/text.h"
+#include "run/history.h"
+#include "run/trace_text.h"
+#include "user/user.h"
 
-#define LEAD_IN_US	50000
+#define LEAD_IN_NS	50000000
 
-/* "TASK-PID [CPU] FLAGS SECONDS.MICROSECONDS: ", with the task's name padded to this. */
-#define TASK_WIDTH 16
-
-struct line {
-	uint64_t us;
-	size_t order;
-	char *text;
-};
+/* Enough for what both buffers of a CPU can hold. */
+#define BYTES_PER_CPU	(4UL << 20)
 
 /**
  * struct capture - the worst so far
  * @m: the measurement
  * @output: the file, which keeps what it had until there is something better
  * @hist: the path of the table that knows the worst latency
- * @snapshot: the path of that buffer
- * @live: of the other one
- * @stats: of a file that tells the time of both
+ * @text: prints the records
+ * @reader: gives them, between capture_start() and capture_stop()
+ * @listeners: one for each event, and one more for the gaps
+ * @history: the records. One of no event marks the end of a gap.
+ * @latest: the time of the last of them
  * @worst: in nanoseconds
- * @lines: what the buffers held of the time until its end
- * @nr_lines: how many
+ * @end: when it ended
  */
 struct capture {
 	const struct measurement *m;
 	struct output output;
 	const char *hist;
-	const char *snapshot;
-	const char *live;
-	const char *stats;
+	struct trace_text *text;
+	struct reader *reader;
+	struct listener *listeners;
+	struct history history;
+	uint64_t latest;
 	uint64_t worst;
-	struct line *lines;
-	size_t nr_lines;
+	uint64_t end;
 };
+
+static void keep_record(void *data, const struct record *record)
+{
+	struct capture *capture = data;
+
+	capture->latest = MAX(capture->latest, record->time);
+	history_add(&capture->history, record);
+}
+
+static void keep_gap(void *data, const struct gap *gap)
+{
+	static const struct record_common of_no_event;
+	struct capture *capture = data;
+
+	history_add(&capture->history,
+		    &(struct record){ gap->until, &of_no_event, .size = sizeof(of_no_event) });
+}
+
+static uint64_t start_of(const struct capture *capture)
+{
+	return capture->end - MIN(capture->end, capture->worst);
+}
+
+static void set_worst(struct capture *capture, uint64_t worst, uint64_t end)
+{
+	capture->worst = worst;
+	capture->end = end;
+	history_keep(&capture->history, end - MIN(end, worst + LEAD_IN_NS), end);
+}
+
+/* The record that ended the sample has just been kept. */
+static void hear_snapshot(void *data, uint64_t worst)
+{
+	struct capture *capture = data;
+
+	set_worst(capture, worst, capture->latest);
+}
 
 /* Finds an unwritable file before anything is measured. */
 struct capture *capture_open(const struct measurement *m)
 {
-	const char *folder = capture_folder(m);
 	struct capture *capture;
 	struct output output;
 
@@ -63,16 +102,49 @@ struct capture *capture_open(const struct measurement *m)
 	output.mode = 0600;
 	capture = must_zalloc(1, sizeof(*capture));
 	*capture = (struct capture){
-		m, output, textf("%s%s", folder, event_file(m->sample, "hist")),
-		tfs_path(textf("%ssnapshot", folder)), tfs_path(textf("%strace", folder)),
-		textf("%sper_cpu/cpu0/stats", folder),
+		m, output, textf("%s%s", capture_folder(m), event_file(m->sample, "hist")),
+		trace_text_new(), .history.limit = BYTES_PER_CPU * get_nprocs(),
 	};
+	if (engine_is_inside())
+		user_on_snapshot(hear_snapshot, capture);
 	return capture;
+}
+
+/* Call this once the engine has started. */
+int capture_start(struct capture *capture)
+{
+	struct words events = capture_events(capture->m);
+	struct listener *gaps;
+	int status = 0;
+
+	capture->reader = engine_is_inside() ? user_reader() :
+			  live_open_with_snapshot(capture_folder(capture->m));
+	if (!capture->reader)
+		return -1;
+	capture->listeners = must_zalloc(events.nr + 1, sizeof(*capture->listeners));
+	gaps = &capture->listeners[events.nr];
+	*gaps = (struct listener){ .gap = keep_gap, .data = capture };
+	reader_watch_gaps(capture->reader, gaps);
+	for (size_t i = 0; !status && i < events.nr; i++) {
+		struct words parts = words_split(events.at[i], ":");
+		/* The engine's own events are left as they are, with their filters. */
+		bool is_passive = !engine_is_inside() || !capture_always_has(events.at[i]);
+
+		trace_text_add(capture->text, parts.at[0], parts.at[1]);
+		capture->listeners[i] = (struct listener){
+			parts.at[0], parts.at[1], .is_passive = is_passive, .order = -2,
+			.hear = keep_record, .data = capture,
+		};
+		reader_lock(capture->reader);
+		status = reader_listen(capture->reader, &capture->listeners[i]);
+		reader_unlock(capture->reader);
+	}
+	return status;
 }
 
 static uint64_t read_worst(const struct capture *capture)
 {
-	char *text = tfs_read(capture->hist);
+	char *text = engine_read(capture->hist);
 	struct document doc = {};
 	uint64_t worst = 0;
 
@@ -83,114 +155,82 @@ static uint64_t read_worst(const struct capture *capture)
 	return worst;
 }
 
-/* "SECONDS.MICROSECONDS", which must reach to @end. */
-static bool parse_time(const char *text, const char *end, uint64_t *us)
-{
-	struct num seconds, fraction;
-
-	text = num_parse(skip_blanks(text), 10, &seconds);
-	if (!text || *text != '.' || num_parse(text + 1, 10, &fraction) != end)
-		return false;
-	*us = seconds.bits * 1000000 + fraction.bits;
-	return true;
-}
-
-static bool line_time(const char *line, uint64_t *us)
-{
-	const char *end = strlen(line) > TASK_WIDTH ? strstr(line + TASK_WIDTH, ": ") : NULL;
-	const char *start = end ? memrchr(line, ' ', end - line) : NULL;
-
-	return *line != '#' && start && parse_time(start, end, us);
-}
-
-static uint64_t buffer_time(const struct capture *capture)
-{
-	autofree char *stats = tfs_read(capture->stats);
-	const char *line = stats ? strstr(stats, "now ts:") : NULL;
-	uint64_t us = 0;
-
-	if (line)
-		parse_time(skip_prefix(line, "now ts:"), strchr(line, '\n'), &us);
-	return us;
-}
-
-/* Up to @until, since a buffer that is being written has no end. */
-static void read_lines(struct capture *capture, const char *path, uint64_t until)
-{
-	FILE *file = fopen(path, "re");
-	autofree char *text = NULL;
-	size_t size = 0;
-
-	if (!file)
-		return;
-	while (getline(&text, &size, file) > 0) {
-		struct line line = { .order = capture->nr_lines };
-
-		if (!line_time(text, &line.us))
-			continue;
-		if (line.us > until)
-			break;
-		trim_end(text);
-		line.text = text_printable(text);
-		capture->lines = must_grow(capture->lines, capture->nr_lines, sizeof(line));
-		capture->lines[capture->nr_lines++] = line;
-	}
-	fclose(file);
-}
-
-static void forget_lines(struct capture *capture)
-{
-	while (capture->nr_lines)
-		free(capture->lines[--capture->nr_lines].text);
-	free(capture->lines);
-	capture->lines = NULL;
-}
-
-/* Keeps the buffers if there is a new worst sample. */
+/* Reads the buffers if the kernel has found a new worst sample. */
 void capture_update(struct capture *capture)
 {
-	uint64_t worst = read_worst(capture);
+	uint64_t worst = engine_is_inside() ? 0 : read_worst(capture);
 
-	if (worst <= capture->worst)
+	if (!worst || worst <= capture->worst)
 		return;
-	capture->worst = worst;
-	forget_lines(capture);
-	read_lines(capture, capture->snapshot, buffer_time(capture));
-	if (capture->nr_lines)
-		read_lines(capture, capture->live, capture->lines[capture->nr_lines - 1].us);
+	reader_sync(capture->reader);
+	set_worst(capture, worst, live_snapshot_end(capture->reader));
 }
 
-static int compare_lines(const void *left, const void *right)
+/* The instance cannot be removed before this. */
+void capture_stop(struct capture *capture)
 {
-	const struct line *a = left, *b = right;
+	if (!capture)
+		return;
+	if (!engine_is_inside())
+		reader_close(capture->reader);
+	capture->reader = NULL;
+}
 
-	if (a->us != b->us)
-		return a->us < b->us ? -1 : 1;
-	return a->order < b->order ? -1 : 1;
+/**
+ * struct printing - the two passes over the history
+ * @capture: whose it is
+ * @out: where it goes
+ * @reaches_start: a record is from before the start of the sample
+ * @has_gap: records were lost during the sample
+ */
+struct printing {
+	const struct capture *capture;
+	FILE *out;
+	bool reaches_start;
+	bool has_gap;
+};
+
+static void survey(void *data, const struct record *record)
+{
+	struct printing *printing = data;
+	const struct capture *capture = printing->capture;
+
+	if (record->time > capture->end)
+		return;
+	if (record->time <= start_of(capture))
+		printing->reaches_start = true;
+	else if (!((const struct record_common *)record->data)->type)
+		printing->has_gap = true;
+	trace_text_learn(capture->text, record);
+}
+
+static void print_record(void *data, const struct record *record)
+{
+	const struct printing *printing = data;
+	const struct capture *capture = printing->capture;
+
+	if (record->time <= capture->end && record->time + LEAD_IN_NS >= start_of(capture))
+		trace_text_print(capture->text, printing->out, record);
 }
 
 static void print_capture(FILE *out, void *data)
 {
-	struct capture *capture = data;
+	const struct capture *capture = data;
 	autofree char *worst = human_number(num_uint(capture->worst), COLUMN_NS);
-	uint64_t end = 0, span = capture->worst / 1000;
-	struct line *lines = capture->lines;
-	size_t nr = capture->nr_lines;
+	struct printing printing = { capture, out };
 
-	if (nr) {
-		qsort(lines, nr, sizeof(*lines), compare_lines);
-		end = lines[nr - 1].us;
-	}
+	history_visit(&capture->history, survey, &printing);
 	fprintf(out, "# The worst %s latency was %s. It ends with the last lines.\n",
 		capture->m->shape->name, worst);
-	if (!nr || lines[0].us + span > end)
+	if (!printing.reaches_start || printing.has_gap)
 		fputs("# Its start has been overwritten by later events.\n", out);
-	for (size_t i = 0; i < nr; i++)
-		if (lines[i].us + span + LEAD_IN_US >= end)
-			fprintf(out, "%s\n", lines[i].text);
+	history_visit(&capture->history, print_record, &printing);
 }
 
-/* Writes the file, if there was any sample. Standard output is left to the result. */
+/*
+ * Writes the file, if there was any sample. Standard output is left to the result. Call this
+ * once the engine has stopped.
+ */
 int capture_close(struct capture *capture)
 {
 	struct output *output = &capture->output;
@@ -202,7 +242,9 @@ int capture_close(struct capture *capture)
 		status = output_rescue(output, stderr, print_capture, capture);
 	if (output_close(output))
 		status = -1;
-	forget_lines(capture);
+	history_clear(&capture->history);
+	trace_text_free(capture->text);
+	free(capture->listeners);
 	free(capture);
 	return status;
 }

@@ -11,7 +11,9 @@
 struct capture;
 
 struct capture *capture_open(const struct measurement *m);
+int capture_start(struct capture *capture);
 void capture_update(struct capture *capture);
+void capture_stop(struct capture *capture);
 int capture_close(struct capture *capture);
 
 #endif /* RUN_CAPTURE_H */

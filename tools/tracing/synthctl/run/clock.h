@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "plan/options.h"
+#include "record/recording.h"
 
 static inline uint64_t clock_ns(clockid_t clock)
 {
@@ -15,9 +16,10 @@ static inline uint64_t clock_ns(clockid_t clock)
 	return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
 }
 
+/* With --input, this is how far the recording has been played. */
 static inline uint64_t now(void)
 {
-	return clock_ns(CLOCK_MONOTONIC);
+	return recording_reader() ? reader_time(recording_reader()) : clock_ns(CLOCK_MONOTONIC);
 }
 
 #endif /* RUN_CLOCK_H */

@@ -135,7 +135,8 @@ void open_waits_add(const struct measurement *m, struct result *result, bool las
 	autofree struct wait *waits = NULL;
 	size_t nr = 0;
 
-	if (!about->since)
+	/* When a timer is due is a time of CLOCK_MONOTONIC, which a recording need not have. */
+	if (!about->since || (about->due && engine->is_recorded && !recording_is_monotonic()))
 		return;
 	line = read_starts(&m->plan);
 	if (!json_object_object_get_ex(line, "starts", &starts)) {
@@ -155,7 +156,7 @@ void open_waits_add(const struct measurement *m, struct result *result, bool las
 		if (calls_have(&ended, as_call(about, variables)))
 			result_lose(result, LOST_MISSED, last && about->frame);
 		/* synthctl itself is in the middle of the read that lists the starts. */
-		else if (age > 0 && task != getpid())
+		else if (age > 0 && (task != getpid() || engine->is_recorded))
 			waits[nr++] = (struct wait){ age, variables };
 	}
 	free(ended.at);

@@ -13,6 +13,7 @@
 #include "run/clock.h"
 #include "run/collect.h"
 #include "run/open.h"
+#include "run/replay.h"
 #include "run/run.h"
 #include "run/tasks.h"
 #include "run/threshold.h"
@@ -148,6 +149,8 @@ static int carry_out(struct run *run)
 	for (size_t i = 0; i < plan->nr_steps; i++) {
 		struct step step = plan->steps[i];
 
+		if (step.is_for_kernel && engine_is_inside())
+			continue;
 		if (signals_check())
 			return fail("interrupted before measuring began");
 		if (step.then_pid)
@@ -159,13 +162,26 @@ static int carry_out(struct run *run)
 		if (step.undo)
 			owner_add_undo(step.folder, step.file, step.undo);
 	}
+	if (run->m->options->has_threshold) {
+		run->threshold = threshold_open(run->m);
+		if (!run->threshold)
+			return -1;
+	}
 	if (engine->start && engine->start(plan->name))
 		return -1;
 	if (engine->start)
 		run->since = now();
-	if (run->m->options->has_threshold)
-		run->threshold = threshold_open(run->m);
-	return run->m->options->has_threshold && !run->threshold ? -1 : 0;
+	if (run->threshold && threshold_start(run->threshold))
+		return -1;
+	return run->capture ? capture_start(run->capture) : 0;
+}
+
+/* Takes the plan back, if that has not been done. Returns whether something is left. */
+static bool take_down(struct run *run)
+{
+	threshold_stop(run->threshold);
+	capture_stop(run->capture);
+	return owner_release();
 }
 
 /* The events that came while the other half of their pair was not yet heard are no loss. */
@@ -181,7 +197,7 @@ static int start(struct run *run)
 {
 	const struct options *options = run->m->options;
 	bool ends_with_tasks = (options->pids || options->tids) && !options->duration_ns &&
-			       !options->command;
+			       !options->command && !options->input;
 
 	run->blocked = blocked_find(run->m);
 	if (carry_out(run) || forget_setup(run))
@@ -191,7 +207,7 @@ static int start(struct run *run)
 	add_chore(run, run->threshold, print_slow, 100);
 	add_chore(run, run->capture, keep_worst, 100);
 	add_chore(run, ends_with_tasks, watch_tasks, 250);
-	if (run->writer && !options->command)
+	if (run->writer && !options->command && !options->input)
 		warnx(options->duration_ns ? "measuring" : "measuring until Ctrl-C");
 	return child_release(&run->child);
 }
@@ -199,6 +215,26 @@ static int start(struct run *run)
 static bool is_over(const struct run *run)
 {
 	return signals_check() || child_has_ended(&run->child) || now() >= run->deadline;
+}
+
+/* Plays the recording until @time or the end of the run, and does the chores by its clock. */
+static int play_until(struct run *run, uint64_t time)
+{
+	while (!is_over(run) && now() < time) {
+		uint64_t next = NEVER;
+		int status;
+
+		for (size_t i = 0; i < run->nr_chores; i++)
+			next = MIN(next, run->chores[i].due);
+		next = MAX(next, recording_next());
+		status = replay_until(MIN(next, MIN(time, run->deadline)), run->interval);
+		if (status < 0)
+			return -1;
+		do_chores(run);
+		if (!status)
+			run->deadline = 0;
+	}
+	return 0;
 }
 
 /* Does the chores until @time or the end of the run. */
@@ -253,6 +289,8 @@ static void finish_result(struct run *run, struct result *result, bool last, boo
 	} else if (last && !run->counted) {
 		result_add_note(result, run->m->if_empty);
 	}
+	if (last && engine->is_recorded)
+		replay_add_notes(result);
 	if (result->kind == RESULT_COUNT)
 		result_name_flags(result, run->m->counted->system, run->m->counted->name);
 }
@@ -278,7 +316,8 @@ static struct result *take_result(struct run *run, bool last)
 	whole &= collect(run, COLLECT_SAMPLES, last);
 	result = collector_take(run->collector);
 	result->interval = run->interval ? ++run->nr_intervals : 0;
-	result->start_ns = clock_ns(CLOCK_REALTIME) - (now() - run->since);
+	result->start_ns = engine->is_recorded ? run->since :
+			   clock_ns(CLOCK_REALTIME) - (now() - run->since);
 	result->duration_ns = end - run->since;
 	run->since = end;
 	finish_result(run, result, last, whole);
@@ -294,12 +333,9 @@ static int write_result(struct run *run, bool last)
 		give_up(run);
 	if (last && run->capture)
 		capture_update(run->capture);
-	if (last) {
-		/* The reader may take its time, as a pager does. */
-		threshold_close(run->threshold);
-		run->threshold = NULL;
-		run->untidy = owner_release();
-	}
+	/* The reader may take its time, as a pager does. */
+	if (last)
+		run->untidy = take_down(run);
 	status = writer_add(run->writer, result);
 	result_free(result);
 	return status;
@@ -310,7 +346,7 @@ static int report(struct run *run)
 	uint64_t next = run->interval ? run->since + run->interval : NEVER;
 
 	for (;;) {
-		if (wait_until(run, next))
+		if (engine->is_recorded ? play_until(run, next) : wait_until(run, next))
 			return -1;
 		if (is_over(run))
 			return write_result(run, true);
@@ -379,9 +415,9 @@ int measurement_run(struct measurement *m, bool live)
 	failed = complain(status ?: live ? view(&run) : report(&run));
 	if (run.failure && *run.failure)
 		warnx("%s", run.failure);
-	threshold_close(run.threshold);
 	failed |= !!run.failure;
-	failed |= owner_release() || run.untidy;
+	failed |= take_down(&run) || run.untidy;
+	threshold_free(run.threshold);
 	if (run.capture)
 		failed |= complain(capture_close(run.capture));
 	if (run.writer)

@@ -1,72 +1,56 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The samples above a threshold are written to the instance's buffer, and printed from there. */
+/*
+ * An engine in the kernel writes the samples above a threshold to the instance's buffer, and
+ * they are printed as they are read. The engine in synthctl hands them over in the reader's
+ * thread, which must not wait for the output, so there they are queued.
+ */
+#include <event-parse.h>
 #include <inttypes.h>
-#include <sys/sysinfo.h>
-#include <time.h>
-#include <tracefs.h>
-#include <kbuffer.h>
 
+#include "engine/engine.h"
+#include "record/live.h"
 #include "result/human.h"
 #include "run/cells.h"
+#include "run/history.h"
 #include "run/threshold.h"
-#include "tracefs/files.h"
+#include "user/user.h"
 #include "util/error.h"
 #include "util/text.h"
 #include "view/options.h"
 
-/* Per CPU and call, so that a flood cannot keep the run from its signals and its end. */
-#define MAX_PAGES 512
+#define QUEUE_BYTES (4 << 20)
 
-struct threshold {
-	const struct measurement *m;
-	struct tracefs_instance *instance;
-	struct tep_handle *tep;
-	struct tep_event *format;
-	struct kbuffer *page;
-	FILE *out;
-	uint64_t *overruns;
-	int nr_cpus;
-	struct tracefs_cpu *cpus[];
+/**
+ * struct backlog - what has come since the last printing
+ * @samples: those that found room
+ * @unqueued: for each CPU, how many found none
+ * @unheard: how many of the kernel's events were lost, so that samples may be missing
+ */
+struct backlog {
+	struct history samples;
+	uint64_t *unqueued;
+	uint64_t unheard;
 };
 
-struct threshold *threshold_open(const struct measurement *m)
-{
-	const struct report_options *report = m->options->report;
-	int nr_cpus = get_nprocs_conf();
-	struct threshold *t = must_zalloc(1, sizeof(*t) + nr_cpus * sizeof(*t->cpus));
-
-	t->m = m;
-	t->instance = must(tracefs_instance_alloc(NULL, m->plan.name));
-	t->tep = must(tep_alloc());
-	tep_set_file_bigendian(t->tep, tep_is_local_bigendian(t->tep));
-	t->format = event_load(t->tep, m->sample->system, m->sample->name);
-	t->page = must(kbuffer_alloc(KBUFFER_LSIZE_SAME_AS_HOST, KBUFFER_ENDIAN_SAME_AS_HOST));
-	/* A program that reads the result must find nothing else there. */
-	t->out = report->format && !report->output ? stderr : stdout;
-	t->overruns = must_zalloc(nr_cpus, sizeof(*t->overruns));
-	t->nr_cpus = nr_cpus;
-	for (int cpu = 0; cpu < nr_cpus; cpu++)
-		t->cpus[cpu] = tracefs_cpu_open(t->instance, cpu, true);
-	if (t->format && t->cpus[0])
-		return t;
-	set_last_error("cannot read the buffer of %s: %m", m->plan.name);
-	threshold_close(t);
-	return NULL;
-}
-
-/* The instance cannot be removed before this. */
-void threshold_close(struct threshold *t)
-{
-	if (!t)
-		return;
-	for (int cpu = 0; cpu < t->nr_cpus; cpu++)
-		tracefs_cpu_close(t->cpus[cpu]);
-	free(t->overruns);
-	kbuffer_free(t->page);
-	tep_free(t->tep);
-	tracefs_instance_free(t->instance);
-	free(t);
-}
+/**
+ * struct threshold - the printing of slow samples
+ * @m: the measurement
+ * @out: where the lines go
+ * @tep: has the format
+ * @format: that of a sample
+ * @reader: whose records the samples are, or come from; NULL until threshold_start()
+ * @listener: hears that reader
+ * @backlog: for the engine in synthctl; under the reader's lock
+ */
+struct threshold {
+	const struct measurement *m;
+	FILE *out;
+	struct tep_handle *tep;
+	struct tep_event *format;
+	struct reader *reader;
+	struct listener listener;
+	struct backlog backlog;
+};
 
 static struct cell read_field(const struct threshold *t, const struct field *type, const char *slot,
 			      const char *record)
@@ -106,8 +90,11 @@ static void print_sources(const struct threshold *t, const struct column_sources
 	}
 }
 
-static void print_sample(const struct threshold *t, const char *record, uint64_t time)
+static void print_sample(void *data, const struct record *sample)
 {
+	const struct threshold *t = data;
+	const char *record = sample->data;
+	uint64_t time = sample->time;
 	struct cell latency = read_field(t, event_own_field(t->m->sample, LATENCY), LATENCY,
 					 record);
 	char *spelled = human_number(latency.num, COLUMN_NS);
@@ -121,51 +108,131 @@ static void print_sample(const struct threshold *t, const char *record, uint64_t
 	fputc('\n', t->out);
 }
 
-static void print_page(const struct threshold *t, void *page)
+static void print_missing(const struct threshold *t, uint64_t count, unsigned int cpu)
 {
-	unsigned long long time;
-	const char *record;
-
-	kbuffer_load_subbuffer(t->page, page);
-	for (record = kbuffer_read_event(t->page, &time); record;
-	     record = kbuffer_next_event(t->page, &time))
-		if (*(const uint16_t *)record == t->format->id)
-			print_sample(t, record, time);
+	if (count)
+		fprintf(t->out, "too many to print: %" PRIu64 " on CPU %u are only in the result\n",
+			count, cpu);
 }
 
-/* A page does not always say that events were lost before it, but the CPU's statistics do. */
-static void report_overrun(struct threshold *t, int cpu)
+static void print_gap(void *data, const struct gap *gap)
 {
-	autofree char *path = must_format("per_cpu/cpu%d/stats", cpu);
-	autofree char *stats = tracefs_instance_file_read(t->instance, path, NULL);
-	const char *line = stats ? strstr(stats, "\noverrun: ") : NULL;
-	uint64_t overrun = line ? strtoull(skip_prefix(line, "\noverrun: "), NULL, 10) : 0;
+	print_missing(data, gap->lost, gap->cpu);
+}
 
-	if (overrun <= t->overruns[cpu])
+static void queue_sample(void *data, const struct record *sample)
+{
+	struct backlog *backlog = &((struct threshold *)data)->backlog;
+	unsigned int nr_cpus = reader_cpus(user_reader());
+
+	if (backlog->samples.size < QUEUE_BYTES) {
+		history_add(&backlog->samples, sample);
 		return;
-	fprintf(t->out, "too many to print: %" PRIu64 " on CPU %d are only in the result\n",
-		overrun - t->overruns[cpu], cpu);
-	t->overruns[cpu] = overrun;
+	}
+	backlog->unqueued = backlog->unqueued ?: must_zalloc(nr_cpus, sizeof(*backlog->unqueued));
+	backlog->unqueued[sample->cpu]++;
+}
+
+static void note_gap(void *data, const struct gap *gap)
+{
+	((struct threshold *)data)->backlog.unheard += gap->lost;
+}
+
+static struct backlog empty_backlog(void)
+{
+	return (struct backlog){ .samples.limit = SIZE_MAX };
+}
+
+static void free_backlog(struct backlog *backlog)
+{
+	history_clear(&backlog->samples);
+	free(backlog->unqueued);
+}
+
+static void print_backlog(struct threshold *t)
+{
+	struct backlog backlog;
+
+	reader_lock(t->reader);
+	backlog = t->backlog;
+	t->backlog = empty_backlog();
+	reader_unlock(t->reader);
+	history_visit(&backlog.samples, print_sample, t);
+	for (unsigned int cpu = 0; backlog.unqueued && cpu < reader_cpus(t->reader); cpu++)
+		print_missing(t, backlog.unqueued[cpu], cpu);
+	if (backlog.unheard)
+		fprintf(t->out, "%" PRIu64 " events were lost, so samples may be missing here\n",
+			backlog.unheard);
+	free_backlog(&backlog);
+}
+
+/* Call this once the plan is in place, and before the engine starts. */
+struct threshold *threshold_open(const struct measurement *m)
+{
+	const struct report_options *report = m->options->report;
+	struct threshold *t = must_zalloc(1, sizeof(*t));
+
+	t->m = m;
+	t->tep = must(tep_alloc());
+	tep_set_file_bigendian(t->tep, tep_is_local_bigendian(t->tep));
+	t->format = event_load(t->tep, m->sample->system, m->sample->name);
+	/* A program that reads the result must find nothing else there. */
+	t->out = report->format && !report->output ? stderr : stdout;
+	t->backlog = empty_backlog();
+	if (!t->format) {
+		set_last_error("cannot read the format of %s", event_title(m->sample));
+		threshold_free(t);
+		return NULL;
+	}
+	/* A recording can wait for the output. */
+	if (engine_is_inside())
+		user_on_synthetic(engine->is_recorded ? print_sample : queue_sample, t);
+	return t;
+}
+
+/* Call this once the engine has started. */
+int threshold_start(struct threshold *t)
+{
+	if (engine_is_inside()) {
+		t->reader = user_reader();
+		t->listener = (struct listener){ .gap = note_gap, .data = t };
+		reader_watch_gaps(t->reader, &t->listener);
+		return 0;
+	}
+	t->listener = (struct listener){
+		t->m->sample->system, t->m->sample->name, .is_passive = true, .hear = print_sample,
+		.gap = print_gap, .data = t,
+	};
+	t->reader = live_open(t->m->plan.folder);
+	return t->reader ? reader_listen(t->reader, &t->listener) : -1;
 }
 
 /* Prints those that have come since the last call. Returns 0, or -1 with errno set. */
 int threshold_print(struct threshold *t)
 {
-	void *page = must_zalloc(1, tracefs_cpu_read_size(t->cpus[0]));
-
 	names_expire();
-	for (int cpu = 0; cpu < t->nr_cpus; cpu++) {
-		int n;
-
-		for (n = 0; t->cpus[cpu] && n < MAX_PAGES; n++) {
-			if (tracefs_cpu_read(t->cpus[cpu], page, true) <= 0)
-				break;
-			print_page(t, page);
-		}
-		/* Only a buffer that had something in it can have overflowed. */
-		if (n)
-			report_overrun(t, cpu);
-	}
-	free(page);
+	reader_sync(t->reader);
+	if (engine_is_inside())
+		print_backlog(t);
 	return fflush(t->out) ? fail("cannot write: %m") : 0;
+}
+
+/* The instance cannot be removed before this. */
+void threshold_stop(struct threshold *t)
+{
+	if (!t)
+		return;
+	if (!engine_is_inside())
+		reader_close(t->reader);
+	t->reader = NULL;
+}
+
+/* Call this once the engine has stopped. */
+void threshold_free(struct threshold *t)
+{
+	if (!t)
+		return;
+	free_backlog(&t->backlog);
+	tep_free(t->tep);
+	free(t);
 }

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * --threshold prints each slow sample as it happens. The samples are read from the trace
- * buffer of the run's instance.
- */
+/* --threshold prints each slow sample as it happens. */
 #ifndef RUN_THRESHOLD_H
 #define RUN_THRESHOLD_H
 
@@ -11,7 +8,9 @@
 struct threshold;
 
 struct threshold *threshold_open(const struct measurement *m);
+int threshold_start(struct threshold *threshold);
 int threshold_print(struct threshold *threshold);
-void threshold_close(struct threshold *threshold);
+void threshold_stop(struct threshold *threshold);
+void threshold_free(struct threshold *threshold);
 
 #endif /* RUN_THRESHOLD_H */

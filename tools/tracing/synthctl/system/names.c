@@ -13,11 +13,20 @@
 
 #define CACHE_SIZE	8191
 
+/* Is set if the numbers are those of a recording. */
+static const char *(*recorded_comm)(int pid);
+
+void names_use_recording(const char *(*comm)(int pid))
+{
+	recorded_comm = comm;
+}
+
 static void devices_visit(name_visitor visit, void *data)
 {
 	glob_t links = {};
 
-	glob("/sys/dev/block/*:*", GLOB_NOSORT, NULL, &links);
+	if (!recorded_comm)
+		glob("/sys/dev/block/*:*", GLOB_NOSORT, NULL, &links);
 	for (size_t i = 0; i < links.gl_pathc; i++) {
 		char *minor, target[PATH_MAX] = "";
 		uint64_t major = strtoul(basename(links.gl_pathv[i]), &minor, 10);
@@ -36,8 +45,9 @@ static char *device_name(uint64_t dev)
 	snprintf(numbers, sizeof(numbers), "%u:%u", (uint32_t)dev >> MINOR_BITS,
 		 (uint32_t)dev & ((1U << MINOR_BITS) - 1));
 	snprintf(link, sizeof(link), "/sys/dev/block/%s", numbers);
-	return must_copy(readlink(link, target, sizeof(target) - 1) > 0 ? basename(target) :
-									  numbers);
+	if (recorded_comm || readlink(link, target, sizeof(target) - 1) <= 0)
+		return must_copy(numbers);
+	return must_copy(basename(target));
 }
 
 static const char *const softirqs[] = {
@@ -86,7 +96,8 @@ static char *symbol_name(uint64_t address)
 
 static char *cgroup_name(uint64_t id)
 {
-	return must_copy(cgroup_path(id)) ?: must_format("cgroup %" PRIu64, id);
+	return must_copy(recorded_comm ? NULL : cgroup_path(id)) ?:
+	       must_format("cgroup %" PRIu64, id);
 }
 
 static char *task_entry(uint64_t tid, const char *file, int delimiter, const char *prefix)
@@ -94,11 +105,13 @@ static char *task_entry(uint64_t tid, const char *file, int delimiter, const cha
 	char path[64];
 
 	snprintf(path, sizeof(path), "/proc/%" PRIu64 "/%s", tid, file);
-	return read_entry(path, delimiter, prefix);
+	return recorded_comm ? NULL : read_entry(path, delimiter, prefix);
 }
 
 static char *task_comm(uint64_t tid)
 {
+	if (tid && recorded_comm)
+		return must_copy(recorded_comm(tid) ?: "<...>");
 	return tid ? task_entry(tid, "comm", '\0', "") : must_copy("<idle>");
 }
 

@@ -28,6 +28,8 @@ enum naming {
 	NAME_TASK_CGROUP,
 };
 
+/* From now on nothing is looked up on this machine. Tasks get their names from @comm. */
+void names_use_recording(const char *(*comm)(int pid));
 const char *name_of(enum naming naming, uint64_t id);
 void names_expire(void);
 void names_visit(enum naming naming, name_visitor visit, void *data);

@@ -6,6 +6,7 @@
 /* A greater distance to the next symbol is the hole after the kernel or after a module. */
 #define MAX_SIZE (16 << 20)
 
+static char *(*read_other)(void);
 static char *text;
 static struct symbol *symbols;
 static const struct symbol **by_name;
@@ -36,7 +37,7 @@ static int compare_addresses(const void *left, const void *right)
 	       (a->name > b->name) - (a->name < b->name);
 }
 
-void symbols_use(char *kallsyms)
+static void parse(char *kallsyms)
 {
 	uint64_t next = 0, size;
 
@@ -53,10 +54,15 @@ void symbols_use(char *kallsyms)
 	}
 }
 
+void symbols_use(char *(*read)(void))
+{
+	read_other = read;
+}
+
 static void load(void)
 {
 	if (!text)
-		symbols_use(read_text("/proc/kallsyms") ?: must_copy(""));
+		parse(read_other ? read_other() : read_text("/proc/kallsyms") ?: must_copy(""));
 }
 
 const struct symbol *symbol_at(uint64_t address)

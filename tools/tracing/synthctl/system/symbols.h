@@ -28,8 +28,8 @@ struct symbol {
 	bool is_function;
 };
 
-/* Takes over @kallsyms, which has the form of /proc/kallsyms, in place of that file. */
-void symbols_use(char *kallsyms);
+/* When the list is first needed, @read gives it in place of /proc/kallsyms, and in its form. */
+void symbols_use(char *(*read)(void));
 
 /* These return NULL if there is none. Of several with one name, one with @size is preferred. */
 const struct symbol *symbol_at(uint64_t address);
