@@ -29,7 +29,7 @@ nothing_passes() {
 	prints_no "^ok \\d+ (?!($unrelated)\$)" cat "$stubs/log"
 }
 
-for folder in "$TOP"/tools/testing/{synthtrace/report,selftests/synthctl,selftests/show}; do
+for folder in "$TOP"/tools/testing/{synthtrace/report,synthtrace/record,selftests/synthctl,selftests/show}; do
 	mapfile -t commands < <(scripts "$folder")
 	for command in "${commands[@]}"; do
 		for status in 0 1; do
