@@ -14,6 +14,7 @@
 #include "user/census.h"
 #include "user/cpus.h"
 #include "user/facts.h"
+#include "user/family.h"
 #include "user/formats.h"
 #include "user/groups.h"
 #include "user/ids.h"
@@ -201,7 +202,8 @@ static int start(const char *name)
 	if (!run_reader)
 		return -1;
 	reader_set_client(run_reader, &client);
-	status = facts_start(needs) ?: target_start() ?: start_waits(needs) ?: sites_start();
+	status = facts_start(needs) ?: target_start() ?: start_waits(needs) ?:
+		 (last_switches ? 0 : family_filter_start()) ?: sites_start();
 	btf_forget();
 	if (status)
 		return -1;

@@ -122,6 +122,9 @@ static int apply(const struct rule *rule)
 					    task_get(rule->number);
 	if (!task || !task->pid)
 		return fail("there is no task %llu", rule->number);
+	if (rule->kind == BY_PID && !reader_is_live(run_reader))
+		warnx("a recording does not tell which older threads belong to process %d; %s",
+		      task->pid, "-t can name them");
 	admit(task, rule->kind);
 	return 0;
 }

@@ -31,9 +31,13 @@ struct task *task_new(s32 pid)
 	struct task *earlier = task_find(pid), *task = must(malloc(sizeof(*task)));
 	static u64 identities;
 
+	*task = (struct task){
+		.pid = pid, .tgid = -1, .uid = NO_UID, .identity = ++identities,
+		.reuses_id = earlier,
+	};
 	if (earlier)
 		free_task(earlier);
-	*task = (struct task){ *bucket, pid, .tgid = -1, .uid = NO_UID, .identity = ++identities };
+	task->next = *bucket;
 	INIT_LIST_HEAD(&task->threads);
 	INIT_LIST_HEAD(&task->gone);
 	*bucket = task;

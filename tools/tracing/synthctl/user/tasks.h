@@ -29,6 +29,8 @@ enum verdict { UNJUDGED, OUTSIDE, INSIDE };
  * @comm: its name, padded with NULs; empty if it is not known
  * @is_member: it is in the target because it was named, or descends from one that was
  * @joins_at_exec: its process becomes a member by its next execve
+ * @is_listed: we have written it to set_event_pid
+ * @reuses_id: another task that is remembered had its id
  * @is_compat: it runs a 32-bit program
  * @execs_compat: the program that it is loading is one
  * @has_just_execed: it has not yet returned from execve
@@ -51,7 +53,7 @@ struct task {
 	u32 uid;
 	u64 cgroup, identity;
 	char comm[COMM_SIZE];
-	bool is_member, joins_at_exec;
+	bool is_member, joins_at_exec, is_listed, reuses_id;
 	bool is_compat, execs_compat, has_just_execed;
 	bool moves_one_thread;
 	u8 verdict;
