@@ -149,5 +149,5 @@ module_kbuild() (
 	flock $lock
 	ln -sfn "$2" "$link"
 	env -u MAKEFLAGS -u MAKELEVEL CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime \
-		make -k -C "$build/$1/obj/" -j"$(nproc)" M="$link" "${kernel_toolchain[@]}" "${@:3}" modules
+		make -C "$build/$1/obj/" -j"$(nproc)" M="$link" "${kernel_toolchain[@]}" "${@:3}" modules
 )
