@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Draws the results as an SVG bar chart, for the jobs that bpftrace also ran.
+# Draws the results as an SVG bar chart, for the whole commands that have a peer.
 
 function text(x, y, attributes, words) {
 	body = body sprintf("<text x=\"%d\" y=\"%d\"%s>%s</text>\n", x, y, attributes, words)
@@ -7,22 +7,24 @@ function text(x, y, attributes, words) {
 
 function bar(y, contender, cost,    width, weight) {
 	width = cost / largest * span
-	weight = contender == "default" ? " font-weight=\"bold\"" : ""
+	weight = contender == "module" ? " font-weight=\"bold\"" : ""
 	text(left - 8, y + 12, " text-anchor=\"end\"" weight, label[contender])
 	body = body sprintf("<rect x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"15\" fill=\"%s\"/>\n",
-			    left, y, width, contender == "default" ? "#0b6bcb" : "#aab2bb")
+			    left, y, width, colour[contender])
 	text(left + width + 6, y + 12, weight, cost)
 }
 
 BEGIN {
-	left = 220; span = 440; width = 720
-	contenders = split("default libbpf bpftrace stock", order)
-	label["default"] = "synthtrace"; label["libbpf"] = "libbpf-tools"
-	label["bpftrace"] = "bpftrace"; label["stock"] = "stock hist"
+	left = 330; span = 330; width = 720
+	contenders = split("module default libbpf user", order)
+	label["module"] = "synthctl, module"; colour["module"] = "#0b6bcb"
+	label["default"] = "synthctl, built in"; colour["default"] = "#0b6bcb"
+	label["libbpf"] = "libbpf-tools"; colour["libbpf"] = "#aab2bb"
+	label["user"] = "synthctl, no module"; colour["user"] = "#9cc7f2"
 }
 
 { cost[$1, $2] = $3 }
-$1 == "bpftrace" { job[++jobs] = $2 }
+$1 == "libbpf" && ("user", $2) in cost { job[++jobs] = $2 }
 
 END {
 	for (j = 1; j <= jobs; j++)
@@ -30,12 +32,13 @@ END {
 			if ((order[c], job[j]) in cost && cost[order[c], job[j]] > largest)
 				largest = cost[order[c], job[j]]
 	text(16, 26, " font-size=\"15\" font-weight=\"bold\"",
-	     "Instructions added per event or pair, under QEMU (fewer is better)")
+	     "Instructions added per event by a whole command, under QEMU (fewer is better)")
 	y = 44
 	for (j = 1; j <= jobs; j++) {
 		name = job[j]
-		gsub(/-/, " ", name)
-		text(16, y + 12, " font-weight=\"bold\"", name)
+		if (sub(/-bystander/, " -p", name))
+			text(16, y + 30, "", "in another process")
+		text(16, y + 12, " font-weight=\"bold\"", "latency " name)
 		for (c = 1; c <= contenders; c++) {
 			if (!((order[c], job[j]) in cost))
 				continue

@@ -150,6 +150,22 @@ full_table_of_samples() {
 	holds '.pairs == 1000 and lost == 0 and any(.rows[]; .other)'
 }
 
+# A threshold puts the table on a synthetic event, to which each column has another way.
+columns_on_both_ways() {
+	local option
+
+	for option in --size=128 --threshold=1000s; do
+		measure pair sys_enter_lseek sys_exit_lseek --key common_pid "$option" \
+			--by offset.log2,end.common_pid,common_pid.execname --filter 'fd == 1000' -- \
+			workload seeker seeks 50 100
+		holds '.pairs == 50 and lost == 0 and (.rows | length) == 1'
+		holds '.rows[0] | .key.offset == 7 and .key."common_pid.execname" == "seeker"'
+		measure latency wakeup --by next_pid,common_cpu "$option" -- sleep 0.1
+		holds '.rows[] | .worst.saved.pid == .key.next_pid and .worst.saved.cpu < 2'
+		holds 'any(.rows[]; .worst.saved.comm == "sleep")'
+	done
+}
+
 # Named in the action, a field of the start would get a table of 2048 rows of its own.
 fields_of_the_start() {
 	measure pair sys_enter_lseek sys_exit_lseek --key __syscall_nr --by offset -- \
@@ -187,6 +203,7 @@ check 'offcpu: preemption and unfinished sleeps count' kinds_of_off_cpu
 check 'offcpu: the last frame of a deep stack is no garbage' deep_stacks
 check 'timer: slack gives no negative lateness' timers_with_slack
 check 'a negative interval is lost, and no sample' negative_intervals
+check 'a column is the same with a threshold and without' columns_on_both_ways
 check 'samples and losses add up when the last table is full' full_table_of_samples
 check "a start's field is not limited to 2048 values" fields_of_the_start
 check 'negative keys and sums keep their sign' signs

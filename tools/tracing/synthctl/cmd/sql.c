@@ -9,6 +9,7 @@
 #include "plan/filter_names.h"
 #include "plan/filter_parts.h"
 #include "plan/measure.h"
+#include "plan/sizes.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
@@ -94,7 +95,7 @@ static struct field joined_field(const struct sql_statement *s, const struct sql
 /* As for pair, an event without a partner is a loss, unless WHERE may have left that out. */
 static void count_losses(struct join *join)
 {
-	join->start.losses = LOSS(LOST_EVICTED) | (join->end.filter ? 0 : LOSS(LOST_OVERWRITTEN));
+	join->start.losses |= join->end.filter ? 0 : LOSS(LOST_OVERWRITTEN);
 	join->end.losses = join->start.filter ? 0 : LOSS(LOST_UNMATCHED);
 }
 
@@ -108,6 +109,7 @@ static void plan_left_out(struct join *join)
 		return;
 	cancel.filter = textf("!(%s)", join->start.filter);
 	planned_assign(join->plan, &cancel, textf("%s+0", join->consumed));
+	words_add(&cancel.clauses, "norows");
 	plan_hist(join->plan, cancel);
 }
 
@@ -133,9 +135,7 @@ static struct event *plan_join(struct measurement *m, struct join *join,
 		join->consumed = planned_assign(&m->plan, &join->start, "common_pid");
 		planned_assign(&m->plan, &join->end, textf("%s+0", join->consumed));
 	}
-	join->start.is_start = true;
-	join->start.paused = true;
-	join->start.size = rows_per_task(m->options);
+	planned_keep_starts(&join->start, size_of_store(m->options));
 	count_losses(join);
 	planned_emit(&join->end, join->start.event, joined, &parameters);
 	plan_synthetic(&m->plan, joined);
@@ -210,6 +210,5 @@ void sql_plan(struct measurement *m)
 		return;
 	}
 	plan_count(m, &statement, plan_join(m, &join, &statement), NULL);
-	/* A start that came before its end could be heard would be left for a later one. */
-	plan_add(&m->plan, planned_request(&m->plan, join.start, "cont"));
+	plan_let_starts_through(&m->plan);
 }

@@ -237,9 +237,22 @@ bool source_is_plain(const struct column_source *source)
 	return !strcmp(source->name, source->field_name) && !source->formula;
 }
 
+/* Does it have at most about as many values as there are threads? */
+bool source_is_few(const struct column_source *source)
+{
+	if (source->flags & COLUMN_NS)
+		return false;
+	return !source->labelled || source->naming || source->flags & COLUMN_LOG2 ||
+	       !strcmp(source->field_name, "common_pid") ||
+	       !strcmp(source->field_name, "common_cpu");
+}
+
 /* As it stands after keys=. */
 const char *source_key(const struct column_source *source)
 {
+	/* No other field takes this modifier. */
+	if (source->flags & COLUMN_TASK && !strcmp(source->field_name, "common_pid"))
+		return "common_pid.execname";
 	if (source->field.kind == FIELD_STACK)
 		return skip_prefix(source->slot, "common_") ? source->slot :
 							      textf("%s.stacktrace", source->slot);

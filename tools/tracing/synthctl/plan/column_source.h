@@ -67,7 +67,7 @@ struct column_source {
 #define RETURN_TYPE	"int or long"
 
 /* A 32-bit program has its own numbers for system calls, so bit 32 tells them apart. */
-#define SYSCALL_FORMULA	"compat()*4294967296+%s"
+#define SYSCALL_FORMULA	"syscall_nr(%s)"
 
 struct column_sources {
 	struct column_source at[MAX_SOURCES];
@@ -100,6 +100,7 @@ struct column_source source_find_tested(const struct scope *scope, const char *n
 const char *source_value(const struct column_source *source, const char *field,
 			 const char *latency);
 bool source_is_plain(const struct column_source *source);
+bool source_is_few(const struct column_source *source);
 const char *source_key(const struct column_source *source);
 void source_cell(const struct column_source *source, struct cell from, struct cell *owner);
 

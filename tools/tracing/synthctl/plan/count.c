@@ -3,6 +3,7 @@
 #include "plan/filter_names.h"
 #include "plan/filter_parts.h"
 #include "plan/measure.h"
+#include "plan/sizes.h"
 #include "tracefs/event_filter.h"
 
 static struct column_source find_value(const struct scope *scope, const char *spec)
@@ -46,12 +47,14 @@ static void choose_sources(struct measurement *m, const struct scope *scope, con
  * struct relay - a trigger on the counted event, which emits an event of the count's own
  * @m: the count
  * @scope: of its columns
- * @hist: that trigger
+ * @sample: the event
+ * @hist: the trigger
  * @parameters: of its action
  */
 struct relay {
 	struct measurement *m;
 	const struct scope *scope;
+	struct event *sample;
 	struct planned_hist hist;
 	struct words parameters;
 };
@@ -62,7 +65,7 @@ static void relay_source(struct relay *relay, struct column_source *source)
 	struct field field = source->field;
 
 	field.name = plan_unique(&m->plan, "f");
-	event_add_field(m->sample, field);
+	event_add_field(relay->sample, field);
 	words_add(&relay->parameters, planned_assign(&m->plan, &relay->hist, source->slot));
 	source->slot = field.name;
 }
@@ -75,7 +78,7 @@ static const char *relay_tested(const char *name, void *data)
 	/* A name may stand for many numbers, and each comparison comes here. */
 	for (size_t i = 0; i < relay->hist.clauses.nr; i++)
 		if (!strcmp(strchr(relay->hist.clauses.at[i], '=') + 1, source.slot))
-			return relay->m->sample->fields[i].name;
+			return relay->sample->fields[i].name;
 	relay_source(relay, &source);
 	return source.slot;
 }
@@ -124,11 +127,12 @@ static struct planned_hist make_relay(struct measurement *m, const struct scope 
 				      const char *late_filter)
 {
 	struct relay relay = {
-		m, scope, { scope->end, "common_cpu", .filter = m->filter, .size = rows_per_cpu() },
+		m, scope, plan_new_synthetic(&m->plan, "sample"),
+		{ scope->end, ANY_KEY, .filter = m->filter },
 	};
 	struct column_source thread = source_find(scope, "common_pid");
 
-	m->sample = plan_new_synthetic(&m->plan, "sample");
+	m->sample = relay.sample;
 	/* An event needs a field. */
 	relay_source(&relay, &thread);
 	for (size_t i = 0; i < m->keys.nr; i++)
@@ -195,7 +199,7 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 	hist.event = m->sample;
 	hist.filter = m->filter;
 	hist.keys = listed_keys(m);
-	hist.size = m->keys.nr ? rows_of_result(options) : MIN_ROWS;
+	hist.size = m->keys.nr ? size_of_result(options) : MIN_ROWS;
 	if (m->values.nr)
 		words_add(&hist.clauses, listed_values(m));
 	words_add(&hist.clauses, "other");
@@ -203,6 +207,8 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 	plan_hist(&m->plan, hist);
 	m->plan.stop = planned_request(&m->plan, hist, "pause");
 	switches_plan(m);
-	if (relay.event)
-		m->plan.stop = plan_hist(&m->plan, relay);
+	if (relay.event) {
+		plan_hist(&m->plan, relay);
+		m->plan.stop = planned_request(&m->plan, relay, "pause");
+	}
 }

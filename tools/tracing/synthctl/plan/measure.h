@@ -12,7 +12,7 @@
 #include "plan/plan.h"
 #include "plan/target.h"
 
-/* The name of the field that holds a sample's latency, in nanoseconds. */
+/* The name of the field or variable that holds a sample's latency, in nanoseconds. */
 #define LATENCY "latency"
 
 /**
@@ -41,12 +41,15 @@ struct open_waits {
  * @target: the tasks whose events count
  * @shape: a result that has the right columns, but no rows
  * @keys: the key columns
+ * @has_open_keys: a latency's keys can have far more values than there are threads
  * @values: the columns that a count sums, or the times that a latency shows beside its own
  * @context: for a latency, the fields that are saved to describe each row's worst case
+ * @saved: their slots and those of the keys, in the order in which they are saved
+ * @latency: the slot of the latency
  * @open: for a latency, how to list the waits that have not ended
  * @if_empty: the note that a result gets if it has no row
  * @counted: for a count, the event that the user named
- * @sample: the event that happens once for each sample, and carries their histograms
+ * @sample: the event that has the table of samples
  * @filter: the event filter that selects among the occurrences of @sample, or NULL
  * @events: the kernel's events that start and end a sample, each as SYSTEM:NAME
  */
@@ -57,12 +60,15 @@ struct measurement {
 	struct target target;
 	struct result *shape;
 	struct column_sources keys;
+	bool has_open_keys;
 	struct column_sources values;
 	struct column_sources context;
+	struct words saved;
+	const char *latency;
 	struct open_waits open;
 	const char *if_empty;
 	const struct event *counted;
-	struct event *sample;
+	const struct event *sample;
 	const char *filter;
 	struct words events;
 };

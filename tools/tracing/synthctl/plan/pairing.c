@@ -8,15 +8,15 @@
 #include "plan/probe.h"
 #include "tracefs/event_filter.h"
 
-static void find_event(struct pairing *p, struct emitter *emitter, const struct edge *edge)
+static void find_event(struct pairing *p, struct part *part, const struct edge *edge)
 {
-	emitter->edge = *edge;
-	emitter->hist.filter = edge->filter;
-	emitter->hist.event = event_or_probe(&p->m->plan, edge->event, &emitter->hist.filter);
+	part->edge = *edge;
+	part->hist.filter = edge->filter;
+	part->hist.event = event_or_probe(&p->m->plan, edge->event, &part->hist.filter);
 	if (p->recipe->is_pair)
-		filter_refuse_local_pids(emitter->hist.filter, emitter->hist.event);
-	if (!words_have(&p->m->events, event_title(emitter->hist.event)))
-		words_add(&p->m->events, event_title(emitter->hist.event));
+		filter_refuse_local_pids(part->hist.filter, part->hist.event);
+	if (!words_have(&p->m->events, event_title(part->hist.event)))
+		words_add(&p->m->events, event_title(part->hist.event));
 }
 
 /* So that the user learns at once of all that a recording lacks. */
@@ -44,7 +44,7 @@ static void find_events(struct pairing *p)
 	if (strcmp(recipe->end.event, recipe->starts[0].event) || strstr(recipe->end.event, " if "))
 		find_event(p, &p->ends[0], &recipe->end);
 	else
-		p->ends[0] = (struct emitter){
+		p->ends[0] = (struct part){
 			recipe->end, { p->starts[0].hist.event, .filter = recipe->end.filter },
 		};
 	p->nr_ends = 1;
@@ -115,11 +115,6 @@ static void set_scope(struct pairing *p)
 	};
 }
 
-static const char *now_at_start(struct pairing *p)
-{
-	return planned_assign(&p->m->plan, &p->store, "common_timestamp");
-}
-
 static void set_latency(struct pairing *p)
 {
 	const char *from = p->recipe->starts[0].time, *to = p->recipe->end.time, *value;
@@ -133,55 +128,16 @@ static void set_latency(struct pairing *p)
 			die("--time needs fields that are 64-bit numbers");
 		p->started = start_variable(p, &time);
 	} else {
-		p->started = now_at_start(p);
+		p->started = start_time(p);
 	}
 	value = textf("%s-%s", latency.name, p->started);
-	open->since = from ? now_at_start(p) : p->started;
+	open->since = from ? start_time(p) : p->started;
 	/* A deadline that has already passed means "at once", so it counts from when it was set. */
 	if (p->recipe->is_deadline) {
 		value = textf("min(%s,common_timestamp-%s)", value, open->since);
 		open->due = p->started;
 	}
-	for (size_t i = 0; i < p->nr_ends; i++) {
-		p->latency[i] = planned_assign(&p->m->plan, &p->ends[i].hist, value);
-		words_add(&p->ends[i].parameters, p->latency[i]);
-	}
-	latency.name = LATENCY;
-	event_add_field(p->m->sample, latency);
-}
-
-/* Gives the sample a field for @source, under the column's own name where that is possible. */
-static void carry(struct pairing *p, struct column_source *source)
-{
-	struct field field = source->field;
-
-	field.name = source->name;
-	if (skip_prefix(field.name, "common_") || !strcmp(field.name, LATENCY))
-		field.name = textf("its_%s", field.name);
-	source->slot = field.name;
-	if (source->side == AT_START)
-		source->variable = start_variable(p, source);
-	if (event_own_field(p->m->sample, field.name))
-		return;
-	event_add_field(p->m->sample, field);
-	for (size_t i = 0; i < p->nr_ends; i++) {
-		struct emitter *end = &p->ends[i];
-		const char *value = source_value(source, stand_in(&end->edge, source->field_name),
-						 p->latency[i]);
-
-		words_add(&end->parameters,
-			  source->variable ?: planned_assign(&p->m->plan, &end->hist, value));
-	}
-}
-
-/* The sample takes only the formula's field, and a new worst case works out the rest. */
-static void carry_lazily(struct pairing *p, struct column_source *source)
-{
-	struct column_source input = plain_field(p->scope.end, source->field_name);
-
-	input.name = textf("%s_as_is", input.name);
-	carry(p, &input);
-	source->slot = source_value(source, input.slot, LATENCY);
+	carry_latency(p, value, latency);
 }
 
 static bool has_source(const struct column_sources *sources, const char *name)
@@ -201,8 +157,11 @@ static void choose_keys(struct pairing *p)
 	if (by.nr > MAX_KEYS)
 		misuse("--by takes at most %d fields", MAX_KEYS);
 	for (size_t i = 0; i < by.nr; i++) {
-		m->keys.at[m->keys.nr] = source_find(&p->scope, by.at[i]);
-		carry(p, &m->keys.at[m->keys.nr++]);
+		struct column_source *key = &m->keys.at[m->keys.nr++];
+
+		*key = source_find(&p->scope, by.at[i]);
+		carry(p, key);
+		m->has_open_keys |= (m->options->by || p->recipe->is_pair) && !source_is_few(key);
 	}
 }
 
@@ -259,7 +218,7 @@ static void describe_open_waits(struct pairing *p)
 	m->open.are_calls = p->nests;
 	if (p->nests && entry->in_program)
 		m->open.frame = start_variable(p, &(struct column_source){
-			.field_name = entry->frame ?: "0", .field = UNSIGNED_RESULT,
+			"frame", entry->frame ?: "0", .field = UNSIGNED_RESULT,
 		});
 	/* Only the kernel could test a filter, and it never sees such a call begin. */
 	m->open.lists_blocked = p->recipe->is_syscall && !m->options->filter &&
@@ -273,86 +232,6 @@ static void describe_open_waits(struct pairing *p)
 		add_open_task(p, "tgid", NAME_TASK_TGID);
 	if (p->recipe->subject == OF_KEY_TASK && has_source(&m->keys, "cgroup"))
 		add_open_task(p, "cgroup", NAME_TASK_CGROUP);
-}
-
-static const char *carry_tested(const char *name, void *data)
-{
-	struct pairing *p = data;
-	struct column_source source;
-
-	if (event_own_field(p->m->sample, name))
-		return name;
-	source = source_find(&p->scope, name);
-	carry(p, &source);
-	return source.slot;
-}
-
-static const char *carry_tested_of_end(const char *name, void *data)
-{
-	struct pairing *p = data;
-	struct scope scope = { event_title(p->scope.end), .end = p->scope.end };
-	struct column_source source;
-
-	/* The sample has the same task and CPU as the end. */
-	if (filter_field_is_generic(name) && !event_field(scope.end, name))
-		return strcmp(name, "cpu") ? "COMM" : "CPU";
-	source = source_find(&scope, name);
-	source.name = textf("end_%s", name);
-	carry(p, &source);
-	return source.slot;
-}
-
-/* Has the sample tested by @filter, whose fields are all those of the end. */
-static void filter_by_end(struct pairing *p, const char *filter)
-{
-	p->m->filter = filter_and(p->m->filter, filter_moved(filter, carry_tested_of_end, p));
-}
-
-/* A wait that is clipped ends on the CPU of synthctl, and counts for that of its task. */
-static void filter_cpus(struct pairing *p)
-{
-	const char *filter = p->m->options->cpu_filter;
-
-	if (p->recipe->clip.event)
-		filter_by_end(p, filter_renamed(filter, "CPU", "common_cpu"));
-	else
-		p->m->filter = filter;
-}
-
-static unsigned int pairing_rows(const struct pairing *p)
-{
-	struct words keys = edge_keys(&p->ends[0].edge, p->scope.end);
-
-	if (keys.nr == 1 && !strcmp(keys.at[0], "common_cpu"))
-		return rows_per_cpu();
-	return rows_per_task(p->m->options);
-}
-
-static struct step plan_end(struct pairing *p, struct emitter *end)
-{
-	struct words keys = edge_keys(&end->edge, end->hist.event);
-	bool leaves_out = p->event_filter || p->begin_filter || p->m->target.is_set ||
-			  strstr(p->recipe->starts[0].event, " if ");
-
-	end->hist.keys = words_join(&keys, ",");
-	/* The ends of starts that were left out on purpose are no loss. */
-	if (!leaves_out)
-		end->hist.losses |= p->recipe->losses & LOSS(LOST_UNMATCHED);
-	planned_emit(&end->hist, p->store.event, p->m->sample, &end->parameters);
-	return plan_hist(&p->m->plan, end->hist);
-}
-
-static void plan_triggers(struct pairing *p)
-{
-	struct plan *plan = &p->m->plan;
-
-	plan_synthetic(plan, p->m->sample);
-	samples_plan(p->m);
-	p->store.size = pairing_rows(p);
-	starts_plan_store(p);
-	for (size_t i = p->nr_ends; i--;)
-		plan->stop = plan_end(p, &p->ends[i]);
-	starts_plan_rest(p);
 }
 
 void pairing_plan(struct measurement *m, const struct recipe *recipe)
@@ -377,17 +256,17 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe)
 					      recipe->end.event);
 	m->if_empty = hint_for_nothing(m, m->shape->event ?: words_join(&m->events, ", "),
 				       recipe->advice);
-	m->sample = plan_new_synthetic(&m->plan, "sample");
 
 	filter_place(&p);
 	starts_prepare(&p);
 	filter_begin(&p);
+	ends_prepare(&p);
 	set_latency(&p);
 	choose_keys(&p);
 	choose_context(&p);
 	describe_open_waits(&p);
-	filter_cpus(&p);
-	filter_by_end(&p, p.end_filter);
-	m->filter = filter_and(m->filter, filter_moved(p.sample_filter, carry_tested, &p));
-	plan_triggers(&p);
+	ends_filter(&p);
+	starts_plan_store(&p);
+	ends_plan(&p);
+	starts_plan_rest(&p);
 }

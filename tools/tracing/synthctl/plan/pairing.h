@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The triggers that turn a recipe's events into one synthetic event for each sample:
+ * The triggers that turn a recipe's events into the rows of a result:
  *
- *	start ----------------> [time, columns] ---> end ---> sample
- *	start ---> "begin" ---^
+ *	starts --> ("begin") --> [time, columns] --> ends --> ("sample") --> [rows]
  *
- * A variable belongs to one trigger, and a trigger to one event. So where a recipe has
- * several starts, each is relayed through a second synthetic event, "begin", and the
- * trigger that keeps the starts is on that one. The same is done where a filter tests
- * a value that only a trigger can work out.
+ * The starts keep their time and their columns in one pairing store, which they share by
+ * its name. An end takes them from there, and counts the latency in a row.
  *
- * pairing.c plans the whole, starts.c the left half, and place_filter.c decides where
- * each part of the user's filter is tested.
+ * An event filter can test only the fields of an event. So where one must test a value
+ * that a trigger works out, the starts or the ends pass their values on in a synthetic
+ * event, "begin" or "sample", whose trigger then does their work. Whatever else is to act
+ * on single latencies, such as --threshold, acts on "sample" too.
+ *
+ * pairing.c plans the whole, starts.c the left half and ends.c the right one.
+ * place_filter.c decides where each part of the user's filter is tested.
  */
 #ifndef PLAN_PAIRING_H
 #define PLAN_PAIRING_H
@@ -19,12 +21,12 @@
 #include "plan/recipe.h"
 
 /**
- * struct emitter - a trigger on one of the recipe's events, which emits a synthetic one
+ * struct part - the trigger on one of the recipe's events
  * @edge: that event's part in the recipe
- * @hist: the trigger. Its filter is what gives the event that part.
- * @parameters: of its action
+ * @hist: the trigger
+ * @parameters: of the synthetic event that it emits, if it does
  */
-struct emitter {
+struct part {
 	struct edge edge;
 	struct planned_hist hist;
 	struct words parameters;
@@ -35,15 +37,18 @@ struct emitter {
  * @m: what they are for
  * @recipe: what they follow
  * @scope: of the columns
- * @starts: the start events. Their triggers exist only if there is a @begin.
+ * @starts: the start events
  * @nr_starts: how many
  * @begin: the event that they emit, or NULL
+ * @on_begin: its trigger
  * @relayed: for each field of @begin, the expression on the first start that fills it
- * @store: the trigger that keeps the time and the columns of each start
- * @started: its variable with the time that the end subtracts
+ * @keepers: the triggers that keep a start, which are @starts or @on_begin
+ * @nr_keepers: how many
+ * @start_words: how many words they keep for each start, besides its key and its time
+ * @started: their variable with the time that the end subtracts
  * @ends: the recipe's end, and its clip if it has one
  * @nr_ends: how many
- * @latency: the variable with the latency in each of those
+ * @sample: the event that they emit, or NULL
  * @nests: a start goes on top of an earlier one with its key
  * @event_filter: the part of the user's filter that the start events can test themselves
  * @begin_filter: the part that tests other columns of the start
@@ -54,15 +59,18 @@ struct pairing {
 	struct measurement *m;
 	const struct recipe *recipe;
 	struct scope scope;
-	struct emitter starts[MAX_STARTS];
+	struct part starts[MAX_STARTS];
 	size_t nr_starts;
 	struct event *begin;
+	struct part on_begin;
 	struct words relayed;
-	struct planned_hist store;
+	struct part *keepers;
+	size_t nr_keepers;
+	unsigned int start_words;
 	const char *started;
-	struct emitter ends[2];
+	struct part ends[2];
 	size_t nr_ends;
-	const char *latency[2];
+	struct event *sample;
 	bool nests;
 	const char *event_filter;
 	const char *begin_filter;
@@ -76,10 +84,19 @@ struct words edge_keys(const struct edge *edge, const struct event *event);
 struct column_source plain_field(const struct event *event, const char *name);
 bool starts_have(const struct pairing *p, const char *field, bool as_it_is);
 void starts_prepare(struct pairing *p);
-const char *start_value(struct pairing *p, const struct column_source *source);
+const char *begin_field(struct pairing *p, const struct column_source *source);
+const char *start_time(struct pairing *p);
 const char *start_variable(struct pairing *p, const struct column_source *source);
 void starts_plan_store(struct pairing *p);
 void starts_plan_rest(struct pairing *p);
+
+/* ends.c */
+void ends_prepare(struct pairing *p);
+void carry_latency(struct pairing *p, const char *value, struct field type);
+void carry(struct pairing *p, struct column_source *source);
+void carry_lazily(struct pairing *p, struct column_source *source);
+void ends_filter(struct pairing *p);
+void ends_plan(struct pairing *p);
 
 /* place_filter.c */
 void filter_place(struct pairing *p);

@@ -82,12 +82,11 @@ static const char *relay_tested(const char *name, void *data)
 {
 	struct column_source source = find_early(data, name);
 
-	return start_value(data, &source);
+	return begin_field(data, &source);
 }
 
 /* Gives "begin" the columns that its part of the filter tests. */
 void filter_begin(struct pairing *p)
 {
-	p->store.filter = filter_and(p->store.filter,
-				     filter_moved(p->begin_filter, relay_tested, p));
+	p->on_begin.hist.filter = filter_moved(p->begin_filter, relay_tested, p);
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting a plan together, and carrying out or printing its steps. */
-#include <sys/param.h>
 #include <sys/stat.h>
-#include <sys/sysinfo.h>
 
 #include "engine/engine.h"
 #include "plan/plan.h"
@@ -11,11 +9,6 @@
 
 /* The kernel reads a command into a page. */
 #define MAX_COMMAND 4000
-
-#define DEFAULT_ROWS	32768
-
-/* A row takes under 1 KiB, but a drain needs a second table and a copy, and others need memory. */
-#define KIB_PER_ROW	8
 
 void plan_init(struct plan *plan, const char *name)
 {
@@ -113,22 +106,18 @@ const char *planned_command(const struct planned_hist *hist)
 	const char *guards = words_join(&hist->event->guards, ":");
 	const char *clauses = textf("%s%s%s", guards, *guards && hist->clauses.nr ? ":" : "",
 				    words_join(&hist->clauses, ":"));
+	const char *growth = hist->grows_to > hist->size ? textf(":grow(%u)", hist->grows_to) : "";
 
-	return textf("hist:keys=%s%s%s%s:size=%u%s%s%s", hist->keys, *clauses ? ":" : "", clauses,
-		     clock_clause(clauses), hist->size ?: MIN_ROWS, hist->paused ? ":pause" : "",
-		     hist->filter ? " if " : "", hist->filter ?: "");
+	return textf("hist:keys=%s%s%s%s:size=%u%s%s%s%s", hist->keys, *clauses ? ":" : "", clauses,
+		     clock_clause(clauses), hist->size ?: MIN_ROWS, growth,
+		     hist->paused ? ":pause" : "", hist->filter ? " if " : "", hist->filter ?: "");
 }
 
-/* Returns the step that removes the table. */
-struct step plan_hist(struct plan *plan, struct planned_hist hist)
+void plan_hist(struct plan *plan, struct planned_hist hist)
 {
-	struct step *added;
-
 	plan->hists = must_grow(plan->hists, plan->nr_hists, sizeof(hist));
 	plan->hists[plan->nr_hists++] = hist;
 	plan_trigger(plan, plan->folder, hist.event, planned_command(&hist));
-	added = &plan->steps[plan->nr_steps - 1];
-	return (struct step){ added->folder, added->file, added->undo };
 }
 
 /* The step that applies @request, such as "pause", to a table that the plan has. */
@@ -155,53 +144,43 @@ const char *planned_assign(struct plan *plan, struct planned_hist *hist, const c
 	return textf("$%s", name);
 }
 
+/* Makes @hist a trigger that only emits @synthetic. */
 void planned_emit(struct planned_hist *hist, const struct event *match,
 		  const struct event *synthetic, const struct words *parameters)
 {
 	words_add(&hist->clauses, textf("onmatch(%s.%s).trace(%s,%s)", match->system, match->name,
 					synthetic->name, words_join(parameters, ",")));
+	words_add(&hist->clauses, "norows");
 	hist->losses |= LOSS(LOST_TOO_DEEP);
 }
 
-/* The size of a table that is keyed by CPU and so never fills. */
-unsigned int rows_per_cpu(void)
+/* Has @hist share one histogram with the plan's other triggers that get the same @stem. */
+void planned_share(const struct plan *plan, struct planned_hist *hist, const char *stem,
+		   bool is_twin)
 {
-	return get_nprocs_conf() < MIN_ROWS ? MIN_ROWS : get_nprocs_conf();
-}
-
-/* The number that follows @label in a file of /proc, or 0. */
-static unsigned long proc_number(const char *path, const char *label)
-{
-	autofree char *text = read_text(path);
-	const char *found = text ? strstr(text, label) : NULL;
-
-	return found ? strtoul(found + strlen(label), NULL, 10) : 0;
-}
-
-/* Room for every thread that there is now, and for as many again. */
-static unsigned int rows_for_threads(void)
-{
-	return MIN(MAX(2 * proc_number("/proc/loadavg", "/"), DEFAULT_ROWS), MAX_ROWS);
+	words_add(&hist->clauses, textf("name=%s_%s", plan->name, stem));
+	hist->is_twin = is_twin;
 }
 
 /*
- * The size of a table of starts. --size cannot make it smaller, since a start that is
- * pushed out takes its sample with it, and that may be the worst one.
+ * Makes @hist a trigger that only keeps starts. It is paused at first, as a start that came
+ * before its end could be heard would seem to wait for ever, or be left for a later end.
  */
-unsigned int rows_per_task(const struct options *options)
+void planned_keep_starts(struct planned_hist *hist, unsigned int size)
 {
-	return MAX(options->size, rows_for_threads());
+	words_add(&hist->clauses, "norows");
+	hist->size = size;
+	hist->paused = true;
+	hist->losses |= LOSS(LOST_EVICTED);
+	hist->is_start = true;
 }
 
-/*
- * The size of the table that becomes the result. If memory is short, it is better to
- * count some rows as "(other)" than to be refused the table.
- */
-unsigned int rows_of_result(const struct options *options)
+/* Ends that pause. Call it when all ends have been planned. */
+void plan_let_starts_through(struct plan *plan)
 {
-	unsigned long affordable = proc_number("/proc/meminfo", "MemAvailable:") / KIB_PER_ROW;
-
-	return options->size ?: MAX(MIN(rows_for_threads(), affordable), MIN_ROWS);
+	for (size_t i = 0; i < plan->nr_hists; i++)
+		if (plan->hists[i].is_start)
+			plan_add(plan, planned_request(plan, plan->hists[i], "cont"));
 }
 
 /* The events that get a trigger, each as SYSTEM:NAME. */

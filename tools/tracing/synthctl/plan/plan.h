@@ -17,6 +17,9 @@
 #define MIN_ROWS 128
 #define MAX_ROWS 1048576
 
+/* The key of a trigger that has only one row, or neither has rows nor pairs. */
+#define ANY_KEY "common_type"
+
 /**
  * struct step - one write to tracefs
  * @folder: the folder of the instance
@@ -40,7 +43,6 @@ struct step {
 enum hist_role {
 	ROLE_HELPER,	/* It pairs or passes on events. Only its losses are read. */
 	ROLE_SAMPLES,
-	ROLE_NEGATIVE,
 	ROLE_CGROUPS,	/* the ids and paths of the cgroups that were removed */
 };
 
@@ -51,10 +53,12 @@ enum hist_role {
  * @clauses: its values, variables and actions
  * @filter: its event filter, or NULL
  * @size: the number of rows in its table, or 0 for the smallest table
- * @paused: it starts paused, until the event of --switch-on happens
+ * @grows_to: the number of rows to which its table may grow, or 0
+ * @paused: it starts paused
  * @role: what its rows mean
  * @losses: the LOSS() bits of those of its counters that mean a sample was missed
  * @is_start: it holds the starts that are waiting for their end
+ * @is_twin: it shares its histogram with a trigger through whose event that is read
  */
 struct planned_hist {
 	const struct event *event;
@@ -62,10 +66,12 @@ struct planned_hist {
 	struct words clauses;
 	const char *filter;
 	unsigned int size;
+	unsigned int grows_to;
 	bool paused;
 	enum hist_role role;
 	unsigned int losses;
 	bool is_start;
+	bool is_twin;
 };
 
 /**
@@ -104,17 +110,18 @@ void plan_synthetic(struct plan *plan, const struct event *event);
 void plan_trigger(struct plan *plan, const char *folder, const struct event *event,
 		  const char *trigger);
 void plan_record(struct plan *plan, const char *folder, const char *title);
-struct step plan_hist(struct plan *plan, struct planned_hist hist);
+void plan_hist(struct plan *plan, struct planned_hist hist);
 struct step planned_request(const struct plan *plan, struct planned_hist hist, const char *request);
 const char *planned_command(const struct planned_hist *hist);
 const char *planned_assign(struct plan *plan, struct planned_hist *hist, const char *expression);
 void planned_emit(struct planned_hist *hist, const struct event *match,
 		  const struct event *synthetic, const struct words *parameters);
-unsigned int rows_per_cpu(void);
-unsigned int rows_per_task(const struct options *options);
-unsigned int rows_of_result(const struct options *options);
-
+void planned_share(const struct plan *plan, struct planned_hist *hist, const char *stem,
+		   bool is_twin);
+void planned_keep_starts(struct planned_hist *hist, unsigned int size);
+void plan_let_starts_through(struct plan *plan);
 struct words plan_events(const struct plan *plan);
+
 int step_run(const struct step *step);
 void step_print(const struct step *step);
 void step_print_undo(const struct step *step);

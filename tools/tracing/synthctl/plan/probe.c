@@ -13,6 +13,7 @@
 #include "plan/condition.h"
 #include "plan/plan.h"
 #include "plan/probe.h"
+#include "plan/sizes.h"
 #include "system/elf.h"
 #include "system/names.h"
 #include "tracefs/event_filter.h"
@@ -162,20 +163,18 @@ static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind
 /*
  * Programs write to the top instance's trace_marker, which other instances do not
  * see. They do see a synthetic event. With no timestamp in it, this trigger leaves
- * the top instance's clock and buffer alone.
+ * the top instance's clock and buffer alone. It may be one of stock's, and so has rows.
  */
 static struct event *plan_marker(struct plan *plan, const struct event *marker, const char *filter)
 {
 	struct event *event = plan_new_synthetic(plan, plan_unique(plan, "marker"));
 	struct planned_hist relay = {
-		marker, "common_cpu", .filter = filter, .size = rows_per_cpu(),
+		marker, "common_cpu", .filter = filter, .size = size_per_cpu(),
 	};
-	struct words parameters = {};
 
 	/* That instance's variables are everyone's, so this one has the run's name. */
 	words_add(&relay.clauses, textf("%s=common_pid", event->name));
-	words_add(&parameters, textf("$%s", event->name));
-	planned_emit(&relay, marker, event, &parameters);
+	words_add(&relay.clauses, textf("onmatch(ftrace.print).trace(%1$s,$%1$s)", event->name));
 	event_add_field(event, (struct field){ "pid", FIELD_NUMBER, 4, true });
 	/* Only the running kernel's own triggers hear the marker, so the event must be its own. */
 	if (engine->is_recorded)

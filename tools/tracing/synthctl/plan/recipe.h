@@ -104,7 +104,10 @@ extern const struct recipe recipes[];
 /* Plans a whole latency measurement, starting with the triggers that pair its events. */
 void pairing_plan(struct measurement *m, const struct recipe *recipe);
 
-/* Plans the histograms that count the samples which those triggers emit. */
-void samples_plan(struct measurement *m);
+/* The table of samples, in samples.c. */
+const char *samples_keys(const struct measurement *m);
+void samples_prepare(struct measurement *m);
+void samples_plan(struct measurement *m, struct planned_hist *hist);
+void samples_plan_users(struct measurement *m);
 
 #endif /* PLAN_RECIPE_H */

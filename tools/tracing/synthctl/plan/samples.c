@@ -1,61 +1,83 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The histograms on the synthetic event that stands for one latency. */
+/* The table of latencies, and what else acts on the event that stands for one. */
 #include <inttypes.h>
 
 #include "plan/capture.h"
 #include "plan/recipe.h"
+#include "plan/sizes.h"
 #include "tracefs/event_filter.h"
 
-static const char *group_keys(const struct measurement *m)
+/* The keys of its rows, as a list. */
+const char *samples_keys(const struct measurement *m)
 {
 	struct words keys = {};
 
 	for (size_t i = 0; i < m->keys.nr; i++)
 		words_add(&keys, source_key(&m->keys.at[i]));
-	return keys.nr ? words_join(&keys, ",") : "common_type";
+	return keys.nr ? words_join(&keys, ",") : ANY_KEY;
 }
 
-static void add_slots(struct words *slots, const struct column_sources *sources)
+/* Two columns may have one slot, which is saved once. */
+static void add_saved(struct measurement *m, const struct column_sources *sources)
 {
 	for (size_t i = 0; i < sources->nr; i++)
-		if (sources->at[i].field.kind != FIELD_STACK)
-			words_add(slots, sources->at[i].slot);
+		if (sources->at[i].field.kind != FIELD_STACK &&
+		    !words_have(&m->saved, sources->at[i].slot))
+			words_add(&m->saved, sources->at[i].slot);
 }
 
-/* The row "(other)" has no key, so its worst case says which key it was. */
-static void save_worst(struct measurement *m, struct planned_hist *hist)
+/* Gives the result its columns, once all have been chosen. */
+void samples_prepare(struct measurement *m)
 {
-	struct words saved = {};
-
-	words_add(&saved, LATENCY);
-	add_slots(&saved, &m->context);
-	add_slots(&saved, &m->keys);
-	words_add(&hist->clauses,
-		  textf("onmax(%s).save(%s)", planned_assign(&m->plan, hist, LATENCY),
-			words_join(&saved, ",")));
-}
-
-/* Each row has its own distribution, and what finds no room goes to the row "(other)". */
-static void plan_rows(struct measurement *m, struct planned_hist hist)
-{
-	const char *values = "vals=" LATENCY "," LATENCY ".min," LATENCY ".dist";
-
+	for (size_t i = 0; i < m->keys.nr; i++)
+		result_add_key(m->shape, m->keys.at[i].name, m->keys.at[i].flags);
 	for (size_t i = 0; i < m->values.nr; i++) {
-		const char *name = m->values.at[i].slot;
+		const char *name = m->values.at[i].name;
 
-		values = textf("%1$s,%2$s,%2$s.max", values, name);
 		result_add_value(m->shape, textf("%s.avg", name), COLUMN_NS);
 		result_add_value(m->shape, textf("%s.max", name), COLUMN_NS);
 		result_add_value(m->shape, name, COLUMN_NS);
 	}
+	result_lose(m->shape, LOST_NEGATIVE, 0);
+	add_saved(m, &m->context);
+	/* The row "(other)" has no key, so its worst case says which key it was. */
+	add_saved(m, &m->keys);
+	cgroups_plan(m);
+}
+
+static const char *listed_values(const struct measurement *m)
+{
+	const char *values = textf("vals=%1$s,%1$s.min,%1$s.dist", m->latency);
+
+	for (size_t i = 0; i < m->values.nr; i++)
+		values = textf("%1$s,%2$s,%2$s.max", values, m->values.at[i].slot);
 	/* The file hist, which a dry run prints, leaves the distribution out. */
 	if (m->is_printed)
-		values = textf("%s," LATENCY ".p50," LATENCY ".p90," LATENCY ".p99", values);
-	hist.keys = group_keys(m);
-	words_add(&hist.clauses, values);
-	words_add(&hist.clauses, "other");
-	save_worst(m, &hist);
-	plan_hist(&m->plan, hist);
+		values = textf("%1$s,%2$s.p50,%2$s.p90,%2$s.p99", values, m->latency);
+	return values;
+}
+
+/*
+ * Plans @hist, which has its keys, as the table of samples. Each row has its own
+ * distribution and worst case, and what finds no room goes to the row "(other)".
+ */
+void samples_plan(struct measurement *m, struct planned_hist *hist)
+{
+	const char *tracked = m->latency;
+
+	if (*tracked != '$')
+		tracked = planned_assign(&m->plan, hist, tracked);
+	words_add(&hist->clauses, textf("nonnegative(%s)", m->latency));
+	words_add(&hist->clauses, listed_values(m));
+	words_add(&hist->clauses, "other");
+	words_add(&hist->clauses, textf("onmax(%s).save(%s)", tracked, words_join(&m->saved, ",")));
+	hist->role = ROLE_SAMPLES;
+	hist->losses |= LOSS(LOST_DROPPED) | LOSS(LOST_NEGATIVE);
+	if (m->keys.nr) {
+		hist->grows_to = size_of_result(m->options);
+		hist->size = m->has_open_keys ? hist->grows_to : size_of_task_result(m->options);
+	}
+	plan_hist(&m->plan, *hist);
 }
 
 /* The samples above --threshold go to the buffer, from which run/threshold.c prints them. */
@@ -76,30 +98,14 @@ static void threshold_plan(struct measurement *m)
 		plan_record(plan, plan->folder, event_title(m->sample));
 }
 
-void samples_plan(struct measurement *m)
+/* Plans all else that acts on the event "sample". */
+void samples_plan_users(struct measurement *m)
 {
 	bool is_signed = event_own_field(m->sample, LATENCY)->is_signed;
-	struct planned_hist hist = { .event = m->sample, .paused = m->options->switch_on };
-	struct planned_hist negative = hist;
 
-	cgroups_plan(m);
-	negative.role = ROLE_NEGATIVE;
-	negative.keys = "common_type";
-	negative.filter = filter_and(m->filter, is_signed ? LATENCY " < 0" :
-						LATENCY " > 0x7fffffffffffffff");
 	m->filter = filter_and(m->filter, is_signed ? LATENCY " >= 0" :
 					  LATENCY " <= 0x7fffffffffffffff");
-	hist.filter = m->filter;
-	hist.role = ROLE_SAMPLES;
-	hist.size = m->keys.nr ? rows_of_result(m->options) : MIN_ROWS;
-	hist.losses = LOSS(LOST_DROPPED);
-	plan_rows(m, hist);
-	plan_hist(&m->plan, negative);
 	threshold_plan(m);
 	capture_plan(m);
 	switches_plan(m);
-
-	for (size_t i = 0; i < m->keys.nr; i++)
-		result_add_key(m->shape, m->keys.at[i].name, m->keys.at[i].flags);
-	result_lose(m->shape, LOST_NEGATIVE, 0);
 }

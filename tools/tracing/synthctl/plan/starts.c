@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "plan/pairing.h"
+#include "plan/sizes.h"
 #include "tracefs/event_filter.h"
 
 /* The expression by which @edge gives @field. */
@@ -16,7 +17,7 @@ const char *stand_in(const struct edge *edge, const char *field)
 /* Does each start give @field? With @as_it_is, a stand-in does not count. */
 bool starts_have(const struct pairing *p, const char *field, bool as_it_is)
 {
-	for (const struct emitter *start = p->starts; start < p->starts + p->nr_starts; start++) {
+	for (const struct part *start = p->starts; start < p->starts + p->nr_starts; start++) {
 		bool is_replaced = stand_in(&start->edge, field) != field;
 
 		if (is_replaced ? as_it_is : !event_field(start->hist.event, field))
@@ -70,29 +71,51 @@ static const char *relay(struct pairing *p, const char *const *values, struct fi
 	return type.name;
 }
 
-/* The expression for a column of the start, in the trigger that keeps the starts. */
-const char *start_value(struct pairing *p, const struct column_source *source)
+/* The column as an expression of start number @i. */
+static const char *start_value(const struct pairing *p, size_t i,
+			       const struct column_source *source)
+{
+	return source_value(source, stand_in(&p->starts[i].edge, source->field_name), NULL);
+}
+
+/* Has "begin" carry a column of the start, and returns the name of that field. */
+const char *begin_field(struct pairing *p, const struct column_source *source)
 {
 	const char *values[MAX_STARTS] = {};
 
 	for (size_t i = 0; i < p->nr_starts; i++)
-		values[i] = source_value(source, stand_in(&p->starts[i].edge, source->field_name),
-					 NULL);
-	return p->begin ? relay(p, values, source->field) : values[0];
+		values[i] = start_value(p, i, source);
+	return relay(p, values, source->field);
 }
 
-/* Has each start keep a column, and returns the reference to that variable. */
+/* Has each start keep its time, and returns the reference to that variable. */
+const char *start_time(struct pairing *p)
+{
+	const char *name = plan_unique(&p->m->plan, "since_");
+
+	for (size_t i = 0; i < p->nr_keepers; i++)
+		words_add(&p->keepers[i].hist.clauses, textf("%s=common_timestamp", name));
+	return textf("$%s", name);
+}
+
+/* The same for a column. */
 const char *start_variable(struct pairing *p, const struct column_source *source)
 {
-	const char *value = start_value(p, source);
+	const char *value = p->begin ? begin_field(p, source) : start_value(p, 0, source), *name;
+	const struct words *kept = &p->keepers->hist.clauses;
 
-	for (size_t i = 0; i < p->store.clauses.nr; i++) {
-		const char *clause = p->store.clauses.at[i], *equals = strchr(clause, '=');
+	for (size_t i = 0; i < kept->nr; i++) {
+		const char *equals = strchr(kept->at[i], '=');
 
 		if (equals && !strcmp(equals + 1, value))
-			return textf("$%.*s", (int)(equals - clause), clause);
+			return textf("$%.*s", (int)(equals - kept->at[i]), kept->at[i]);
 	}
-	return planned_assign(&p->m->plan, &p->store, value);
+	name = plan_unique(&p->m->plan, textf("%s_", source->name));
+	for (size_t i = 0; i < p->nr_keepers; i++)
+		words_add(&p->keepers[i].hist.clauses,
+			  textf("%s=%s", name, i ? start_value(p, i, source) : value));
+	p->start_words += field_words(&source->field);
+	return textf("$%s", name);
 }
 
 static struct field key_type(const struct event *event, const char *key)
@@ -117,43 +140,33 @@ static void set_keys(struct pairing *p)
 				die("'%s' cannot pair with '%s': only one is a string", values[i],
 				    ends.at[k]);
 		}
-		words_add(&keys, p->begin ? relay(p, values, type) : values[0]);
+		if (p->begin)
+			words_add(&keys, relay(p, values, type));
 	}
-	p->store.keys = words_join(&keys, ",");
+	p->on_begin.hist.keys = words_join(&keys, ",");
 }
 
-static bool needs_relays(const struct pairing *p)
+static bool needs_begin(const struct pairing *p)
 {
-	if (p->nr_starts > 1 || p->begin_filter)
+	if (p->begin_filter)
 		return true;
 	/* With one event at both ends, the end must run before the start, yet be added after it. */
 	return p->recipe->subject != OF_KEY_TASK &&
 	       !strcmp(event_title(p->starts[0].hist.event), event_title(p->scope.end));
 }
 
-/* Settles which trigger keeps the starts, and under which keys. */
+/* Settles which triggers keep the starts. */
 void starts_prepare(struct pairing *p)
 {
-	struct measurement *m = p->m;
-
-	if (needs_relays(p)) {
-		p->begin = plan_new_synthetic(&m->plan, "begin");
-		p->store.event = p->begin;
-	} else {
-		p->store.event = p->starts[0].hist.event;
-		p->store.filter = filter_and(p->starts[0].hist.filter, p->event_filter);
+	p->keepers = p->starts;
+	p->nr_keepers = p->nr_starts;
+	if (needs_begin(p)) {
+		p->begin = plan_new_synthetic(&p->m->plan, "begin");
+		p->on_begin.hist.event = p->begin;
+		p->keepers = &p->on_begin;
+		p->nr_keepers = 1;
 	}
 	set_keys(p);
-}
-
-/*
- * It is cheapest to turn a task away at its own event. But if the start that is stored
- * under the key may be left from an earlier task, the store must hear of it, and then
- * forgets that start.
- */
-static bool relays_test_target(const struct pairing *p)
-{
-	return p->begin && p->recipe->always_ends;
 }
 
 static void require_target(struct pairing *p, struct planned_hist *hist, const struct edge *edge)
@@ -177,11 +190,18 @@ static struct planned_hist on_edge(const struct edge *edge, const struct event *
 	return hist;
 }
 
+/* Plans a trigger that does nothing but work out @value. */
+static void plan_read(struct pairing *p, struct planned_hist hist, const char *value)
+{
+	planned_assign(&p->m->plan, &hist, value);
+	words_add(&hist.clauses, "norows");
+	plan_hist(&p->m->plan, hist);
+}
+
 /* Arithmetic consumes the start, so that no end can have it. */
 static void plan_cancel(struct pairing *p, struct planned_hist cancel)
 {
-	planned_assign(&p->m->plan, &cancel, textf("%s+0", p->started));
-	plan_hist(&p->m->plan, cancel);
+	plan_read(p, cancel, textf("%s+0", p->started));
 }
 
 static void plan_recipe_cancel(struct pairing *p, const struct edge *edge)
@@ -192,33 +212,74 @@ static void plan_recipe_cancel(struct pairing *p, const struct edge *edge)
 	 * Some kernels report a timer as cancelled just before it expires. A plain read takes
 	 * the start off the list of those that wait, and still lets that end have it.
 	 */
-	if (p->recipe->is_deadline) {
-		planned_assign(&p->m->plan, &cancel, p->started);
-		plan_hist(&p->m->plan, cancel);
-	} else {
+	if (p->recipe->is_deadline)
+		plan_read(p, cancel, p->started);
+	else
 		plan_cancel(p, cancel);
-	}
 }
 
-/* Plans the trigger that keeps the starts. It comes before all that read its variables. */
+static unsigned int store_size(const struct pairing *p)
+{
+	struct words keys = edge_keys(&p->ends[0].edge, p->scope.end);
+
+	if (keys.nr == 1 && !strcmp(keys.at[0], "common_cpu"))
+		return size_per_cpu();
+	/* Nothing is known of how many starts of a pair wait at once, or ever end. */
+	return p->recipe->is_pair ? size_of_store(p->m->options) :
+				    size_of_task_store(p->m->options, p->start_words);
+}
+
+/* Gives the trigger on a start event its keys, and all that it tests. */
+static struct planned_hist on_start(struct pairing *p, const struct part *start)
+{
+	struct words keys = edge_keys(&start->edge, start->hist.event);
+	struct planned_hist hist = start->hist;
+
+	hist.keys = words_join(&keys, ",");
+	hist.filter = filter_and(hist.filter, p->event_filter);
+	/*
+	 * It is cheapest to turn a task away at its own event. But if the start that is stored
+	 * under the key may be left from an earlier task, the store must hear of it, and then
+	 * forgets that start.
+	 */
+	if (!p->begin || p->recipe->always_ends)
+		require_target(p, &hist, &start->edge);
+	add_guard(&hist, &start->edge);
+	return hist;
+}
+
+/* The store is read through one event. That of the end is read in any case. */
+static size_t read_keeper(const struct pairing *p)
+{
+	for (size_t i = 0; i < p->nr_keepers; i++)
+		if (!strcmp(event_title(p->keepers[i].hist.event), event_title(p->scope.end)))
+			return i;
+	return 0;
+}
+
+/* Plans the triggers that keep the starts. They come before all that read their variables. */
 void starts_plan_store(struct pairing *p)
 {
 	const struct recipe *recipe = p->recipe;
+	unsigned int size = store_size(p);
 	struct plan *plan = &p->m->plan;
 
-	p->store.is_start = true;
-	p->store.losses = LOSS(LOST_EVICTED) | (recipe->losses & LOSS(LOST_OVERWRITTEN));
-	/* A start that came before its end could be heard would seem to wait for ever. */
-	p->store.paused = true;
-	if (p->nests)
-		words_add(&p->store.clauses, "nest");
-	if (!relays_test_target(p))
-		require_target(p, &p->store, &p->starts[0].edge);
 	if (p->begin)
 		plan_synthetic(plan, p->begin);
-	else
-		add_guard(&p->store, &p->starts[0].edge);
-	plan_hist(plan, p->store);
+	for (size_t i = 0; i < p->nr_keepers; i++) {
+		struct planned_hist store = p->begin ? p->on_begin.hist :
+						       on_start(p, &p->starts[i]);
+
+		if (p->begin && !recipe->always_ends)
+			require_target(p, &store, &p->starts[0].edge);
+		if (p->nr_keepers > 1)
+			planned_share(plan, &store, "starts", i != read_keeper(p));
+		if (p->nests)
+			words_add(&store.clauses, "nest");
+		planned_keep_starts(&store, size);
+		store.losses |= recipe->losses & LOSS(LOST_OVERWRITTEN);
+		plan_hist(plan, store);
+	}
 	if (recipe->cancel.event)
 		plan_recipe_cancel(p, &recipe->cancel);
 }
@@ -226,7 +287,8 @@ void starts_plan_store(struct pairing *p)
 /* A start that the filter leaves out still replaces the one before it. */
 static void plan_left_out(struct pairing *p)
 {
-	const struct emitter *start = &p->starts[0];
+	const struct planned_hist *store = &p->on_begin.hist;
+	const struct part *start = &p->starts[0];
 	const char *others;
 
 	if (p->event_filter) {
@@ -234,35 +296,26 @@ static void plan_left_out(struct pairing *p)
 		plan_cancel(p, on_edge(&start->edge, start->hist.event, others));
 	}
 	if (p->begin_filter) {
-		others = textf("!(%s)", p->store.filter);
-		plan_cancel(p, (struct planned_hist){ p->begin, p->store.keys, .filter = others });
+		others = textf("!(%s)", store->filter);
+		plan_cancel(p, (struct planned_hist){ p->begin, store->keys, .filter = others });
 	}
 }
 
-static void plan_relay(struct pairing *p, struct emitter *start)
-{
-	struct planned_hist *hist = &start->hist;
-
-	hist->keys = "common_cpu";
-	hist->size = rows_per_cpu();
-	hist->filter = filter_and(hist->filter, p->event_filter);
-	add_guard(hist, &start->edge);
-	if (relays_test_target(p))
-		require_target(p, hist, &start->edge);
-	planned_emit(hist, p->begin, p->begin, &start->parameters);
-	plan_hist(&p->m->plan, *hist);
-}
-
-/* Plans what comes after the ends. Its last step lets the first start through. */
+/* Plans what comes after the ends. Its last steps let the first starts through. */
 void starts_plan_rest(struct pairing *p)
 {
 	struct plan *plan = &p->m->plan;
 
 	if (!p->recipe->always_ends && !p->nests)
 		plan_left_out(p);
-	for (size_t i = 0; p->begin && i < p->nr_starts; i++)
-		plan_relay(p, &p->starts[i]);
-	plan_add(plan, planned_request(plan, p->store, "cont"));
+	for (size_t i = 0; p->begin && i < p->nr_starts; i++) {
+		struct planned_hist relay = on_start(p, &p->starts[i]);
+
+		relay.keys = ANY_KEY;
+		planned_emit(&relay, p->begin, p->begin, &p->starts[i].parameters);
+		plan_hist(plan, relay);
+	}
+	plan_let_starts_through(plan);
 	if (words_have(&p->m->events, CENSUS))
 		plan_add(plan, (struct step){ plan->folder, CENSUS_FILE, CENSUS_FIRST });
 	if (p->recipe->clip.event)

@@ -15,7 +15,7 @@
 static const struct event *plan_signal(struct plan *plan, const char *spec, const char *stem)
 {
 	struct event *signal = plan_new_synthetic(plan, stem);
-	struct planned_hist relay = { .keys = "common_cpu", .size = rows_per_cpu() };
+	struct planned_hist relay = { .keys = ANY_KEY };
 	struct words parameters = {};
 
 	relay.event = event_or_probe(plan, spec, &relay.filter);

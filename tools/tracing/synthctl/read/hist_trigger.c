@@ -121,9 +121,15 @@ static int read_handler(struct layout *layout, char *text, bool onchange)
 	return 0;
 }
 
-static int read_clause(struct layout *layout, struct result *result, char *clause)
+static int read_clause(struct layout *layout, struct result *result, char *clause, bool by)
 {
-	if (skip_prefix(clause, "keys="))
+	if (skip_prefix(clause, "by(")) {
+		clause += strlen("by(");
+		clause[span(clause, ')')] = '\0';
+		return read_keys(layout, result, clause);
+	}
+	/* With by(), the keys only pair. */
+	if (!by && skip_prefix(clause, "keys="))
 		return read_keys(layout, result, strchr(clause, '=') + 1);
 	if (skip_prefix(clause, "vals="))
 		return read_values(result, strchr(clause, '=') + 1);
@@ -145,13 +151,15 @@ static int read_clause(struct layout *layout, struct result *result, char *claus
 int layout_read(struct layout *layout, struct result *result)
 {
 	char *rest;
+	bool by;
 
 	*layout = (struct layout){ .storage = must_copy(result->trigger) };
 	rest = layout->storage;
 	/* The filter follows the first blank. */
 	rest[strcspn(rest, BLANKS)] = '\0';
+	by = strstr(rest, ":by(");
 	while (rest)
-		if (read_clause(layout, result, strsep(&rest, ":")))
+		if (read_clause(layout, result, strsep(&rest, ":"), by))
 			return -1;
 	return result->nr_keys ? 0 : fail("the trigger has no keys=");
 }

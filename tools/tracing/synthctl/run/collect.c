@@ -40,6 +40,7 @@ struct source {
  * @m: the measurement
  * @pending: what has been read since the last result was taken
  * @drain_ms: the time between two drains of the samples
+ * @rows: how many rows their table is known to have
  * @missed: the misses of its probes that earlier results have
  * @unrelayed: likewise the markers that were lost on the way to its instance
  * @nr: the size of @sources
@@ -49,6 +50,7 @@ struct collector {
 	const struct measurement *m;
 	struct result *pending;
 	unsigned int drain_ms;
+	uint64_t rows;
 	uint64_t missed;
 	uint64_t unrelayed;
 	size_t nr;
@@ -69,6 +71,8 @@ static void add_planned(struct collector *collector, const struct planned_hist *
 	}
 	source->hists = must_grow(source->hists, source->nr, sizeof(*source->hists));
 	source->hists[source->nr++] = planned;
+	if (planned->is_twin)
+		return;
 	if (planned->role != ROLE_HELPER)
 		source->kind = COLLECT_SAMPLES;
 	else if (!source->kind && (planned->losses || engine->if_missed))
@@ -91,7 +95,8 @@ struct collector *collector_new(const struct measurement *m)
 
 	collector->m = m;
 	collector->pending = new_pending(m);
-	collector->drain_ms = DRAIN_PERIOD_MS;
+	/* The table has yet to grow to fit the load of a COMMAND. */
+	collector->drain_ms = m->options->command ? MIN_DRAIN_PERIOD_MS : DRAIN_PERIOD_MS;
 	for (size_t i = 0; i < m->plan.nr_hists; i++)
 		add_planned(collector, &m->plan.hists[i]);
 	return collector;
@@ -114,15 +119,20 @@ unsigned int collector_period_ms(const struct collector *collector)
 static void add_samples(struct collector *collector, const struct planned_hist *planned,
 			const struct result *hist)
 {
+	const struct options *options = collector->m->options;
+	uint64_t rows = MAX(collector->rows, planned->size);
+
 	rows_add(collector->m, collector->pending, hist);
 	/* A switch has turned the measurement off, so a wait that ended now would not count. */
-	if (hist->paused)
+	if (hist->paused && (options->switch_on || options->switch_off))
 		result_clear_open(collector->pending);
 	/* Short-lived keys are filling the table. */
-	if (hist->entries > planned->size / 4 * 3 || result_find_other(hist))
+	if (hist->entries > rows / 4 * 3 || result_find_other(hist))
 		collector->drain_ms = MAX(collector->drain_ms / 2, MIN_DRAIN_PERIOD_MS);
-	else if (hist->entries < planned->size / 4)
+	else if (hist->entries < rows / (planned->grows_to > rows ? 2 : 4))
 		collector->drain_ms = MIN(collector->drain_ms * 2, DRAIN_PERIOD_MS);
+	/* One that is over half full grows at the drain. */
+	collector->rows = hist->entries > rows / 2 ? MIN(2 * rows, planned->grows_to) : rows;
 }
 
 static void add_hist(struct collector *collector, const struct planned_hist *planned,
@@ -137,14 +147,13 @@ static void add_hist(struct collector *collector, const struct planned_hist *pla
 	if (hist->lost[LOST_TOO_DEEP] && !(planned->losses & LOSS(LOST_TOO_DEEP)) &&
 	    (planned->is_start || planned->role == ROLE_SAMPLES))
 		result_lose(pending, LOST_TOO_DEEP, hist->lost[LOST_TOO_DEEP]);
-	if (planned->is_start)
+	/* A list of the open waits tells this more exactly, as it is read before the stop. */
+	if (planned->is_start && !collector->m->open.since)
 		pending->waiting = hist->waiting;
 	if (planned->role == ROLE_SAMPLES)
 		add_samples(collector, planned, hist);
 	if (planned->role == ROLE_CGROUPS)
 		learn_cgroups(hist);
-	for (size_t i = 0; planned->role == ROLE_NEGATIVE && i < hist->nr_rows; i++)
-		result_lose(pending, LOST_NEGATIVE, hist->rows[i]->count);
 }
 
 /* Without @drain, hist_drain shows what it would drain. */
@@ -246,6 +255,32 @@ static void lose_since(struct result *result, enum loss cause, uint64_t total, u
 		return;
 	result_lose(result, cause, total - *reported);
 	*reported = total;
+}
+
+/**
+ * collector_forget_setup() - forget what was lost before the plan was all in place
+ * @collector: has read nothing yet
+ *
+ * The events that came while the other half of their pair was not yet heard are no loss.
+ *
+ * Return: as for collector_read().
+ */
+int collector_forget_setup(struct collector *collector)
+{
+	const struct plan *plan = &collector->m->plan;
+	unsigned int which = COLLECT_HELPERS;
+	int status;
+
+	for (size_t i = 0; i < plan->nr_hists; i++)
+		if (plan->hists[i].role == ROLE_SAMPLES &&
+		    plan->hists[i].losses & LOSS(LOST_UNMATCHED))
+			which |= COLLECT_SAMPLES;
+	collector->missed = probes_missed(plan);
+	collector->unrelayed = count_unrelayed(plan);
+	status = collector_read(collector, which);
+	collector->pending->lost[LOST_UNMATCHED] = 0;
+	collector->pending->lost[LOST_OVERWRITTEN] = 0;
+	return status;
 }
 
 /* The result that the next collector_take() gives. */

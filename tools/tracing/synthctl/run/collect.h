@@ -23,6 +23,7 @@ struct collector;
 struct collector *collector_new(const struct measurement *m);
 unsigned int collector_period_ms(const struct collector *collector);
 int collector_read(struct collector *collector, unsigned int which);
+int collector_forget_setup(struct collector *collector);
 struct result *collector_pending(struct collector *collector);
 struct result *collector_take(struct collector *collector);
 void collector_free(struct collector *collector);

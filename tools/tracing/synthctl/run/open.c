@@ -33,7 +33,7 @@ static struct json_object *read_starts(const struct plan *plan)
 	const struct planned_hist *store = plan->hists;
 	char *rest;
 
-	while (!store->is_start)
+	while (!store->is_start || store->is_twin)
 		store++;
 	path = must_format("%sevents/%s/%s/hist_waiting", plan->folder, store->event->system,
 			   store->event->name);
@@ -145,6 +145,7 @@ void open_waits_add(const struct measurement *m, struct result *result, bool las
 		free(ended.at);
 		return;
 	}
+	result->waiting = json_object_array_length(starts);
 	time = json_object_get_uint64(json_object_object_get(line, "now"));
 	waits = must_zalloc(json_object_array_length(starts), sizeof(*waits));
 	for (size_t i = 0; i < json_object_array_length(starts); i++) {

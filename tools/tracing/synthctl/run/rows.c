@@ -5,22 +5,28 @@
 #include "run/cells.h"
 #include "run/rows.h"
 
-/* The saved fields are the latency, the context, and then the keys but for a stack. */
+static void describe_worst(const struct measurement *m, struct tracked *worst,
+			   const struct tracked *tracked, const struct column_sources *sources)
+{
+	for (const struct column_source *source = sources->at; source < sources->at + sources->nr;
+	     source++)
+		for (size_t at = 0; at < MIN(m->saved.nr, tracked->nr_saved); at++)
+			if (!strcmp(m->saved.at[at], source->slot))
+				save_shown(m, worst, source, tracked->saved[at].cell);
+}
+
 static void set_worst(const struct measurement *m, struct row *part, const struct row *from,
 		      bool with_keys)
 {
 	const struct tracked *tracked = from->tracked;
 	struct tracked *worst;
-	size_t at = 1;
 
 	if (!tracked || !tracked->value.bits)
 		return;
 	worst = row_offer_worst(part, tracked->value.bits);
-	for (size_t i = 0; i < m->context.nr && at < tracked->nr_saved; i++)
-		save_shown(m, worst, &m->context.at[i], tracked->saved[at++].cell);
-	for (size_t i = 0; with_keys && i < m->keys.nr && at < tracked->nr_saved; i++)
-		if (m->keys.at[i].field.kind != FIELD_STACK)
-			save_shown(m, worst, &m->keys.at[i], tracked->saved[at++].cell);
+	describe_worst(m, worst, tracked, &m->context);
+	if (with_keys)
+		describe_worst(m, worst, tracked, &m->keys);
 }
 
 /* Each drain can bring new keys, so the result needs a limit of its own. */
@@ -55,7 +61,7 @@ static void add_part(const struct measurement *m, struct result *result, const s
 static void copy_value(struct row *part, size_t to, const struct column_source *source,
 		       enum statistic stat, const struct result *hist, const struct row *from)
 {
-	int at = result_find_stat(hist, source->slot, stat);
+	int at = result_find_stat(hist, source->slot + (*source->slot == '$'), stat);
 
 	part->values[to] = at < 0 ? (struct cell){} : from->values[at];
 	if (source->field.is_signed)
@@ -84,9 +90,9 @@ static void set_latency(const struct measurement *m, struct row *part, const str
 	for (size_t i = 0; i < m->values.nr; i++) {
 		const struct column_source *source = &m->values.at[i];
 
-		copy_value(part, result_find_stat(m->shape, source->slot, STAT_SUM), source,
+		copy_value(part, result_find_stat(m->shape, source->name, STAT_SUM), source,
 			   STAT_SUM, hist, from);
-		copy_value(part, result_find_stat(m->shape, source->slot, STAT_MAX), source,
+		copy_value(part, result_find_stat(m->shape, source->name, STAT_MAX), source,
 			   STAT_MAX, hist, from);
 	}
 }

@@ -140,11 +140,19 @@ static void do_chores(struct run *run)
 	}
 }
 
+/* A new instance has 1.4 MiB of buffer for each CPU, which triggers in the kernel do not use. */
+static int shrink_buffer(const struct measurement *m)
+{
+	if (engine_is_inside() || m->options->has_threshold)
+		return 0;
+	return engine_append(m->plan.folder, "buffer_size_kb", "4");
+}
+
 static int carry_out(struct run *run)
 {
 	const struct plan *plan = &run->m->plan;
 
-	if (owner_claim(plan->name))
+	if (owner_claim(plan->name) || shrink_buffer(run->m))
 		return -1;
 	for (size_t i = 0; i < plan->nr_steps; i++) {
 		struct step step = plan->steps[i];
@@ -184,15 +192,6 @@ static bool take_down(struct run *run)
 	return owner_release();
 }
 
-/* The events that came while the other half of their pair was not yet heard are no loss. */
-static int forget_setup(struct run *run)
-{
-	if (collector_read(run->collector, COLLECT_HELPERS) && errno != ENOMEM)
-		return -1;
-	result_free(collector_take(run->collector));
-	return 0;
-}
-
 static int start(struct run *run)
 {
 	const struct options *options = run->m->options;
@@ -200,7 +199,7 @@ static int start(struct run *run)
 			       !options->command && !options->input;
 
 	run->blocked = blocked_find(run->m);
-	if (carry_out(run) || forget_setup(run))
+	if (carry_out(run) || (collector_forget_setup(run->collector) && errno != ENOMEM))
 		return -1;
 	run->deadline = options->duration_ns ? now() + options->duration_ns : NEVER;
 	add_chore(run, true, poll_samples, collector_period_ms(run->collector));
