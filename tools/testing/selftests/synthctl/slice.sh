@@ -18,7 +18,7 @@ held_off() {
 
 block() {
 	measure latency block --by device,op,comm -- "${reads[@]}"
-	holds 'lost == 0 and [.rows[] | [.key[], .count]] == [["vda", "R", "dd", 50]]'
+	holds 'lost == 0 and [.rows[] | [.key.device, .key.op[:1], .key.comm, .count]] == [["vda", "R", "dd", 50]]'
 }
 
 syscall() {

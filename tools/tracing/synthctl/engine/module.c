@@ -35,8 +35,11 @@ static int write_file(const char *path, const char *text)
 	return write_at(top, path, text);
 }
 
+/* A dry run does not load the module. The user engine has the same events of its own. */
 static char *read_file(const char *path, bool drain)
 {
+	if (top < 0)
+		return engine_user.read(path, false);
 	return read_at(top, path, drain);
 }
 

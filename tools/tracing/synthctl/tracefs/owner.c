@@ -142,10 +142,16 @@ static const char *capture_of(const char *run)
 	return instance_folder(textf("%s" CAPTURE_SUFFIX, run));
 }
 
-static int remove_from_engine(void *run)
+static int empty_engine(void *run)
 {
 	return empty_instance(run, capture_of(run)) ?: empty_instance(run, instance_folder(run)) ?:
-	       remove_marker_relays(run) ?: remove_events(run, "synthetic_events", "!");
+	       remove_marker_relays(run);
+}
+
+/* To record a synthetic event, the module holds one of stock's. So all are emptied first. */
+static int remove_synthetic(void *run)
+{
+	return remove_events(run, "synthetic_events", "!");
 }
 
 /* Works from what the kernel lists, so it does not matter how far the run had got. */
@@ -154,7 +160,8 @@ static int remove_run(const char *run)
 	const char *apart = instance_folder(textf("%s" APART_SUFFIX, run));
 	const char *folder = instance_folder(run);
 
-	return engine_visit_standing(NULL, remove_from_engine, (void *)run) ?:
+	return engine_visit_standing(NULL, empty_engine, (void *)run) ?:
+	       engine_visit_standing(NULL, remove_synthetic, (void *)run) ?:
 	       stop_recording(capture_of(run)) ?: remove_instance(capture_of(run)) ?:
 	       stop_recording(apart) ?: remove_instance(apart) ?:
 	       stop_recording(folder) ?: remove_events(run, "dynamic_events", "-") ?:
