@@ -25,6 +25,9 @@ hist-glue-common := $(addprefix glue/common/,peek.o reader.o scratch.o task.o un
 # What the glue records of the scheduler, to say what kept a task from a CPU.
 hist-waits := $(addprefix waits/,blame.o history.o moves.o stay.o throttle.o)
 
+# What divides the time of a thread into states.
+hist-states := $(addprefix states/,context.o request.o rules.o thread.o)
+
 # The functions, the target and the census of Documentation/tasks.rst, for the kernel.
 hist-tasks := $(hist-waits) $(addprefix glue/common/,blocker.o census.o follow.o functions.o)
 hist-tasks += $(addprefix glue/common/,opaque.o recorder.o switch_stack.o target.o)

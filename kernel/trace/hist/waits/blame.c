@@ -19,6 +19,7 @@ void hist_blame_begin(struct hist_blame *blame, s32 waiter)
 	blame->first_part = blame->part;
 	blame->waiter = waiter;
 	blame->longest = NULL;
+	blame->latest = NULL;
 	blame->nr_quotas = 0;
 }
 
@@ -49,8 +50,9 @@ static struct hist_task_share *find_share(struct hist_blame *blame,
 		struct hist_task_share *share = &blame->tasks[slot++ % ARRAY_SIZE(blame->tasks)];
 
 		if (share->part < blame->first_part) {
-			room = share;
-			break;
+			*share = (struct hist_task_share){ *holder, .earlier = blame->latest };
+			blame->latest = share;
+			return share;
 		}
 		if (share->holder.pid == holder->pid)
 			return share;
@@ -58,7 +60,7 @@ static struct hist_task_share *find_share(struct hist_blame *blame,
 			room = share;
 	}
 	if (room)
-		*room = (struct hist_task_share){ .holder = *holder };
+		*room = (struct hist_task_share){ *holder, .earlier = room->earlier };
 	return room;
 }
 

@@ -20,10 +20,12 @@ struct hist_holder {
  * @time: its total
  * @part: the last part of the wait in which it was reported
  * @time_in_part: what it took of that part
+ * @earlier: the share that this wait got before, or NULL
  */
 struct hist_task_share {
 	struct hist_holder holder;
 	u64 time, part, time_in_part;
+	const struct hist_task_share *earlier;
 };
 
 /**
@@ -45,6 +47,7 @@ struct hist_quota_share {
  * @first_part: that of this wait. A share from an earlier part is a free slot, so
  *	@tasks never has to be cleared.
  * @longest: the greatest of @tasks, or NULL
+ * @latest: the share that this wait got last, which leads to all others; or NULL
  * @nr_quotas: how many of @quotas are in use
  * @quotas: the quotas' shares
  * @tasks: a hash table by pid
@@ -53,7 +56,7 @@ struct hist_blame {
 	s32 waiter;
 	bool spare_idle;
 	u64 limit, part, first_part;
-	const struct hist_task_share *longest;
+	const struct hist_task_share *longest, *latest;
 	unsigned int nr_quotas;
 	struct hist_quota_share quotas[HIST_BLAME_QUOTAS];
 	struct hist_task_share tasks[1 << HIST_BLAME_TASK_BITS];

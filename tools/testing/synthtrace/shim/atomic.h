@@ -90,6 +90,7 @@ struct shim_atomic64 {
 
 #define atomic64_t			struct shim_atomic64
 #define atomic64_read			atomic_read
+#define atomic64_set			atomic_set
 #define atomic64_read_acquire(v)	shim_load(v, __ATOMIC_ACQUIRE)
 #define atomic64_set_release(v, new)	shim_atomic(store_n, &(v)->counter, new, __ATOMIC_RELEASE)
 #define atomic64_add_return_relaxed(n, v) shim_add(n, v, __ATOMIC_RELAXED)
