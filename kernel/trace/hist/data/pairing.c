@@ -12,7 +12,7 @@
 enum victim {
 	VACANT,
 	CONSUMED,
-	READ,
+	WAS_READ,
 	UNREAD,
 	HAS_ROW,
 	IN_USE,
@@ -35,7 +35,7 @@ static enum victim judge(const struct hist_store *store, s64 state)
 		return state & SLOT_VARS ? HAS_ROW : CONSUMED;
 	if (is_spent(store, state))
 		return VACANT;
-	return state & SLOT_UNREAD ? UNREAD : READ;
+	return state & SLOT_UNREAD ? UNREAD : WAS_READ;
 }
 
 /* Gives the probe of the best victim, the oldest of its kind; or SLOT_WINDOW. */

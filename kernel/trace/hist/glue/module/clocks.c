@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tracing core's clocks, by name. It does not export its table. */
+#include <linux/ktime.h>
 #include <linux/string.h>
-#include <linux/timekeeping.h>
 #include <linux/timex.h>
 #include <linux/trace_clock.h>
 
