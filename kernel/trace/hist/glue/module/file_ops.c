@@ -103,6 +103,13 @@ void hist_file_ops_exit(void)
 	irq_work_sync(&wake_work);
 }
 
+/* A command may have removed the event for which a task waits. Returns @result. */
+static int wake_after(int result)
+{
+	wake_up_all(&pollers);
+	return result;
+}
+
 /* Without the first check the module would be a way around lockdown. Returns the kind of file. */
 static const struct hist_file *admit(struct file *file)
 {
@@ -115,7 +122,7 @@ static const struct hist_file *admit(struct file *file)
 	guard(hist_commands)();
 	err = find_place(file, &place);
 	if (!err && place.file->truncate && file->f_mode & FMODE_WRITE && file->f_flags & O_TRUNC)
-		err = place.file->truncate(&place);
+		err = wake_after(place.file->truncate(&place));
 	return err ? ERR_PTR(err) : place.file;
 }
 
@@ -174,7 +181,7 @@ static int run_write(struct file *file, char *text, size_t size)
 	err = find_place(file, &place);
 	if (err)
 		return err;
-	return place.file->write ? place.file->write(&place, text, size) : -EINVAL;
+	return place.file->write ? wake_after(place.file->write(&place, text, size)) : -EINVAL;
 }
 
 static ssize_t write_text(struct file *file, const char __user *buffer, size_t size, loff_t *offset)

@@ -26,9 +26,21 @@ static unsigned int fixed_size(const struct hist_site *site)
 	return size;
 }
 
-static bool is_pointer_to_text(const struct hist_field *field)
+static bool is_pointer_to_text(const char *type)
 {
-	return !strcmp(field->type.name, "char *") || !strcmp(field->type.name, "const char *");
+	return !strcmp(type, "char *") || !strcmp(type, "const char *");
+}
+
+static void start_record(struct hist_record_header *header, const struct hist_site *site)
+{
+	header->common_type = site->id;
+	header->common_pid = current->pid;
+	for (unsigned int i = 0; i < site->nr_fields; i++) {
+		const struct hist_record_field *field = &site->fields[i];
+
+		if (is_pointer_to_text(field->type))
+			*(const char **)((void *)header + field->offset) = "";
+	}
 }
 
 static int set_text(struct draft *draft, const struct hist_field *field, const char *text)
@@ -36,7 +48,7 @@ static int set_text(struct draft *draft, const struct hist_field *field, const c
 	unsigned int size = strlen(text) + 1, offset = draft->size;
 	void *slot = draft->record + field->offset;
 
-	if (is_pointer_to_text(field)) {
+	if (is_pointer_to_text(field->type.name)) {
 		*(const char **)slot = text;
 	} else if (field->type.class != HIST_STRING || size > HIST_MAX_STRING) {
 		return -EINVAL;
@@ -59,7 +71,7 @@ static int set_number(struct draft *draft, const struct hist_field *field, const
 	u64 number;
 	int err;
 
-	if (field->type.class != HIST_NUMBER || is_pointer_to_text(field) ||
+	if (field->type.class != HIST_NUMBER || is_pointer_to_text(field->type.name) ||
 	    strstr(field->type.name, "_loc "))
 		return -EINVAL;
 	err = field->type.is_signed ? kstrtoll(text, 0, (s64 *)&number) :
@@ -109,15 +121,14 @@ int hist_inject(const struct hist_where *place, char *text, size_t size)
 	struct hist_site *site = place->site;
 	struct draft draft = { .size = fixed_size(site) };
 	struct hist_record_header *header __free(kfree) = NULL;
-	struct hist_event event = { .anchor = _RET_IP_ };
+	struct hist_event event = { .anchor = _RET_IP_, .skip = 1 };
 
 	if (size >= PAGE_SIZE || draft.size + size > U16_MAX)
 		return -EINVAL;
 	header = kzalloc(draft.size + size + sizeof(u64), GFP_KERNEL);
 	if (!header)
 		return -ENOMEM;
-	header->common_type = site->id;
-	header->common_pid = current->pid;
+	start_record(header, site);
 	draft.record = header;
 	while (text && *skip_spaces(text)) {
 		int err = assign(&draft, site, &text);

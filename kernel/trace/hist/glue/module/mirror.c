@@ -54,6 +54,21 @@ static bool is_left_out(const struct synth_def_field *field)
 	return !HIST_STOCK_RECORDS_STACKS && field->kind == SYNTH_STACK;
 }
 
+/* Stock would print a negative s8 or s16 as a large number. */
+static bool is_widened(const struct synth_def_field *field)
+{
+	return field->kind == SYNTH_NUMBER && field->size < sizeof(s32) &&
+	       !strcmp(field->format, "%d");
+}
+
+/* Returns the type that @field has in the mirror, if that is not its own; or NULL. */
+static const char *other_type(const struct synth_def_field *field)
+{
+	if (is_left_out(field))
+		return "u64";
+	return is_widened(field) ? "s32" : NULL;
+}
+
 static int create_mirror(const struct synth_def *def)
 {
 	size_t size = strlen(def->name) + 1;
@@ -67,21 +82,16 @@ static int create_mirror(const struct synth_def *def)
 	for (unsigned int i = 0; i < def->nr_fields; i++) {
 		const struct synth_def_field *field = &def->fields[i];
 
-		fields[i].type = is_left_out(field) ? "u64" : synth_written_type(field);
+		fields[i].type = other_type(field) ?: synth_written_type(field);
 		fields[i].name = field->name;
 	}
-	/* If the event belonged to a module, its removal would empty every trace buffer. */
+	/* If the event belonged to a module, its removal would empty the trace buffers. */
 	err = synth_event_create(def->name, fields, def->nr_fields, NULL);
 	if (err)
 		return err;
 	memcpy(mirror->name, def->name, size);
 	list_add(&no_free_ptr(mirror)->node, &mirrors);
 	return 0;
-}
-
-static bool is_located(const char *type)
-{
-	return str_has_prefix(type, SYNTH_DYNAMIC_PREFIX);
 }
 
 /* Returns 0 if our records are valid records of @call, and -EEXIST if not. */
@@ -99,8 +109,7 @@ static int compare(const struct synth_def *def, struct trace_event_call *call)
 		const struct synth_def_field *ours = &def->fields[i];
 
 		if (strcmp(ours->name, theirs[i].name) || ours->offset != theirs[i].offset ||
-		    (is_left_out(ours) ? is_located(theirs[i].type) :
-					 strcmp(ours->type, theirs[i].type)))
+		    strcmp(other_type(ours) ?: ours->type, theirs[i].type))
 			return -EEXIST;
 	}
 	return 0;
@@ -162,6 +171,14 @@ static unsigned int record_size(const struct synth_def *def, const void *record)
 	return size;
 }
 
+static void convert(void *slot, const struct synth_def_field *field)
+{
+	if (is_left_out(field))
+		*(u64 *)slot = 0;
+	else if (is_widened(field))
+		*(s32 *)slot = field->size == sizeof(s8) ? *(s8 *)slot : *(s16 *)slot;
+}
+
 void hist_home_record(struct hist_site *site, const struct hist_event *event)
 {
 	const struct synth_def *def = site->synth;
@@ -178,9 +195,7 @@ void hist_home_record(struct hist_site *site, const struct hist_event *event)
 		return;
 	memcpy(copy + SYNTH_HEADER_SIZE, event->record + SYNTH_HEADER_SIZE,
 	       size - SYNTH_HEADER_SIZE);
-	for (unsigned int i = 0; i < def->nr_fields; i++) {
-		if (is_left_out(&def->fields[i]))
-			*(u64 *)(copy + def->fields[i].offset) = 0;
-	}
+	for (unsigned int i = 0; i < def->nr_fields; i++)
+		convert(copy + def->fields[i].offset, &def->fields[i]);
 	trace_event_buffer_commit(&reservation);
 }

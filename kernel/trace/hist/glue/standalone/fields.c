@@ -71,14 +71,19 @@ int hist_site_field(struct hist_site *site, const char *name, struct hist_field 
 	return 0;
 }
 
-/* The brackets of an array in the record follow its name, as they do in C. */
-static void show_field(struct seq_file *m, const struct hist_record_field *field)
+/*
+ * The brackets of an array in the record follow its name, as they do in C. Compatibility: those
+ * of a synthetic event are empty.
+ */
+static void show_field(struct seq_file *m, const struct hist_site *site,
+		       const struct hist_record_field *field)
 {
 	const char *type = field->type;
 	int length = origin_of(type) == HIST_FROM_RECORD ? strcspn(type, "[") : strlen(type);
+	const char *brackets = site->synth && type[length] ? "[]" : type + length;
 
 	seq_printf(m, "\tfield:%.*s %s%s;\toffset:%u;\tsize:%u;\tsigned:%d;\n", length, type,
-		   field->name, type + length, field->offset, field->size, field->is_signed);
+		   field->name, brackets, field->offset, field->size, field->is_signed);
 }
 
 void hist_format_show(struct seq_file *m, const struct hist_where *place)
@@ -87,11 +92,16 @@ void hist_format_show(struct seq_file *m, const struct hist_where *place)
 
 	seq_printf(m, "name: %s\nID: %u\nformat:\n", site->name, site->id);
 	for (size_t i = 0; i < ARRAY_SIZE(header_fields); i++)
-		show_field(m, hist_record_field(site, header_fields[i].name));
+		show_field(m, site, hist_record_field(site, header_fields[i].name));
 	seq_putc(m, '\n');
 	for (unsigned int i = 0; i < site->nr_fields; i++) {
 		if (!search(header_fields, ARRAY_SIZE(header_fields), site->fields[i].name))
-			show_field(m, &site->fields[i]);
+			show_field(m, site, &site->fields[i]);
 	}
 	seq_printf(m, "\nprint fmt: %s\n", site->print_format ?: "\"\"");
+}
+
+void hist_id_show(struct seq_file *m, const struct hist_where *place)
+{
+	seq_printf(m, "%u\n", place->site->id);
 }

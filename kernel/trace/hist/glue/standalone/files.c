@@ -46,6 +46,7 @@ static const struct hist_file instance_files[] = {
 
 static const struct hist_file event_files[] = {
 	{ "format", hist_format_show },
+	{ "id", hist_id_show },
 	{ "trigger", hist_triggers_show, hist_triggers_write, hist_triggers_truncate },
 	{ "hist", .format = &hist_text, .reading = HIST_READ_ROWS },
 	{ "hist_json", .format = &hist_json, .reading = HIST_READ_ROWS },

@@ -121,6 +121,17 @@ void hist_log_forget_refusal(const struct hist_site *site)
 	trim(site->instance, MAX_SHOWN);
 }
 
+/* An event that is defined again under the same name must not have this one's refusals. */
+void hist_log_forget_event(const char *system, const char *name)
+{
+	struct entry *entry;
+
+	list_for_each_entry(entry, &entries, node) {
+		if (entry->system && !strcmp(entry->system, system) && !strcmp(entry->event, name))
+			entry->system = NULL;
+	}
+}
+
 const char *hist_log_last_refusal(const struct hist_site *site)
 {
 	const struct entry *entry = find_last(site);

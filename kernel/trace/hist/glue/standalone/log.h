@@ -13,6 +13,7 @@ void hist_log(const struct hist_instance *instance, const char *where, const cha
 void hist_log_refusal(const struct hist_site *site, const struct hist_error *error);
 void hist_log_forget_refusal(const struct hist_site *site);
 const char *hist_log_last_refusal(const struct hist_site *site);
+void hist_log_forget_event(const char *system, const char *name);
 
 void hist_log_show(struct seq_file *m, const struct hist_where *place);
 int hist_log_write(const struct hist_where *place, char *text, size_t size);

@@ -198,6 +198,7 @@ static void remove_event(struct synth_event *event)
 		hist_recording_remove(site);
 		hist_site_free(site);
 	}
+	hist_log_forget_event(SYNTH_SYSTEM, event->def->name);
 	list_del(&event->node);
 	kfree(event->print_format);
 	kfree(event->def);
