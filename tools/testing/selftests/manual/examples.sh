@@ -8,6 +8,8 @@
 # "varies" a number stands for any number.
 # shellcheck source=../../ktap.sh
 . "$TOP/tools/testing/ktap.sh"
+# shellcheck source=../synthtrace/module/engine.sh
+. "$TOP/tools/testing/selftests/synthtrace/module/engine.sh"
 need_guest
 shopt -s nullglob
 here=$(realpath "$(dirname "$0")")
@@ -47,6 +49,7 @@ wipe() {
 		done
 		: >"$file"
 	done
+	wipe_module
 	for file in instances/*; do
 		rmdir "$file"
 	done
@@ -63,7 +66,7 @@ for page; do
 	check "$page has examples" test ${#sections[@]} -gt 0
 	cd $tracefs || exit
 	for script in "${sections[@]}"; do
-		check "$page: ${script##*/[0-9][0-9] }" . "$script"
+		check_engine "$page: ${script##*/[0-9][0-9] }" . "$script"
 		wipe
 	done
 done

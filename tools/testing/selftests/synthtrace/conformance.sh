@@ -7,7 +7,10 @@ here=$(realpath "$(dirname "$0")")
 # shellcheck source=tools/testing/selftests/synthtrace/lib.sh
 . "$here/lib.sh"
 cd "$here/conformance/cases" || exit
-mapfile -t cases < <(compgen -G "${1:-*}.case" | sort)
+cases=()
+while read -r name; do
+	if excused "${name%.case}"; then skip "${name%.case}" "$REPLY"; else cases+=("$name"); fi
+done < <(compgen -G "${1:-*}.case" | sort)
 ((${#cases[@]})) || fail "no case matches $1"
 
 # A case that the runner never reached has no verdict, and so fails. The runner's

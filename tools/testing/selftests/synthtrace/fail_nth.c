@@ -4,6 +4,8 @@
  * while the Nth allocation that this needs fails. The answer is a sum of the
  * values below, a space, what was read, and a NUL.
  *
+ * The allocations of open() count only if FAIL_IN_OPEN is in the environment.
+ *
  * It is one process, because a fork costs the debug kernel more than a command.
  */
 #include <err.h>
@@ -21,13 +23,16 @@ static char line[4096], text[1 << 16];
 static void serve(int knob, const char *nth, const char *file, const char *command)
 {
 	int reading = strstr(file, "hist_drain") ? O_RDWR : O_RDONLY;
-	int fd = open(file, command ? O_WRONLY | O_APPEND : reading);
+	int flags = command ? O_WRONLY | O_APPEND : reading;
+	int in_open = !!getenv("FAIL_IN_OPEN"), fd = in_open ? -1 : open(file, flags);
 	char left[16] = "";
 	ssize_t size;
 
-	if (fd < 0 || write(knob, nth, strlen(nth)) < 0)
+	if ((!in_open && fd < 0) || write(knob, nth, strlen(nth)) < 0)
 		err(1, "%s", file);
 
+	if (in_open)
+		fd = open(file, flags);
 	size = command ? write(fd, command, strlen(command)) : read(fd, text, sizeof(text));
 
 	if (pread(knob, left, sizeof(left) - 1, 0) < 0 || write(knob, "0", 1) < 0)

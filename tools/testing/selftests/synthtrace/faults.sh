@@ -8,6 +8,6 @@ here=$(realpath "$(dirname "$0")")
 
 for script in "$here"/faults/*.sh; do
 	name=${script##*/}
-	check "${name%.sh}" bash "$script"
+	check_engine "${name%.sh}" bash "$script"
 done
 finish

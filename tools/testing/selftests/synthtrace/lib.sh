@@ -10,6 +10,8 @@
 
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
+# shellcheck source=tools/testing/selftests/synthtrace/module/engine.sh
+. "$TOP/tools/testing/selftests/synthtrace/module/engine.sh"
 need_guest
 
 export LC_ALL=C
@@ -25,14 +27,20 @@ declare -A messages=(
 	[EINVAL]='Invalid argument' [ENODEV]='No such device' [ENOMEM]='Cannot allocate memory'
 	[EPERM]='Operation not permitted' [ESRCH]='No such process'
 	[ENOENT]='No such file or directory' [ENOSPC]='No space left on device'
+	[EOPNOTSUPP]='Operation not supported'
 )
 echo 1 >/sys/kernel/rcu_expedited
 : >"$scratch/undo"
 cd $tracefs || exit
 
 # Much of this would also pass on stock's engine, and prove nothing there.
-expect 'the kernel has our engine' CONFIG_HIST_ENGINE_SYNTHTRACE=y \
-	"$(zcat /proc/config.gz | grep ^CONFIG_HIST_ENGINE_)"
+if on_module; then
+	expect "the triggers are the module's" '# disable_hist enable_hist hist' \
+		"$(sed 1d events/sched/sched_kthread_stop/trigger)"
+else
+	expect 'the kernel has our engine' CONFIG_HIST_ENGINE_SYNTHTRACE=y \
+		"$(zcat /proc/config.gz | grep ^CONFIG_HIST_ENGINE_)"
+fi
 
 # progress TEXT: shown at once, while a test's other output waits for its end.
 exec {console}>&1
@@ -262,6 +270,7 @@ clean_up() {
 	for file in "${undo[@]%% *}"; do
 		[[ ! -e $file || $(<"$file") == '#'* ]] || fail "left in $file:" "$(<"$file")"
 	done
+	wipe_module
 	for file in instances/*; do
 		[[ ! -d $file ]] || rmdir "$file"
 	done

@@ -30,6 +30,8 @@
 #include <asm/nmi.h>
 #endif
 
+#include "compat/hrtimer.h"
+
 #define CREATE_TRACE_POINTS
 #include "fire.h"
 
@@ -110,7 +112,7 @@ static void send_nmi(void)
 	if (cpu >= nr_cpu_ids)
 		cpu = cpumask_first(cpu_online_mask);
 	if (!atomic_xchg(&per_cpu_ptr(&fire_cpus, cpu)->nmi_sent, 1))
-		__apic_send_IPI_mask(cpumask_of(cpu), NMI_VECTOR);
+		apic->send_IPI_mask(cpumask_of(cpu), NMI_VECTOR);
 }
 
 static int __init claim_nmi(void)
@@ -152,10 +154,8 @@ static int run_set(void *unused, u64 shots)
 {
 	struct hrtimer soft, hard;
 
-	hrtimer_init_on_stack(&soft, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
-	hrtimer_init_on_stack(&hard, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	soft.function = on_softirq;
-	hard.function = on_hardirq;
+	hrtimer_setup_on_stack(&soft, on_softirq, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_SOFT);
+	hrtimer_setup_on_stack(&hard, on_hardirq, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	for (; shots && !signal_pending(current); shots--) {
 		if (interrupts && shots % 32 == 0) {
 			rearm(&soft, HRTIMER_MODE_REL_PINNED_SOFT);

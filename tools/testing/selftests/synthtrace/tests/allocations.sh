@@ -29,7 +29,7 @@ gather() {
 }
 
 # All that a command could leave behind. A reference shows when clean_up fails.
-state() { gather dynamic_events events/block/block_rq_{issue,insert,complete}/{trigger,enable}; }
+state() { gather {dynamic,synthetic}_events events/block/block_rq_{issue,insert,complete}/{trigger,enable}; }
 
 # sweep FILE COMMAND INVERSE
 sweep() {
@@ -109,7 +109,26 @@ test_enable_hist() {
 
 test_a_synthetic_event() {
 	sweep synthetic_events 'out u64 n; char text[]; char comm[16]; long stack[]' '!out'
-	sweep dynamic_events 's:out u64 n; pid_t pid' -:synthetic/out
+	on_module || sweep dynamic_events 's:out u64 n; pid_t pid' -:synthetic/out
+}
+
+test_a_histogram_on_a_kprobe() {
+	echo 'p:probes/p ksys_sync' >>dynamic_events
+	state() { gather events/probes/p/{trigger,enable}; }
+	sweep_trigger probes/p 'keys=common_pid:size=128'
+}
+
+test_the_modules_recording_and_its_way_to_a_file() {
+	local -x FAIL_IN_OPEN=1
+
+	on_module || skip_check 'the built-in engine leaves both to tracefs'
+	define 'out u64 n; char text[]'
+	state() { gather events/synthetic/out/{enable,filter}; }
+	sweep events/synthetic/out/enable 1 0
+	sweep events/synthetic/out/filter 'n > 1' 0
+	mkdir instances/one
+	state() { gather instances/one/events/sched/sched_kthread_stop/trigger; }
+	sweep instances/one/events/sched/sched_kthread_stop/trigger hist:keys=pid:size=128 '!hist:keys=pid'
 }
 
 test_a_read_that_fails_loses_nothing() {

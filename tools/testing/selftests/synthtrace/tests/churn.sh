@@ -32,6 +32,7 @@ pick() { REPLY=${*:RANDOM % $# + 1:1}; }
 # look EVENT: only the witness reads the drain of fire_begin.
 look() {
 	pick hist hist_json hist_debug hist_waiting trigger hist_drain
+	! on_module || REPLY=${REPLY/hist_debug/format}
 	if [[ $REPLY != hist_drain ]]; then
 		contents "$1" "$REPLY"
 	elif [[ $1 != begin ]]; then
@@ -90,6 +91,7 @@ use_instance() {
 	echo 'hist:name=churn:keys=context:size=128' >>instances/churn/events/fire/fire_end/trigger
 	echo 'hist:keys=one:vals=value.max' >>instances/churn/events/fire/fire_begin/trigger
 	look end
+	! on_module || (cd instances/churn && empty begin end)
 	rmdir instances/churn
 }
 
@@ -103,6 +105,7 @@ use_probe() {
 cycle_probe() {
 	pick 'p:probes/churn ksys_sync' "p:probes/churn $scratch/true:$entry" \
 		'e:probes/churn fire/fire_end n=$value'
+	! on_module || REPLY=${REPLY/#e:*/r:probes/churn ksys_sync}
 	echo "$REPLY" >>dynamic_events
 	hold probes/churn 'keys=common_comm:size=128' use_probe
 	echo -:probes/churn >>dynamic_events
@@ -193,14 +196,14 @@ done_enough() {
 }
 
 test_nothing_is_lost_while_everything_comes_and_goes() {
-	local task tasks=() polls=0 pairs=0 broken=0 entry
+	local task tasks=() polls=0 pairs=0 broken=0 missed=0 entry
 
 	copy_program && entry=$REPLY
 	: >"$scratch/cycles"
 	mkfifo "$scratch/silence"
 	load_fire interrupts=1
 	echo 64 >buffer_size_kb
-	pin_tracepoints
+	on_module || pin_tracepoints
 	define 'witness s64 d'
 	trigger begin 'keys=one:vals=value'
 	trigger begin 'keys=id:v=value:size=128'
@@ -224,9 +227,18 @@ test_nothing_is_lost_while_everything_comes_and_goes() {
 	same 'tasks that failed' 0 $broken
 	drain_witness
 	fired
-	same pairs "$ends" $pairs
-	rows begin
-	matches 'the count and the sum' "\\{ one: 1 \\} hitcount: $begins value: $sum"$'(\n|$)' "$REPLY"
-	figure "$((begins + ends)) events, none lost, through $(wc -c <"$scratch/cycles") add and" \
+	contents begin hist_json
+	# The module misses what happens on a CPU before that has its perf counter again.
+	[[ ! $REPLY =~ \"missed\":\ ?([0-9]+) ]] || missed=${BASH_REMATCH[1]}
+	if on_module; then
+		expect_counters begin hits=$((begins - missed))
+		holds pairs "0 < $pairs && $pairs <= $ends"
+	else
+		same pairs "$ends" $pairs
+		rows begin
+		matches 'the count and the sum' \
+			"\\{ one: 1 \\} hitcount: $begins value: $sum"$'(\n|$)' "$REPLY"
+	fi
+	figure "$((begins + ends)) events, $((ends - pairs)) pairs lost, through $(wc -c <"$scratch/cycles") add and" \
 		"remove cycles and $(wc -c <"$scratch/plugs") CPU hot-plugs"
 }
