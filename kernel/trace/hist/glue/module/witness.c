@@ -71,6 +71,9 @@ int hist_witness_start(struct hist_witness *witness, struct hist_error *error)
 	unsigned int cpu;
 	int err;
 
+	if (!witness->tracepoint && bpf_prog_array_valid(hist_tap_call(witness->tap)))
+		return hist_fail(error, -EBUSY, NULL,
+				 "The module cannot hear a probe that has a BPF program");
 	if (!witness->tracepoint)
 		return 0;
 	if (HIST_CALLS_ARE_TYPED && witness->probe == watch)
