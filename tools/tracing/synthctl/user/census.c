@@ -14,7 +14,7 @@
 #include "user/needs.h"
 #include "user/proc.h"
 #include "user/sites.h"
-#include "user/stacks.h"
+#include "user/sleepers.h"
 #include "user/target.h"
 #include "util/util.h"
 
@@ -23,8 +23,6 @@
 
 /* A task that has a CPU gains a tick of CPU time within this many waits for one. */
 #define MAX_TICKS	8
-
-#define STACK_WORDS	(1 + HIST_MAX_STACK_DEPTH)
 
 struct census_record {
 	struct record_common common;
@@ -35,7 +33,7 @@ struct census_record {
 	s32 next_pid, next_prio;
 	u64 round;
 	u32 task_cpu, stack;
-	unsigned long frames[STACK_WORDS];
+	unsigned long frames[1 + HIST_MAX_STACK_DEPTH];
 };
 
 #define FIELD(member, type, ...) \
@@ -59,13 +57,11 @@ static const struct hist_record_field fields[] = {
  * @thread: its file stat
  * @pid: its id in events
  * @is_running: its CPU time has grown since
- * @stack: its stack, if a trigger wants that
  */
 struct sighting {
 	struct proc_thread thread;
 	s32 pid;
 	bool is_running;
-	unsigned long stack[STACK_WORDS];
 };
 
 /* The site for which a census has been asked, or NULL; and what has been gathered for it. */
@@ -150,11 +146,8 @@ static void sight(const struct proc_thread *thread, void *unused)
 	reader_unlock(run_reader);
 	if (seen.pid < 0 || (thread->state & STATE_GONE) || thread->cpu >= hist_user_cpus)
 		return;
-	if (wants_stack(&seen)) {
-		autofree char *text = proc_text(thread, "stack");
-
-		stack_of_text(text, seen.stack);
-	}
+	if (wants_stack(&seen))
+		sleepers_read(thread, seen.pid);
 	sightings = must_grow(sightings, nr_sightings, sizeof(seen));
 	sightings[nr_sightings++] = seen;
 }
@@ -212,27 +205,15 @@ static void place_as_seen(const struct sighting *seen, u64 time)
 	task->placed = max(time, places_since);
 }
 
-static int compare_pids(const void *left, const void *right)
-{
-	const struct sighting *a = left, *b = right;
-
-	return (a->pid > b->pid) - (a->pid < b->pid);
-}
-
 static void report(struct task *task, void *time)
 {
-	const struct sighting *seen = NULL;
 	struct census_record data;
 
 	if (!task->pid || !task_is_placed(task) || task->state == STATE_ON_CPU ||
 	    (task->state & STATE_GONE))
 		return;
 	data = describe(task->pid, facts_comm(task->pid), task->prio, task->state, task->cpu);
-	if (nr_sightings)
-		seen = bsearch(&(struct sighting){ .pid = task->pid }, sightings, nr_sightings,
-			       sizeof(*seen), compare_pids);
-	if (seen)
-		memcpy(data.frames, seen->stack, sizeof(data.frames));
+	sleepers_stack(task->pid, data.frames);
 	site_run(asked, &(struct record){ *(u64 *)time, &data, .size = sizeof(data) });
 	running = NULL;
 }
@@ -245,9 +226,8 @@ void census_fire(void)
 		return;
 	for (size_t i = 0; i < nr_sightings; i++)
 		place_as_seen(&sightings[i], time);
-	if (nr_sightings)
-		qsort(sightings, nr_sightings, sizeof(*sightings), compare_pids);
 	tasks_visit(report, &time);
+	sleepers_forget();
 	free(sightings);
 	sightings = NULL;
 	nr_sightings = 0;

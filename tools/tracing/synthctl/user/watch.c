@@ -79,6 +79,13 @@ void watch_stop(struct watch *watch)
 {
 	reader_lock(run_reader);
 	reader_unlisten(run_reader, &watch->listener);
+	watch->listener.id = 0;
+	for (struct watch **place = &latest; *place; place = &(*place)->next) {
+		if (*place == watch) {
+			*place = watch->next;
+			break;
+		}
+	}
 	reader_unlock(run_reader);
 }
 
