@@ -8,6 +8,8 @@
 
 seeks=(count sys_enter_lseek --filter 'fd == 1000')
 module=$(realpath "$(modinfo -n synthtrace)")
+# The kernel gives the top buffer its full size at the first trigger, and never takes it back.
+echo 1408 >$tracing/buffer_size_kb
 remember_tracefs
 
 is_loaded() { [[ -d /sys/module/synthtrace ]]; }
@@ -75,12 +77,23 @@ loads_only_to_measure() {
 	synthctl list active
 	synthctl list fields io_done | grep '^id '
 	synthctl clean
-	synthctl latency block --dry-run -d 0.1 >script
+	synthctl latency block --threshold 1s --dry-run -d 0.1 >script
 	measure "${seeks[@]}" --engine user -- true
 	! is_loaded || fail 'the module was loaded'
 	sh -e script | grep '^Totals'
 	tracefs_is_as_before
 	rmmod synthtrace
+}
+
+# A dry run relies on this.
+same_own_events() {
+	local event
+
+	modprobe synthtrace
+	for event in io_issue io_done task_census; do
+		same "$event" "$(synthctl list fields $event --engine module)" \
+			"$(synthctl list fields $event --engine user)"
+	done
 }
 
 demands() {
@@ -194,6 +207,7 @@ check 'runs that start at once all get the module, and leave it free' several_ru
 check "a run of the user engine removes what a killed one left in the module" after_a_kill true
 check 'and what it left in tracefs, once the module has gone' after_a_kill rmmod synthtrace
 check 'list, clean and --dry-run load nothing, but the script does' loads_only_to_measure
+check 'the module and the user engine give their own events the same fields' same_own_events
 check '--engine fails if that engine cannot serve' demands
 check 'the user engine takes over for trace_marker' markers
 check 'for an event probe' event_probe

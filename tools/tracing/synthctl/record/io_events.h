@@ -5,7 +5,8 @@
 
 #include "record/reader.h"
 
-#define RWBS_LEN	10
+/* As in the module, since a dry run plans for the module with these formats. */
+#define RWBS_LEN	16
 #define COMM_LEN	16
 #define DISK_NAME_LEN	32
 
