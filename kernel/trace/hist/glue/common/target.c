@@ -202,7 +202,8 @@ static void add_tasks(unsigned long *members, const struct target_rule *rule)
 		add_task(members, task);
 		return;
 	}
-	for_each_thread(task, thread) {
+	/* With lockdep, for_each_thread() names a lock that is not exported. */
+	list_for_each_entry_rcu(thread, &task->signal->thread_head, thread_node) {
 		add_task(members, thread);
 		/* A creator comes before its thread in this list; see follow_new_task(). */
 		smp_mb__after_atomic();
