@@ -15,7 +15,7 @@
 
 #define SECTOR_SHIFT	9
 
-/* More I/O than this is not followed at once. Each takes about 300 bytes. */
+/* More I/O than this is not followed at once. Each takes about 350 bytes. */
 #define MAX_PENDING	131072
 
 /* In bi_opf: the operation, and those of its values that the events spell R, W and D. */

@@ -49,6 +49,7 @@ struct io_pending *io_store_add(struct io_store *store, enum io_stage stage, str
 	struct io_pending *io = must(malloc(sizeof(*io)));
 
 	*io = (struct io_pending){ stage, at, ++store->last_id, { -1, { -1 } }, at };
+	TAILQ_INIT(&io->parts);
 	must(tsearch(io, &store->tree, compare));
 	TAILQ_INSERT_TAIL(&store->by_age, io, by_age);
 	store->nr++;
@@ -66,12 +67,24 @@ void io_store_move(struct io_store *store, struct io_pending *io, enum io_stage 
 
 void io_store_remove(struct io_store *store, struct io_pending *io)
 {
+	while (!TAILQ_EMPTY(&io->parts))
+		io_store_set_whole(TAILQ_FIRST(&io->parts), NULL);
+	io_store_set_whole(io, NULL);
 	io_store_set_waiting(io, NULL);
 	io_store_set_unreported(store, io, false);
 	tdelete(io, &store->tree, compare);
 	TAILQ_REMOVE(&store->by_age, io, by_age);
 	store->nr--;
 	free(io);
+}
+
+void io_store_set_whole(struct io_pending *part, struct io_pending *whole)
+{
+	if (part->whole)
+		TAILQ_REMOVE(&part->whole->parts, part, sibling);
+	part->whole = whole;
+	if (whole)
+		TAILQ_INSERT_TAIL(&whole->parts, part, sibling);
 }
 
 /* Puts @io in the list of those that wait for a flush, or with NULL takes it out. */

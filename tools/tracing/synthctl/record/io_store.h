@@ -48,6 +48,8 @@ struct io_owner {
 	uint64_t since;
 };
 
+TAILQ_HEAD(io_list, io_pending);
+
 /**
  * struct io_pending - one bio, request or part
  * @stage: how far it has got
@@ -67,11 +69,14 @@ struct io_owner {
  * @queued_at: the time of the record with which it reached the device
  * @queued_on: that record's CPU
  * @queued_by: its common fields
- * @by_age: its link among all
  * @waiters: the list of those that wait for a flush of its device, while it is in that
- * @waiting: its link there
  * @is_unreported: it is a volume's bio in the list of those that have had no event yet
- * @unreported: its link there
+ * @whole: for a part, its bio, as long as that is in the store
+ * @parts: for such a bio, its parts that have not ended
+ * @by_age: its link among all
+ * @waiting: its link in @waiters
+ * @unreported: its link among those that have had no event
+ * @sibling: its link among the parts of @whole
  */
 struct io_pending {
 	enum io_stage stage;
@@ -91,17 +96,13 @@ struct io_pending {
 	uint64_t queued_at;
 	uint16_t queued_on;
 	struct record_common queued_by;
-
-	TAILQ_ENTRY(io_pending) by_age;
 	struct io_list *waiters;
-
-	TAILQ_ENTRY(io_pending) waiting;
 	bool is_unreported;
+	struct io_pending *whole;
+	struct io_list parts;
 
-	TAILQ_ENTRY(io_pending) unreported;
+	TAILQ_ENTRY(io_pending) by_age, waiting, unreported, sibling;
 };
-
-TAILQ_HEAD(io_list, io_pending);
 
 /**
  * struct io_store - all that is under way
@@ -124,6 +125,7 @@ struct io_pending *io_store_add(struct io_store *store, enum io_stage stage, str
 void io_store_move(struct io_store *store, struct io_pending *io, enum io_stage stage,
 		   struct io_position at);
 void io_store_remove(struct io_store *store, struct io_pending *io);
+void io_store_set_whole(struct io_pending *part, struct io_pending *whole);
 void io_store_set_waiting(struct io_pending *io, struct io_list *waiters);
 void io_store_set_unreported(struct io_store *store, struct io_pending *io, bool is_unreported);
 
