@@ -52,7 +52,8 @@ static bool is_exact(void)
 		list_for_each_entry(site, &instance->sites, node)
 			if (!site->synth && !site_ignores_others(site))
 				return false;
-	return reader_is_live(run_reader) && target_is_family();
+	/* --capture needs the events of all tasks. */
+	return reader_is_live(run_reader) && target_is_family() && !hist_user_snapshot;
 }
 
 /* A thread that execs takes the id of its process. */
