@@ -6,15 +6,11 @@
 #if !defined(_TRACE_HIST_IO_H) || defined(TRACE_HEADER_MULTI_READ)
 #define _TRACE_HIST_IO_H
 
-#include <linux/blktrace_api.h>
 #include <linux/tracepoint.h>
 
-#define HIST_IO_RWBS_LEN 8
-
 TRACE_EVENT_FN(io_issue,
-	       TP_PROTO(const struct hist_io *io, const struct gendisk *disk,
-			const struct hist_task_info *owner, u64 queue),
-	       TP_ARGS(io, disk, owner, queue),
+	       TP_PROTO(const struct hist_io_issue *record),
+	       TP_ARGS(record),
 	       TP_STRUCT__entry(__field(u64, id)
 				__field(u64, queue)
 				__field(u64, cgroup)
@@ -28,19 +24,19 @@ TRACE_EVENT_FN(io_issue,
 				__array(char, rwbs, HIST_IO_RWBS_LEN)
 				__array(char, comm, TASK_COMM_LEN)
 				__array(char, disk, DISK_NAME_LEN)),
-	       TP_fast_assign(__entry->id = io->id;
-			      __entry->queue = queue;
-			      __entry->cgroup = hist_group_id(owner->cgroup);
-			      __entry->sector = io->sector;
-			      __entry->dev = io->dev;
-			      __entry->nr_sector = io->nr_sector;
-			      __entry->bytes = io->bytes;
-			      __entry->pid = owner->pid;
-			      __entry->tgid = owner->tgid;
-			      __entry->ioprio = io->ioprio;
-			      blk_fill_rwbs(__entry->rwbs, io->opf);
-			      memcpy(__entry->comm, owner->comm, TASK_COMM_LEN);
-			      memcpy(__entry->disk, disk->disk_name, DISK_NAME_LEN);),
+	       TP_fast_assign(__entry->id = record->id;
+			      __entry->queue = record->queue;
+			      __entry->cgroup = record->cgroup;
+			      __entry->sector = record->sector;
+			      __entry->dev = record->dev;
+			      __entry->nr_sector = record->nr_sector;
+			      __entry->bytes = record->bytes;
+			      __entry->pid = record->pid;
+			      __entry->tgid = record->tgid;
+			      __entry->ioprio = record->ioprio;
+			      memcpy(__entry->rwbs, record->rwbs, HIST_IO_RWBS_LEN);
+			      memcpy(__entry->comm, record->comm, TASK_COMM_LEN);
+			      memcpy(__entry->disk, record->disk, DISK_NAME_LEN);),
 	       TP_printk("id=%llx disk=%s dev=%d,%d rwbs=%s sector=%llu nr_sector=%u bytes=%u ioprio=%u queue=%llu comm=%s pid=%d tgid=%d cgroup=%llu",
 			 __entry->id, __entry->disk, MAJOR(__entry->dev), MINOR(__entry->dev),
 			 __entry->rwbs, (unsigned long long)__entry->sector, __entry->nr_sector,
@@ -49,8 +45,8 @@ TRACE_EVENT_FN(io_issue,
 	       hist_io_get, hist_io_put);
 
 TRACE_EVENT_FN(io_done,
-	       TP_PROTO(const struct hist_io *io, blk_status_t status),
-	       TP_ARGS(io, status),
+	       TP_PROTO(const struct hist_io_done *record),
+	       TP_ARGS(record),
 	       TP_STRUCT__entry(__field(u64, id)
 				__field(sector_t, sector)
 				__field(dev_t, dev)
@@ -58,13 +54,13 @@ TRACE_EVENT_FN(io_done,
 				__field(int, error)
 				__field(unsigned short, ioprio)
 				__array(char, rwbs, HIST_IO_RWBS_LEN)),
-	       TP_fast_assign(__entry->id = io->id;
-			      __entry->sector = io->sector;
-			      __entry->dev = io->dev;
-			      __entry->nr_sector = io->nr_sector;
-			      __entry->error = blk_status_to_errno(status);
-			      __entry->ioprio = io->ioprio;
-			      blk_fill_rwbs(__entry->rwbs, io->opf);),
+	       TP_fast_assign(__entry->id = record->id;
+			      __entry->sector = record->sector;
+			      __entry->dev = record->dev;
+			      __entry->nr_sector = record->nr_sector;
+			      __entry->error = record->error;
+			      __entry->ioprio = record->ioprio;
+			      memcpy(__entry->rwbs, record->rwbs, HIST_IO_RWBS_LEN);),
 	       TP_printk("id=%llx dev=%d,%d rwbs=%s sector=%llu nr_sector=%u ioprio=%u error=%d",
 			 __entry->id, MAJOR(__entry->dev), MINOR(__entry->dev), __entry->rwbs,
 			 (unsigned long long)__entry->sector, __entry->nr_sector, __entry->ioprio,

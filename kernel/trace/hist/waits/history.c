@@ -16,6 +16,19 @@ static const struct hist_summary *summary_at(const struct hist_level *level, uns
 	return &level->summaries[(level->newest - age) % HIST_LEVEL_SUMMARIES];
 }
 
+static struct hist_summary *growing_summary(struct hist_level *level)
+{
+	return &level->summaries[level->newest % HIST_LEVEL_SUMMARIES];
+}
+
+static void find_growing(struct hist_history *history)
+{
+	u64 width = HIST_SUMMARY_WIDTH(0);
+
+	history->growing = growing_summary(&history->levels[0]);
+	history->boundary = round_down(history->growing->begin, width) + width;
+}
+
 /**
  * hist_history_init - begin a history
  * @history: zeroes
@@ -31,6 +44,7 @@ void hist_history_init(struct hist_history *history, u64 now)
 			history->levels[i].summaries[j].end = now;
 		}
 	}
+	find_growing(history);
 }
 
 /*
@@ -98,11 +112,6 @@ static void absorb(struct hist_summary *summary, const struct hist_summary *narr
 	summary->end = narrow->end;
 }
 
-static struct hist_summary *growing_summary(struct hist_level *level)
-{
-	return &level->summaries[level->newest % HIST_LEVEL_SUMMARIES];
-}
-
 /* Starts a summary in place of the level's oldest, with time that one task had. */
 static void start_summary(struct hist_level *level, const struct hist_holder *holder, u64 end)
 {
@@ -121,8 +130,8 @@ static void start_summary(struct hist_level *level, const struct hist_holder *ho
  * On each level whose boundary a turn crosses, it completes the growing summary,
  * fills one more with all the whole widths that it covers, and starts a third.
  */
-static noinline void cross_boundaries(struct hist_history *history,
-				      const struct hist_holder *holder, u64 now)
+static void cross_boundaries(struct hist_history *history, const struct hist_holder *holder,
+			     u64 now)
 {
 	const struct hist_summary *completed = NULL;
 	u64 end = now;
@@ -148,22 +157,18 @@ static noinline void cross_boundaries(struct hist_history *history,
 }
 
 /**
- * hist_history_add - record a turn
+ * hist_history_summarize - do the rest of hist_history_end_turn()
  * @history: of the CPU
- * @holder: the task that has had the CPU since the last turn ended
- * @now: when it gives it up
+ * @turn: its newest turn, which is in no summary yet
  */
-void hist_history_add(struct hist_history *history, const struct hist_holder *holder, u64 now)
+void hist_history_summarize(struct hist_history *history, const struct hist_turn *turn)
 {
-	struct hist_summary *summary = growing_summary(&history->levels[0]);
-
-	if (unlikely(now <= summary->end))
+	if (turn->end < history->boundary) {
+		extend(history->growing, &turn->holder, turn->end);
 		return;
-	history->turns[++history->newest % HIST_HISTORY_TURNS] = (struct hist_turn){ *holder, now };
-	if (round_down(now, HIST_SUMMARY_WIDTH(0)) <= summary->begin)
-		extend(summary, holder, now);
-	else
-		cross_boundaries(history, holder, now);
+	}
+	cross_boundaries(history, &turn->holder, turn->end);
+	find_growing(history);
 }
 
 /* How far back a level reaches. Here and below, level -1 stands for the turns. */

@@ -62,15 +62,73 @@ struct hist_level {
 	struct hist_summary summaries[HIST_LEVEL_SUMMARIES];
 };
 
+/**
+ * struct hist_history - the history of one CPU
+ * @newest: counts the turns
+ * @growing: the newest summary of level 0
+ * @boundary: the time at which that is complete
+ * @turns: a ring
+ * @levels: the narrowest first
+ */
 struct hist_history {
 	unsigned int newest;
+	struct hist_summary *growing;
+	u64 boundary;
 	struct hist_turn turns[HIST_HISTORY_TURNS];
 	struct hist_level levels[HIST_HISTORY_LEVELS];
 };
 
 void hist_history_init(struct hist_history *history, u64 now);
-void hist_history_add(struct hist_history *history, const struct hist_holder *holder, u64 now);
+void hist_history_summarize(struct hist_history *history, const struct hist_turn *turn);
 void hist_history_blame(const struct hist_history *history, u64 from, u64 to,
 			struct hist_blame *blame);
+
+/* Returns where the next turn will be. Its holder may be filled in at any time. */
+static __always_inline struct hist_turn *hist_history_next(struct hist_history *history)
+{
+	return &history->turns[(history->newest + 1) % HIST_HISTORY_TURNS];
+}
+
+/**
+ * hist_history_end_turn - record a turn
+ * @history: of the CPU
+ * @turn: from hist_history_next(). Its holder has had the CPU since the last turn ended.
+ * @now: when it gives it up
+ *
+ * As a rule the growing summary has the task already, and that case is handled here.
+ */
+static __always_inline void hist_history_end_turn(struct hist_history *history,
+						  struct hist_turn *turn, u64 now)
+{
+	struct hist_summary *summary = history->growing;
+	struct hist_summary_task *task = summary->tasks;
+	const struct hist_holder *holder = &turn->holder;
+	u64 length = now - summary->end;
+
+	if (unlikely(now <= summary->end))
+		return;
+	history->newest++;
+	turn->end = now;
+	for (unsigned int left = now < history->boundary ? summary->nr_tasks : 0; left; left--) {
+		if (task->holder.pid == holder->pid) {
+			task->holder = *holder;
+			task->time += length;
+			task->weight += length;
+			summary->end = now;
+			return;
+		}
+		task++;
+	}
+	hist_history_summarize(history, turn);
+}
+
+static inline void hist_history_add(struct hist_history *history, const struct hist_holder *holder,
+				    u64 now)
+{
+	struct hist_turn *turn = hist_history_next(history);
+
+	turn->holder = *holder;
+	hist_history_end_turn(history, turn, now);
+}
 
 #endif /* _HIST_HISTORY_H */

@@ -5,6 +5,7 @@
  * The event concerns only the instance whose file was written. So its tracepoint
  * is never called, and the instance's probe is called directly.
  */
+#include <linux/mm.h>
 #include <linux/stacktrace.h>
 #include <trace/events/sched.h>
 

@@ -3,10 +3,11 @@
 #include <linux/sched/clock.h>
 #include <linux/trace_clock.h>
 
+#include "../common/clock.h"
 #include "glue.h"
 
 /* Where the CPUs agree anyway, the global clock needs no lock. Both count from the same zero. */
-static u64 global_clock(void)
+u64 hist_global_clock(void)
 {
 #ifdef CONFIG_HAVE_UNSTABLE_SCHED_CLOCK
 	if (!sched_clock_stable())
@@ -20,7 +21,7 @@ hist_clock_t hist_clock_find(const char *name, bool *in_ns)
 {
 	hist_clock_t clock = tracing_find_clock(name, in_ns);
 
-	return clock == trace_clock_global ? global_clock : clock;
+	return clock == trace_clock_global ? hist_global_clock : clock;
 }
 
 void hist_instance_set_clock(struct hist_instance *instance, const char *name)

@@ -38,15 +38,17 @@ static void hist_io_put(void)
 #define CREATE_TRACE_POINTS
 #include <trace/events/hist_io.h>
 
-void hist_io_fire_issue(const struct hist_io *io, const struct gendisk *disk,
-			const struct hist_task_info *owner, u64 queue)
+static_assert(sizeof(struct trace_event_raw_io_issue) == sizeof(struct hist_io_issue));
+static_assert(sizeof(struct trace_event_raw_io_done) == sizeof(struct hist_io_done));
+
+void hist_io_fire_issue(struct hist_io_issue *record, u64 now)
 {
-	trace_io_issue(io, disk, owner, queue);
+	trace_io_issue(record);
 }
 
-void hist_io_fire_done(const struct hist_io *io, blk_status_t status)
+void hist_io_fire_done(struct hist_io_done *record)
 {
-	trace_io_done(io, status);
+	trace_io_done(record);
 }
 
 void hist_io_lose_issue(void)
@@ -84,7 +86,7 @@ static bool continue_as(const struct bio *bio, const void *part, dev_t volume)
 	entry = hist_io_add(part, HIST_IO_VOLUME);
 	if (entry) {
 		entry->io = whole->io;
-		hist_io_remove(whole);
+		hist_io_remove(whole, HIST_IO_VOLUME);
 	}
 	return true;
 }

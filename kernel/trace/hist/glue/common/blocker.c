@@ -104,11 +104,7 @@ static const struct hist_blocker *find_blocker(struct hist_recorder *recorder, c
 
 static void call_blocker_comm(void *recorder, const u64 *args, u64 *result)
 {
-	const char *comm = find_blocker(recorder, args)->holder.comm;
-
-	/* A name that was copied while it changed may lack its padding. */
-	memset(result, 0, TASK_COMM_LEN);
-	memcpy(result, comm, strnlen(comm, TASK_COMM_LEN - 1));
+	hist_task_copy_comm((char *)result, find_blocker(recorder, args)->holder.comm);
 }
 
 static void call_blocker_pid(void *recorder, const u64 *args, u64 *result)
@@ -133,7 +129,7 @@ static void call_throttled_by(void *recorder, const u64 *args, u64 *result)
 
 static void call_on_cpu(void *unused, const u64 *args, u64 *result)
 {
-	struct task_struct *task = args[0] == current->pid ? current : hist_task_find_live(args[0]);
+	struct task_struct *task = hist_task_find_live(args[0]);
 
 	*result = task && hist_task_on_cpu(task);
 }

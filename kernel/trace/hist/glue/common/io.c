@@ -14,14 +14,26 @@
 #include <linux/blktrace_api.h>
 #include <linux/memcontrol.h>
 
+#include "clock.h"
 #include "io.h"
 #include "opaque.h"
+
+#define SPELLING_BITS 6
+
+/* The flags of an operation, and the text for rwbs if that has at most four letters */
+static union spelling {
+	u64 both;
+	struct {
+		blk_opf_t opf;
+		char text[4];
+	};
+} spellings[BIT(SPELLING_BITS)];
 
 /* How many I/Os of volumes this CPU has issued, times the number of CPUs */
 static DEFINE_PER_CPU(unsigned long, volume_ios);
 
 /* The caller fills in the owner, and holds its cgroup. */
-static struct hist_io_entry *add_owner(const void *object)
+static __always_inline struct hist_io_entry *add_owner(const void *object)
 {
 	struct hist_io_entry *entry = hist_io_add(object, HIST_IO_OWNER);
 
@@ -33,18 +45,18 @@ static struct hist_io_entry *add_owner(const void *object)
 	entry->whole.entry = NULL;
 	atomic_set(&entry->parts, 1);
 	entry->queued = false;
+	entry->is_plain = false;
 	return entry;
 }
 
 /* The cgroup whose page cache a kernel thread writes back with @bio, or NULL. */
-static struct cgroup *flushed_cgroup(struct bio *bio)
+static noinline struct cgroup *flushed_cgroup(struct bio *bio)
 {
 #ifdef CONFIG_MEMCG
 	struct mem_cgroup *memcg;
 	struct folio *folio;
 
-	if (!(current->flags & PF_KTHREAD) || bio_op(bio) != REQ_OP_WRITE ||
-	    bio_flagged(bio, BIO_CLONED) || !bio->bi_vcnt ||
+	if (bio_op(bio) != REQ_OP_WRITE || bio_flagged(bio, BIO_CLONED) || !bio->bi_vcnt ||
 	    !cgroup_subsys_on_dfl(memory_cgrp_subsys))
 		return NULL;
 	folio = page_folio(bio_first_page_all(bio));
@@ -62,9 +74,9 @@ static struct cgroup *flushed_cgroup(struct bio *bio)
  * The cgroup of its pages or of its task is more exact, if it lies within that one. If neither
  * does, the task works on behalf of another cgroup, as in writeback and in loop devices.
  */
-static struct cgroup *owning_cgroup(struct bio *bio, struct cgroup *of_task)
+static __always_inline struct cgroup *owning_cgroup(struct bio *bio, struct cgroup *of_task)
 {
-	struct cgroup *of_pages = flushed_cgroup(bio);
+	struct cgroup *of_pages = current->flags & PF_KTHREAD ? flushed_cgroup(bio) : NULL;
 #ifdef CONFIG_BLK_CGROUP
 	const struct cgroup_subsys_state *css = bio_blkcg_css(bio);
 
@@ -78,7 +90,7 @@ static struct cgroup *owning_cgroup(struct bio *bio, struct cgroup *of_task)
 }
 
 /* @bio is NULL for a passthrough request. */
-static struct hist_io_entry *give_to_current(const void *object, struct bio *bio)
+static __always_inline struct hist_io_entry *give_to_current(const void *object, struct bio *bio)
 {
 	struct hist_io_entry *entry = add_owner(object);
 	struct hist_io_owner *owner;
@@ -90,9 +102,24 @@ static struct hist_io_entry *give_to_current(const void *object, struct bio *bio
 	if (bio)
 		owner->task.cgroup = owning_cgroup(bio, owner->task.cgroup);
 	hist_task_info_hold(&owner->task);
-	owner->since = ktime_get_ns();
+	owner->since = hist_time_now();
 	owner->submitted = true;
 	return entry;
+}
+
+/**
+ * hist_io_own_new - do what hist_io_own() does, for a bio that has no entry
+ * @bio: the bio
+ *
+ * Return: as for hist_io_own().
+ */
+struct hist_io_entry *hist_io_own_new(struct bio *bio)
+{
+	/* A driver or io.max passes on a bio whose owner we missed, and may do so in any task. */
+	if (bio_flagged(bio, BIO_TRACE_COMPLETION) || bio_flagged(bio, BIO_BPS_THROTTLED) ||
+	    (bio_flagged(bio, BIO_CLONED) && current->bio_list))
+		return NULL;
+	return give_to_current(bio, bio);
 }
 
 /**
@@ -105,17 +132,12 @@ struct hist_io_entry *hist_io_own(struct bio *bio)
 {
 	struct hist_io_entry *entry = hist_io_find(bio, HIST_IO_OWNER);
 
-	if (entry) {
-		if (!entry->owner.submitted)
-			entry->owner.since = ktime_get_ns();
-		entry->owner.submitted = true;
-		return entry;
-	}
-	/* A driver or io.max passes on a bio whose owner we missed, and may do so in any task. */
-	if (bio_flagged(bio, BIO_TRACE_COMPLETION) || bio_flagged(bio, BIO_BPS_THROTTLED) ||
-	    (bio_flagged(bio, BIO_CLONED) && current->bio_list))
-		return NULL;
-	return give_to_current(bio, bio);
+	if (!entry)
+		return hist_io_own_new(bio);
+	if (!entry->owner.submitted)
+		entry->owner.since = hist_time_now();
+	entry->owner.submitted = true;
+	return entry;
 }
 
 /**
@@ -141,6 +163,50 @@ struct hist_io_entry *hist_io_adopt(struct bio *bio, struct hist_io_ref parent)
 	return entry;
 }
 
+static noinline void spell_slowly(char *rwbs, blk_opf_t opf, union spelling *known)
+{
+	union spelling spelling = { .opf = opf };
+	/* Later kernels have more letters than ever come together. */
+	char text[2 * HIST_IO_RWBS_LEN] = {};
+
+	blk_fill_rwbs(text, opf);
+	text[HIST_IO_RWBS_LEN - 1] = '\0';
+	memcpy(rwbs, text, HIST_IO_RWBS_LEN);
+	memcpy(spelling.text, text, sizeof(spelling.text));
+	/* Only there is a spelling written and read in one piece. */
+	if (IS_ENABLED(CONFIG_64BIT) && !text[sizeof(spelling.text)])
+		WRITE_ONCE(known->both, spelling.both);
+}
+
+static __always_inline void spell(char *rwbs, blk_opf_t opf)
+{
+	union spelling *known = &spellings[hash_32((__force u32)opf, SPELLING_BITS)];
+	union spelling spelling = { READ_ONCE(known->both) };
+
+	if (unlikely(spelling.opf != opf || !spelling.text[0])) {
+		spell_slowly(rwbs, opf, known);
+		return;
+	}
+	memcpy(rwbs, spelling.text, sizeof(spelling.text));
+	memset(rwbs + sizeof(spelling.text), 0, HIST_IO_RWBS_LEN - sizeof(spelling.text));
+}
+
+static __always_inline void fire_done(const struct hist_io *io, blk_status_t status)
+{
+	struct hist_io_done record __uninitialized;
+
+	record.id = io->id;
+	record.sector = io->sector;
+	record.dev = io->dev;
+	record.nr_sector = io->nr_sector;
+	record.ioprio = io->ioprio;
+	spell(record.rwbs, io->opf);
+	record.error = unlikely(status) ? blk_status_to_errno(status) : 0;
+
+	guard(preempt_notrace)();
+	hist_io_fire_done(&record);
+}
+
 /**
  * hist_io_end_volumes - fire io_done for the I/O of volumes that an object stands for
  * @object: the object
@@ -152,8 +218,8 @@ void hist_io_end_volumes(const void *object, dev_t volume, blk_status_t status)
 	struct hist_io_entry *entry;
 
 	while ((entry = hist_io_find_volume(object, volume))) {
-		hist_io_fire_done(&entry->io, status);
-		hist_io_remove(entry);
+		fire_done(&entry->io, status);
+		hist_io_remove(entry, HIST_IO_VOLUME);
 	}
 }
 
@@ -162,7 +228,7 @@ static __always_inline void forget(const void *object, blk_status_t status)
 	struct hist_io_entry *entry = hist_io_find(object, HIST_IO_OWNER);
 
 	if (entry)
-		hist_io_remove(entry);
+		hist_io_remove(entry, HIST_IO_OWNER);
 	if (hist_io_find(object, HIST_IO_VOLUME))
 		hist_io_end_volumes(object, 0, status);
 }
@@ -182,29 +248,47 @@ void hist_io_end(struct bio *bio)
  */
 void hist_io_restart_wait(const struct bio *bio)
 {
-	struct hist_io_entry *entry = hist_io_find(bio, HIST_IO_OWNER);
+	struct hist_io_entry *entry = bio ? hist_io_find(bio, HIST_IO_OWNER) : NULL;
 
 	if (entry)
-		entry->owner.since = ktime_get_ns();
+		entry->owner.since = hist_time_now();
 }
 
-/* Without an @owner, the wait counts from @since, or not at all if that is 0. */
-static void fire_issue(const struct hist_io *io, const struct gendisk *disk,
-		       const struct hist_io_owner *owner, u64 since)
+/* Without an @owner, the wait counts from the start of @rq, or not at all if that is NULL. */
+static __always_inline void fire_issue(const struct hist_io *io, const struct gendisk *disk,
+				       const struct hist_io_owner *owner, const struct request *rq)
 {
 	static const struct hist_task_info nobody = HIST_TASK_UNKNOWN;
 	const struct hist_task_info *task = owner ? &owner->task : &nobody;
-	struct hist_stand_in stand_in;
+	struct hist_stand_in stand_in __uninitialized;
+	struct hist_io_issue record __uninitialized;
+	u64 now;
 
-	if (owner)
-		since = owner->since;
+	record.id = io->id;
+	record.sector = io->sector;
+	record.dev = io->dev;
+	record.nr_sector = io->nr_sector;
+	record.bytes = io->bytes;
+	record.ioprio = io->ioprio;
+	spell(record.rwbs, io->opf);
+	record.cgroup = hist_group_id(task->cgroup);
+	record.pid = task->pid;
+	record.tgid = task->tgid;
+	memcpy(record.comm, task->comm, sizeof(record.comm));
+	memcpy(record.disk, disk->disk_name, sizeof(record.disk));
+
 	guard(preempt_notrace)();
+	now = hist_global_clock();
+	if (likely(owner))
+		record.queue = max_t(s64, now - owner->since, 0);
+	else
+		record.queue = rq && rq->start_time_ns ? ktime_get_ns() - rq->start_time_ns : 0;
 	hist_task_stand_in(&stand_in, task);
-	hist_io_fire_issue(io, disk, task, since ? ktime_get_ns() - since : 0);
+	hist_io_fire_issue(&record, now);
 	hist_task_stand_down(&stand_in);
 }
 
-static const struct hist_io_owner *owner_of(const void *object)
+static __always_inline const struct hist_io_owner *owner_of(const void *object)
 {
 	const struct hist_io_entry *entry = hist_io_find(object, HIST_IO_OWNER);
 
@@ -226,7 +310,7 @@ static struct bio *flushed_bio(struct request *rq)
 	return hctx->tags->static_rqs[rq->tag]->biotail;
 }
 
-static const struct hist_io_owner *owner_of_request(struct request *rq)
+static noinline const struct hist_io_owner *search_owner(struct request *rq)
 {
 	const struct hist_io_owner *oldest = NULL;
 	const struct bio *bio;
@@ -234,7 +318,7 @@ static const struct hist_io_owner *owner_of_request(struct request *rq)
 	if (blk_rq_is_passthrough(rq))
 		return owner_of(rq);
 	if (rq->rq_flags & RQF_FLUSH_SEQ)
-		return owner_of(flushed_bio(rq));
+		return flushed_bio(rq) ? owner_of(flushed_bio(rq)) : NULL;
 	for (bio = rq->bio; bio; bio = bio->bi_next) {
 		const struct hist_io_owner *owner = owner_of(bio);
 
@@ -244,23 +328,31 @@ static const struct hist_io_owner *owner_of_request(struct request *rq)
 	return oldest;
 }
 
+static __always_inline const struct hist_io_owner *owner_of_request(struct request *rq)
+{
+	const struct bio *bio = rq->bio;
+
+	if (bio && !bio->bi_next && !blk_rq_is_passthrough(rq) && !(rq->rq_flags & RQF_FLUSH_SEQ))
+		return owner_of(bio);
+	return search_owner(rq);
+}
+
 /* A SCSI queue outlives its disk, which is freed through RCU. */
 static struct gendisk *disk_of(const struct request *rq)
 {
 	return READ_ONCE(rq->q->disk);
 }
 
-static void describe_request(struct hist_io *io, struct request *rq, struct gendisk *disk)
+static __always_inline void describe_request(struct hist_io *io, struct request *rq,
+					     struct gendisk *disk)
 {
-	*io = (struct hist_io){
-		.id = hist_opaque(rq),
-		.sector = blk_rq_trace_sector(rq),
-		.dev = disk ? disk_devt(disk) : 0,
-		.nr_sector = blk_rq_trace_nr_sectors(rq),
-		.bytes = blk_rq_bytes(rq),
-		.opf = rq->cmd_flags,
-		.ioprio = req_get_ioprio(rq),
-	};
+	io->id = hist_opaque(rq);
+	io->sector = blk_rq_trace_sector(rq);
+	io->dev = disk ? disk_devt(disk) : 0;
+	io->nr_sector = blk_rq_trace_nr_sectors(rq);
+	io->bytes = blk_rq_bytes(rq);
+	io->opf = rq->cmd_flags;
+	io->ioprio = req_get_ioprio(rq);
 }
 
 /**
@@ -280,7 +372,8 @@ void hist_io_request_start(struct request *rq)
 void hist_io_request_issue(struct request *rq)
 {
 	struct gendisk *disk = disk_of(rq);
-	struct hist_io io;
+	const struct hist_io_owner *owner;
+	struct hist_io io __uninitialized;
 
 	if (!disk || hist_io_find(rq, HIST_IO_ISSUED))
 		return;
@@ -288,8 +381,9 @@ void hist_io_request_issue(struct request *rq)
 		hist_io_lose_issue();
 		return;
 	}
+	owner = owner_of_request(rq);
 	describe_request(&io, rq, disk);
-	fire_issue(&io, disk, owner_of_request(rq), rq->start_time_ns);
+	fire_issue(&io, disk, owner, rq);
 }
 
 /**
@@ -301,19 +395,21 @@ void hist_io_request_issue(struct request *rq)
 void hist_io_request_done(struct request *rq, blk_status_t status, unsigned int bytes)
 {
 	struct hist_io_entry *issued;
-	struct hist_io io;
+	struct hist_io io __uninitialized;
 
 	if (bytes < blk_rq_bytes(rq) && rq->bio)
 		return;
 	issued = hist_io_find(rq, HIST_IO_ISSUED);
 	if (issued) {
-		hist_io_remove(issued);
+		hist_io_remove(issued, HIST_IO_ISSUED);
 		describe_request(&io, rq, disk_of(rq));
-		hist_io_fire_done(&io, status);
+		fire_done(&io, status);
 		if (rq->rq_flags & RQF_FLUSH_SEQ)
 			hist_io_restart_wait(flushed_bio(rq));
 	}
-	forget(rq, status);
+	/* Only these have entries of the other kinds. NVMe multipath marks its own so. */
+	if (blk_rq_is_passthrough(rq) || (rq->cmd_flags & REQ_DRV))
+		forget(rq, status);
 }
 
 /**
@@ -345,7 +441,7 @@ static void issue_to_volume(const void *object, struct gendisk *volume, const st
 	entry->io = *io;
 	entry->io.id = new_volume_id();
 	entry->io.dev = disk_devt(volume);
-	fire_issue(&entry->io, volume, owner, 0);
+	fire_issue(&entry->io, volume, owner, NULL);
 }
 
 /**

@@ -8,9 +8,11 @@
 
 #include <linux/hist_io.h>
 
+#include "io_records.h"
 #include "io_table.h"
 
 struct hist_io_entry *hist_io_own(struct bio *bio);
+struct hist_io_entry *hist_io_own_new(struct bio *bio);
 struct hist_io_entry *hist_io_adopt(struct bio *bio, struct hist_io_ref parent);
 void hist_io_restart_wait(const struct bio *bio);
 void hist_io_end_volumes(const void *object, dev_t volume, blk_status_t status);
@@ -18,12 +20,12 @@ void hist_io_issue_bio(struct bio *bio, const void *part, unsigned int sectors);
 void hist_io_issue_request(struct request *rq, struct gendisk *volume);
 
 /*
- * Each home defines these. The first two fire the events, and the first is called with
- * preemption off. The last has each histogram on io_issue count an event as lost.
+ * Each home defines these. The first two fill in the header of @record and fire its event, with
+ * preemption off. @now has just been read from hist_global_clock(). The last has each histogram
+ * on io_issue count an event as lost.
  */
-void hist_io_fire_issue(const struct hist_io *io, const struct gendisk *disk,
-			const struct hist_task_info *owner, u64 queue);
-void hist_io_fire_done(const struct hist_io *io, blk_status_t status);
+void hist_io_fire_issue(struct hist_io_issue *record, u64 now);
+void hist_io_fire_done(struct hist_io_done *record);
 void hist_io_lose_issue(void);
 
 #endif /* _HIST_IO_H */

@@ -64,33 +64,25 @@ static struct hist_io_entry *take_from_pool(void)
 	return entry;
 }
 
-static noinline struct hist_io_entry *add_to_chain(struct hist_io_bucket *bucket, unsigned long key)
+/**
+ * hist_io_add_to_chain - go on with hist_io_add() if the bucket's first entry is taken
+ * @key: the key
+ *
+ * Return: the entry, or NULL.
+ */
+struct hist_io_entry *hist_io_add_to_chain(unsigned long key)
 {
+	struct hist_io_bucket *bucket = hist_io_bucket_of(key);
 	struct hist_io_entry *entry = take_from_pool();
 
 	if (!entry)
 		return NULL;
 	guard(raw_spinlock_irqsave)(&bucket->lock);
 	entry->key = key;
+	entry->is_chained = true;
 	entry->next = bucket->first.next;
 	WRITE_ONCE(bucket->first.next, entry);
 	return entry;
-}
-
-/**
- * hist_io_add - add an entry without sleeping
- * @object: the object
- * @kind: the kind of entry
- *
- * Return: the entry, which the caller must fill in; or NULL if there is no memory.
- */
-struct hist_io_entry *hist_io_add(const void *object, enum hist_io_kind kind)
-{
-	unsigned long key = (unsigned long)object + kind;
-	struct hist_io_bucket *bucket = hist_io_bucket_of(key);
-
-	return likely(!cmpxchg(&bucket->first.key, 0, key)) ? &bucket->first :
-							      add_to_chain(bucket, key);
 }
 
 /**
@@ -113,8 +105,13 @@ struct hist_io_entry *hist_io_search_chain(unsigned long key, dev_t volume)
 	return entry;
 }
 
-static noinline void remove_from_chain(struct hist_io_bucket *bucket, struct hist_io_entry *entry)
+/**
+ * hist_io_remove_from_chain - go on with hist_io_remove() for an entry that is chained
+ * @entry: the entry
+ */
+void hist_io_remove_from_chain(struct hist_io_entry *entry)
 {
+	struct hist_io_bucket *bucket = hist_io_bucket_of(entry->key);
 	struct hist_io_entry *before = &bucket->first;
 
 	scoped_guard(raw_spinlock_irqsave, &bucket->lock) {
@@ -125,25 +122,6 @@ static noinline void remove_from_chain(struct hist_io_bucket *bucket, struct his
 	/* Like the release in hist_io_remove(), this comes after the count of removals. */
 	smp_wmb();
 	give_to_pool(entry);
-}
-
-/**
- * hist_io_remove - take an entry out of the table
- * @entry: the entry, which may be used again at once
- */
-void hist_io_remove(struct hist_io_entry *entry)
-{
-	struct hist_io_bucket *bucket = hist_io_bucket_of(entry->key);
-
-	WRITE_ONCE(entry->removals, entry->removals + 1);
-	if (entry->key % HIST_IO_KINDS == HIST_IO_OWNER)
-		hist_task_info_release(&entry->owner.task);
-	if (unlikely(entry != &bucket->first)) {
-		remove_from_chain(bucket, entry);
-		return;
-	}
-	/* Pairs with cmpxchg() in hist_io_add(), and with smp_rmb() in hist_io_copy_owner(). */
-	smp_store_release(&entry->key, 0);
 }
 
 /**
@@ -191,9 +169,9 @@ void hist_io_table_destroy(void)
 		struct hist_io_entry *first = &hist_io_buckets[i].first;
 
 		while (first->next)
-			hist_io_remove(first->next);
+			hist_io_remove(first->next, first->next->key % HIST_IO_KINDS);
 		if (first->key)
-			hist_io_remove(first);
+			hist_io_remove(first, first->key % HIST_IO_KINDS);
 		cond_resched();
 	}
 	vfree(hist_io_buckets);

@@ -30,7 +30,7 @@ struct hist_io {
 /**
  * struct hist_io_owner - who submitted an I/O, and when
  * @task: the submitter
- * @since: when the I/O began to wait, by ktime_get_ns()
+ * @since: when the I/O began to wait, by hist_global_clock()
  * @submitted: false for a clone that has not been submitted itself
  */
 struct hist_io_owner {
@@ -49,7 +49,7 @@ struct hist_io_owner {
  */
 enum hist_io_kind { HIST_IO_OWNER, HIST_IO_ISSUED, HIST_IO_VOLUME, HIST_IO_KINDS = 4 };
 
-/* An entry that may have been removed since. No entry is freed while the table exists. */
+/* An owner's entry that may have been removed since. No entry is freed while the table exists. */
 struct hist_io_ref {
 	struct hist_io_entry *entry;
 	unsigned int removals;
@@ -59,23 +59,26 @@ struct hist_io_ref {
  * struct hist_io_entry - one fact about an object
  * @key: the address of the object plus the &enum hist_io_kind, or 0 if the entry is free
  * @next: the next entry of its bucket
- * @removals: how often it has been removed
+ * @removals: how often it has been removed as an owner's
+ * @is_chained: it is not the first of its bucket
  * @owner: for %HIST_IO_OWNER. It holds its cgroup.
  * @whole: the bio that this one was split off, if the home keeps track of that
  * @parts: likewise, one for this bio and one for each of its splits that has not ended
  * @queued: likewise, whether block_bio_queue has fired for it
+ * @is_plain: likewise, that it was queued on a disk, and has no splits
  * @io: for %HIST_IO_VOLUME, the I/O
  */
 struct hist_io_entry {
 	unsigned long key;
 	struct hist_io_entry *next;
 	unsigned int removals;
+	bool is_chained;
 	union {
 		struct {
 			struct hist_io_owner owner;
 			struct hist_io_ref whole;
 			atomic_t parts;
-			bool queued;
+			bool queued, is_plain;
 		};
 		struct hist_io io;
 	};
@@ -92,8 +95,8 @@ extern struct hist_io_bucket *hist_io_buckets;
 int hist_io_table_create(void);
 void hist_io_table_destroy(void);
 
-struct hist_io_entry *hist_io_add(const void *object, enum hist_io_kind kind);
-void hist_io_remove(struct hist_io_entry *entry);
+struct hist_io_entry *hist_io_add_to_chain(unsigned long key);
+void hist_io_remove_from_chain(struct hist_io_entry *entry);
 struct hist_io_entry *hist_io_search_chain(unsigned long key, dev_t volume);
 bool hist_io_copy_owner(struct hist_io_ref ref, struct hist_io_owner *owner);
 
@@ -121,12 +124,36 @@ static __always_inline struct hist_io_entry *hist_io_search(unsigned long key, d
 static __always_inline struct hist_io_entry *hist_io_find(const void *object,
 							  enum hist_io_kind kind)
 {
-	return object ? hist_io_search((unsigned long)object + kind, 0) : NULL;
+	return hist_io_search((unsigned long)object + kind, 0);
 }
 
 static inline struct hist_io_entry *hist_io_find_volume(const void *object, dev_t volume)
 {
 	return hist_io_search((unsigned long)object + HIST_IO_VOLUME, volume);
+}
+
+/* Returns a new entry, which the caller must fill in; or NULL if there is no memory. */
+static __always_inline struct hist_io_entry *hist_io_add(const void *object, enum hist_io_kind kind)
+{
+	unsigned long key = (unsigned long)object + kind;
+	struct hist_io_entry *first = &hist_io_bucket_of(key)->first;
+
+	return likely(!cmpxchg(&first->key, 0, key)) ? first : hist_io_add_to_chain(key);
+}
+
+/* Takes an entry of this kind out of the table. It may be used again at once. */
+static __always_inline void hist_io_remove(struct hist_io_entry *entry, enum hist_io_kind kind)
+{
+	if (kind == HIST_IO_OWNER) {
+		WRITE_ONCE(entry->removals, entry->removals + 1);
+		hist_task_info_release(&entry->owner.task);
+	}
+	if (unlikely(entry->is_chained)) {
+		hist_io_remove_from_chain(entry);
+		return;
+	}
+	/* Pairs with cmpxchg() in hist_io_add(), and with smp_rmb() in hist_io_copy_owner(). */
+	smp_store_release(&entry->key, 0);
 }
 
 static inline struct hist_io_ref hist_io_ref_to(struct hist_io_entry *entry)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Feeds the recorder from two tracepoints, and from what the home reports of CPU quotas. */
 #include <linux/mm.h>
-#include <linux/sched/clock.h>
 #include <linux/vmalloc.h>
 #include <trace/events/sched.h>
 
 #include "../../base/memory.h"
+#include "clock.h"
 #include "follow.h"
 #include "recorder.h"
 #include "task_info.h"
@@ -17,10 +17,12 @@ static unsigned int nr_users;
 static __always_inline void end_turn(struct hist_cpu_record *record,
 				     const struct task_struct *task, u64 now)
 {
-	struct hist_holder holder = { .pid = task->pid, .prio = task->prio };
+	struct hist_turn *turn = hist_history_next(&record->history);
 
-	memcpy(holder.comm, task->comm, sizeof(holder.comm));
-	hist_history_add(&record->history, &holder, now);
+	memcpy(turn->holder.comm, task->comm, sizeof(turn->holder.comm));
+	turn->holder.pid = task->pid;
+	turn->holder.prio = task->prio;
+	hist_history_end_turn(&record->history, turn, now);
 }
 
 static void record_switch(void *unused, bool preempt, struct task_struct *prev,
@@ -32,7 +34,7 @@ static void record_switch(void *unused, bool preempt, struct task_struct *prev,
 	if (unlikely(!recorder))
 		return;
 	record = recorder->cpus[smp_processor_id()];
-	record->now = local_clock();
+	record->now = hist_global_clock();
 	record->searched = false;
 	arch_spin_lock(&record->lock);
 	end_turn(record, prev, record->now);
@@ -40,13 +42,14 @@ static void record_switch(void *unused, bool preempt, struct task_struct *prev,
 	barrier();
 	WRITE_ONCE(record->running, next);
 	arch_spin_unlock(&record->lock);
+	hist_task_remember(prev);
 }
 
 /**
  * hist_note_throttling - record that a group has been throttled on a CPU until now
  * @cpu: the CPU
  * @group: the group whose own quota is used up
- * @begin: since when, by that CPU's clock. It may be before the first trigger was added.
+ * @begin: since when, by hist_global_clock(). It may be before the first trigger was added.
  *
  * Context: interrupts are off.
  */
@@ -59,7 +62,7 @@ void hist_note_throttling(unsigned int cpu, struct cgroup_subsys_state *group, u
 	if (!recorder)
 		return;
 	record = recorder->cpus[cpu];
-	now = cpu_clock(cpu);
+	now = hist_global_clock();
 #ifdef CONFIG_CFS_BANDWIDTH
 	/* The ids of a version 1 hierarchy would name some unrelated cgroup. */
 	if (group->cgroup->root == &cgrp_dfl_root)
@@ -107,7 +110,7 @@ static void record_move(struct hist_recorder *recorder, struct task_struct *task
 	};
 
 	arch_spin_lock(&record->lock);
-	move.time = cpu_clock(cpu);
+	move.time = hist_global_clock();
 	if (record->running)
 		end_turn(record, record->running, move.time);
 	arch_spin_unlock(&record->lock);
@@ -200,21 +203,26 @@ static int start_recording(void)
 
 	if (!recorder)
 		return -ENOMEM;
-	err = hist_quotas_watch();
+	err = hist_task_exits_get();
 	if (err)
 		goto free;
+	err = hist_quotas_watch();
+	if (err)
+		goto put_exits;
 	err = hist_follow(followers, NULL);
 	if (err)
 		goto unwatch;
 	/* The probes do nothing yet, so that no turn covers the time that it took to add them. */
 	for_each_possible_cpu(cpu)
-		hist_history_init(&recorder->cpus[cpu]->history, local_clock());
+		hist_history_init(&recorder->cpus[cpu]->history, hist_time_now());
 	rcu_assign_pointer(active_recorder, recorder);
 	on_each_cpu(find_running_task, recorder, true);
 	return 0;
 
 unwatch:
 	hist_quotas_unwatch();
+put_exits:
+	hist_task_exits_put();
 free:
 	free_recorder(recorder);
 	return err;
@@ -250,5 +258,6 @@ void hist_recorder_put(void *recorder)
 	RCU_INIT_POINTER(active_recorder, NULL);
 	hist_unfollow(followers, NULL);
 	hist_quotas_unwatch();
+	hist_task_exits_put();
 	free_recorder(recorder);
 }

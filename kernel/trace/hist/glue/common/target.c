@@ -52,7 +52,7 @@ static bool is_writer(const struct target_rule *rule, pid_t tgid)
 	return tgid == pid_nr(rule->pid) && pid_has_task(rule->pid, PIDTYPE_TGID);
 }
 
-static noinline bool has_trait(const struct hist_target *target, s64 pid)
+static noinline void test_traits(const struct hist_target *target, s64 pid, u64 *result)
 {
 	struct hist_task_info info;
 	const struct task_struct *task = hist_task_find(pid, &info);
@@ -66,30 +66,34 @@ static noinline bool has_trait(const struct hist_target *target, s64 pid)
 	list_for_each_entry_rcu(rule, &target->traits, walked) {
 		if (rule->cgroup ? hist_group_within(info.cgroup, rule->cgroup) :
 				   uid_eq(info.uid, rule->uid)) {
-			if (!is_writer(rule, info.tgid))
-				return true;
+			*result = !is_writer(rule, info.tgid);
+			if (*result)
+				return;
 		}
 	}
-	return false;
 }
 
 /**
- * hist_target_has - tell whether a task belongs to a target
- * @target: the target
- * @pid: the task's id in the initial namespace. An idle task belongs to no target.
+ * hist_in_target - work out in_target()
+ * @state: the target
+ * @args: the task's id in the initial namespace. An idle task belongs to no target.
+ * @result: gets whether the task belongs to it
  *
  * Context: any, with preemption off. The caller holds hist_task_exits_get().
- * Return: whether it does.
  */
-bool hist_target_has(const struct hist_target *target, s64 pid)
+void hist_in_target(void *state, const u64 *args, u64 *result)
 {
+	const struct hist_target *target = state;
 	const unsigned long *members = rcu_dereference_raw(target->members);
+	u64 pid = args[0];
 
-	if (pid <= 0 || pid >= PID_MAX_LIMIT)
-		return false;
+	*result = 0;
+	if (pid - 1 >= PID_MAX_LIMIT - 1)
+		return;
 	if (members && test_bit(pid, members))
-		return true;
-	return !list_empty(&target->traits) && has_trait(target, pid);
+		*result = 1;
+	else if (!list_empty(&target->traits))
+		test_traits(target, pid, result);
 }
 
 static void follow_new_task(void *data, struct task_struct *child, unsigned long clone_flags)

@@ -2,6 +2,7 @@
 /* The functions with which a trigger asks about a task, such as tgid(next_pid). */
 #include <linux/compat.h>
 #include <linux/pid_namespace.h>
+#include <linux/ptrace.h>
 #include <linux/user_namespace.h>
 
 #include "functions.h"
@@ -40,10 +41,7 @@ static void call_comm(void *state, const u64 *args, u64 *result)
 	struct hist_task_info info;
 	const struct task_struct *task = hist_task_find(args[0], &info);
 
-	if (task)
-		hist_task_copy_comm((char *)result, task);
-	else
-		memcpy(result, info.comm, TASK_COMM_LEN);
+	hist_task_copy_comm((char *)result, task ? task->comm : info.comm);
 }
 
 static void *get_users(struct hist_instance *instance)
@@ -90,7 +88,9 @@ static pid_t nested_pid(s64 nr, struct pid_namespace *ns)
 		hist_task_recall(nr, &info);
 	if (info.pid < 0 || level >= HIST_TASK_NS_LEVELS)
 		return -1;
-	return info.nested[level].ns == ns->ns.inum ? info.nested[level].pid : 0;
+	if (level >= info.nr_nested || info.nested[level].ns != ns->ns.inum)
+		return 0;
+	return info.nested[level].pid;
 }
 
 static void call_vpid(void *state, const u64 *args, u64 *result)
@@ -118,19 +118,24 @@ static void put_target(void *target)
 	hist_task_exits_put();
 }
 
-static void call_in_target(void *target, const u64 *args, u64 *result)
+/* An x32 call is known by a bit of its number, which is -1 after rt_sigreturn or an interrupt. */
+static __always_inline bool is_compat(void)
 {
-	*result = hist_target_has(target, args[0]);
+#ifdef CONFIG_X86_X32_ABI
+	return in_ia32_syscall() || (in_x32_syscall() && (int)current_pt_regs()->orig_ax >= 0);
+#else
+	return in_compat_syscall();
+#endif
 }
 
 static void call_compat(void *state, const u64 *args, u64 *result)
 {
-	*result = in_compat_syscall();
+	*result = is_compat();
 }
 
 static void call_syscall_nr(void *state, const u64 *args, u64 *result)
 {
-	*result = args[0] + (in_compat_syscall() ? BIT_ULL(32) : 0);
+	*result = args[0] + (is_compat() ? BIT_ULL(32) : 0);
 }
 
 static void *get_secret(struct hist_instance *instance)
@@ -150,7 +155,7 @@ const struct hist_function hist_task_functions[] = {
 	{ "comm",	1, HIST_TYPE_COMM,	get_exits,	put_exits,	call_comm },
 	{ "uid",	1, HIST_TYPE_U64,	get_users,	put_users,	call_uid },
 	{ "vpid",	1, HIST_TYPE_S64,	get_pids,	put_pids,	call_vpid },
-	{ "in_target",	1, HIST_TYPE_S64,	get_target,	put_target,	call_in_target },
+	{ "in_target",	1, HIST_TYPE_S64,	get_target,	put_target,	hist_in_target },
 	{ "compat",	0, HIST_TYPE_S64,	NULL,		NULL,		call_compat },
 	{ "syscall_nr",	1, HIST_TYPE_S64,	NULL,		NULL,		call_syscall_nr },
 	{ "task",	0, HIST_TYPE_U64,	get_secret,	NULL,		call_task },

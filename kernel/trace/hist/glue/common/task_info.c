@@ -7,9 +7,11 @@
  * leaves a copy of its facts in a table when it begins to exit, for as long as any trigger
  * asks about tasks. The copy stays until another exit needs its slot.
  */
+#include <linux/mm.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/task.h>
-#include <linux/slab.h>
+#include <linux/vmalloc.h>
+#include <trace/events/sched.h>
 
 #include "follow.h"
 #include "task_info.h"
@@ -30,72 +32,67 @@ struct exit_slot {
 static struct exit_slot *exits;
 static unsigned int exits_users;
 static DEFINE_MUTEX(exits_lock);
-static DEFINE_PER_CPU(const struct hist_stand_in *, stand_ins);
 static DEFINE_PER_CPU(char [TASK_COMM_LEN], idle_names);
 
+DEFINE_PER_CPU(const struct hist_stand_in *, hist_stand_ins);
+struct task_struct *hist_recent_tasks[HIST_RECENT_TASKS];
+
 /**
- * hist_task_copy_comm - copy a task's name, which may be changing
- * @comm: gets TASK_COMM_LEN bytes, padded with NULs
- * @task: the task
+ * hist_task_copy_comm - copy a task's name, which may be changing or have been
+ * @to: gets TASK_COMM_LEN bytes, padded with NULs
+ * @comm: the name
  */
-void hist_task_copy_comm(char *comm, const struct task_struct *task)
+void hist_task_copy_comm(char *to, const char *comm)
 {
 	size_t length;
 
-	memcpy(comm, task->comm, TASK_COMM_LEN);
-	length = strnlen(comm, TASK_COMM_LEN - 1);
-	memset(comm + length, 0, TASK_COMM_LEN - length);
+	memcpy(to, comm, TASK_COMM_LEN);
+	length = strnlen(to, TASK_COMM_LEN - 1);
+	memset(to + length, 0, TASK_COMM_LEN - length);
 }
 
 /**
- * hist_task_info_of_current - copy the facts of the running task
- * @info: the result, which does not hold its cgroup yet
+ * hist_task_copy_nested - copy a task's ids in the pid namespaces below the initial one
+ * @info: the result
+ * @pid: the task's
  */
-void hist_task_info_of_current(struct hist_task_info *info)
+void hist_task_copy_nested(struct hist_task_info *info, const struct pid *pid)
 {
-	const struct pid *pid = READ_ONCE(current->thread_pid);
-	unsigned int levels = pid ? min(pid->level, HIST_TASK_NS_LEVELS) : 0;
-
-	*info = (struct hist_task_info){
-		.pid = current->pid,
-		.tgid = current->tgid,
-		.uid = hist_task_uid(current),
-		.cgroup = hist_task_group(current),
-	};
-	hist_task_copy_comm(info->comm, current);
-	for (unsigned int i = 0; i < levels; i++) {
+	info->nr_nested = min_t(unsigned int, pid->level, HIST_TASK_NS_LEVELS);
+	for (unsigned int i = 0; i < info->nr_nested; i++) {
 		info->nested[i].ns = pid->numbers[i + 1].ns->ns.inum;
 		info->nested[i].pid = pid->numbers[i + 1].nr;
 	}
 }
 
-/**
- * hist_task_info_hold - let a copy outlast the RCU section in which it was made
- * @info: the copy, which needs hist_task_info_release() from now on
- */
-void hist_task_info_hold(struct hist_task_info *info)
+static void forget_recent(pid_t pid)
 {
-#ifdef CONFIG_CGROUPS
-	if (info->cgroup && !cgroup_tryget(info->cgroup))
-		info->cgroup = NULL;
-#endif
+	WRITE_ONCE(hist_recent_tasks[(u32)pid % HIST_RECENT_TASKS], NULL);
 }
 
-/**
- * hist_task_info_release - undo hist_task_info_hold()
- * @info: the copy. Readers that have it may use its cgroup until their RCU section ends.
- */
-void hist_task_info_release(struct hist_task_info *info)
+static void forget_old_id(void *unused, struct task_struct *task, pid_t old_pid,
+			  struct linux_binprm *program)
 {
-#ifdef CONFIG_CGROUPS
-	if (info->cgroup)
-		cgroup_put(info->cgroup);
-#endif
+	forget_recent(old_pid);
+}
+
+/* If an exec fails after it has changed the task's id, a signal ends it, and no event tells. */
+static void forget_all_ids(const struct task_struct *task)
+{
+	forget_recent(task->pid);
+	if (!(task->flags & PF_SIGNALED) || task->pid != task->tgid)
+		return;
+	for (unsigned int i = 0; i < HIST_RECENT_TASKS; i++) {
+		if (READ_ONCE(hist_recent_tasks[i]) == task)
+			forget_recent(i);
+	}
 }
 
 static void remember_exit(void *table, struct task_struct *task)
 {
 	struct exit_slot *slot = (struct exit_slot *)table + task->pid % EXIT_SLOTS;
+
+	forget_all_ids(task);
 
 	guard(preempt_notrace)();
 	/* The exchange is a full barrier, whose partner is smp_rmb() in hist_task_recall(). */
@@ -110,6 +107,7 @@ static void remember_exit(void *table, struct task_struct *task)
 
 static const struct hist_follower followers[] = {
 	HIST_LOOSE_FOLLOWER(sched_process_exit, remember_exit, TRACEPOINT_DEFAULT_PRIO),
+	HIST_FOLLOWER(sched_process_exec, forget_old_id, TRACEPOINT_DEFAULT_PRIO),
 	{}
 };
 
@@ -137,13 +135,13 @@ void hist_task_recall(s64 pid, struct hist_task_info *info)
 }
 
 /**
- * hist_task_find_live - find_task_by_pid_ns(), less its demand for rcu_read_lock()
+ * hist_task_search - find_task_by_pid_ns(), less its demand for rcu_read_lock()
  * @nr: an id in the initial namespace
  *
  * Context: any, with preemption off.
  * Return: the task, or NULL if none has that id any more.
  */
-struct task_struct *hist_task_find_live(s64 nr)
+struct task_struct *hist_task_search(s64 nr)
 {
 	struct pid *pid = nr > 0 && nr < PID_MAX_LIMIT ? find_pid_ns(nr, &init_pid_ns) : NULL;
 
@@ -182,15 +180,15 @@ static void name_idle_tasks(void)
  */
 struct task_struct *hist_task_find(s64 pid, struct hist_task_info *info)
 {
-	const struct hist_stand_in *stand_in = raw_cpu_read(stand_ins);
+	const struct hist_stand_in *stand_in = raw_cpu_read(hist_stand_ins);
 	struct task_struct *task;
 
 	if (stand_in && stand_in->info->pid == pid &&
-	    stand_in->context == interrupt_context_level()) {
+	    stand_in->context == hist_task_context()) {
 		*info = *stand_in->info;
 		return NULL;
 	}
-	task = pid == current->pid ? current : hist_task_find_live(pid);
+	task = hist_task_find_live(pid);
 	if (task)
 		return task;
 	if (pid)
@@ -198,32 +196,6 @@ struct task_struct *hist_task_find(s64 pid, struct hist_task_info *info)
 	else
 		describe_idle_task(info);
 	return NULL;
-}
-
-/**
- * hist_task_stand_in - make hist_task_find() give a copy in place of its task
- * @stand_in: on the caller's stack
- * @info: the copy
- *
- * Context: preemption stays off until hist_task_stand_down().
- */
-void hist_task_stand_in(struct hist_stand_in *stand_in, const struct hist_task_info *info)
-{
-	stand_in->info = info;
-	stand_in->context = interrupt_context_level();
-	stand_in->outer = raw_cpu_read(stand_ins);
-	/* An interrupt must find it complete. */
-	barrier();
-	raw_cpu_write(stand_ins, stand_in);
-}
-
-/**
- * hist_task_stand_down - undo hist_task_stand_in()
- * @stand_in: as given there
- */
-void hist_task_stand_down(const struct hist_stand_in *stand_in)
-{
-	raw_cpu_write(stand_ins, stand_in->outer);
 }
 
 /**
@@ -235,9 +207,9 @@ int hist_task_exits_get(void)
 {
 	guard(mutex)(&exits_lock);
 	if (!exits_users) {
-		exits = kvcalloc(EXIT_SLOTS, sizeof(*exits), GFP_KERNEL);
+		exits = vzalloc(array_size(EXIT_SLOTS, sizeof(*exits)));
 		if (!exits || hist_follow(followers, exits)) {
-			kvfree(exits);
+			vfree(exits);
 			return -ENOMEM;
 		}
 		name_idle_tasks();
@@ -254,8 +226,10 @@ void hist_task_exits_put(void)
 	guard(mutex)(&exits_lock);
 	if (--exits_users)
 		return;
+	for (unsigned int i = 0; i < HIST_RECENT_TASKS; i++)
+		forget_recent(i);
 	hist_unfollow(followers, exits);
 	for (unsigned int i = 0; i < EXIT_SLOTS; i++)
 		hist_task_info_release(&exits[i].info);
-	kvfree(exits);
+	vfree(exits);
 }

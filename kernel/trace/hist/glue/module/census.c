@@ -102,10 +102,10 @@ void hist_census_fire(const struct hist_census *census, struct task_struct *task
 		.stack = bytes << 16 | offsetof(struct record, frames),
 	};
 
-	hist_task_copy_comm(record.prev_comm, task);
+	hist_task_copy_comm(record.prev_comm, task->comm);
 	memcpy(record.next_comm, record.prev_comm, TASK_COMM_LEN);
 	memcpy(record.frames, stack, bytes);
-	hist_own_fire_at(census->site, &record.header);
+	hist_own_fire_at(census->site->home, &record, 0, _RET_IP_);
 }
 
 int hist_census_file_write(const struct hist_where *place, char *text, size_t size)

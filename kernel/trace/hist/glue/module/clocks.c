@@ -6,6 +6,12 @@
 #include <linux/trace_clock.h>
 
 #include "../../core/env.h"
+#include "../common/clock.h"
+
+u64 hist_global_clock(void)
+{
+	return ktime_get_mono_fast_ns();
+}
 
 static u64 counter_clock(void)
 {
@@ -30,12 +36,12 @@ static const struct {
 	hist_clock_t read;
 	bool in_ns;
 } clocks[] = {
-	{ "global", ktime_get_mono_fast_ns, true },
+	{ "global", hist_global_clock, true },
 	{ "local", trace_clock_local, true },
 	{ "counter", counter_clock },
 	{ "uptime", trace_clock_jiffies },
 	{ "perf", trace_clock, true },
-	{ "mono", ktime_get_mono_fast_ns, true },
+	{ "mono", hist_global_clock, true },
 	{ "mono_raw", ktime_get_raw_fast_ns, true },
 	{ "boot", ktime_get_boot_fast_ns, true },
 	{ "tai", ktime_get_tai_fast_ns, true },

@@ -8,33 +8,13 @@
 
 #include "clones.h"
 
-#define SET_BITS	10
-#define SET_LINKS	16
-
-struct link {
-	const struct bio *clone;
-	struct hist_io_ref origin;
-};
-
-struct link_set {
-	raw_spinlock_t lock; /* Covers the links. Nothing is called with it held. */
-	unsigned int count;
-	struct link links[SET_LINKS];
-};
-
-bool hist_has_clones;
-static struct link_set *sets;
-
-static struct link_set *set_of(const struct bio *clone)
-{
-	return &sets[hash_ptr(clone, SET_BITS)];
-}
+struct hist_link_set *hist_link_sets;
 
 /* Drops the void links on its way. */
-static struct link *find_link(struct link_set *set, const struct bio *clone)
+static struct hist_link *find_link(struct hist_link_set *set, const struct bio *clone)
 {
 	for (unsigned int i = 0; i < set->count;) {
-		struct link *link = &set->links[i];
+		struct hist_link *link = &set->links[i];
 
 		if (!hist_io_ref_holds(link->origin)) {
 			*link = set->links[--set->count];
@@ -49,11 +29,11 @@ static struct link *find_link(struct link_set *set, const struct bio *clone)
 
 static struct hist_io_ref origin_of(const struct bio *clone, bool take)
 {
-	struct link_set *set = set_of(clone);
+	struct hist_link_set *set = hist_link_set_of(clone);
 	struct hist_io_ref origin = {};
-	struct link *link;
+	struct hist_link *link;
 
-	if (!READ_ONCE(set->count))
+	if (!hist_may_have_link(clone))
 		return origin;
 	guard(raw_spinlock_irqsave)(&set->lock);
 	link = find_link(set, clone);
@@ -68,15 +48,15 @@ static struct hist_io_ref origin_of(const struct bio *clone, bool take)
 /* A void @origin replaces the link that an earlier clone at this address may have left. */
 static bool set_link(const struct bio *clone, struct hist_io_ref origin)
 {
-	struct link_set *set = set_of(clone);
-	struct link *link;
+	struct hist_link_set *set = hist_link_set_of(clone);
+	struct hist_link *link;
 
 	guard(raw_spinlock_irqsave)(&set->lock);
 	link = find_link(set, clone);
-	if (!link && set->count < SET_LINKS)
+	if (!link && set->count < HIST_SET_LINKS)
 		link = &set->links[set->count++];
 	if (link)
-		*link = (struct link){ clone, origin };
+		*link = (struct hist_link){ clone, origin };
 	return link || !origin.entry;
 }
 
@@ -89,8 +69,6 @@ void hist_clone_note(const struct bio *clone, const struct bio *source)
 {
 	struct hist_io_entry *entry = hist_io_find(source, HIST_IO_OWNER);
 
-	if (!READ_ONCE(hist_has_clones))
-		WRITE_ONCE(hist_has_clones, true);
 	if (!set_link(clone, entry ? hist_io_ref_to(entry) : origin_of(source, false)))
 		hist_io_lose_issue();
 }
@@ -108,16 +86,15 @@ struct hist_io_ref hist_clone_take(const struct bio *clone)
 
 int hist_clones_create(void)
 {
-	sets = vzalloc(sizeof(*sets) << SET_BITS);
-	if (!sets)
+	hist_link_sets = vzalloc(sizeof(*hist_link_sets) << HIST_LINK_SET_BITS);
+	if (!hist_link_sets)
 		return -ENOMEM;
-	for (unsigned int i = 0; i < BIT(SET_BITS); i++)
-		raw_spin_lock_init(&sets[i].lock);
-	hist_has_clones = false;
+	for (unsigned int i = 0; i < BIT(HIST_LINK_SET_BITS); i++)
+		raw_spin_lock_init(&hist_link_sets[i].lock);
 	return 0;
 }
 
 void hist_clones_destroy(void)
 {
-	vfree(sets);
+	vfree(hist_link_sets);
 }

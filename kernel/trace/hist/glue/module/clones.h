@@ -5,8 +5,31 @@
 
 #include "../common/io.h"
 
-/* Whether any bio has been cloned since hist_clones_create() */
-extern bool hist_has_clones;
+#define HIST_LINK_SET_BITS	10
+#define HIST_SET_LINKS		16
+
+struct hist_link {
+	const struct bio *clone;
+	struct hist_io_ref origin;
+};
+
+struct hist_link_set {
+	raw_spinlock_t lock; /* Covers the links. Nothing is called with it held. */
+	unsigned int count;
+	struct hist_link links[HIST_SET_LINKS];
+};
+
+extern struct hist_link_set *hist_link_sets;
+
+static __always_inline struct hist_link_set *hist_link_set_of(const struct bio *clone)
+{
+	return &hist_link_sets[hash_ptr(clone, HIST_LINK_SET_BITS)];
+}
+
+static __always_inline bool hist_may_have_link(const struct bio *bio)
+{
+	return READ_ONCE(hist_link_set_of(bio)->count);
+}
 
 int hist_clones_create(void);
 void hist_clones_destroy(void);

@@ -18,20 +18,20 @@
 static unsigned int users;
 
 /* From here on the end of the clone will be seen, so it can have an entry. */
-static __always_inline void adopt(struct bio *bio)
+static void adopt(struct bio *bio)
 {
-	if (READ_ONCE(hist_has_clones))
+	if (hist_may_have_link(bio))
 		hist_io_adopt(bio, hist_clone_take(bio));
 }
 
 /* Ends @bio, and each bio that it was split off and that has waited only for it. */
-static void end_bio(struct bio *bio, struct hist_io_entry *entry, blk_status_t status)
+static noinline void end_bio(struct bio *bio, struct hist_io_entry *entry, blk_status_t status)
 {
 	for (;;) {
 		struct hist_io_ref whole = entry ? entry->whole : (struct hist_io_ref){};
 
 		if (entry)
-			hist_io_remove(entry);
+			hist_io_remove(entry, HIST_IO_OWNER);
 		if (hist_io_find(bio, HIST_IO_VOLUME))
 			hist_io_end_volumes(bio, 0, status ?: bio->bi_status);
 		if (!hist_io_ref_holds(whole) || !atomic_dec_and_test(&whole.entry->parts))
@@ -42,31 +42,57 @@ static void end_bio(struct bio *bio, struct hist_io_entry *entry, blk_status_t s
 }
 
 /* A bio that ends with its request has no block_bio_complete. It may still wait for its splits. */
-static void end_bios_of(struct request *rq, blk_status_t status, unsigned int bytes)
+static noinline void end_bios_of(struct request *rq, blk_status_t status, unsigned int bytes)
 {
 	for (struct bio *bio = rq->bio; bio && bio->bi_iter.bi_size <= bytes; bio = bio->bi_next) {
 		struct hist_io_entry *entry = hist_io_find(bio, HIST_IO_OWNER);
 
-		if (!entry || atomic_read(&entry->parts) == 1 || atomic_dec_and_test(&entry->parts))
+		if (!entry || atomic_dec_and_test(&entry->parts))
 			end_bio(bio, entry, status);
 		bytes -= bio->bi_iter.bi_size;
 	}
 }
 
-static void bio_queued(void *unused, struct bio *bio)
+/* Most requests are one bio that has passed no volume and was never split. */
+static __always_inline bool end_plain_bio(struct bio *bio, unsigned int bytes)
 {
 	struct hist_io_entry *entry;
 
-	hist_probe_enter();
-	/* This fires once for each bio, so such an entry is of one whose driver hid its end. */
+	if (bio->bi_next || bio->bi_iter.bi_size > bytes)
+		return false;
 	entry = hist_io_find(bio, HIST_IO_OWNER);
-	if (unlikely(entry && entry->queued))
+	if (!entry || !entry->is_plain)
+		return false;
+	hist_io_remove(entry, HIST_IO_OWNER);
+	return true;
+}
+
+static noinline struct hist_io_entry *own_known_bio(struct bio *bio)
+{
+	struct hist_io_entry *entry = hist_io_find(bio, HIST_IO_OWNER);
+
+	/* A bio is queued only once, so such an entry is of one whose driver hid its end. */
+	if (entry && entry->queued)
 		end_bio(bio, entry, BLK_STS_OK);
 	adopt(bio);
-	entry = hist_io_own(bio);
-	if (entry)
+	return hist_io_own(bio);
+}
+
+static void bio_queued(void *unused, struct bio *bio)
+{
+	bool is_volume = !queue_is_mq(bdev_get_queue(bio->bi_bdev));
+	struct hist_io_entry *entry;
+
+	hist_probe_enter();
+	if (hist_io_find(bio, HIST_IO_OWNER) || hist_may_have_link(bio))
+		entry = own_known_bio(bio);
+	else
+		entry = hist_io_own_new(bio);
+	if (entry) {
 		entry->queued = true;
-	if (!queue_is_mq(bdev_get_queue(bio->bi_bdev)))
+		entry->is_plain = !is_volume;
+	}
+	if (is_volume)
 		hist_io_issue_bio(bio, bio, bio_sectors(bio));
 	hist_probe_leave();
 }
@@ -82,6 +108,7 @@ static void bio_was_split(void *unused, struct bio *split, unsigned int sector)
 	entry = hist_io_adopt(split, whole);
 	if (entry && whole.entry->key == (unsigned long)split->bi_private) {
 		atomic_inc(&whole.entry->parts);
+		whole.entry->is_plain = false;
 		entry->whole = whole;
 	}
 	hist_probe_leave();
@@ -97,14 +124,18 @@ static void bio_completed(void *unused, struct request_queue *queue, struct bio 
 	hist_probe_leave();
 }
 
-/* The bios of a request that dm-multipath has cloned are never queued. */
+static noinline void adopt_bios_of(struct request *rq)
+{
+	for (struct bio *bio = rq->bio; bio; bio = bio->bi_next)
+		adopt(bio);
+}
+
 static void request_issued(void *unused, struct request *rq)
 {
 	hist_probe_enter();
-	for (struct bio *bio = rq->bio; bio && READ_ONCE(hist_has_clones); bio = bio->bi_next) {
-		if (bio_flagged(bio, BIO_CLONED) && !bio_flagged(bio, BIO_TRACE_COMPLETION))
-			adopt(bio);
-	}
+	/* The bios of a request that dm-multipath has cloned were never queued. */
+	if (rq->bio && !bio_flagged(rq->bio, BIO_TRACE_COMPLETION))
+		adopt_bios_of(rq);
 	hist_io_request_issue(rq);
 	hist_probe_leave();
 }
@@ -115,7 +146,7 @@ static void request_completed(void *unused, struct request *rq, blk_status_t sta
 {
 	hist_probe_enter();
 	hist_io_request_done(rq, status, bytes);
-	if (!(rq->rq_flags & RQF_FLUSH_SEQ))
+	if (rq->bio && !(rq->rq_flags & RQF_FLUSH_SEQ) && !end_plain_bio(rq->bio, bytes))
 		end_bios_of(rq, status, bytes);
 	hist_probe_leave();
 }

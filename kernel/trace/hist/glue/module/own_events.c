@@ -2,9 +2,7 @@
 /* Keeps the sites of the module's own events, and runs their listeners. */
 #include <linux/slab.h>
 
-#include "../standalone/listener.h"
 #include "own_events.h"
-#include "tap.h"
 
 /* The tracing core numbers its events from the other end. */
 #define FIRST_ID (U16_MAX - ARRAY_SIZE(events))
@@ -17,21 +15,9 @@ static struct hist_own_event *const events[] = {
 #endif
 };
 
-/**
- * struct own_site - the home's part of a site
- * @site: the site
- * @event: its event
- * @node: its place among the sites of @event, while it has listeners
- */
-struct own_site {
-	struct hist_site *site;
-	struct hist_own_event *event;
-	struct hlist_node node;
-};
-
 int hist_own_open_site(struct hist_site *site)
 {
-	struct own_site *own;
+	struct hist_own_site *own;
 	size_t i = 0;
 
 	while (i < ARRAY_SIZE(events) && strcmp(events[i]->name, site->name))
@@ -58,11 +44,12 @@ void hist_own_close_site(struct hist_site *site)
 
 int hist_own_listen(struct hist_site *site, struct hist_error *error)
 {
-	struct own_site *own = site->home;
+	struct hist_own_site *own = site->home;
 	struct hist_own_event *event = own->event;
 	bool listens = !list_empty(&site->listeners);
 	int err;
 
+	WRITE_ONCE(own->names_clock, hist_site_mentions(site, "clock"));
 	if (listens == !hlist_unhashed(&own->node))
 		return 0;
 	if (!listens) {
@@ -77,35 +64,9 @@ int hist_own_listen(struct hist_site *site, struct hist_error *error)
 	return err;
 }
 
-static __always_inline void fire(const struct own_site *own, struct hist_record_header *record,
-				 unsigned long caller)
-{
-	struct hist_event event = { .record = record, .anchor = caller };
-
-	*record = (struct hist_record_header){ own->site->id, .common_pid = current->pid };
-	if (unlikely(READ_ONCE(hist_context_wanted)))
-		hist_describe_context(record);
-	hist_site_run(own->site, &event);
-}
-
-void hist_own_fire_at(struct hist_site *site, struct hist_record_header *record)
-{
-	fire(site->home, record, _RET_IP_);
-}
-
-void hist_own_fire(const struct hist_own_event *event, struct hist_record_header *record)
-{
-	const struct own_site *own;
-
-	hlist_for_each_entry_rcu(own, &event->sites, node, true) {
-		if (!hist_instance_ignores_task(own->site->instance))
-			fire(own, record, _RET_IP_);
-	}
-}
-
 void hist_own_lose(const struct hist_own_event *event)
 {
-	const struct own_site *own;
+	const struct hist_own_site *own;
 
 	hlist_for_each_entry_rcu(own, &event->sites, node, true)
 		hist_site_lose(own->site, HIST_TOO_DEEP, 1);

@@ -6,7 +6,9 @@
 #ifndef _HIST_OWN_EVENTS_H
 #define _HIST_OWN_EVENTS_H
 
-#include "../standalone/site.h"
+#include "../common/clock.h"
+#include "../standalone/listener.h"
+#include "tap.h"
 
 #define HIST_OWN_SYSTEM "synthtrace"
 
@@ -31,6 +33,20 @@ struct hist_own_event {
 	struct hlist_head sites;
 };
 
+/**
+ * struct hist_own_site - the home's part of a site
+ * @site: the site
+ * @event: its event
+ * @node: its place among the sites of @event, while it has listeners
+ * @names_clock: a listener may read another clock than the global one
+ */
+struct hist_own_site {
+	struct hist_site *site;
+	struct hist_own_event *event;
+	struct hlist_node node;
+	bool names_clock;
+};
+
 extern struct hist_own_event hist_census_event, hist_io_issue_event, hist_io_done_event;
 
 /* These describe the member @name of a struct @record. */
@@ -49,9 +65,42 @@ int hist_own_open_site(struct hist_site *site);
 void hist_own_close_site(struct hist_site *site);
 int hist_own_listen(struct hist_site *site, struct hist_error *error);
 
-/* These need preemption off. The first two fill in the header with which @record begins. */
-void hist_own_fire_at(struct hist_site *site, struct hist_record_header *record);
-void hist_own_fire(const struct hist_own_event *event, struct hist_record_header *record);
+/* The rest needs preemption off. */
 void hist_own_lose(const struct hist_own_event *event);
+
+/**
+ * hist_own_fire_at - run the listeners of one site
+ * @own: the site
+ * @record: begins with a &struct hist_record_header, which is filled in here
+ * @now: what hist_global_clock() has just said, which saves the triggers from asking; or 0
+ * @anchor: the return address at which the event's stack begins
+ */
+static __always_inline void hist_own_fire_at(const struct hist_own_site *own, void *record, u64 now,
+					     unsigned long anchor)
+{
+	struct hist_event event = { .record = record, .anchor = anchor };
+	struct hist_record_header *header = record;
+
+	if (now && !READ_ONCE(own->names_clock)) {
+		event.clock = hist_global_clock;
+		event.now = now;
+	}
+	*header = (struct hist_record_header){ own->site->id, .common_pid = current->pid };
+	if (unlikely(READ_ONCE(hist_context_wanted)))
+		hist_describe_context(header);
+	hist_site_run(own->site, &event);
+}
+
+/* Does that for each site of @event whose instance does not ignore the current task. */
+static __always_inline void hist_own_fire(const struct hist_own_event *event, void *record, u64 now,
+					  unsigned long anchor)
+{
+	const struct hist_own_site *own;
+
+	hlist_for_each_entry_rcu(own, &event->sites, node, true) {
+		if (!hist_instance_ignores_task(own->site->instance))
+			hist_own_fire_at(own, record, now, anchor);
+	}
+}
 
 #endif /* _HIST_OWN_EVENTS_H */

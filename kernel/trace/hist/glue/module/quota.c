@@ -8,13 +8,13 @@
  * pointers, so none is inlined. The walk's root is the group whose own quota it is.
  */
 #include <linux/mm.h>
-#include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 #include <trace/events/sched.h>
 
+#include "../common/clock.h"
 #include "../common/follow.h"
 #include "../common/recorder.h"
 #include "compat/scheduler.h"
@@ -30,7 +30,7 @@
  * @horizon: a throttling that is not in @open began at this time or before
  * @open: in the order in which they began
  * @open.group: from hist_group_number()
- * @open.since: by that CPU's clock
+ * @open.since: by hist_global_clock()
  */
 struct cpu_quotas {
 	arch_spinlock_t lock;
@@ -115,7 +115,7 @@ static int note_throttle(struct kprobe *probe, struct pt_regs *regs)
 	if (own->count == ARRAY_SIZE(own->open))
 		own->horizon = take_out(own, 0);
 	own->open[own->count].group = hist_group_number(group);
-	own->open[own->count++].since = cpu_clock(cpu);
+	own->open[own->count++].since = hist_global_clock();
 	arch_spin_unlock(&own->lock);
 	return 0;
 }
@@ -200,7 +200,7 @@ int hist_quotas_watch(void)
 	}
 	for_each_possible_cpu(cpu) {
 		per_cpu_ptr(quotas, cpu)->lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
-		per_cpu_ptr(quotas, cpu)->horizon = local_clock();
+		per_cpu_ptr(quotas, cpu)->horizon = hist_time_now();
 	}
 	/* This shows that a group begins with its cgroup state. */
 	confused = hist_sched_group(&init_task) !=
