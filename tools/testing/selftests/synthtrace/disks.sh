@@ -6,6 +6,7 @@
 null_disks=/sys/kernel/config/nullb
 cgroups=/sys/fs/cgroup
 
+modprobe -a null_blk nvme zram dm-mod raid0
 [[ -d $null_disks ]] || mount -t configfs none /sys/kernel/config
 [[ -e $cgroups/cgroup.procs ]] || mount -t cgroup2 none $cgroups
 echo +io +memory >$cgroups/cgroup.subtree_control

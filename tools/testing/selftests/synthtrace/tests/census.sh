@@ -77,25 +77,24 @@ test_the_stack_is_that_of_the_switch_with_a_single_probe() {
 	same_stack sleep 60
 }
 
-# A spinner is preempted by the writer. Its switches and the census must strictly alternate.
+# A spinner is preempted by the writer. Its variable is set from each switch to it until the next.
 test_it_is_ordered_against_the_switches_of_a_running_task() {
-	local spinner wrong
+	local spinner
 
 	cp /bin/bash "$scratch/spinner"
 	"$scratch/spinner" -c 'while :; do read -rt 0.0002 <> <(:); done' &
 	spinner=$!
-	echo "prev_pid == $spinner || next_pid == $spinner" |
-		tee events/{sched/sched_switch,$census}/filter
-	echo global >trace_clock
-	record sched/sched_switch
-	record $census
+	trigger sched/sched_switch "keys=next_pid:on=next_prio if next_pid == $spinner"
+	trigger sched/sched_switch "keys=prev_pid:off=prev_prio-\$on if prev_pid == $spinner"
+	trigger $census "keys=prev_pid:seen=prev_prio-\$on if prev_pid == $spinner"
+	trigger $census "keys=next_pid if next_pid == $spinner"
 	for round in {1..200}; do echo "$round" >hist_census; done
-	echo 0 >tracing_on
 	kill $spinner
-	echo 0 | tee events/{sched/sched_switch,$census}/filter
-	wrong=$(awk -v pid=$spinner '/^sched_switch/ { on = $0 ~ "next_pid=" pid " " }
-		/^task_census/ { all++; wrong += on } END { print all ? wrong + 0 : "none" }' trace)
-	same 'reports while the task had a CPU' 0 "$wrong"
+	rows $census
+	matches 'reports of the task, and none while it had a CPU' \
+		"^\\{ next_pid: $spinner \\} hitcount: [0-9]+\$" "$REPLY"
+	counter sched/sched_switch hits
+	holds 'its turns' "$REPLY > 10"
 }
 
 test_only_the_instance_that_was_asked_hears_it() {

@@ -33,14 +33,17 @@ expect_issues() {
 	expect_counters $io_done "hits=$starts"
 }
 
-# expect_diskstats DISK...: in the order of their names, for a watch by disk
+# expect_diskstats DISK...: in the order of their names, for a watch by disk. The module counts
+# the bios of a volume whole, so the number that it must have follows the volume's name and "=".
 expect_diskstats() {
-	local disk lines=()
+	local disk count lines=()
 
 	for disk; do
-		diskstats "$disk"
+		diskstats "${disk%=*}"
 		holds "$disk was used" "$sectors > 0"
-		lines+=("{ disk: $disk } hitcount: $((reads + writes + discards)) nr_sector: $sectors")
+		count=$((reads + writes + discards))
+		! on_module || [[ $disk != *=* ]] || count=${disk#*=}
+		lines+=("{ disk: ${disk%=*} } hitcount: $count nr_sector: $sectors")
 	done
 	expect_issues "${lines[@]}"
 }
@@ -116,7 +119,28 @@ test_device_mapper() {
 	read_disk "$volume" 800k 2
 	write_disk "$volume" 800k 2
 	blkdiscard -f "/dev/$volume" 2>/dev/null
-	expect_diskstats "$volume" under
+	expect_diskstats "$volume=5" under
+}
+
+# A kworker encrypts each write into a bio of its own.
+test_the_owner_of_an_encrypted_write() {
+	modprobe -q dm-crypt || skip_check 'this kernel has no dm-crypt'
+	mapped secret "0 8192 crypt aes-cbc-plain $(printf '%032d' 1) 0 /dev/vda 0"
+	watch disk,comm
+	write_disk "$volume" 4k 10
+	expect_issues "{ disk: $volume , comm: dd } hitcount: 10 nr_sector: 80" \
+		'{ disk: vda , comm: dd } hitcount: 10 nr_sector: 80'
+}
+
+# This volume has requests of its own, and clones them for its path.
+test_the_owner_of_a_cloned_request() {
+	modprobe -qa dm-multipath dm-round-robin || skip_check 'this kernel has no dm-multipath'
+	null_disk path
+	mapped paths '0 8192 multipath 0 0 1 1 round-robin 0 1 1 /dev/path 1'
+	watch disk,comm
+	read_disk "$volume" 4k 10
+	expect_issues "{ disk: $volume , comm: dd } hitcount: 10 nr_sector: 80" \
+		'{ disk: path , comm: dd } hitcount: 10 nr_sector: 80'
 }
 
 test_a_suspended_volume() {
@@ -140,10 +164,12 @@ test_md() {
 	null_disk part1
 	null_disk part2
 	striped md7 part1 part2
+	# The first reader also looks for partitions.
+	read_disk md7 4k 1
 	watch disk
 	read_disk md7 1M 2
 	write_disk md7 96k 10
-	expect_diskstats md7 part1 part2
+	expect_diskstats md7=12 part1 part2
 }
 
 test_zram() {
@@ -162,11 +188,36 @@ test_a_volume_without_statistics() {
 	expect_issues "{ disk: $volume } hitcount: 10 nr_sector: 80" '{ disk: vda } hitcount: 10 nr_sector: 80'
 }
 
+# The reads are split, and the rest of each goes on to the path as the same bio.
 test_nvme_multipath() {
+	[[ $(</sys/block/nvme0n1/queue/iostats) == 1 ]] ||
+		skip_check 'this kernel keeps no statistics of a namespace'
 	watch disk
-	read_disk nvme0n1 4M 2
+	read_disk nvme0n1 1M 8
 	write_disk nvme0n1 4k 10
-	expect_diskstats nvme0c0n1 nvme0n1
+	expect_diskstats nvme0c0n1 nvme0n1=18
+}
+
+# The volume holds back so many bios that they share the table's buckets and use up its reserve.
+# Only those are counted whose submitter is known.
+test_more_ios_in_flight_than_the_table_has_buckets() {
+	null_disk vast size=256
+	mapped dammed '0 524288 linear /dev/vast 0'
+	exec 3<>"/dev/$volume"
+	watch disk ':only(min(pid+1,1))'
+	dmsetup suspend --noudevsync --nolockfs dammed
+	perl -e 'open D, "+<&=3"; for (1 .. 6000) { sysseek D, $_ * 8192, 0; syswrite D, "x" x 4096 }
+		require IO::Handle; D->sync' &
+	for _ in {1..600}; do
+		counter $io_issue hits
+		((REPLY < 6000)) || break
+		sleep 0.1
+	done
+	expect_counters $io_done hits=0
+	dmsetup resume --noudevsync dammed
+	wait $!
+	expect_issues "{ disk: $volume } hitcount: 6000 nr_sector: 48000" \
+		'{ disk: vast } hitcount: 6000 nr_sector: 48000'
 }
 
 # A kworker passes on the bios that io.max held back, and it maps them too.
@@ -234,8 +285,8 @@ test_enabling_while_io_is_in_flight() {
 	mapped busy '0 131072 linear /dev/busy 0'
 	read_disk "$volume" 4k 1000 &
 	for _ in {1..10}; do
-		echo 1 >events/synthtrace/enable
-		echo 0 >events/synthtrace/enable
+		trigger $io_issue keys=dev
+		remove $io_issue keys=dev
 	done
 	wait $!
 	watch disk

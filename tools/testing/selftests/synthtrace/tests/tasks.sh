@@ -138,6 +138,10 @@ test_target_belongs_to_one_instance() {
 	target pid "$pid"
 	cd "$tracefs" || exit
 	expect_call in_target "$pid=0"
+	if on_module; then
+		fails_with EBUSY rmdir instances/tasks
+		: >instances/tasks/hist_target
+	fi
 	rmdir instances/tasks
 	new_instance
 	expect_call in_target "$pid=0"
