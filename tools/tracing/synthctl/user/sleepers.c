@@ -112,8 +112,8 @@ static void begin(void)
 
 void sleepers_read(const struct proc_thread *thread, s32 pid)
 {
-	struct sleeper *sleeper = must_zalloc(1, sizeof(*sleeper));
 	autofree char *text = NULL;
+	struct sleeper *sleeper = must_zalloc(1, sizeof(*sleeper));
 
 	if (!sleepers)
 		begin();
