@@ -146,7 +146,7 @@ static void sight(const struct proc_thread *thread, void *unused)
 	reader_unlock(run_reader);
 	if (seen.pid < 0 || (thread->state & STATE_GONE) || thread->cpu >= hist_user_cpus)
 		return;
-	if (wants_stack(&seen))
+	if (asked && wants_stack(&seen))
 		sleepers_read(thread, seen.pid);
 	sightings = must_grow(sightings, nr_sightings, sizeof(seen));
 	sightings[nr_sightings++] = seen;
@@ -185,7 +185,7 @@ static bool find_runners(void)
 
 void census_prepare(void)
 {
-	if (!asked || !reader_is_live(run_reader))
+	if (!last_switches || !reader_is_live(run_reader))
 		return;
 	writer = id_from_ours(getpid());
 	proc_visit(sight, NULL);
@@ -222,15 +222,15 @@ void census_fire(void)
 {
 	u64 time = reader_time(run_reader);
 
-	if (!asked)
-		return;
 	for (size_t i = 0; i < nr_sightings; i++)
 		place_as_seen(&sightings[i], time);
-	tasks_visit(report, &time);
-	sleepers_forget();
 	free(sightings);
 	sightings = NULL;
 	nr_sightings = 0;
+	if (!asked)
+		return;
+	tasks_visit(report, &time);
+	sleepers_forget();
 	asked->holds--;
 	asked = NULL;
 }

@@ -14,8 +14,9 @@ int census_file_write(const struct hist_where *place, char *text, size_t size);
 bool census_is_asked(void);
 
 /*
- * The first gathers what the census that was asked for needs, if there is one. The caller then
- * has all records delivered, takes the reader's lock, and fires the events with the second.
+ * The first finds out where the tasks are that have had no switch yet. The caller then has all
+ * records delivered, takes the reader's lock, and calls the second. That notes what was found,
+ * which on_cpu() needs too, and fires the events if a census has been asked for.
  */
 void census_prepare(void);
 void census_fire(void);

@@ -4,7 +4,7 @@
 /* Prints the conversion at the start of @format, and returns what follows it. */
 static const char *print_one(FILE *stream, const char *format, va_list *args)
 {
-	size_t length = 1 + strspn(format + 1, "-0123456789.lz");
+	size_t length = 1 + strspn(format + 1, "-0123456789.l");
 	char spec[32] = "", symbol[KSYM_SYMBOL_LEN], kind = format[length];
 
 	memcpy(spec, format, min(length + 1, sizeof(spec) - 1));
@@ -14,9 +14,12 @@ static const char *print_one(FILE *stream, const char *format, va_list *args)
 		(has_offset ? sprint_symbol : sprint_symbol_no_offset)(symbol, va_arg(*args, long));
 		*strchr(spec, 'p') = 's';
 		fprintf(stream, spec, symbol);
-	} else if (strpbrk(spec, "lzs")) {
-		/* A pointer is passed just as a long is. */
-		fprintf(stream, spec, va_arg(*args, long));
+	} else if (kind == 's') {
+		const char *text = va_arg(*args, const char *);
+
+		fprintf(stream, spec, text);
+	} else if (strstr(spec, "ll")) {
+		fprintf(stream, spec, va_arg(*args, u64));
 	} else {
 		int number = va_arg(*args, int);
 
@@ -25,7 +28,7 @@ static const char *print_one(FILE *stream, const char *format, va_list *args)
 	return format + length + 1;
 }
 
-/* A format that has a symbol may have neither "*" nor "%%". */
+/* Beside a symbol, a format may have only strings, ints and u64s, and no "*". */
 static void print(FILE *stream, const char *format, va_list *args)
 {
 	while (*format) {

@@ -151,7 +151,25 @@ static inline u64 div64_u64(u64 dividend, u64 divisor)
 
 static inline u64 mul_u64_u64_div_u64(u64 a, u64 b, u64 divisor)
 {
+#ifdef __SIZEOF_INT128__
 	return (__uint128_t)a * b / divisor;
+#else
+	u64 whole = a / divisor, part = a % divisor, quotient = 0, rest = 0;
+
+	/* Long multiplication, with the product kept as a quotient and a rest. */
+	for (u64 bit = BIT_ULL(63); bit; bit >>= 1) {
+		bool carry = rest >= divisor - rest;
+
+		quotient = 2 * quotient + carry;
+		rest = 2 * rest - carry * divisor;
+		if (b & bit) {
+			carry = rest >= divisor - part;
+			quotient += whole + carry;
+			rest += part - carry * divisor;
+		}
+	}
+	return quotient;
+#endif
 }
 
 #endif /* _HIST_USER_NUMBERS_H */
