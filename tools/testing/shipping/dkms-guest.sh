@@ -6,7 +6,8 @@ stty -F /dev/ttyS1 -onlcr 115200
 cd /root || exit
 # shellcheck source=tools/testing/ktap.sh
 . ./ktap.sh
-export DEBIAN_FRONTEND=noninteractive
+mapfile -t environment <environment
+export "${environment[@]?}"
 
 apt_get() { apt-get -y --no-install-recommends "$@"; }
 

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The two packages on a fresh Debian 12 that boots from a disk of its own, with Linux 6.1
 # and after an upgrade with 6.12. dkms-guest.sh has the checks. Emulation is slow, so what
-# the packages depend on is installed beforehand, and the upgrade is downloaded.
+# the packages depend on is installed beforehand, the upgrade is downloaded, and the
+# guest's compiler gets a warm cache.
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 
@@ -11,12 +12,14 @@
 work=$(mktemp -d -p /var/tmp)
 trap 'rm -rf --one-file-system "$work"' EXIT
 root=$work/root disk=$work/disk
+environment=(PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive ${http_proxy:+"http_proxy=$http_proxy"}
+	DEBIAN_KERNEL_USE_CCACHE=1 CCACHE_DIR=/root/ccache 'CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime')
 
 # The mounts end with the namespace.
 apt_get() {
 	# shellcheck disable=SC2016
 	unshare --mount bash -ec 'mount -t proc proc "$1/proc"; mount --rbind /dev "$1/dev"; exec chroot "$@"' \
-		- "$root" env DEBIAN_FRONTEND=noninteractive LC_ALL=C apt-get -y "$@"
+		- "$root" env -i "${environment[@]}" apt-get -y "$@"
 }
 
 # Without the drivers that this machine has no use for, depmod and the initramfs are quick.
@@ -33,7 +36,7 @@ bootstrap() {
 	# shellcheck disable=SC2016
 	apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u |
 		mmdebstrap --mode=root --variant=minbase "${options[@]}" --aptopt="$work/apt.conf" \
-			--include=linux-image-amd64,systemd-sysv,zstd,jq bookworm "$root" -
+			--include=linux-image-amd64,systemd-sysv,zstd,jq,ccache bookworm "$root" -
 	cp /etc/hosts "$root/etc"
 	apt_get update
 }
@@ -58,7 +61,20 @@ install_dependencies() {
 	apt_get --no-install-recommends --download-only install linux-{image,headers}-6.12-amd64
 }
 
+# DKMS builds for both kernels in a copy of the root, of which only the cache is kept.
+warm_cache() {
+	local root=$work/rehearsal environment=("${environment[@]}" INITRD=No) packages
+
+	cp -a "$work/root" "$root"
+	packages=("$root"/root/*.deb)
+	apt_get --no-install-recommends install linux-{image,headers}-6.12-amd64
+	apt_get --no-install-recommends install "${packages[@]#"$root"}"
+	mv "$root/root/ccache" "$work/root/root"
+	rm -rf --one-file-system "$root"
+}
+
 make_disk() {
+	printf '%s\n' "${environment[@]}" >"$root/root/environment"
 	install -D -t "$root/root" dkms-guest.sh "$TOP/tools/testing/ktap.sh"
 	mke2fs -q -t ext4 -d "$root" "$disk" 4G
 	rm -rf --one-file-system "$root"
@@ -100,6 +116,7 @@ run_part() {
 check 'make deb' make -C "$TOP" deb
 check 'a fresh Debian 12' bootstrap
 check "the packages bring the kernel's headers" install_dependencies
+check 'DKMS builds for both kernels in a chroot' warm_cache
 check 'its disk' make_disk
 run_part install
 run_part remove
