@@ -42,6 +42,15 @@ static inline bool hist_is_direct(struct trace_event_file *file)
 	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !(~READ_ONCE(file->flags) & both);
 }
 
+/* Returns whether one of the next two can do all that a system call's event needs. */
+static inline bool hist_takes_syscall(struct trace_event_file *file)
+{
+	return hist_is_direct(file) && !(READ_ONCE(file->flags) & EVENT_FILE_FL_PID_FILTER);
+}
+
+void hist_syscall_enter(struct trace_event_file *file, struct pt_regs *regs, int number);
+void hist_syscall_exit(struct trace_event_file *file, struct pt_regs *regs, int number);
+
 /* Returns whether @reservation came from hist_reserve(), and so needs hist_commit(). */
 static inline bool hist_reserved_direct(const struct trace_event_buffer *reservation)
 {

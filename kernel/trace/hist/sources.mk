@@ -21,6 +21,9 @@ hist-engine-debug := read/debug.o
 
 # The part of the glue that needs only the kernel's public headers and exported symbols.
 hist-glue-common := $(addprefix glue/common/,peek.o reader.o scratch.o task.o unwind.o)
+ifeq ($(CONFIG_X86_64)$(CONFIG_UNWINDER_ORC),yy)
+hist-glue-common += $(addprefix glue/common/,frame_rule.o frames.o)
+endif
 
 # What the glue records of the scheduler, to say what kept a task from a CPU.
 hist-waits := $(addprefix waits/,blame.o history.o moves.o stay.o throttle.o)

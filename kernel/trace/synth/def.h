@@ -58,7 +58,6 @@ struct synth_def_field {
  * @name: the event's name
  * @event: the event that was registered from this definition, or NULL
  * @fixed_size: the size of a record without the data of its dynamic fields
- * @only_numbers: whether every field is a %SYNTH_NUMBER
  * @has_dynamic: whether any field is a %SYNTH_DYN_STRING or a %SYNTH_STACK
  * @nr_fields: the number of @fields, from 1 to %SYNTH_MAX_FIELDS
  * @fields: the fields, in the order of the definition
@@ -67,7 +66,7 @@ struct synth_def {
 	const char *name;
 	struct synth_event *event;
 	unsigned int fixed_size;
-	bool only_numbers, has_dynamic;
+	bool has_dynamic;
 	unsigned int nr_fields;
 	struct synth_def_field fields[];
 };

@@ -294,7 +294,6 @@ static int add_field(struct parser *p, struct synth_def *def)
 
 	def->fields[def->nr_fields++] = field;
 	def->fixed_size += field.kind == SYNTH_STRING ? SYNTH_STRING_SLOT_SIZE : SYNTH_SLOT_SIZE;
-	def->only_numbers &= field.kind == SYNTH_NUMBER;
 	def->has_dynamic |= synth_is_dynamic(&field);
 	return 0;
 }
@@ -330,7 +329,6 @@ int synth_parse_fields(struct synth_command *cmd, struct synth_def **result)
 	p.pool = (char *)&def->fields[room];
 	def->name = append_last(&p, cmd->name);
 	def->fixed_size = SYNTH_HEADER_SIZE;
-	def->only_numbers = true;
 
 	while (more_fields(&p.next)) {
 		if (add_field(&p, def)) {

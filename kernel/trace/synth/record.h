@@ -7,6 +7,7 @@
 #ifndef _SYNTH_RECORD_H
 #define _SYNTH_RECORD_H
 
+#include <linux/minmax.h>
 #include <linux/string.h>
 
 #include "def.h"
@@ -40,16 +41,38 @@ static inline u64 synth_number_slot(const struct synth_def_field *field, u64 num
 	return number & field->mask;
 }
 
-/* Does the work of synth_measure() and synth_fill() for an event that has only numbers. */
-static inline void synth_fill_numbers(void *record, const struct synth_def *def, const u64 *args)
+/* Copies a string that is padded with zeroes to a whole word, and cuts it to @size bytes. */
+static __always_inline void synth_copy_padded(u64 *slot, const u64 *string, unsigned int size)
+{
+	size_t length = min(size, SYNTH_STRING_SLOT_SIZE - 1U);
+
+	for (size_t i = 0; i <= length / sizeof(*slot); i++) {
+		slot[i] = string[i];
+		if (!((const char *)(slot + i + 1))[-1])
+			break;
+	}
+	((char *)slot)[length] = '\0';
+}
+
+/*
+ * Does the work of synth_measure() and synth_fill() for a histogram's action, whose strings are
+ * padded, if the event has no dynamic field. It leaves old memory after the NUL of a string, so
+ * no reader may get the record as it is.
+ */
+static __always_inline void synth_fill_briefly(void *record, const struct synth_def *def,
+					       const u64 *args)
 {
 	const struct synth_def_field *field = def->fields;
-	u64 *slots = record + SYNTH_HEADER_SIZE;
-	size_t i = 0, count = def->nr_fields;
+	const u64 *end = args + def->nr_fields;
 
 	do {
-		slots[i] = synth_number_slot(field++, args[i]);
-	} while (++i < count);
+		if (likely(field->kind == SYNTH_NUMBER))
+			*(u64 *)(record + field->offset) = synth_number_slot(field, *args);
+		else
+			synth_copy_padded(record + field->offset, (void *)(unsigned long)*args,
+					  field->size);
+		field++;
+	} while (++args != end);
 }
 
 /* Zeroes a record of @size bytes, except for the fields that all events have. */

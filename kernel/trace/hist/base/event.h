@@ -3,6 +3,8 @@
 #ifndef _HIST_EVENT_H
 #define _HIST_EVENT_H
 
+#include <linux/compiler.h>
+#include <linux/stddef.h>
 #include <linux/types.h>
 
 /*
@@ -37,5 +39,18 @@ struct hist_event {
 	unsigned long anchor;
 	u64 now;
 };
+
+/* Fills in an event that no other has caused. @now means nothing until there is a @clock. */
+static __always_inline void hist_event_begin(struct hist_event *event, const void *record,
+					     unsigned long anchor, u8 skip)
+{
+	event->record = record;
+	event->clock = NULL;
+	event->stamp = 0;
+	event->links = 0;
+	event->skip = skip;
+	event->emissions = 0;
+	event->anchor = anchor;
+}
 
 #endif /* _HIST_EVENT_H */

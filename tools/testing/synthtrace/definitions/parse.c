@@ -71,7 +71,7 @@ static void any_spacing_gives_the_same_record(void **state)
 		for (size_t field = 0; field < ARRAY_SIZE(offsets); field++)
 			assert_int_equal(def->fields[field].offset, offsets[field]);
 		assert_int_equal(def->fixed_size, 288);
-		assert_true(def->has_dynamic && !def->only_numbers);
+		assert_true(def->has_dynamic);
 	}
 }
 

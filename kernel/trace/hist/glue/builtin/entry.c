@@ -3,6 +3,8 @@
  * The ways by which an event reaches its histograms: straight from scratch space,
  * from the ring buffer, or as a synthetic event from the action that emits it.
  */
+#include <asm/syscall.h>
+
 #include "../../../synth/emit.h"
 #include "../../../synth/synth.h"
 #include "../../filter/filter.h"
@@ -202,6 +204,20 @@ static noinline void run_in_chain(struct trace_event_file *file, const void *rec
 	close_event(&event, cause);
 }
 
+static __always_inline void run_record(struct trace_event_file *file, const void *record,
+				       unsigned long caller)
+{
+	struct hist_event event __uninitialized;
+
+	/* An event probe on a synthetic event comes this way. */
+	if (unlikely(raw_cpu_read(last_emitter))) {
+		run_in_chain(file, record, caller, SKIP_FROM_COMMIT);
+		return;
+	}
+	hist_event_begin(&event, record, caller, SKIP_FROM_COMMIT);
+	run_direct(file, &event);
+}
+
 /**
  * hist_commit - run the histograms of an event from hist_reserve()
  * @reservation: has its record
@@ -209,20 +225,61 @@ static noinline void run_in_chain(struct trace_event_file *file, const void *rec
  */
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
 {
-	struct hist_event event = {
-		.record = reservation->entry,
-		.anchor = caller,
-		.skip = SKIP_FROM_COMMIT,
-	};
-
-	/* An event probe on a synthetic event comes this way. */
-	if (unlikely(raw_cpu_read(last_emitter)))
-		run_in_chain(reservation->trace_file, event.record, caller, SKIP_FROM_COMMIT);
-	else
-		run_direct(reservation->trace_file, &event);
+	run_record(reservation->trace_file, reservation->entry, caller);
 	hist_scratch_return(reservation->event);
 	preempt_enable_notrace();
 }
+
+#ifdef CONFIG_FTRACE_SYSCALLS
+
+/* These records are small enough for the stack. On exit there is one value, the result. */
+static __always_inline void run_syscall(struct trace_event_file *file, struct pt_regs *regs,
+					int number, bool is_exit, unsigned long caller)
+{
+	struct {
+		struct trace_entry header;
+		int number;
+		unsigned long values[6];
+	} record __uninitialized;
+	void *top = hist_scratch_top();
+
+	BUILD_BUG_ON(offsetof(typeof(record), values) != offsetof(struct syscall_trace_enter, args));
+	BUILD_BUG_ON(offsetof(typeof(record), values) != offsetof(struct syscall_trace_exit, ret));
+	start_record(&record.header, file);
+	record.number = number;
+	if (is_exit)
+		record.values[0] = syscall_get_return_value(current, regs);
+	else
+		syscall_get_arguments(current, regs, record.values);
+	run_record(file, &record, caller);
+	hist_scratch_return(top);
+}
+
+/**
+ * hist_syscall_enter - run the histograms of the entry to a system call
+ * @file: the event, for which hist_takes_syscall() holds
+ * @regs: the task's registers
+ * @number: that of the system call
+ *
+ * Context: preemption is off.
+ */
+noinline void hist_syscall_enter(struct trace_event_file *file, struct pt_regs *regs, int number)
+{
+	run_syscall(file, regs, number, false, _RET_IP_);
+}
+
+/**
+ * hist_syscall_exit - do the same for the return from a system call
+ * @file: the event
+ * @regs: the task's registers
+ * @number: that of the system call
+ */
+noinline void hist_syscall_exit(struct trace_event_file *file, struct pt_regs *regs, int number)
+{
+	run_syscall(file, regs, number, true, _RET_IP_);
+}
+
+#endif /* CONFIG_FTRACE_SYSCALLS */
 
 /**
  * hist_direct_begin - get space for a synthetic event that only feeds histograms
@@ -291,8 +348,8 @@ static noinline bool emit_to_all(struct hist_event *event, struct synth_def *syn
  * @synth: the synthetic event
  * @args: its fields
  *
- * The short way is for numbers that go to histograms in one instance and nowhere
- * else. The synthetic event then borrows @event.
+ * The short way is for fields of a fixed size that go to histograms in one instance and
+ * nowhere else. The synthetic event then borrows @event.
  *
  * Return: false if it is lost, past a limit.
  */
@@ -306,12 +363,12 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *arg
 	if (unlikely(event->links >= HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
 		return false;
 	event->emissions++;
-	if (unlikely(!file || !synth->only_numbers || !hist_is_direct(file) ||
+	if (unlikely(!file || synth->has_dynamic || !hist_is_direct(file) ||
 		     filters_tasks(file) ||
 		     !hist_scratch_take(record, synth->fixed_size)))
 		return emit_to_all(event, synth, args);
 
-	synth_fill_numbers(start_record(record, file), synth, args);
+	synth_fill_briefly(start_record(record, file), synth, args);
 	own_record = event->record;
 	own_stamp = event->stamp;
 	event->record = record;

@@ -7,10 +7,11 @@
 #include <linux/string.h>
 
 #include "../../core/env.h"
+#include "frames.h"
 #include "scratch.h"
 
 /* The frames that the tracer puts on the stack: as a rule, and at most */
-#define USUAL_OWN_FRAMES	5
+#define USUAL_OWN_FRAMES	7
 #define MAX_OWN_FRAMES		(8 * (HIST_MAX_LINKS + 2))
 
 /* A bit for each context that is in the unwinder */
@@ -42,6 +43,12 @@ static __always_inline bool unwind(const struct hist_event *event, unsigned long
 	return whole;
 }
 
+static noinline void ask_unwinder(const struct hist_event *event, unsigned long *stack)
+{
+	if (event->links || !unwind(event, stack, USUAL_OWN_FRAMES))
+		unwind(event, stack, MAX_OWN_FRAMES);
+}
+
 /**
  * hist_unwind - record the stack that led to an event
  * @event: the event
@@ -57,7 +64,7 @@ void hist_unwind(const struct hist_event *event, unsigned long *stack)
 	if (raw_cpu_read(unwinding) & context)
 		return;
 	this_cpu_or(unwinding, context);
-	if (event->links || !unwind(event, stack, USUAL_OWN_FRAMES))
-		unwind(event, stack, MAX_OWN_FRAMES);
+	if (!hist_frames_read(event, stack))
+		ask_unwinder(event, stack);
 	this_cpu_and(unwinding, ~context);
 }

@@ -4,6 +4,7 @@
 #include <linux/tracepoint.h>
 
 #include "../../core/env.h"
+#include "../common/frames.h"
 #include "counters.h"
 #include "doubt.h"
 #include "fields.h"
@@ -25,6 +26,7 @@ static const struct part {
 } parts[] = {
 	{ hist_check_field_layout },
 	{ hist_syscalls_init },
+	{ hist_frames_init, hist_frames_exit },
 	{ hist_counters_init, hist_counters_exit },
 	{ NULL, hist_doubt_exit },
 	{ hist_fs_init, hist_fs_exit },

@@ -17,11 +17,11 @@ static noinline bool fill_any(void *record, const struct synth_def *synth, const
 
 static __always_inline bool fill(void *record, const struct synth_def *synth, const u64 *args)
 {
-	if (!synth->only_numbers)
+	if (synth->has_dynamic)
 		return fill_any(record, synth, args);
 	if (!hist_scratch_take(record, synth->fixed_size))
 		return false;
-	synth_fill_numbers(record, synth, args);
+	synth_fill_briefly(record, synth, args);
 	return true;
 }
 
