@@ -42,10 +42,13 @@ static inline bool hist_is_direct(struct trace_event_file *file)
 	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) && !(~READ_ONCE(file->flags) & both);
 }
 
-/* Returns whether one of the next two can do all that a system call's event needs. */
-static inline bool hist_takes_syscall(struct trace_event_file *file)
+/* Returns whether it may, whichever task is running. */
+static inline bool hist_is_direct_for_all(struct trace_event_file *file)
 {
-	return hist_is_direct(file) && !(READ_ONCE(file->flags) & EVENT_FILE_FL_PID_FILTER);
+	const unsigned long both = EVENT_FILE_FL_HIST_ONLY | EVENT_FILE_FL_SOFT_DISABLED;
+
+	return IS_ENABLED(CONFIG_HIST_SYNTHTRACE) &&
+	       (READ_ONCE(file->flags) & (both | EVENT_FILE_FL_PID_FILTER)) == both;
 }
 
 void hist_syscall_enter(struct trace_event_file *file, struct pt_regs *regs, int number);
@@ -117,6 +120,8 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size);
 void hist_direct_end(struct trace_event_file *file, void *record);
 void *hist_count_lost_record(struct trace_event_file *file);
 bool hist_may_inject(struct trace_event_call *call, const void *record, int size);
+bool hist_needs_no_comms(struct trace_event_file *file);
+void hist_enabling_changed(struct trace_event_file *file);
 void hist_triggers_changed(struct trace_event_file *file);
 void hist_file_removed(struct trace_event_file *file);
 void hist_instance_add_files(struct trace_array *instance, struct dentry *folder);
@@ -140,6 +145,12 @@ static inline bool hist_may_inject(struct trace_event_call *call, const void *re
 	return true;
 }
 
+static inline bool hist_needs_no_comms(struct trace_event_file *file)
+{
+	return false;
+}
+
+static inline void hist_enabling_changed(struct trace_event_file *file) { }
 static inline void hist_triggers_changed(struct trace_event_file *file) { }
 static inline void hist_file_removed(struct trace_event_file *file) { }
 static inline void hist_instance_add_files(struct trace_array *instance, struct dentry *folder) { }

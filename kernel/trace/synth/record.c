@@ -99,3 +99,59 @@ void synth_fill(void *record, const struct synth_values *values)
 		}
 	}
 }
+
+static u64 argument_in(const void *draft, const struct synth_def_field *field)
+{
+	const void *slot = draft + field->offset;
+
+	if (synth_is_dynamic(field))
+		return (unsigned long)draft + (*(const u32 *)slot & U16_MAX);
+	if (field->kind == SYNTH_STRING)
+		return (unsigned long)slot;
+	return *(const u64 *)slot >> (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 64 - 8 * field->size : 0);
+}
+
+/**
+ * synth_read_draft - get the arguments from which synth_fill() makes the record of a draft
+ * @args: gets one for each field. They point into @draft.
+ * @def: the event
+ * @draft: the draft
+ */
+void synth_read_draft(u64 *args, const struct synth_def *def, const void *draft)
+{
+	for (unsigned int i = 0; i < def->nr_fields; i++)
+		args[i] = argument_in(draft, &def->fields[i]);
+}
+
+/**
+ * synth_finish_draft - turn a draft into a record, in its place
+ * @draft: the draft, or a record, which then stays as it is
+ * @def: the event
+ */
+void synth_finish_draft(void *draft, const struct synth_def *def)
+{
+	unsigned int end = def->fixed_size;
+
+	for (unsigned int i = 0; i < def->nr_fields; i++) {
+		const struct synth_def_field *field = &def->fields[i];
+		u64 arg = argument_in(draft, field);
+		void *slot = draft + field->offset;
+		unsigned int length, offset;
+
+		if (field->kind == SYNTH_NUMBER) {
+			*(u64 *)slot = synth_number_slot(field, arg);
+		} else if (field->kind == SYNTH_STRING) {
+			length = strlen(slot);
+			memset(slot + length, 0, SYNTH_STRING_SLOT_SIZE - length);
+		} else {
+			length = dynamic_length(field, arg);
+			offset = dynamic_offset(field, end);
+			memmove(draft + offset, pointer_in(arg), length);
+			memset(draft + end, 0, offset - end);
+			*(u64 *)slot = 0;
+			*(u32 *)slot = length << 16 | offset;
+			end = offset + length;
+		}
+	}
+	memset(draft + end, 0, ALIGN(end, SYNTH_SLOT_SIZE) - end);
+}

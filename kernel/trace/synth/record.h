@@ -3,11 +3,14 @@
  * Builds the record of a synthetic event from one argument for each field. synth_measure()
  * works out its size, and synth_fill() then writes it. Every byte is set, padding too, so
  * that no old memory reaches a reader.
+ *
+ * A histogram's action builds a draft instead. That is laid out like a record, and triggers and
+ * filters can read it as one. But it has old memory wherever no value is, and a locator gives the
+ * room for its data, and not the length.
  */
 #ifndef _SYNTH_RECORD_H
 #define _SYNTH_RECORD_H
 
-#include <linux/minmax.h>
 #include <linux/string.h>
 
 #include "def.h"
@@ -32,6 +35,8 @@ struct synth_values {
 
 bool synth_measure(struct synth_values *values, const struct synth_def *def, const u64 *args);
 void synth_fill(void *record, const struct synth_values *values);
+void synth_read_draft(u64 *args, const struct synth_def *def, const void *draft);
+void synth_finish_draft(void *draft, const struct synth_def *def);
 
 /* Returns the content of a number's slot: the number in its first bytes, and then zeroes. */
 static inline u64 synth_number_slot(const struct synth_def_field *field, u64 number)
@@ -39,40 +44,6 @@ static inline u64 synth_number_slot(const struct synth_def_field *field, u64 num
 	if (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
 		return number << (64 - 8 * field->size);
 	return number & field->mask;
-}
-
-/* Copies a string that is padded with zeroes to a whole word, and cuts it to @size bytes. */
-static __always_inline void synth_copy_padded(u64 *slot, const u64 *string, unsigned int size)
-{
-	size_t length = min(size, SYNTH_STRING_SLOT_SIZE - 1U);
-
-	for (size_t i = 0; i <= length / sizeof(*slot); i++) {
-		slot[i] = string[i];
-		if (!((const char *)(slot + i + 1))[-1])
-			break;
-	}
-	((char *)slot)[length] = '\0';
-}
-
-/*
- * Does the work of synth_measure() and synth_fill() for a histogram's action, whose strings are
- * padded, if the event has no dynamic field. It leaves old memory after the NUL of a string, so
- * no reader may get the record as it is.
- */
-static __always_inline void synth_fill_briefly(void *record, const struct synth_def *def,
-					       const u64 *args)
-{
-	const struct synth_def_field *field = def->fields;
-	const u64 *end = args + def->nr_fields;
-
-	do {
-		if (likely(field->kind == SYNTH_NUMBER))
-			*(u64 *)(record + field->offset) = synth_number_slot(field, *args);
-		else
-			synth_copy_padded(record + field->offset, (void *)(unsigned long)*args,
-					  field->size);
-		field++;
-	} while (++args != end);
 }
 
 /* Zeroes a record of @size bytes, except for the fields that all events have. */

@@ -33,7 +33,7 @@
 /* The bytes, with the NUL, that a filter sees of a string behind a pointer. */
 #define HIST_MAX_PEEK		1024
 
-/* The scratch space that the registers of one program may take. */
+/* The scratch space that the registers of one program may take, beside a synthetic record. */
 #define HIST_MAX_REGS_BYTES	12288
 
 /*

@@ -124,6 +124,7 @@ static void compile_inputs(struct hist_compiler *compiler, struct hist_aggregate
 		inputs->sums += aggregate->kind == HIST_SUM;
 		inputs->wide_sums += aggregate->kind == HIST_WIDE_SUM;
 	}
+	inputs->has_values = layout->nr_aggregates;
 	inputs->only_sums = inputs->sums == layout->nr_aggregates;
 }
 
@@ -133,6 +134,7 @@ static void compile_values(struct hist_compiler *compiler)
 	const struct hist_layout *layout = &spec->layout;
 	struct hist_program *program = compiler->program;
 
+	compiler->may_time = program->store || spec->nr_sources;
 	program->nests |= layout->nested;
 	if (layout->nested)
 		program->nest_key = hist_take_registers(compiler, 1 + layout->shape.words);
@@ -154,25 +156,7 @@ static void compile_values(struct hist_compiler *compiler)
 		program->value_steps = hist_end_steps(compiler);
 	else
 		program->key_steps = hist_end_steps(compiler);
-}
-
-/* A synthetic event takes a word for each field: a number, or else a pointer. */
-static u16 compile_arguments(struct hist_compiler *compiler, const struct hist_action *action)
-{
-	u16 args = hist_take_registers(compiler, action->syntax->nr_params);
-
-	for (unsigned int i = 0; i < action->syntax->nr_params; i++) {
-		const struct hist_term *term = action->params[i];
-		struct hist_step point = { HIST_OP_POINT, .to = args + i };
-
-		if (term->type.class == HIST_NUMBER) {
-			hist_compile_into(compiler, term, args + i);
-		} else {
-			point.a = hist_compile_value(compiler, term);
-			hist_add_step(compiler, point);
-		}
-	}
-	return args;
+	compiler->may_time = false;
 }
 
 static u16 compile_saved(struct hist_compiler *compiler, const struct hist_action *action)
@@ -186,6 +170,15 @@ static u16 compile_saved(struct hist_compiler *compiler, const struct hist_actio
 	return first;
 }
 
+static unsigned int record_words(const struct hist_spec *spec)
+{
+	unsigned int words = 0;
+
+	for (unsigned int i = 0; i < spec->syntax.nr_actions; i++)
+		words = max(words, hist_record_words(&spec->actions[i]));
+	return words;
+}
+
 static int compile_actions(struct hist_compiler *compiler)
 {
 	const struct hist_spec *spec = compiler->spec;
@@ -194,8 +187,14 @@ static int compile_actions(struct hist_compiler *compiler)
 
 	if (!code)
 		return -ENOMEM;
+	if (!count)
+		return 0;
 	compiler->program->actions = code;
 	compiler->program->actions_end = code + count;
+	compiler->record = hist_take_registers(compiler, record_words(spec));
+	/* The next action overwrites the record, so none may use what another has loaded. */
+	compiler->lazy = true;
+	code[count - 1].is_last = true;
 	for (unsigned int i = 0; i < count; i++, code++) {
 		const struct hist_action *action = &spec->actions[i];
 
@@ -208,9 +207,10 @@ static int compile_actions(struct hist_compiler *compiler)
 			code->subject = hist_compile_value(compiler, action->subject);
 			code->word = spec->layout.trackers_at + i;
 		}
-		compiler->lazy = code->tracks;
 		code->args = code->kind == HIST_SAVE ? compile_saved(compiler, action) :
-						       compile_arguments(compiler, action);
+						       compiler->record;
+		if (action->synth)
+			hist_compile_record(compiler, action);
 		code->steps = hist_end_steps(compiler);
 	}
 	return 0;
@@ -252,7 +252,7 @@ int hist_compile(struct hist_trigger *trigger, struct hist *hist, struct hist_er
 	if (compiler.missing)
 		return hist_refuse(error, compiler.missing,
 				   "The histogram of this name uses a field that differs on this event");
-	if (program->regs_bytes > HIST_MAX_REGS_BYTES)
+	if (program->regs_bytes - record_words(trigger->spec) * sizeof(u64) > HIST_MAX_REGS_BYTES)
 		return hist_refuse(error, NULL,
 				   "The variables that a trigger sets and reads have at most "
 				   HIST_LIMIT(MAX_REGS_BYTES) " bytes");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The state of the compiler, which only compile.c and term.c use. */
+/* The state of the compiler, which only the files of this folder use. */
 #ifndef _HIST_COMPILER_H
 #define _HIST_COMPILER_H
 
@@ -23,8 +23,10 @@ struct hist_step_list {
  * @registers: how many registers are in use
  * @source_at: for each of the spec's sources, the first register of its payload
  * @time: the register that has the time of the event by now, or -1
+ * @may_time: whether the program's timer can stand in for a step of the list that is being written
+ * @record: the first of the registers in which actions build their records
  * @loaded: the quick loads that have run by now
- * @loads: the quick loads of the list of steps that is being written
+ * @loads: the beginning of the list of steps that is being written: its quick loads
  * @steps: the rest of that list
  * @lazy: whether that list does not run for every event. Later ones then cannot use what it loads.
  */
@@ -38,6 +40,8 @@ struct hist_compiler {
 	unsigned int registers;
 	u16 source_at[HIST_MAX_REFS];
 	int time;
+	bool may_time;
+	u16 record;
 	struct hist_step_list loaded, loads, steps;
 	bool lazy;
 };
@@ -49,6 +53,17 @@ static inline u16 hist_take_registers(struct hist_compiler *compiler, unsigned i
 	return compiler->registers - count;
 }
 
+static inline bool hist_is_variable(const struct hist_term *term)
+{
+	return term->kind == HIST_OWN_VAR || term->kind == HIST_READ_VAR;
+}
+
+/* record.c */
+unsigned int hist_record_words(const struct hist_action *action);
+void hist_compile_record(struct hist_compiler *compiler, const struct hist_action *action);
+
+/* term.c */
+bool hist_compile_early_copy(struct hist_compiler *compiler, const struct hist_term *term, u16 to);
 void hist_add_step(struct hist_compiler *compiler, struct hist_step step);
 const struct hist_step *hist_end_steps(struct hist_compiler *compiler);
 u16 hist_compile_value(struct hist_compiler *compiler, const struct hist_term *term);

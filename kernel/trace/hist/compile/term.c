@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Compiles terms to steps. No register is written twice for one event. */
+/* Compiles terms to steps. No register is written twice for one event, but for those of records. */
 #include <linux/kernel.h>
 #include <linux/string.h>
 
@@ -105,14 +105,20 @@ static void put_stack(struct hist_compiler *compiler, const struct hist_term *te
 	hist_add_step(compiler, step);
 }
 
-/* Reads the time into @step.a. */
-static void read_time(struct hist_compiler *compiler, struct hist_step step)
+static void read_time(struct hist_compiler *compiler, u16 to)
 {
-	step.clock = &compiler->program->hist->clock;
+	struct hist_program *program = compiler->program;
+	struct hist_step step = { HIST_OP_TIME, .to = to, .clock = &program->hist->clock };
+
 	step.usecs = compiler->spec->usecs;
-	hist_add_step(compiler, step);
+	if (compiler->may_time)
+		program->timer = (struct hist_timer){
+			true, step.usecs, to, .elapsed = hist_take_registers(compiler, 1),
+		};
+	else
+		hist_add_step(compiler, step);
 	if (!compiler->lazy)
-		compiler->time = step.a;
+		compiler->time = to;
 }
 
 static void put_load(struct hist_compiler *compiler, const struct hist_field *field, u16 to)
@@ -144,33 +150,40 @@ static void put_number(struct hist_compiler *compiler, const struct hist_field *
 	if (field->origin == HIST_FROM_RECORD) {
 		put_load(compiler, field, to);
 	} else if (field->origin == HIST_FROM_CLOCK && compiler->time < 0) {
-		read_time(compiler, (struct hist_step){ HIST_OP_TIME, .a = to });
+		read_time(compiler, to);
 	} else {
 		step.a = max(compiler->time, 0);
 		hist_add_step(compiler, step);
 	}
 }
 
+/* Returns the register that has the field's value by now, or -1. */
+static int find_register(struct hist_compiler *compiler, const struct hist_field *field)
+{
+	struct hist_step wanted;
+
+	if (field->origin != HIST_FROM_RECORD)
+		return field->origin == HIST_FROM_CLOCK ? compiler->time : -1;
+	wanted = load_of(compiler, field);
+	for (unsigned int i = 0; i < compiler->loaded.count; i++) {
+		const struct hist_step *load = &compiler->loaded.steps[i];
+
+		if (load->a == wanted.a && load->left == wanted.left &&
+		    load->right == wanted.right && load->number == wanted.number)
+			return load->to;
+	}
+	return -1;
+}
+
 /* Gives a register with the field's value, before any modifier. */
 static u16 number_register(struct hist_compiler *compiler, const struct hist_field *field)
 {
-	u16 to;
+	int to = find_register(compiler, field);
 
-	if (field->origin == HIST_FROM_CLOCK && compiler->time >= 0)
-		return compiler->time;
-	if (field->origin == HIST_FROM_RECORD) {
-		struct hist_step wanted = load_of(compiler, field);
-
-		for (unsigned int i = 0; i < compiler->loaded.count; i++) {
-			const struct hist_step *load = &compiler->loaded.steps[i];
-
-			if (load->a == wanted.a && load->left == wanted.left &&
-			    load->right == wanted.right && load->number == wanted.number)
-				return load->to;
-		}
+	if (to < 0) {
+		to = hist_take_registers(compiler, 1);
+		put_number(compiler, field, to);
 	}
-	to = hist_take_registers(compiler, 1);
-	put_number(compiler, field, to);
 	return to;
 }
 
@@ -209,11 +222,6 @@ static void put_field(struct hist_compiler *compiler, const struct hist_term *te
 		put_number(compiler, &term->field, to);
 }
 
-static bool is_variable(const struct hist_term *term)
-{
-	return term->kind == HIST_OWN_VAR || term->kind == HIST_READ_VAR;
-}
-
 static bool is_time(const struct hist_term *term)
 {
 	return term->kind == HIST_FIELD && term->field.origin == HIST_FROM_CLOCK && !groups(term);
@@ -224,11 +232,10 @@ static void put_operation(struct hist_compiler *compiler, const struct hist_term
 	struct hist_step step = { HIST_OP_NEGATE, .is_signed = term->type.is_signed, .to = to };
 
 	if (term->sign == '-' && term->left && is_time(term->left) && compiler->time < 0 &&
-	    is_variable(term->right)) {
-		step.op = HIST_OP_ELAPSED;
-		step.a = hist_take_registers(compiler, 1);
-		step.b = hist_compile_value(compiler, term->right);
-		read_time(compiler, step);
+	    compiler->may_time && term->right->kind == HIST_READ_VAR) {
+		read_time(compiler, hist_take_registers(compiler, 1));
+		compiler->program->timer.since = hist_compile_value(compiler, term->right);
+		compiler->program->timer.elapsed = to;
 		return;
 	}
 	step.a = hist_compile_value(compiler, term->left ?: term->right);
@@ -341,7 +348,7 @@ void hist_compile_key(struct hist_compiler *compiler, const struct hist_term *te
 	step.number = padded ? words : 0;
 	if (term->kind == HIST_FIELD && term->type.class == HIST_STRING) {
 		put_string(compiler, &term->field, to, step.b, step.number);
-	} else if (is_variable(term) && hist_is_long_string(term)) {
+	} else if (hist_is_variable(term) && hist_is_long_string(term)) {
 		step.a = hist_compile_value(compiler, term);
 		hist_add_step(compiler, step);
 	} else if (groups(term)) {
@@ -373,4 +380,28 @@ u16 hist_compile_value(struct hist_compiler *compiler, const struct hist_term *t
 	to = hist_take_registers(compiler, hist_term_words(term));
 	hist_compile_into(compiler, term, to);
 	return to;
+}
+
+/**
+ * hist_compile_early_copy - begin the list with a copy of a number that a register has by now
+ * @compiler: the state. Its list has nothing but such copies.
+ * @term: the term
+ * @to: the register for the copy
+ *
+ * Return: whether @term is such a number.
+ */
+bool hist_compile_early_copy(struct hist_compiler *compiler, const struct hist_term *term, u16 to)
+{
+	int from = -1;
+
+	if (term->type.class != HIST_NUMBER)
+		return false;
+	if (hist_is_variable(term))
+		from = hist_compile_value(compiler, term);
+	else if (term->kind == HIST_FIELD && !groups(term))
+		from = find_register(compiler, &term->field);
+	if (from >= 0)
+		append(compiler->pool, &compiler->loads,
+		       (struct hist_step){ HIST_OP_COPY, .to = to, .a = from });
+	return from >= 0;
 }

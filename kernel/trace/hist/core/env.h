@@ -90,7 +90,11 @@ bool hist_strings_readable(void);
  */
 extern int hist_pollers;
 u32 hist_next_stamp(void);
-bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args);
+/*
+ * Makes a synthetic event happen, or returns false if it is lost. @draft is what synth/record.h
+ * calls so. The glue fills in its header, and may change the rest.
+ */
+bool hist_emit(struct hist_event *event, struct synth_def *synth, void *draft);
 void hist_snapshot_offer(struct hist *hist, u64 value, const u64 *key);
 void hist_unwind(const struct hist_event *event, unsigned long *stack);
 const char *hist_task_comm(void);

@@ -26,14 +26,10 @@ enum hist_op {
 	HIST_OP_END,
 	/* A %HIST_OP_LOAD for which hist_loads_quickly() holds. These begin a list. */
 	HIST_OP_QUICK_LOAD,
-	/* Sets @a to the time of the event. */
-	HIST_OP_TIME,
-	/* Does the same, and sets @to to that time less @b. */
-	HIST_OP_ELAPSED,
+	HIST_OP_LOG2,
 	/* Copies a string of %HIST_COMM_SIZE bytes from offset @a of the record. */
 	HIST_OP_NAME,
 	HIST_OP_COPY,
-	HIST_OP_LOG2,
 	/* Makes @call, whose arguments start at register @a. */
 	HIST_OP_CALL,
 
@@ -50,8 +46,6 @@ enum hist_op {
 	HIST_OP_BUCKET,
 	/* Sets @to to the constant @number. */
 	HIST_OP_SET,
-	/* Sets @to to the address of register @a. */
-	HIST_OP_POINT,
 	/* Copies as many words as @b says, from register @a on. */
 	HIST_OP_COPY_WORDS,
 	/* Loads a number from the record, as struct hist_step describes. */
@@ -71,6 +65,7 @@ enum hist_op {
 	/* These two fill @number words with a stack, from the record or from the unwinder. */
 	HIST_OP_LOCATED_STACK,
 	HIST_OP_UNWIND,
+	HIST_OP_TIME,
 	HIST_OP_COMM,
 	HIST_OP_CPU,
 	HIST_OP_TGID,
@@ -95,7 +90,7 @@ struct hist_call {
  * struct hist_step - one instruction of a program
  * @op: the operation, an enum hist_op
  * @is_signed: whether the left operand is signed
- * @usecs: takes the place of @is_signed in a step that reads the time, and tells its unit
+ * @usecs: takes the place of @is_signed in a %HIST_OP_TIME, and tells its unit
  * @to: the register that gets the result
  * @a: the first operand
  * @b: the second operand
@@ -104,7 +99,7 @@ struct hist_call {
  * @right: for a load, the shift that brings it back down and so extends its sign
  * @number: for a load, the mask that is applied last; otherwise a constant operand
  * @call: takes the place of @number in a %HIST_OP_CALL
- * @clock: takes its place in a step that reads the time, and points to the histogram's clock
+ * @clock: takes its place in a %HIST_OP_TIME, and points to the histogram's clock
  *
  * A load reads the eight bytes at offset @a of the record, called its window, and cuts the
  * field out of them. Fields of every width thus take the same code, with no branch.
@@ -161,21 +156,35 @@ struct hist_guard_code {
  * struct hist_action_code - the compiled form of a struct hist_action
  * @tracks: whether the handler is onmax() or onchange(), and not onmatch()
  * @saves_maximum: whether it is onmax().save() of an unsigned variable
+ * @is_last: whether no action follows
  * @kind: what the action does
  * @rule: if @tracks is set, when a new value replaces the tracked one
  * @subject: if @tracks is set, the register of the tracked variable
  * @word: if @tracks is set, the offset of the tracker in a row
- * @args: the first register of the action's parameters
+ * @args: the first register of the fields to save, or of the synthetic event's record
  * @steps: the steps that fill those registers, or NULL. They run only when the action does.
  * @synth: the synthetic event to emit, or NULL
  */
 struct hist_action_code {
-	bool tracks, saves_maximum;
+	bool tracks, saves_maximum, is_last;
 	enum hist_action_kind kind;
 	enum hist_rule rule;
 	u16 subject, word, args;
 	const struct hist_step *steps;
 	struct synth_def *synth;
+};
+
+/**
+ * struct hist_timer - the reading of the clock that starts and ends make, which is no step
+ * @reads: whether there is one
+ * @usecs: whether the time is in microseconds
+ * @now: the register that gets the time
+ * @since: for an end, a register with the time of a start
+ * @elapsed: the register that gets the difference. If nothing needs it, @since is any register.
+ */
+struct hist_timer {
+	bool reads, usecs;
+	u16 now, since, elapsed;
 };
 
 struct hist_program;
@@ -189,20 +198,24 @@ typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event
  * @hist: the histogram that it feeds
  * @regs_bytes: the size of all its registers
  * @key_steps: the steps that work out the key of keys=
+ * @key_load: a copy of the first of them
  * @key_at: the first register of that key. It is 0, unless by() gives the rows another key.
  * @shape: the layout of that key
  * @key_is_field: whether @key_steps is a single quick load
  * @has_rows: whether it counts in rows
  * @nests: whether @store or that of any of @fetches keeps stacks of starts
- * @sole_fetch: the one of @fetches, if there is only one, its key needs no conversion and
+ * @sole_store: the store of @fetches, if there is only one, its key needs no conversion and
  *	@nests is not set; or NULL. Only then is the store's fast path tried.
+ * @sole_claim: the claim of that fetch
+ * @sole_to: its first register
  * @run_paired: with by(), what runs once the fetches have succeeded
+ * @timer: comes before @value_steps
  * @value_steps: the steps that work out all else that the row and the store need, or NULL
  * @tested: the register of nonnegative()
  * @tested_bits: its sign bit, or 0 if there is no such clause
  * @store: the pairing store of @hist, or NULL if it keeps no starts
  * @payload: the first register of the variables, which are put in @store
- * @actions: the actions
+ * @actions: the actions, or NULL
  * @actions_end: points past the last of @actions
  * @inputs: the registers whose values are added to the row
  * @fetches: the reads of other histograms' variables
@@ -219,11 +232,15 @@ struct hist_program {
 	struct hist *hist;
 	size_t regs_bytes;
 	const struct hist_step *key_steps;
+	struct hist_step key_load;
 	u16 key_at;
 	struct hist_shape shape;
 	bool key_is_field, has_rows, nests;
-	const struct hist_fetch *sole_fetch;
+	struct hist_store *sole_store;
+	struct hist_quick_claim sole_claim;
+	u16 sole_to;
 	hist_run_t run_paired;
+	struct hist_timer timer;
 	const struct hist_step *value_steps;
 	u16 tested;
 	u64 tested_bits;

@@ -120,8 +120,8 @@ static local64_t *claim_shard(struct hist_tally *tally, u32 row)
  * Context: any, with preemption off.
  * Return: the row whose trackers apply to the event, or 0.
  */
-noinline u32 hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
-			       u32 row, const u64 *regs)
+u32 hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+		      u32 row, const u64 *regs)
 {
 	local64_t *own = NULL;
 
@@ -142,35 +142,33 @@ noinline u32 hist_count_slowly(struct hist_tally *tally, const struct hist_aggre
 }
 
 /**
- * hist_count_statistics - do what hist_count_slowly() does, for an event that has a row
+ * hist_count_statistics - count an event in a row that has at most one sketch, and no mean
  * @tally: has the row
  * @inputs: what to add
  * @row: its number
  * @regs: the event's registers
- *
- * This is quick if the row owns its shard, and has at most one sketch and no mean.
+ * @shard: this CPU's shard, which the row owns
  *
  * Context: any, with preemption off.
- * Return: as hist_count_slowly().
+ * Return: as hist_count_quickly().
  */
-u32 hist_count_statistics(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
-			  u32 row, const u64 *regs)
+bool hist_count_statistics(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+			   u32 row, const u64 *regs, local64_t *shard)
 {
-	local64_t *shard = hist_shard_of(tally, smp_processor_id(), row);
 	unsigned int sketches = inputs->layout->nr_sketches;
 
-	if (unlikely(local64_read(shard) != row || sketches > 1 || inputs->wide_sums))
-		return hist_count_slowly(tally, inputs, row, regs);
+	if (unlikely(sketches > 1 || inputs->wide_sums))
+		return false;
 	if (sketches) {
 		atomic64_t *counter = hist_sketch_at_home(tally->sketches, row,
 							  bucket_of(inputs, 0, regs));
 
 		if (unlikely(!counter))
-			return hist_count_slowly(tally, inputs, row, regs);
+			return false;
 		atomic64_inc(counter);
 	}
 	update((union cell *)shard + 1, inputs, regs, false, false);
-	return row;
+	return true;
 }
 
 /**

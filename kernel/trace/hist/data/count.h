@@ -8,6 +8,7 @@
 /**
  * struct hist_aggregate_inputs - where an event has the values for a row's aggregates
  * @layout: the histogram's layout, which lists the aggregates
+ * @has_values: whether there are any
  * @only_sums: whether all aggregates are of kind %HIST_SUM
  * @sums: how many are of that kind. They have the cells after the row's count.
  * @extremes: how many are of kind %HIST_EXTREME. They have the cells after those.
@@ -18,7 +19,7 @@
  */
 struct hist_aggregate_inputs {
 	const struct hist_layout *layout;
-	bool only_sums;
+	bool has_values, only_sums;
 	size_t sums, extremes, wide_sums;
 	u16 from[HIST_MAX_VALUES];
 	u64 flips[HIST_MAX_VALUES];
@@ -27,43 +28,43 @@ struct hist_aggregate_inputs {
 
 u32 hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
 		      u32 row, const u64 *regs);
-u32 hist_count_statistics(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
-			  u32 row, const u64 *regs);
+bool hist_count_statistics(struct hist_tally *tally, const struct hist_aggregate_inputs *inputs,
+			   u32 row, const u64 *regs, local64_t *shard);
 void hist_count_cells(struct hist_tally *tally, const struct hist_layout *layout, u32 row,
 		      const u64 *cells);
 
 /*
- * Adds the event to @row, and returns what hist_count_slowly() does. The common case is handled
- * inline: the histogram has only sums, and the shard already has an owner, be it this row or
- * another. Preemption must be off.
+ * Adds the event to @row in the common cases. Returns false, with nothing counted, if it needs
+ * hist_count_slowly(). Preemption must be off.
  */
-static __always_inline u32 hist_count(struct hist_tally *tally,
-				      const struct hist_aggregate_inputs *inputs, u32 row,
-				      const u64 *regs)
+static __always_inline bool hist_count_quickly(struct hist_tally *tally,
+					       const struct hist_aggregate_inputs *inputs, u32 row,
+					       const u64 *regs)
 {
-	local64_t *shard;
-	s64 owner;
-	size_t i;
+	local64_t *shard = hist_shard_of(tally, smp_processor_id(), row);
+	s64 owner = local64_read(shard);
+	atomic64_t *shared;
 
-	if (!inputs->only_sums)
-		return hist_count_statistics(tally, inputs, row, regs);
-	shard = hist_shard_of(tally, smp_processor_id(), row);
-	owner = local64_read(shard);
-	i = inputs->sums;
 	if (likely(owner == row)) {
-		for (; i; i--)
-			local64_add(regs[inputs->from[i - 1]], shard + 1 + i);
-		local64_inc(shard + 1);
-	} else if (owner) {
-		atomic64_t *shared = hist_shared_cells(tally, inputs->layout, row);
+		if (inputs->has_values) {
+			size_t i = inputs->sums;
 
-		for (; i; i--)
-			atomic64_add(regs[inputs->from[i - 1]], shared + i);
-		atomic64_inc(shared);
-	} else {
-		return hist_count_slowly(tally, inputs, row, regs);
+			if (!inputs->only_sums)
+				return hist_count_statistics(tally, inputs, row, regs, shard);
+			do {
+				local64_add(regs[inputs->from[i - 1]], shard + 1 + i);
+			} while (--i);
+		}
+		local64_inc(shard + 1);
+		return true;
 	}
-	return row;
+	if (!owner || !inputs->only_sums)
+		return false;
+	shared = hist_shared_cells(tally, inputs->layout, row);
+	for (size_t i = inputs->sums; i; i--)
+		atomic64_add(regs[inputs->from[i - 1]], shared + i);
+	atomic64_inc(shared);
+	return true;
 }
 
 #endif /* _HIST_COUNT_H */

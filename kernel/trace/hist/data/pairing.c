@@ -133,7 +133,7 @@ struct hist_put_losses hist_store_insert(struct hist_store *store, struct hist_k
 	extend_reach(store, key.hash, probe + 1);
 	WRITE_ONCE(slot->stamp, stamp);
 	hist_slot_copy(slot->words, key.words, key.length);
-	hist_slot_fill(store, slot, taken, payload, new_state);
+	hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state);
 	return (struct hist_put_losses){
 		.overwritten = drop_twins(store, key),
 		.evicted = !!(state & SLOT_UNREAD),
@@ -176,7 +176,7 @@ struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key 
 		taken = hist_slot_taken(state, SLOT_LIVE);
 		if (likely(atomic64_try_cmpxchg(&slot->state, &state, taken))) {
 			WRITE_ONCE(slot->stamp, stamp);
-			hist_slot_fill(store, slot, taken, payload, new_state);
+			hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state);
 			return (struct hist_put_losses){ !!(state & SLOT_UNREAD) };
 		}
 	}

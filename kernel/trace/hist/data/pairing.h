@@ -79,14 +79,21 @@ static __always_inline s64 hist_slot_taken(s64 state, u32 flags)
 	return (state | ~SLOT_TURN) + 1 + (SLOT_BUSY | flags);
 }
 
-/* Writes the payload and publishes the start. @taken is the state that this writer set. */
+/* The length of a key that is known when compiling is that of all keys in its store. */
+static __always_inline u64 *hist_slot_payload(const struct hist_store *store,
+					      struct hist_slot *slot, struct hist_key key)
+{
+	return slot->words + (__builtin_constant_p(key.length) ? key.length : store->key_words);
+}
+
+/* Writes the payload, and publishes the start by giving its slot the state @published. */
 static __always_inline void hist_slot_fill(const struct hist_store *store, struct hist_slot *slot,
-					   s64 taken, const u64 *payload, u32 new_state)
+					   struct hist_key key, const u64 *payload, s64 published)
 {
 	WRITE_ONCE(slot->born, atomic_read(&store->inserts));
-	hist_slot_copy_payload(store, slot->words + store->key_words, payload);
+	hist_slot_copy_payload(store, hist_slot_payload(store, slot, key), payload);
 	/* Pairs with the acquire of whoever looks at the slot. */
-	atomic64_set_release(&slot->state, (taken & SLOT_TURN) | new_state);
+	atomic64_set_release(&slot->state, published);
 }
 
 /* Does what hist_store_put() does, if the slot has this key and its old start is not unread. */
@@ -96,16 +103,21 @@ static __always_inline bool hist_store_put_quickly(struct hist_store *store, str
 	struct hist_slot *slot = hist_slot_at(store, key.hash);
 	/* Pairs with the release in hist_slot_fill(). */
 	s64 state = atomic64_read_acquire(&slot->state), taken;
+	u32 flags = state & (SLOT_LIVE | SLOT_BUSY | SLOT_UNREAD);
 
-	if (unlikely((state & (SLOT_LIVE | SLOT_BUSY | SLOT_UNREAD)) != SLOT_LIVE ||
-		     !hist_key_equals(key, slot->words) || READ_ONCE(store->slow_path)))
+	if (unlikely(flags != READ_ONCE(store->replaceable) || !hist_key_equals(key, slot->words)))
 		return false;
 	taken = hist_slot_taken(state, SLOT_LIVE);
 	if (unlikely(!atomic64_try_cmpxchg(&slot->state, &state, taken)))
 		return false;
-	hist_slot_fill(store, slot, taken, payload,
-		       READ_ONCE(store->new_state) | (has_row ? READ_ONCE(store->pin) : 0));
+	flags = has_row ? READ_ONCE(store->pinned_state) : READ_ONCE(store->new_state);
+	hist_slot_fill(store, slot, key, payload, taken - (SLOT_BUSY | SLOT_LIVE) + flags);
 	return true;
+}
+
+static inline struct hist_quick_claim hist_quicken_claim(const struct hist_claim *claim)
+{
+	return (struct hist_quick_claim){ claim->needs, ~(s64)(SLOT_UNREAD | claim->consumes) };
 }
 
 /*
@@ -113,7 +125,8 @@ static __always_inline bool hist_store_put_quickly(struct hist_store *store, str
  * @payload even if it returns false.
  */
 static __always_inline bool hist_store_take_quickly(struct hist_store *store, struct hist_key key,
-						    u64 *payload, const struct hist_claim *claim)
+						    u64 *payload,
+						    const struct hist_quick_claim *claim)
 {
 	struct hist_slot *slot = hist_slot_at(store, key.hash);
 	/* Pairs with the release in hist_slot_fill(). */
@@ -123,8 +136,8 @@ static __always_inline bool hist_store_take_quickly(struct hist_store *store, st
 	if (unlikely((claim->needs & ~state) || !hist_key_equals(key, slot->words) ||
 		     atomic_read(&store->doubts)))
 		return false;
-	hist_slot_copy_payload(store, payload, slot->words + store->key_words);
-	next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
+	hist_slot_copy_payload(store, payload, hist_slot_payload(store, slot, key));
+	next = state & claim->leaves;
 	if ((next & SLOT_VARS) && !((u32)next & READ_ONCE(store->needed_mask)) &&
 	    !hist_slot_is_pinned(store, next))
 		next &= ~(s64)SLOT_VARS;

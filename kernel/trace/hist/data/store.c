@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The upkeep of a pairing store, in task context. Events use pairing.c. */
+#include <linux/limits.h>
 #include <linux/sched.h>
 
 #include "../base/memory.h"
@@ -70,6 +71,12 @@ void hist_store_destroy(struct hist_store *store)
 	kfree(store);
 }
 
+static void set_slow_path(struct hist_store *store, u8 flags)
+{
+	WRITE_ONCE(store->slow_path, flags);
+	WRITE_ONCE(store->replaceable, flags ? U32_MAX : SLOT_LIVE);
+}
+
 /**
  * hist_store_set_readers - say what becomes of the starts
  * @store: the store, which is not closed
@@ -79,9 +86,10 @@ void hist_store_destroy(struct hist_store *store)
  */
 void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bool stamped)
 {
-	WRITE_ONCE(store->slow_path,
-		   (stamped ? HIST_STORE_STAMPED : 0) | (store->nested ? HIST_STORE_NESTED : 0));
+	set_slow_path(store,
+		      (stamped ? HIST_STORE_STAMPED : 0) | (store->nested ? HIST_STORE_NESTED : 0));
 	WRITE_ONCE(store->new_state, SLOT_LIVE | store->vars | (any ? SLOT_UNREAD : 0));
+	WRITE_ONCE(store->pinned_state, store->new_state | store->pin);
 	WRITE_ONCE(store->needed_mask, consumed ? SLOT_UNREAD | consumed : SLOT_LIVE);
 }
 
@@ -92,8 +100,8 @@ void hist_store_set_readers(struct hist_store *store, bool any, u16 consumed, bo
  */
 void hist_store_close(struct hist_store *store, bool closed)
 {
-	WRITE_ONCE(store->slow_path,
-		   (store->slow_path & ~HIST_STORE_CLOSED) | (closed ? HIST_STORE_CLOSED : 0));
+	set_slow_path(store,
+		      (store->slow_path & ~HIST_STORE_CLOSED) | (closed ? HIST_STORE_CLOSED : 0));
 }
 
 /**
@@ -105,6 +113,7 @@ void hist_store_unpin(struct hist_store *store)
 	u32 next = store->pin + SLOT_PIN_ONE;
 
 	WRITE_ONCE(store->pin, next ?: SLOT_PIN_ONE);
+	WRITE_ONCE(store->pinned_state, store->new_state | store->pin);
 }
 
 /**

@@ -47,10 +47,13 @@
  * @fixed_words: how many of those come before a long string that ends the payload
  * @vars: a mask with a bit for each variable
  * @new_state: the SLOT_* bits with which a new start begins
+ * @pinned_state: those of one that is pinned
  * @needed_mask: a start is spent when its state has none of these bits
  * @pin: the value of SLOT_PIN that marks a start as pinned. It changes when the table is
  *	replaced, which unpins all starts at once.
- * @slow_path: HIST_STORE_* flags. While any is set, hist_store_put_quickly() declines.
+ * @replaceable: the state of a start that hist_store_put_quickly() may replace. No start has
+ *	it while any of @slow_path is set.
+ * @slow_path: HIST_STORE_* flags
  * @several_pairings: whether this is the store of a field histogram whose starts go with
  *	those of several other stores. To spend one of those then does not spend ours.
  * @nested: whether a level precedes each key in a slot, as nest.h describes
@@ -62,7 +65,7 @@ struct hist_store {
 	void *slots;
 	u32 *reach;
 	size_t mask, slot_bytes, key_words, payload_words, fixed_words;
-	u32 vars, new_state, needed_mask, pin;
+	u32 vars, new_state, pinned_state, needed_mask, pin, replaceable;
 	u8 slow_path;
 	bool several_pairings, nested;
 	atomic_t doubts;
@@ -90,6 +93,15 @@ struct hist_claim {
 	bool follows;
 	u32 stamp;
 	bool spend;
+};
+
+/**
+ * struct hist_quick_claim - a claim without a stamp, as masks for the state of a slot
+ * @needs: the bits that must be set
+ * @leaves: the bits that stay
+ */
+struct hist_quick_claim {
+	s64 needs, leaves;
 };
 
 u64 hist_store_bytes(const struct hist_layout *layout);

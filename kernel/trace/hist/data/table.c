@@ -41,7 +41,7 @@ u64 hist_table_bytes(u32 limit, u32 row_words)
 int hist_table_init(struct hist_table *table, u32 limit, u32 row_words)
 {
 	table->mask = index_size(limit) - 1;
-	table->row_words = row_words;
+	table->row_bytes = row_words * sizeof(u64);
 	table->limit = limit;
 	table->index = hist_alloc(index_size(limit) * sizeof(u32));
 	table->rows = hist_alloc(rows_bytes(limit, row_words));
@@ -64,7 +64,7 @@ void hist_table_destroy(struct hist_table *table)
  */
 void hist_table_reset(struct hist_table *table)
 {
-	size_t row_bytes = table->row_words * sizeof(u64);
+	size_t row_bytes = table->row_bytes;
 	u32 used = atomic_read(&table->used);
 
 	if (!used)

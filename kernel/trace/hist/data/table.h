@@ -20,7 +20,7 @@
  * @rows: the rows. They are numbered from 1, and hold zeroes until they are used. Row
  *	@limit + 1 exists too, but is never handed out: it is the row of :other.
  * @mask: the number of places in @index, less one
- * @row_words: the size of a row, in words
+ * @row_bytes: the size of a row
  * @limit: how many rows the table can hold
  * @used: how many rows have been handed out
  * @spare: a row to hand out again, or 0. When two contexts add the same key at once, the
@@ -29,13 +29,23 @@
 struct hist_table {
 	u32 *index;
 	u64 *rows;
-	u32 mask, row_words, limit;
+	size_t mask, row_bytes;
+	u32 limit;
 	atomic_t used, spare;
 };
 
 static __always_inline u64 *hist_table_row(const struct hist_table *table, u32 row)
 {
-	return table->rows + (size_t)row * table->row_words;
+	return (void *)table->rows + row * table->row_bytes;
+}
+
+/* Does what hist_table_find() does, but looks only at the place that the hash selects. */
+static __always_inline u32 hist_table_glance(const struct hist_table *table, struct hist_key key)
+{
+	/* As below, this is a dependent load. */
+	u32 row = READ_ONCE(table->index[key.hash & table->mask]);
+
+	return likely(row && hist_key_equals(key, hist_table_row(table, row))) ? row : 0;
 }
 
 /* Returns the number of the row that has @key, or 0 if there is none. */

@@ -22,7 +22,6 @@ static const char *const op_names[] = {
 	[HIST_OP_LOGLIN] = "loglin",
 	[HIST_OP_BUCKET] = "bucket",
 	[HIST_OP_SET] = "set",
-	[HIST_OP_POINT] = "point",
 	[HIST_OP_COPY_WORDS] = "copy_words",
 	[HIST_OP_LOAD] = "load",
 	[HIST_OP_LOCATED_STRING] = "located_string",
@@ -41,10 +40,7 @@ static void print_steps(struct seq_file *m, const struct hist_step *step)
 			seq_printf(m, "  r%u = call %s a=%u\n", step->to,
 				   step->call->function->name, step->a);
 		else if (step->op == HIST_OP_TIME)
-			seq_printf(m, "  r%u = time\n", step->a);
-		else if (step->op == HIST_OP_ELAPSED)
-			seq_printf(m, "  r%u = time, r%u = time - r%u\n", step->a, step->to,
-				   step->b);
+			seq_printf(m, "  r%u = time\n", step->to);
 		else
 			seq_printf(m, "  r%u = %s a=%u b=%u number=%#llx\n", step->to,
 				   op_names[step->op], step->a, step->b, step->number);
@@ -90,6 +86,9 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 	for (fetch = program->fetches; fetch < program->fetches_end; fetch++)
 		seq_printf(m, "  r%u = fetch needs=%#x consumes=%#x\n", fetch->to,
 			   fetch->claim.needs, fetch->claim.consumes);
+	if (program->timer.reads)
+		seq_printf(m, "  r%u = time, r%u = time - r%u\n", program->timer.now,
+			   program->timer.elapsed, program->timer.since);
 	print_steps(m, program->value_steps);
 	if (program->tested_bits)
 		seq_printf(m, "  nonnegative(r%u)\n", program->tested);
@@ -98,7 +97,7 @@ void hist_print_program(struct seq_file *m, const struct hist_trigger *trigger)
 			   program->inputs.layout->shape.words);
 	if (program->hist->store)
 		seq_printf(m, "  store r%u\n", program->payload);
-	for (u32 i = 0; program->actions + i < program->actions_end; i++) {
+	for (u32 i = 0; i < hist_spec_of(trigger)->syntax.nr_actions; i++) {
 		print_steps(m, program->actions[i].steps);
 		seq_printf(m, "  %s r%u\n", hist_spec_of(trigger)->actions[i].syntax->verb,
 			   program->actions[i].args);

@@ -27,13 +27,17 @@ static __always_inline bool hist_may_act(const struct hist_action_code *code,
 				       regs[code->subject], &seen);
 }
 
-/* Works out the parameters and emits the synthetic event, or counts it as lost. */
+/* Builds the record and emits the synthetic event, or counts it as lost. */
 static __always_inline void hist_act_emit(const struct hist_program *program,
 					  const struct hist_action_code *code,
 					  struct hist_event *event, u64 *regs)
 {
-	if (code->steps)
-		hist_steps(code->steps, event, regs);
+	const struct hist_step *step = code->steps;
+
+	for (; step->op == HIST_OP_COPY; step++)
+		regs[step->to] = regs[step->a];
+	if (step->op != HIST_OP_END)
+		hist_run_steps(step, event, regs);
 	if (unlikely(!hist_emit(event, code->synth, regs + code->args)))
 		hist_lose(READ_ONCE(program->hist->tally), HIST_TOO_DEEP, 1);
 }
@@ -46,14 +50,16 @@ static __always_inline void hist_act_all(const struct hist_program *program,
 					 struct hist_event *event, struct hist_tally *tally,
 					 u32 row, u64 *regs)
 {
-	const struct hist_action_code *code;
+	const struct hist_action_code *code = program->actions;
 
-	for (code = program->actions; code != program->actions_end; code++) {
+	if (!code)
+		return;
+	do {
 		if (!code->tracks)
 			hist_act_emit(program, code, event, regs);
 		else if (row && unlikely(hist_may_act(code, tally, row, regs)))
 			hist_act_tracked(program, code, event, tally, row, regs);
-	}
+	} while (!code++->is_last);
 }
 
 #endif /* _HIST_ACT_H */

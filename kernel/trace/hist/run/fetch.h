@@ -17,13 +17,13 @@ void hist_skip_stacks(const struct hist_program *program, const struct hist_fetc
 static __always_inline bool hist_fetch(const struct hist_program *program, struct hist_key key,
 				       u64 *regs)
 {
-	const struct hist_fetch *fetch = program->sole_fetch;
+	struct hist_store *store = program->sole_store;
 
-	if (likely(fetch)) {
-		if (likely(hist_store_take_quickly(fetch->store, key, regs + fetch->to,
-						   &fetch->claim)))
+	if (likely(store)) {
+		if (likely(hist_store_take_quickly(store, key, regs + program->sole_to,
+						   &program->sole_claim)))
 			return true;
-		if (hist_store_lacks(fetch->store, key.hash)) {
+		if (hist_store_lacks(store, key.hash)) {
 			hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
 			return false;
 		}

@@ -31,7 +31,7 @@ static __always_inline bool leaves_no_trace(const struct hist_program *program,
 		return true;
 	if (!program->key_is_field)
 		return false;
-	word = hist_load(program->key_steps, event->record, true);
+	word = hist_load(&program->key_load, event->record, true);
 	return hist_store_lacks(program->store, hist_hash(&word, 1));
 }
 

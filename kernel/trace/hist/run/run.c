@@ -17,14 +17,17 @@
 /* What is known of a key. The forms between these two are its number of words. */
 enum form { ANY_KEY, FIELD_KEY = 4, NR_FORMS };
 
-/* What a variant of the path can do. It does the first two for every event. */
+/* What a variant of the path is quick at */
 enum duty {
+	/* It counts each event, and there is no nonnegative(). */
 	COUNTS = BIT(0),
+	/* It keeps each event as a start. */
 	KEEPS = BIT(1),
-	/* It fetches starts, keeps its own and runs actions, if the program has them. */
-	PAIRS = BIT(2),
-	/* It also tests nonnegative(), and counts only if the program has rows. */
-	ALL = BIT(3) | PAIRS,
+	/* It fetches starts and keeps its own, if the program has them. */
+	FETCHES = BIT(2),
+	/* It runs actions, if the program has them. */
+	ACTS = BIT(3),
+	PAIRS = FETCHES | ACTS,
 };
 
 static __always_inline struct hist_key key_of(const struct hist_shape *shape, const u64 *words,
@@ -43,35 +46,24 @@ static __always_inline struct hist_key make_key(const struct hist_program *progr
 		hist_steps(program->key_steps, event, regs);
 		return key_of(&program->shape, words, form);
 	}
-	*words = hist_load(program->key_steps, event->record, true);
+	*words = hist_load(&program->key_load, event->record, true);
 	return key_of(NULL, words, 1);
 }
 
-static noinline u32 count_in_new_row(const struct hist_program *program, struct hist_tally *tally,
-				     u64 *regs, u32 length, u32 hash)
+static __always_inline void run_timer(const struct hist_program *program, struct hist_event *event,
+				      u64 *regs, bool ends)
 {
-	const struct hist_layout *layout = program->inputs.layout;
-	u32 row;
+	const struct hist_timer *timer = &program->timer;
+	u64 now;
 
-	if (layout->labelled)
-		hist_load_name(regs + layout->shape.words, hist_task_comm());
-	row = hist_table_add(&tally->table, (struct hist_key){ regs, length, hash },
-			     layout->trackers_at);
-	return hist_count_slowly(tally, &program->inputs, row, regs);
-}
-
-/* Returns the row whose trackers apply to the event, or 0. */
-static __always_inline u32 count(const struct hist_program *program, struct hist_tally *tally,
-				 struct hist_key key, u64 *regs)
-{
-	u32 row = hist_table_find(&tally->table, key);
-
-	if (likely(row))
-		return hist_count(tally, &program->inputs, row, regs);
-	if (tally->other || !hist_table_is_full(&tally->table))
-		return count_in_new_row(program, tally, regs, key.length, key.hash);
-	hist_lose(tally, HIST_DROPPED, 1);
-	return 0;
+	if (!timer->reads)
+		return;
+	now = hist_read_time(event, READ_ONCE(program->hist->clock));
+	if (timer->usecs)
+		now = hist_to_usecs(now);
+	regs[timer->now] = now;
+	if (ends)
+		regs[timer->elapsed] = now - regs[timer->since];
 }
 
 /* Its content depends on this load. Pairs with the release in hist_replace_tally(). */
@@ -97,31 +89,78 @@ static __always_inline void wake_readers(void)
 		hist_wake_readers();
 }
 
+/* Returns the row whose trackers apply to the event, or 0. */
+static __always_inline u32 count(const struct hist_program *program, struct hist_tally *tally,
+				 struct hist_key key, u64 *regs)
+{
+	const struct hist_layout *layout = program->inputs.layout;
+	u32 row = hist_table_find(&tally->table, key);
+
+	if (row && hist_count_quickly(tally, &program->inputs, row, regs))
+		return row;
+	if (!row && !hist_table_is_full(&tally->table)) {
+		if (layout->labelled)
+			hist_load_name(regs + layout->shape.words, hist_task_comm());
+		row = hist_table_add(&tally->table, key, layout->trackers_at);
+	}
+	if (row || tally->other)
+		return hist_count_slowly(tally, &program->inputs, row, regs);
+	hist_lose(tally, HIST_DROPPED, 1);
+	return 0;
+}
+
+/* Does all that is left for an event whose registers are complete, whatever it may need. */
+static noinline void finish(const struct hist_program *program, struct hist_event *event,
+			    u64 *regs, u32 length, u32 hash)
+{
+	const struct hist_key key = { regs, length, hash };
+	struct hist_tally *tally = tally_of(program);
+	u32 row = program->has_rows ? count(program, tally, key, regs) : 0;
+
+	if (program->store)
+		hist_keep(program, event, key, regs, hist_is_own_row(tally, row));
+	hist_act_all(program, event, tally, row, regs);
+	wake_readers();
+}
+
+/* Does the same, and is quick if the event's row is found at the first try. */
+static __always_inline void finish_quickly(const struct hist_program *program,
+					   struct hist_event *event, u64 *regs, struct hist_key key,
+					   unsigned int duties)
+{
+	struct hist_tally *tally = tally_of(program);
+	u32 row = hist_table_glance(&tally->table, key);
+
+	if (unlikely(!row || !hist_count_quickly(tally, &program->inputs, row, regs))) {
+		finish(program, event, regs, key.length, key.hash);
+		return;
+	}
+	if ((duties & KEEPS) || ((duties & FETCHES) && program->store))
+		hist_keep(program, event, key, regs, true);
+	if (duties & ACTS)
+		hist_act_all(program, event, tally, row, regs);
+	wake_readers();
+}
+
 static __always_inline void run(const struct hist_program *program, struct hist_event *event,
 				u64 *regs, unsigned int form, unsigned int duties)
 {
 	struct hist_key key = make_key(program, event, regs, regs, form);
-	struct hist_tally *tally = NULL;
-	u32 row = 0;
 
-	if ((duties & PAIRS) && !hist_fetch(program, key, regs))
+	if ((duties & FETCHES) && !hist_fetch(program, key, regs))
 		return;
-	if ((duties & KEEPS) || program->value_steps)
+	if (duties != COUNTS)
+		run_timer(program, event, regs, duties & FETCHES);
+	if ((duties != COUNTS || form == FIELD_KEY) && program->value_steps)
 		hist_steps(program->value_steps, event, regs);
-	if (duties == ALL && fails_sign_test(program, regs)) {
+	if (duties == KEEPS)
+		hist_keep(program, event, key, regs, false);
+	else if (duties & COUNTS)
+		finish_quickly(program, event, regs, key, duties);
+	else if (fails_sign_test(program, regs))
 		lose_negative(program, regs, key.length);
-		return;
-	}
-	if (duties == ALL ? program->has_rows : duties & COUNTS) {
-		tally = tally_of(program);
-		row = count(program, tally, key, regs);
-	}
-	if ((duties & KEEPS) || ((duties & PAIRS) && program->store))
-		hist_keep(program, event, key, regs, tally && hist_is_own_row(tally, row));
-	if (duties & PAIRS)
-		hist_act_all(program, event, tally, row, regs);
-	if (duties != KEEPS)
-		wake_readers();
+	else
+		finish(program, event, regs, key.length, key.hash);
 }
 
 /* With by(), this first half ends the path of most events that have no start. */
@@ -135,18 +174,14 @@ static __always_inline void run_pairing(const struct hist_program *program,
 static __always_inline void run_paired(const struct hist_program *program,
 				       struct hist_event *event, u64 *regs, unsigned int form)
 {
-	struct hist_tally *tally;
-	u32 row;
-
-	hist_steps(program->value_steps, event, regs);
-	tally = tally_of(program);
-	if (fails_sign_test(program, regs)) {
-		hist_lose(tally, HIST_NEGATIVE, 1);
-		return;
-	}
-	row = count(program, tally, key_of(&program->inputs.layout->shape, regs, form), regs);
-	hist_act_all(program, event, tally, row, regs);
-	wake_readers();
+	run_timer(program, event, regs, true);
+	if (program->value_steps)
+		hist_steps(program->value_steps, event, regs);
+	if (fails_sign_test(program, regs))
+		hist_lose(tally_of(program), HIST_NEGATIVE, 1);
+	else
+		finish_quickly(program, event, regs,
+			       key_of(&program->inputs.layout->shape, regs, form), ACTS);
 }
 
 #define VARIANT(name, path, ...)								\
@@ -164,11 +199,13 @@ VARIANT(hist_run_keep, run, ANY_KEY, KEEPS)
 VARIANT(hist_run_keep_1, run, 1, KEEPS)
 VARIANT(hist_run_keep_field, run, FIELD_KEY, KEEPS)
 VARIANT(hist_run_start_field, run, FIELD_KEY, COUNTS | KEEPS)
+VARIANT(hist_run_start_1, run, 1, COUNTS | KEEPS)
+VARIANT(hist_run_start_2, run, 2, COUNTS | KEEPS)
 VARIANT(hist_run_pair, run, ANY_KEY, COUNTS | PAIRS)
 VARIANT(hist_run_pair_1, run, 1, COUNTS | PAIRS)
 VARIANT(hist_run_pair_2, run, 2, COUNTS | PAIRS)
 VARIANT(hist_run_pair_field, run, FIELD_KEY, COUNTS | PAIRS)
-VARIANT(hist_run_all, run, ANY_KEY, ALL)
+VARIANT(hist_run_all, run, ANY_KEY, PAIRS)
 VARIANT(hist_run_pairing, run_pairing, ANY_KEY)
 VARIANT(hist_run_pairing_1, run_pairing, 1)
 VARIANT(hist_run_pairing_field, run_pairing, FIELD_KEY)
@@ -188,7 +225,7 @@ static const hist_run_t keeping[NR_FORMS] = {
 };
 
 static const hist_run_t starting[NR_FORMS] = {
-	hist_run_pair, hist_run_pair_1, hist_run_pair_2, [FIELD_KEY] = hist_run_start_field,
+	hist_run_pair, hist_run_start_1, hist_run_start_2, [FIELD_KEY] = hist_run_start_field,
 };
 
 static const hist_run_t ending[NR_FORMS] = {
@@ -210,9 +247,8 @@ static hist_run_t pick(const hist_run_t *path, unsigned int words, bool is_field
 
 static hist_run_t choose(const struct hist_program *program)
 {
-	bool pairs = program->fetches != program->fetches_end ||
-		     program->actions != program->actions_end;
-	bool keeps = program->store && program->value_steps;
+	bool pairs = program->fetches != program->fetches_end || program->actions;
+	bool keeps = program->store;
 	const hist_run_t *path;
 
 	if (program->key_at)
@@ -221,10 +257,10 @@ static hist_run_t choose(const struct hist_program *program)
 		return hist_run_all;
 	else if (!program->has_rows)
 		path = keeping;
-	else if (pairs || program->store)
-		path = keeps && !pairs ? starting : ending;
+	else if (pairs)
+		path = ending;
 	else
-		path = counting;
+		path = keeps ? starting : counting;
 	return pick(path, program->shape.words, program->key_is_field);
 }
 
@@ -235,8 +271,12 @@ static hist_run_t choose(const struct hist_program *program)
 void hist_choose_run(struct hist_program *program)
 {
 	if (program->fetches + 1 == program->fetches_end && program->fetches->same_key &&
-	    !program->nests)
-		program->sole_fetch = program->fetches;
+	    !program->nests) {
+		program->sole_store = program->fetches->store;
+		program->sole_claim = hist_quicken_claim(&program->fetches->claim);
+		program->sole_to = program->fetches->to;
+	}
+	program->key_load = *program->key_steps;
 	program->run_paired = pick(paired, program->inputs.layout->shape.words, false);
 	program->run_passed = choose(program);
 	program->run = program->guards[0].steps ? hist_run_guarded : program->run_passed;

@@ -89,6 +89,24 @@ static noinline void ask_task(const struct hist_step *step, u64 *to)
 		*to = step->op == HIST_OP_TGID ? hist_task_tgid() : hist_task_cgroup();
 }
 
+static noinline void tell_time(const struct hist_step *step, struct hist_event *event, u64 *to)
+{
+	u64 now = hist_read_time(event, READ_ONCE(*step->clock));
+
+	*to = step->usecs ? hist_to_usecs(now) : now;
+}
+
+/**
+ * hist_step_name - carry out a %HIST_OP_NAME
+ * @step: the step
+ * @record: of the event
+ * @regs: its registers
+ */
+noinline void hist_step_name(const struct hist_step *step, const void *record, u64 *regs)
+{
+	hist_load_name(regs + step->to, record + step->a);
+}
+
 /**
  * hist_run_steps - do what hist_steps() does, for a path that is not worth a copy of it
  * @step: the first of a list
@@ -106,7 +124,7 @@ void hist_run_steps(const struct hist_step *step, struct hist_event *event, u64 
  * @event: the event
  * @regs: its registers
  */
-void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *regs)
+noinline void hist_step_rare(const struct hist_step *step, struct hist_event *event, u64 *regs)
 {
 	u64 *to = regs + step->to;
 
@@ -139,8 +157,8 @@ void hist_step_rare(const struct hist_step *step, const struct hist_event *event
 	case HIST_OP_SET:
 		*to = step->number;
 		break;
-	case HIST_OP_POINT:
-		*to = (unsigned long)(regs + step->a);
+	case HIST_OP_TIME:
+		tell_time(step, event, to);
 		break;
 	case HIST_OP_LOAD:
 		*to = hist_load(step, event->record, false);

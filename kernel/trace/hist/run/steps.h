@@ -11,7 +11,8 @@
 #include "../base/divide.h"
 #include "../core/program.h"
 
-void hist_step_rare(const struct hist_step *step, const struct hist_event *event, u64 *regs);
+void hist_step_name(const struct hist_step *step, const void *record, u64 *regs);
+void hist_step_rare(const struct hist_step *step, struct hist_event *event, u64 *regs);
 void hist_run_steps(const struct hist_step *step, struct hist_event *event, u64 *regs);
 
 /* Loads a number from @record. @quickly promises that hist_loads_quickly() holds for @step. */
@@ -24,19 +25,13 @@ static __always_inline u64 hist_load(const struct hist_step *step, const void *r
 	return (s64)window >> step->right & step->number;
 }
 
-static __always_inline u64 hist_read_time(const struct hist_step *step, struct hist_event *event)
+static __always_inline u64 hist_read_time(struct hist_event *event, hist_clock_t clock)
 {
-	hist_clock_t clock = READ_ONCE(*step->clock);
-	u64 now;
-
-	if (likely(!event->clock)) {
-		event->clock = clock;
-		now = clock();
-		event->now = now;
-	} else {
-		now = event->clock == clock ? event->now : clock();
-	}
-	return step->usecs ? hist_to_usecs(now) : now;
+	if (unlikely(event->clock))
+		return event->clock == clock ? event->now : clock();
+	event->clock = clock;
+	event->now = clock();
+	return event->now;
 }
 
 /* The lowest bit set in the result is the top bit of the first byte of @word that is zero. */
@@ -50,9 +45,9 @@ static __always_inline u64 hist_find_nul(u64 word)
 /* Returns the base-2 logarithm of @value, rounded up. All values below 2 give 0. */
 static __always_inline u64 hist_log2(u64 value, bool is_signed)
 {
-	if (!value || (is_signed && (s64)value < 0))
+	if (unlikely((s64)value <= 0) && (!value || is_signed))
 		return 0;
-	return fls64(value - 1);
+	return (unsigned int)fls64(value - 1);
 }
 
 /*
@@ -105,23 +100,16 @@ static __always_inline void hist_load_name(u64 *to, const char *from)
 static __always_inline void hist_step(const struct hist_step *step, struct hist_event *event,
 				      u64 *regs)
 {
-	if (step->op <= HIST_OP_ELAPSED) {
-		u64 now = hist_read_time(step, event);
-
-		regs[step->a] = now;
-		if (step->op == HIST_OP_ELAPSED)
-			regs[step->to] = now - regs[step->b];
-	} else if (step->op == HIST_OP_NAME) {
-		hist_load_name(regs + step->to, event->record + step->a);
-	} else if (step->op == HIST_OP_COPY) {
-		regs[step->to] = regs[step->a];
-	} else if (step->op == HIST_OP_LOG2) {
+	if (step->op == HIST_OP_LOG2)
 		regs[step->to] = hist_log2(regs[step->a], step->is_signed);
-	} else if (step->op == HIST_OP_CALL) {
+	else if (step->op == HIST_OP_NAME)
+		hist_step_name(step, event->record, regs);
+	else if (step->op == HIST_OP_COPY)
+		regs[step->to] = regs[step->a];
+	else if (step->op == HIST_OP_CALL)
 		step->call->run(step->call->state, regs + step->a, regs + step->to);
-	} else {
+	else
 		hist_step_rare(step, event, regs);
-	}
 }
 
 /* Runs a list of steps. Its quick loads come first, and HIST_OP_END comes last. */

@@ -5,7 +5,7 @@ include ../shim/shim.mk
 
 LDLIBS := -lcmocka -ljson-c
 engine := $(patsubst %.o,$(trace)/hist/%.c,$(hist-engine) $(hist-engine-debug))
-core := $(engine) $(wildcard world/*.c) $(trace)/synth/parse.c
+core := $(engine) $(wildcard world/*.c) $(trace)/synth/parse.c $(trace)/synth/record.c
 tests := commands statistics expressions calls filters overflow keys pairing nest no_memory \
 	 spans interrupts
 

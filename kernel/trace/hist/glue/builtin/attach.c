@@ -125,15 +125,55 @@ bool hist_site_paused(const struct hist_trigger *trigger)
 }
 
 /**
+ * hist_needs_no_comms - whether an event can do without the probes that save tasks' names
+ * @file: the event
+ *
+ * The names are for printing the trace buffer. Each trigger holds the event's soft mode once, so
+ * any further holder is something like enable_event, which can start recording at any moment.
+ *
+ * Return: true if nothing can record the event without enabling it first.
+ */
+bool hist_needs_no_comms(struct trace_event_file *file)
+{
+	return hist_is_direct(file) &&
+	       atomic_read(&file->sm_ref) <= list_count_nodes(&file->triggers);
+}
+
+static void settle_comms(struct trace_event_file *file)
+{
+	if (!(file->flags & EVENT_FILE_FL_ENABLED))
+		return;
+	if (hist_needs_no_comms(file)) {
+		if (test_and_clear_bit(EVENT_FILE_FL_RECORDED_CMD_BIT, &file->flags))
+			tracing_stop_cmdline_record();
+	} else if ((file->tr->trace_flags & TRACE_ITER_RECORD_CMD) &&
+		   !test_and_set_bit(EVENT_FILE_FL_RECORDED_CMD_BIT, &file->flags)) {
+		tracing_start_cmdline_record();
+	}
+}
+
+/**
+ * hist_enabling_changed - start or stop saving names for an event that has only histograms
+ * @file: it has been enabled or disabled, softly or not
+ */
+void hist_enabling_changed(struct trace_event_file *file)
+{
+	if (file->flags & EVENT_FILE_FL_HIST_ONLY)
+		settle_comms(file);
+}
+
+/**
  * hist_triggers_changed - settle whether an event can do without the ring buffer
  * @file: its list of triggers has changed
  */
 void hist_triggers_changed(struct trace_event_file *file)
 {
-	bool direct = !list_empty(&file->triggers);
+	bool direct = !list_empty(&file->triggers), was = file->flags & EVENT_FILE_FL_HIST_ONLY;
 	struct event_trigger_data *data;
 
 	list_for_each_entry(data, &file->triggers, list)
 		direct &= !!(data->flags & HIST_TRIGGER_DIRECT);
 	assign_bit(EVENT_FILE_FL_HIST_ONLY_BIT, &file->flags, direct);
+	if (direct || was)
+		settle_comms(file);
 }

@@ -12,9 +12,11 @@ u64 hist_global_clock(void)
 #ifdef CONFIG_HAVE_UNSTABLE_SCHED_CLOCK
 	if (!sched_clock_stable())
 		return trace_clock_global();
-#endif
-	/* Preemption is off. */
+	/* This is local_clock(), less a second test of the same. */
+	return sched_clock_noinstr() + __sched_clock_offset;
+#else
 	return local_clock_noinstr();
+#endif
 }
 
 hist_clock_t hist_clock_find(const char *name, bool *in_ns)

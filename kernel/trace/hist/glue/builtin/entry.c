@@ -94,9 +94,9 @@ static __always_inline bool runs_direct(const struct event_trigger_data *data)
 	return !READ_ONCE(data->paused) && (data->flags & HIST_TRIGGER_DIRECT);
 }
 
-static __always_inline void run_direct(struct trace_event_file *file, struct hist_event *event)
+static __always_inline void run_direct(struct trace_event_file *file, struct hist_event *event,
+				       void *regs)
 {
-	void *regs = hist_scratch_top();
 	struct event_trigger_data *data;
 
 	list_for_each_entry_rcu(data, &file->triggers, list) {
@@ -113,7 +113,10 @@ static __always_inline bool filters_tasks(struct trace_event_file *file)
 /* No direct trigger reads the flags or the preempt count. */
 static __always_inline void *start_record(struct trace_entry *entry, struct trace_event_file *file)
 {
-	*entry = (struct trace_entry){ .type = file->event_call->event.type, .pid = current->pid };
+	entry->type = file->event_call->event.type;
+	entry->flags = 0;
+	entry->preempt_count = 0;
+	entry->pid = current->pid;
 	return entry;
 }
 
@@ -200,7 +203,7 @@ static noinline void run_in_chain(struct trace_event_file *file, const void *rec
 {
 	struct hist_event event, *cause = open_event(&event, record, anchor, skip);
 
-	run_direct(file, &event);
+	run_direct(file, &event, hist_scratch_top());
 	close_event(&event, cause);
 }
 
@@ -215,7 +218,7 @@ static __always_inline void run_record(struct trace_event_file *file, const void
 		return;
 	}
 	hist_event_begin(&event, record, caller, SKIP_FROM_COMMIT);
-	run_direct(file, &event);
+	run_direct(file, &event, hist_scratch_top());
 }
 
 /**
@@ -257,7 +260,7 @@ static __always_inline void run_syscall(struct trace_event_file *file, struct pt
 
 /**
  * hist_syscall_enter - run the histograms of the entry to a system call
- * @file: the event, for which hist_takes_syscall() holds
+ * @file: the event, for which hist_is_direct_for_all() holds
  * @regs: the task's registers
  * @number: that of the system call
  *
@@ -324,14 +327,18 @@ static bool is_cramped(const struct emitter *outer, unsigned int context)
 			 (outer->context | CONTEXT_IRQS_OFF) == context);
 }
 
-static noinline bool emit_to_all(struct hist_event *event, struct synth_def *synth, const u64 *args)
+static noinline bool emit_to_all(struct hist_event *event, struct synth_def *synth, void *draft)
 {
 	struct emitter *outer = raw_cpu_read(last_emitter);
 	struct emitter emitter = { event, this_context(), is_cramped(outer, this_context()) };
 	/* This way takes twice the stack of the short one. */
 	u8 links = emitter.cramped ? 2 : 1;
+	u64 *args = hist_scratch_top();
 	bool delivered;
 
+	if (!hist_scratch_take(args, synth->nr_fields * sizeof(*args)))
+		return false;
+	synth_read_draft(args, synth, draft);
 	/* An interrupt must find it complete. */
 	barrier();
 	raw_cpu_write(last_emitter, &emitter);
@@ -339,6 +346,7 @@ static noinline bool emit_to_all(struct hist_event *event, struct synth_def *syn
 	delivered = synth_emit(synth, args);
 	event->links -= links;
 	raw_cpu_write(last_emitter, outer);
+	hist_scratch_return(args);
 	return delivered;
 }
 
@@ -346,39 +354,36 @@ static noinline bool emit_to_all(struct hist_event *event, struct synth_def *syn
  * hist_emit - emit a synthetic event for an action
  * @event: whose time the synthetic event shares
  * @synth: the synthetic event
- * @args: its fields
+ * @draft: its record
  *
- * The short way is for fields of a fixed size that go to histograms in one instance and
- * nowhere else. The synthetic event then borrows @event.
+ * The short way is for an event that goes to histograms in one instance and nowhere else. They
+ * read the draft as it is, and the synthetic event borrows @event.
  *
  * Return: false if it is lost, past a limit.
  */
-bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args)
+bool hist_emit(struct hist_event *event, struct synth_def *synth, void *draft)
 {
-	struct trace_event_file *file = synth_sole_listener(synth);
-	void *record = hist_scratch_top();
-	const void *own_record;
-	u32 own_stamp;
+	const void *own_record = event->record;
+	struct trace_event_file *file;
+	u32 own_stamp = event->stamp;
+	void *top;
 
 	if (unlikely(event->links >= HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
 		return false;
 	event->emissions++;
-	if (unlikely(!file || synth->has_dynamic || !hist_is_direct(file) ||
-		     filters_tasks(file) ||
-		     !hist_scratch_take(record, synth->fixed_size)))
-		return emit_to_all(event, synth, args);
+	file = synth_sole_listener(synth);
+	if (unlikely(!file || !hist_is_direct_for_all(file)))
+		return emit_to_all(event, synth, draft);
 
-	synth_fill_briefly(start_record(record, file), synth, args);
-	own_record = event->record;
-	own_stamp = event->stamp;
-	event->record = record;
+	event->record = start_record(draft, file);
 	event->stamp = 0;
 	event->links++;
-	run_direct(file, event);
+	top = hist_scratch_top();
+	run_direct(file, event, top);
+	hist_scratch_return(top);
 	event->links--;
 	event->stamp = own_stamp;
 	event->record = own_record;
-	hist_scratch_return(record);
 	return true;
 }
 

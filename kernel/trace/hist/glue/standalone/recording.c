@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "../../../synth/record.h"
 #include "home.h"
 #include "listener.h"
 #include "log.h"
@@ -25,7 +26,10 @@ struct hist_recording {
 
 static void record(struct hist_listener *listener, struct hist_event *event)
 {
-	hist_home_record(container_of(listener, struct hist_recording, listener)->site, event);
+	struct hist_site *site = container_of(listener, struct hist_recording, listener)->site;
+
+	synth_finish_draft((void *)event->record, site->synth);
+	hist_home_record(site, event);
 }
 
 static struct hist_recording *open_recording(struct hist_site *site)

@@ -3,7 +3,7 @@
 #include <sched.h>
 
 #include "hist/filter/filter.h"
-#include "synth/def.h"
+#include "synth/record.h"
 #include "world.h"
 
 struct glue {
@@ -103,40 +103,17 @@ void world_fire(struct hist_site *site, const void *record)
 	__atomic_add_fetch(&cpus[shim_cpu].turns, 1, __ATOMIC_RELEASE);
 }
 
-/* Gives the number of bytes that it has put at @spare. */
-static size_t put_field(char *record, size_t spare, const struct synth_def_field *field, u64 arg)
+/* Every other event is finished as if for a trace buffer, which its triggers must not notice. */
+bool hist_emit(struct hist_event *event, struct synth_def *synth, void *draft)
 {
-	const void *data = (const void *)arg;
-	size_t length;
-
-	if (field->kind == SYNTH_NUMBER) {
-		*(u64 *)(record + field->offset) = arg & field->mask;
-		return 0;
-	}
-	if (field->kind == SYNTH_STRING) {
-		strncpy(record + field->offset, data,
-			min(field->size, SYNTH_STRING_SLOT_SIZE - 1U));
-		return 0;
-	}
-	length = field->kind == SYNTH_STACK ? (1 + *(const long *)data) * sizeof(long) :
-					      strlen(data) + 1;
-	memcpy(record + spare, data, length);
-	*(u32 *)(record + field->offset) = length << 16 | spare;
-	return length;
-}
-
-bool hist_emit(struct hist_event *event, struct synth_def *synth, const u64 *args)
-{
-	u64 record[(synth->fixed_size + synth->nr_fields * HIST_MAX_STRING) / sizeof(u64)];
+	static __thread unsigned int emitted_so_far;
 	struct hist_event emitted = *event;
-	size_t size = synth->fixed_size;
 
 	if (event->links == HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS)
 		return false;
-	memset(record, 0, sizeof(record));
-	for (unsigned int i = 0; i < synth->nr_fields; i++)
-		size += put_field((char *)record, size, &synth->fields[i], args[i]);
-	emitted.record = record;
+	if (emitted_so_far++ % 2)
+		synth_finish_draft(draft, synth);
+	emitted.record = draft;
 	emitted.stamp = 0;
 	emitted.links++;
 	emitted.emissions++;
