@@ -6,7 +6,7 @@
 #include "record/reader.h"
 
 /* As in the module, since a dry run plans for the module with these formats. */
-#define RWBS_LEN	16
+#define RWBS_LEN	8
 #define COMM_LEN	16
 #define DISK_NAME_LEN	32
 

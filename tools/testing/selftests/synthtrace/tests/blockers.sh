@@ -15,6 +15,11 @@ watch_victim() {
 	trigger sched/sched_wakeup 'keys=pid:t=common_timestamp if comm == "victim"'
 	trigger sched/sched_switch \
 		'keys=next_pid:d=common_timestamp-$t:onmatch(sched.sched_wakeup).waited($d,next_pid)'
+	# From Linux 6.18 on a throttled task is let run until it returns to user mode.
+	trigger sched/sched_switch \
+		'keys=prev_pid:u=common_timestamp if prev_comm == "victim" && !(prev_state & 255)'
+	trigger sched/sched_switch \
+		'keys=next_pid:e=common_timestamp-$u:onmatch(sched.sched_switch).waited($e,next_pid)'
 	trigger waited "keys=pid:onmatch(synthetic.waited).blocked(lat,$calls)"
 	record blocked
 }
