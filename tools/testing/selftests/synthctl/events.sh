@@ -115,6 +115,15 @@ threshold() {
 	same 'the lines' '2.00 ms 3.00 ms' "$(awk '{ print $(NF - 3), $(NF - 2) }' own | xargs)"
 }
 
+threshold_with_switches() {
+	measure pair sys_enter_lseek sys_enter_ftruncate --key common_pid --time offset=length --threshold 0 \
+		--switch-on sys_enter_getppid --switch-off sys_enter_umask -- perl -e 'open F, "<", "/dev/null";
+			sub pair { sysseek F, 0, 0; truncate F, $_[0] * 1e6 }
+			pair 1; $_ = getppid; pair 2; umask 0; pair 3; $_ = getppid; pair 4'
+	holds '.pairs == 2'
+	same 'the lines' '2.00 4.00' "$(awk '{ print $(NF - 3) }' own | xargs)"
+}
+
 capture() {
 	remember_tracefs
 	measure latency wakeup --capture trace.txt --filter 'comm == "victim"' -a -- \
@@ -283,6 +292,7 @@ check '--switch-on and --switch-off: count' switches count "${seeks[@]}"
 check '--switch-on and --switch-off: latency' switches latency syscall --filter 'comm == "seeker" && ret == -9'
 check '--switch-off alone' only_off
 check '--threshold prints those above it, while the run goes on' threshold
+check '--threshold prints nothing while a switch is off' threshold_with_switches
 check '--capture has the wakeup and the switch of the worst' capture
 check '--dry-run: its lines count the same' dry_run count "${seeks[@]}" --key comm --dry-run -- \
 	workload "it's" seeks 13 0

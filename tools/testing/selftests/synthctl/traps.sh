@@ -13,8 +13,9 @@ woken_on_the_cpu() {
 	background taskset -c 1 workload rival spin 600000
 	measure latency wakeup --filter 'comm == "restless"' -a -- synthctl count sched_waking --json \
 		-o wakings --filter 'comm == "restless"' -a -- taskset -c 1 workload restless restless 80
-	wakings=$(jq -e '[.rows[].count] | add' wakings)
+	wakings=$(jq -e '[.rows[].count] | add // 0' wakings)
 	slept=$(jq -e .slept own)
+	((wakings >= slept - 3))
 	((wakings > slept + 10)) || skip_check 'its timer never fired before it slept'
 	agrees '.pairs <= $own.slept + 3 and .pairs >= $own.slept / 2'
 }

@@ -35,7 +35,7 @@ cd $tracefs || exit
 
 # Much of this would also pass on stock's engine, and prove nothing there.
 if on_module; then
-	expect "the triggers are the module's" '# disable_hist enable_hist hist' \
+	expect "the triggers are the module's" '# disable_event enable_event disable_hist enable_hist hist' \
 		"$(sed 1d events/sched/sched_kthread_stop/trigger)"
 else
 	expect 'the kernel has our engine' CONFIG_HIST_ENGINE_SYNTHTRACE=y \

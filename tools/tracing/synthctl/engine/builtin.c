@@ -38,6 +38,7 @@ static struct words triggered(const char *folder)
 const struct engine engine_builtin = {
 	.name = "builtin",
 	.sets_clock = true,
+	.has_tracepoints = true,
 	.file_system = "tracefs",
 	.open = open_builtin,
 	.triggered = triggered,

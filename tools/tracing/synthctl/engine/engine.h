@@ -24,6 +24,8 @@
  * @is_recorded: its events come from a file. There is no tracefs and no instance, so
  *	every format is read through @read, and only control files can be written.
  * @sets_clock: a trigger with a timestamp sets its instance's clock, which empties the buffer
+ * @has_tracepoints: its own events are also those of tracefs, which can record them
+ * @takes_uprobes: tracefs cannot record a uprobe while this engine hears it
  * @file_system: the type of the file system that has its control files, or NULL if no
  *	other program can reach them
  * @mount_point: where users mount that; NULL for tracefs
@@ -53,6 +55,8 @@ struct engine {
 	const char *name;
 	bool is_recorded;
 	bool sets_clock;
+	bool has_tracepoints;
+	bool takes_uprobes;
 	const char *file_system;
 	const char *mount_point;
 	const char *if_missed;

@@ -237,6 +237,7 @@ static void add_events(struct words *events)
 
 const struct engine engine_module = {
 	.name = "module",
+	.takes_uprobes = true,
 	.file_system = MODULE,
 	.mount_point = "/sys/kernel/" MODULE,
 	.if_missed = "a BPF program may hide events from the module; --engine user hears them",

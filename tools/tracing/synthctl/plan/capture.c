@@ -75,10 +75,10 @@ struct words capture_events(const struct measurement *m)
 	for (size_t i = 0; i < m->events.nr; i++) {
 		const char *title = m->events.at[i];
 
-		if (engine != &engine_builtin)
+		if (!engine->has_tracepoints)
 			title = stock_event(title);
 		if (title && !words_have(&events, title) &&
-		    !(engine == &engine_module && is_uprobe(&m->plan, title)))
+		    !(engine->takes_uprobes && is_uprobe(&m->plan, title)))
 			words_add(&events, title);
 	}
 	return events;

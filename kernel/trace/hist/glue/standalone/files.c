@@ -278,10 +278,11 @@ static void empty_instance(struct hist_instance *instance)
 	struct hist_where place = { instance };
 	struct hist_site *site;
 
-	list_for_each_entry(site, &instance->sites, node) {
+	/* A switch may hold the recording of any other site. */
+	list_for_each_entry(site, &instance->sites, node)
 		hist_switches_remove_all(site);
+	list_for_each_entry(site, &instance->sites, node)
 		hist_recording_remove(site);
-	}
 	for (place.file = hist_home_files; place.file->name; place.file++) {
 		if (place.file->truncate)
 			place.file->truncate(&place);

@@ -13,15 +13,18 @@
 #include "synth.h"
 
 /**
- * struct hist_recording - what the two files hold. It exists while either has been set.
- * @listener: has the filter, and is on @site while @enabled
+ * struct hist_recording - what the two files hold. It exists while it is in use.
+ * @listener: has the filter. It is paused unless the file enable has 1.
  * @site: the synthetic event
- * @enabled: the value of the file enable
+ * @attached: @listener is on @site, and the home is ready to record
+ * @switches: how many enable_event and disable_event triggers name @site. They can neither
+ *	allocate nor wait, so they keep it @attached.
  */
 struct hist_recording {
 	struct hist_listener listener;
 	struct hist_site *site;
-	bool enabled;
+	bool attached;
+	unsigned int switches;
 };
 
 static void record(struct hist_listener *listener, struct hist_event *event)
@@ -38,53 +41,83 @@ static struct hist_recording *open_recording(struct hist_site *site)
 		return site->recording;
 	site->recording = kzalloc(sizeof(*site->recording), GFP_KERNEL);
 	if (site->recording)
-		*site->recording = (struct hist_recording){ .listener.act = record, .site = site };
+		*site->recording = (struct hist_recording){
+			.listener = { .act = record, .paused = true }, .site = site,
+		};
 	return site->recording;
 }
 
+static bool is_enabled(const struct hist_recording *recording)
+{
+	return recording && !READ_ONCE(recording->listener.paused);
+}
+
+/* Gives up what is no longer needed. */
 static void close_recording(struct hist_recording *recording)
 {
-	if (recording->enabled || recording->listener.filter)
+	if (is_enabled(recording) || recording->switches)
+		return;
+	if (recording->attached) {
+		hist_listener_remove(recording->site, &recording->listener);
+		hist_home_stop_recording(recording->site);
+		recording->attached = false;
+	}
+	if (recording->listener.filter)
 		return;
 	recording->site->recording = NULL;
 	kfree(recording);
 }
 
-static int enable(struct hist_recording *recording)
+static int attach(struct hist_recording *recording)
 {
 	struct hist_error error = { "1" };
 	int err;
 
-	if (recording->enabled)
+	if (recording->attached)
 		return 0;
 	err = hist_home_start_recording(recording->site);
 	if (err)
 		return err;
 	err = hist_listener_add(recording->site, &recording->listener, &error);
-	if (err) {
+	if (err)
 		hist_home_stop_recording(recording->site);
-		return err;
-	}
-	WRITE_ONCE(recording->listener.paused, false);
-	recording->enabled = true;
-	return 0;
+	recording->attached = !err;
+	return err;
 }
 
-static int disable(struct hist_recording *recording)
+/* Gets @site ready for hist_recording_switch(). Returns 0 or a negative errno. */
+int hist_recording_hold(struct hist_site *site)
 {
-	if (!recording->enabled)
-		return 0;
-	hist_listener_remove(recording->site, &recording->listener);
-	hist_home_stop_recording(recording->site);
-	recording->enabled = false;
-	return 0;
+	struct hist_recording *recording = open_recording(site);
+	int err;
+
+	if (!recording)
+		return -ENOMEM;
+	err = attach(recording);
+	recording->switches += !err;
+	close_recording(recording);
+	return err;
 }
 
+/* The event stays enabled or disabled, as it last was. */
+void hist_recording_release(struct hist_site *site)
+{
+	site->recording->switches--;
+	close_recording(site->recording);
+}
+
+/* Any context. @site must be held. */
+void hist_recording_switch(struct hist_site *site, bool enabled)
+{
+	WRITE_ONCE(site->recording->listener.paused, !enabled);
+}
+
+/* As in tracefs, a star says that a trigger may change the value. */
 void hist_enable_show(struct seq_file *m, const struct hist_where *place)
 {
 	const struct hist_recording *recording = place->site->recording;
 
-	seq_printf(m, "%d\n", recording && recording->enabled);
+	seq_printf(m, "%d%s\n", is_enabled(recording), recording && recording->switches ? "*" : "");
 }
 
 static int set_enabled(struct hist_site *site, bool enabled)
@@ -94,7 +127,9 @@ static int set_enabled(struct hist_site *site, bool enabled)
 
 	if (!recording)
 		return -ENOMEM;
-	err = enabled ? enable(recording) : disable(recording);
+	err = enabled ? attach(recording) : 0;
+	if (!err)
+		hist_recording_switch(site, enabled);
 	close_recording(recording);
 	return err;
 }
@@ -124,7 +159,7 @@ void hist_enable_all_show(struct seq_file *m, const struct hist_where *place)
 	list_for_each_entry(event, &hist_synth_events, node)
 		all++;
 	list_for_each_entry(site, &place->instance->sites, node)
-		on += site->recording && site->recording->enabled;
+		on += is_enabled(site->recording);
 	seq_puts(m, !on ? "0\n" : on == all ? "1\n" : "X\n");
 }
 
@@ -155,7 +190,7 @@ static void replace_filter(struct hist_recording *recording, struct hist_filter 
 	hist_note_wanted_context();
 	/* Pairs with the dependent load in hist_site_run(). */
 	smp_store_release(&listener->filter, filter);
-	if (recording->enabled && old)
+	if (recording->attached && old)
 		hist_sync();
 	hist_filter_free(old);
 }
@@ -207,7 +242,7 @@ void hist_recording_remove(struct hist_site *site)
 {
 	if (!site->recording)
 		return;
-	disable(site->recording);
+	hist_recording_switch(site, false);
 	replace_filter(site->recording, NULL, NULL);
 	close_recording(site->recording);
 }

@@ -13,7 +13,12 @@ int hist_enable_all_write(const struct hist_where *place, char *text, size_t siz
 void hist_record_filter_show(struct seq_file *m, const struct hist_where *place);
 int hist_record_filter_write(const struct hist_where *place, char *text, size_t size);
 
-/* Stops recording @site, and drops its filter. */
+/* These serve the triggers enable_event and disable_event. */
+int hist_recording_hold(struct hist_site *site);
+void hist_recording_release(struct hist_site *site);
+void hist_recording_switch(struct hist_site *site, bool enabled);
+
+/* Stops recording @site, and drops its filter. No trigger may hold it. */
 void hist_recording_remove(struct hist_site *site);
 
 #endif /* _HIST_RECORDING_H */

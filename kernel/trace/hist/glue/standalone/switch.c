@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The triggers enable_hist:SYSTEM:EVENT[:COUNT] [if FILTER] and disable_hist, likewise. */
+/* The switches, which are all written as enable_hist:SYSTEM:EVENT[:COUNT] [if FILTER] is. */
 #include <linux/atomic.h>
 #include <linux/ctype.h>
 #include <linux/err.h>
@@ -9,6 +9,7 @@
 #include <linux/string.h>
 
 #include "listener.h"
+#include "recording.h"
 #include "switch.h"
 
 #define UNLIMITED -1
@@ -18,6 +19,7 @@
  * @listener: its place on the event that fires it
  * @target: the event whose histograms it starts or pauses, which it holds
  * @enables: it starts them
+ * @of_recording: it starts or pauses the recording of @target instead
  * @left: how many more times it acts, or %UNLIMITED
  * @words: a copy of the command, which parse() cuts into words
  */
@@ -25,6 +27,7 @@ struct hist_switch {
 	struct hist_listener listener;
 	struct hist_site *target;
 	bool enables;
+	bool of_recording;
 	atomic64_t left;
 	char words[];
 };
@@ -47,6 +50,10 @@ static void flip(struct hist_listener *listener, struct hist_event *event)
 
 	if (!take_turn(sw))
 		return;
+	if (sw->of_recording) {
+		hist_recording_switch(sw->target, sw->enables);
+		return;
+	}
 	list_for_each_entry_rcu(other, &sw->target->listeners, node, true) {
 		if (READ_ONCE(other->is_ready))
 			WRITE_ONCE(other->paused, !sw->enables);
@@ -65,7 +72,8 @@ static int parse(struct hist_switch *sw, struct hist_site *site, bool remove,
 	char *rest = sw->words, *word = strsep(&rest, ":"), *operands, *system, *event;
 	u64 count = UNLIMITED;
 
-	sw->enables = !strcmp(word, HIST_ENABLE_WORD);
+	sw->enables = strstarts(word, "enable_");
+	sw->of_recording = strstr(word, "_event");
 	operands = strsep(&rest, " \t");
 	system = strsep(&operands, ":");
 	event = strsep(&operands, ":");
@@ -74,6 +82,8 @@ static int parse(struct hist_switch *sw, struct hist_site *site, bool remove,
 	sw->target = hist_site_find(site, system, event);
 	if (!sw->target)
 		return hist_refuse(error, event, "No such event");
+	if (sw->of_recording && !sw->target->synth)
+		return hist_refuse(error, event, "This is no synthetic event of this engine");
 	/* The target alone tells which switch to remove, so a line that was read back will do. */
 	if (remove)
 		return 0;
@@ -89,18 +99,31 @@ static int parse(struct hist_switch *sw, struct hist_site *site, bool remove,
 	return 0;
 }
 
-/* An event has at most one switch for each target. */
-static struct hist_switch *find(struct hist_site *site, const struct hist_site *target)
+/* An event has at most one switch of each kind for each target. */
+static struct hist_switch *find(struct hist_site *site, const struct hist_switch *like)
 {
 	struct hist_listener *listener;
 
 	list_for_each_entry(listener, &site->listeners, node) {
 		struct hist_switch *sw = as_switch(listener);
 
-		if (sw && sw->target == target)
+		if (sw && sw->target == like->target && sw->of_recording == like->of_recording)
 			return sw;
 	}
 	return NULL;
+}
+
+static int attach(struct hist_switch *sw, struct hist_site *site, struct hist_error *error)
+{
+	int err = sw->of_recording ? hist_recording_hold(sw->target) : 0;
+
+	if (err)
+		return err;
+	sw->listener.act = flip;
+	err = hist_listener_add(site, &sw->listener, error);
+	if (err && sw->of_recording)
+		hist_recording_release(sw->target);
+	return err;
 }
 
 static int add(struct hist_switch *sw, struct hist_site *site, struct hist_error *error)
@@ -108,14 +131,13 @@ static int add(struct hist_switch *sw, struct hist_site *site, struct hist_error
 	struct hist_listener *listener = &sw->listener;
 	int err;
 
-	if (find(site, sw->target))
+	if (find(site, sw))
 		return hist_fail(error, -EEXIST, NULL, "This event switches that one already");
 	if (listener->filter_text)
 		listener->filter = hist_filter_create(site, listener->filter_text, error);
 	if (IS_ERR(listener->filter))
 		return PTR_ERR(listener->filter);
-	listener->act = flip;
-	err = hist_listener_add(site, listener, error);
+	err = attach(sw, site, error);
 	if (err) {
 		hist_filter_free(listener->filter);
 		return err;
@@ -130,6 +152,8 @@ static void take_off(struct hist_switch *sw, struct hist_site *site)
 	if (!sw)
 		return;
 	hist_listener_remove(site, &sw->listener);
+	if (sw->of_recording)
+		hist_recording_release(sw->target);
 	sw->target->holds--;
 	hist_filter_free(sw->listener.filter);
 	kfree(sw);
@@ -154,7 +178,7 @@ int hist_switch_command(struct hist_site *site, bool remove, struct hist_error *
 	memcpy(sw->words, error->command, size);
 	err = parse(sw, site, remove, error);
 	if (!err && remove)
-		take_off(find(site, sw->target), site);
+		take_off(find(site, sw), site);
 	else if (!err)
 		err = add(sw, site, error);
 	if (err || remove)

@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A switch is an enable_hist or a disable_hist trigger. It starts or pauses all histograms of
- * another event. The caller holds the lock of commands.
+ * A switch is a trigger that starts or pauses something of another event: enable_hist and
+ * disable_hist all its histograms, and enable_event and disable_event the recording of a
+ * synthetic event. The caller holds the lock of commands.
  */
 #ifndef _HIST_SWITCH_H
 #define _HIST_SWITCH_H
 
 #include "site.h"
-
-#define HIST_ENABLE_WORD	"enable_hist"
-#define HIST_DISABLE_WORD	"disable_hist"
 
 struct seq_file;
 

@@ -12,8 +12,10 @@ static const struct command {
 	const char *word;
 	int (*run)(struct hist_site *site, bool remove, struct hist_error *error);
 } commands[] = {
-	{ HIST_DISABLE_WORD, hist_switch_command },
-	{ HIST_ENABLE_WORD, hist_switch_command },
+	{ "disable_event", hist_switch_command },
+	{ "enable_event", hist_switch_command },
+	{ "disable_hist", hist_switch_command },
+	{ "enable_hist", hist_switch_command },
 	{ "hist", hist_command },
 };
 
@@ -45,7 +47,7 @@ static int run_command(struct hist_site *site, const char *word, bool remove,
 			return commands[i].run(site, remove, error);
 	}
 	return hist_refuse(error, NULL,
-			   "This file takes hist, enable_hist and disable_hist; tracefs has the others");
+			   "This file takes hist, enable_* and disable_*; tracefs has the others");
 }
 
 int hist_triggers_write(const struct hist_where *place, char *text, size_t size)
