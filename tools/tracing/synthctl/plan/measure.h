@@ -15,6 +15,9 @@
 /* The name of the field or variable that holds a sample's latency, in nanoseconds. */
 #define LATENCY "latency"
 
+/* Among the variables of an open wait, this stands for the first key of its start. */
+#define FIRST_KEY "$key"
+
 /**
  * struct open_waits - how to read the starts that have had no end yet
  * @since: the variable with the time of a start; NULL in a count, which lists none

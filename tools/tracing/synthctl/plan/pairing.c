@@ -196,7 +196,10 @@ static void add_open_task(struct pairing *p, const char *name, enum naming namin
 	if (has_source(columns, name))
 		return;
 	source = source_find(&p->scope, textf("start.%s", p->recipe->task ?: "common_pid"));
-	source.variable = start_variable(p, &source);
+	if (!source.formula && !strcmp(p->starts[0].edge.key ?: "", source.field_name))
+		source.variable = FIRST_KEY;
+	else
+		source.variable = start_variable(p, &source);
 	source.name = name;
 	source.naming = naming;
 	source.labelled = false;

@@ -7,7 +7,7 @@
 #define LIVES_ON	"!(prev_state & 48)"
 
 /* The state 256 is a preemption in the kernel, and 0 one on the way to user mode, or a yield. */
-#define STILL_RUNNABLE	"(prev_state == 0 || prev_state == 256)"
+#define STILL_RUNNABLE	"!(prev_state & 255)"
 
 /* In common_flags, 8 is an interrupt and 16 a softirq. */
 #define NOT_IN_INTERRUPT "!(common_flags & 24)"
@@ -94,7 +94,7 @@ const struct recipe recipes[] = {
 		.starts = {
 			{ "sched:sched_wakeup", "pid", .guard = "unless(on_cpu(pid))" },
 			{ "sched:sched_wakeup_new", "pid" },
-			{ "sched:sched_switch", "prev_pid", IS_TASK " && " STILL_RUNNABLE,
+			{ "sched:sched_switch", "prev_pid", STILL_RUNNABLE " && " IS_TASK,
 			  .stand_ins = FROM_PREV },
 			/* A task may have been starving since before the run. */
 			{ CENSUS, "prev_pid", "round == " CENSUS_FIRST " && " STILL_RUNNABLE,

@@ -82,7 +82,14 @@ static pid_t task_of(const struct open_waits *about, struct json_object *variabl
 
 static struct json_object *variables_of(struct json_object *starts, size_t i)
 {
-	return json_object_object_get(json_object_array_get_idx(starts, i), "vars");
+	struct json_object *start = json_object_array_get_idx(starts, i);
+	struct json_object *variables = json_object_object_get(start, "vars");
+	struct json_object_iterator key =
+		json_object_iter_begin(json_object_object_get(start, "key"));
+
+	json_object_object_add(variables, &FIRST_KEY[1],
+			       json_object_get(json_object_iter_peek_value(&key)));
+	return variables;
 }
 
 static struct call as_call(const struct open_waits *about, struct json_object *variables)
