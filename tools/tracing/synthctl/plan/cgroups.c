@@ -4,8 +4,11 @@
  * read. So a measurement that shows cgroups keeps the path of each one that is removed.
  */
 #include "plan/measure.h"
+#include "plan/sizes.h"
 
-#define REMOVED_ROWS 4096
+/* A path takes much room, and cgroups end far less often than tasks. */
+#define TASKS_PER_CGROUP	4
+#define MOST_REMOVED		16384
 
 static bool names_cgroups(const struct column_sources *sources)
 {
@@ -18,8 +21,8 @@ static bool names_cgroups(const struct column_sources *sources)
 void cgroups_plan(struct measurement *m)
 {
 	struct planned_hist removed = {
-		.keys = "id,path", .filter = "root == 0", .size = REMOVED_ROWS,
-		.role = ROLE_CGROUPS,
+		.keys = "id,path", .filter = "root == 0", .role = ROLE_CGROUPS,
+		.size = size_for_new_tasks() / TASKS_PER_CGROUP, .grows_to = MOST_REMOVED,
 	};
 
 	if (names_cgroups(&m->keys) || names_cgroups(&m->context))

@@ -96,12 +96,16 @@ unsigned int size_of_result(const struct options *options)
 	return options->size ?: MAX(MIN(for_threads(AMPLE), affordable), MIN_ROWS);
 }
 
-/* The size with which that table can begin if it has about one row for each thread. */
+/* Room for the tasks that the CPUs can start between two drains. */
+unsigned int size_for_new_tasks(void)
+{
+	return MIN(MAX(get_nprocs() * ROWS_PER_CPU, FEWEST_ROWS), MOST_ROWS);
+}
+
+/* The size with which the result's table can begin if it has about one row for each thread. */
 unsigned int size_of_task_result(const struct options *options)
 {
-	unsigned int least = MIN(MAX(get_nprocs() * ROWS_PER_CPU, FEWEST_ROWS), MOST_ROWS);
-
 	if (options->size || engine->is_recorded)
 		return size_of_result(options);
-	return MIN(for_threads(least), size_of_result(options));
+	return MIN(for_threads(size_for_new_tasks()), size_of_result(options));
 }

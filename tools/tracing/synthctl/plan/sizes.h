@@ -11,6 +11,7 @@ unsigned int size_per_cpu(void);
 unsigned int size_of_store(const struct options *options);
 unsigned int size_of_task_store(const struct options *options, unsigned int words);
 unsigned int size_of_result(const struct options *options);
+unsigned int size_for_new_tasks(void);
 unsigned int size_of_task_result(const struct options *options);
 
 #endif /* PLAN_SIZES_H */
