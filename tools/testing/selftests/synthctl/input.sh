@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# --input, on what trace-cmd records of this kernel, against what trace-cmd report lists.
+# input.sh [thorough]: --input, on what trace-cmd records of this kernel, against what trace-cmd report lists.
 # shellcheck disable=SC2016
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
@@ -51,7 +51,7 @@ compressed_with_instances() {
 	replay pair sys_enter_lseek sys_exit_lseek --key common_pid --by comm
 	holds 'counted("comm"; "seeker") == 300'
 	replay count sched_switch --key prev_state
-	holds 'any(.rows[].key.prev_state; . == "S")'
+	holds 'any(.rows[].key["prev_state.label"]; . == "S")'
 }
 
 # The recorders cannot run beside a real-time task on their CPU.
@@ -95,13 +95,13 @@ markers() {
 	holds '.pairs == 3'
 }
 
-trace-cmd record -q -o other.dat -e signal_generate true >/dev/null
-check 'version 6' version_6
 check 'version 7, compressed and with instances' compressed_with_instances
 check 'lost events' lost_events
-check 'the line that is advised for runq' runq
-check 'the line that is advised for offcpu' offcpu
 if [[ ${1-} == thorough ]]; then
+	trace-cmd record -q -o other.dat -e signal_generate true >/dev/null
+	check 'version 6' version_6
+	check 'the line that is advised for runq' runq
+	check 'the line that is advised for offcpu' offcpu
 	check 'the line that is advised for block' block
 	check 'the line that is advised for syscall' syscall
 	check 'the line that is advised for timer' timer

@@ -1,16 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# How the user engine reads the kernel's buffers. The guest must be so small that 150,000
-# system calls overflow them.
+# How the user engine reads the kernel's buffers. The guest must boot with one of its two CPUs.
 # shellcheck disable=SC2016
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
 
+# Their entries and exits are more than a buffer holds.
 calls=150000
 second_cpu=/sys/devices/system/cpu/cpu1/online
 seeks=(latency syscall -a --filter 'comm == seeker')
-
-echo -1 >/proc/sys/kernel/sched_rt_runtime_us
 
 # The guest has booted with one CPU, so the other has no buffer yet.
 hot_plug() {
@@ -24,7 +22,9 @@ hot_plug() {
 	holds 'counted("syscall"; "lseek") == 1000 and lost == 0'
 }
 
+# With this setting, Linux 6.12 would divide by zero when a CPU first comes online.
 hog_on_the_only_cpu() {
+	echo -1 >/proc/sys/kernel/sched_rt_runtime_us
 	measure "${seeks[@]}" -- chrt -f 99 workload seeker seeks $calls 0
 	holds "counted(\"syscall\"; \"lseek\") == $calls and lost == 0"
 }
@@ -32,19 +32,19 @@ hog_on_the_only_cpu() {
 overflow() {
 	begin count sys_enter_lseek --filter 'offset == 777'
 	kill -STOP "$running"
-	workload seeker seeks $calls 777
+	workload seeker seeks $((2 * calls)) 777
 	kill -CONT "$running"
 	end
-	holds ".lost.missed > 0 and .hits + .lost.missed == $calls"
+	holds ".lost.missed > 0 and .hits + .lost.missed == 2 * $calls"
 	holds 'any(.notes[]; test("module"))'
 }
 
-# Each reading of a page takes a lock and makes a system call.
+# The reader reads each buffer 20 times a second, while the rest of synthctl reads little.
 no_feedback() {
-	measure count sys_enter_read --key comm -a -- workload idler naps 5 100
-	holds 'counted("comm"; "synthctl") < 20 and lost == 0'
-	measure count kprobe:ring_buffer_read_page -a -- workload idler naps 5 100
-	holds '.hits == 0'
+	for event in sys_enter_read kprobe:vfs_read; do
+		measure count $event --key comm -a -- workload idler naps 10 100
+		holds 'counted("comm"; "synthctl") < 20 and lost == 0'
+	done
 }
 
 check 'a CPU that comes and goes' hot_plug

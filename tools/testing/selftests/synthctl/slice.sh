@@ -55,6 +55,14 @@ pair() {
 	same 'the lines of --threshold' 3 "$(grep -c '] pair .* ret=0' own)"
 }
 
+capture() {
+	measure latency wakeup --capture trace.txt --filter 'comm == victim' -a -- \
+		taskset -c 1 workload waiter held-off 30
+	prints_no overwritten cat trace.txt
+	grep -E '^ +blocker-[0-9]+ +\[001\] .* sched_waking: comm=victim' trace.txt
+	grep '\[001\]' trace.txt | tail -n 1 | grep 'prev_comm=blocker.*next_comm=victim'
+}
+
 count() {
 	measure count sys_enter_lseek --key comm --sum offset -- sh -c \
 		'workload small seeks 3 100; workload large seeks 4 5000'
@@ -92,6 +100,7 @@ check 'timer: 5 sleeps' timer
 check 'offcpu: 5 sleeps, with their stack' offcpu
 check 'those are all the recipes' every_recipe
 check 'pair: kprobes, with --threshold' pair
+check '--capture has the wakeup and the switch of the worst' capture
 check 'count: keys and sums' count
 check 'sql: a join' sql
 check 'nothing is left' tracefs_is_as_before
