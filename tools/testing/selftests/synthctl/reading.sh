@@ -39,11 +39,12 @@ overflow() {
 	holds 'any(.notes[]; test("module"))'
 }
 
-# The reader reads each buffer 20 times a second, while the rest of synthctl reads little.
+# The reader's threads are the only ones here that are not the first of their process.
 no_feedback() {
 	for event in sys_enter_read kprobe:vfs_read; do
-		measure count $event --key comm -a -- workload idler naps 10 100
-		holds 'counted("comm"; "synthctl") < 20 and lost == 0'
+		measure count $event --key pid,tgid -a -- \
+			sh -c 'cat /proc/uptime; workload idler naps 3 100'
+		holds 'lost == 0 and .hits > 0 and all(.rows[].key; .pid == .tgid)'
 	done
 }
 
