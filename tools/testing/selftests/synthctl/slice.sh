@@ -56,11 +56,13 @@ pair() {
 }
 
 capture() {
-	measure latency wakeup --capture trace.txt --filter 'comm == victim' -a -- \
+	measure latency runq --capture trace.txt --filter 'comm == victim' -a -- \
 		taskset -c 1 workload waiter held-off 30
 	prints_no overwritten cat trace.txt
 	grep -E '^ +blocker-[0-9]+ +\[001\] .* sched_waking: comm=victim' trace.txt
 	grep '\[001\]' trace.txt | tail -n 1 | grep 'prev_comm=blocker.*next_comm=victim'
+	measure latency block --capture trace.txt -- "${reads[@]}"
+	grep -E 'block_rq_issue|io_issue' trace.txt
 }
 
 count() {

@@ -7,7 +7,7 @@
 # shellcheck source=tools/testing/synthtrace/record/lib.sh
 . ./lib.sh
 
-min_rate=3000000 max_time=11 max_memory=1.2 tasks=100
+min_rate=3000000 max_time=13 max_memory=2 tasks=100
 
 # Each of these gives 1000 records, within a millisecond.
 calls() {

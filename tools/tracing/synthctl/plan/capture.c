@@ -84,6 +84,25 @@ struct words capture_events(const struct measurement *m)
 	return events;
 }
 
+/*
+ * Moves the steps from @first on before the run's triggers. The listeners of a tracepoint are
+ * called in the order in which they came, so the end of a sample is then in its snapshot.
+ */
+static void move_before_triggers(struct plan *plan, size_t first)
+{
+	struct step *steps = plan->steps;
+	size_t to = 0;
+
+	while (to < first && !(*steps[to].folder && strstr(steps[to].file ?: "", "/trigger")))
+		to++;
+	for (size_t from = first; from < plan->nr_steps; from++, to++) {
+		struct step moved = steps[from];
+
+		memmove(&steps[to + 1], &steps[to], (from - to) * sizeof(*steps));
+		steps[to] = moved;
+	}
+}
+
 void capture_plan(struct measurement *m)
 {
 	struct planned_hist worst = {
@@ -99,14 +118,15 @@ void capture_plan(struct measurement *m)
 	if (!engine_is_inside() && !tfs_has("snapshot"))
 		die("--capture needs a kernel with CONFIG_TRACER_SNAPSHOT, or --engine user");
 	events = capture_events(m);
-	plan_add(plan, (struct step){ folder });
 	first = plan->nr_steps;
+	plan_add(plan, (struct step){ folder });
 	plan_add(plan, (struct step){ folder, "buffer_size_kb", BUFFER_KB });
 	plan_add(plan, (struct step){ folder, "trace_clock", "global" });
 	for (size_t i = 0; i < events.nr; i++)
 		plan_record(plan, folder, events.at[i]);
-	for (size_t i = first; i < plan->nr_steps; i++)
+	for (size_t i = first + 1; i < plan->nr_steps; i++)
 		plan->steps[i].is_for_kernel = true;
+	move_before_triggers(plan, first);
 	words_add(&worst.clauses,
 		  textf("onmax(%s).snapshot()", planned_assign(plan, &worst, LATENCY)));
 	plan_trigger(plan, folder, m->sample, planned_command(&worst));

@@ -15,9 +15,12 @@ char *reader_format(struct reader *reader, const char *system, const char *name)
 	return format || !reader ? format : reader->source->format(reader, system, name);
 }
 
-static unsigned int event_id(struct reader *reader, const char *system, const char *name)
+/* What someone else records is the kernel's own event, even if the reader can make its like. */
+static unsigned int event_id(struct reader *reader, const char *system, const char *name,
+			     bool is_passive)
 {
-	autofree char *format = reader_format(reader, system, name);
+	autofree char *format = is_passive ? reader->source->format(reader, system, name) :
+					     reader_format(reader, system, name);
 
 	return layout_id(format);
 }
@@ -37,7 +40,7 @@ void reader_init(struct reader *reader, const struct source *source, size_t nr_l
 	reader->nr_lanes = nr_lanes;
 	reader->lanes = must_zalloc(nr_lanes, sizeof(*reader->lanes));
 	reader->heap = must_zalloc(nr_lanes, sizeof(*reader->heap));
-	reader->stack_id = event_id(reader, "ftrace", "kernel_stack");
+	reader->stack_id = event_id(reader, "ftrace", "kernel_stack", true);
 }
 
 void reader_free_lanes(struct reader *reader)
@@ -91,7 +94,7 @@ int reader_update(struct reader *reader, struct listener *listener)
 
 int reader_listen(struct reader *reader, struct listener *listener)
 {
-	unsigned int id = event_id(reader, listener->system, listener->name);
+	unsigned int id = event_id(reader, listener->system, listener->name, listener->is_passive);
 	struct audience *audience;
 	struct listener **place;
 	int error;
