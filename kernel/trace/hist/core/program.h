@@ -168,7 +168,7 @@ struct hist_guard_code {
 struct hist_action_code {
 	bool tracks, saves_maximum, is_last;
 	enum hist_action_kind kind;
-	enum hist_rule rule;
+	enum hist_keep rule;
 	u16 subject, word, args;
 	const struct hist_step *steps;
 	struct synth_def *synth;
@@ -264,7 +264,7 @@ static inline bool hist_loads_quickly(const struct hist_step *load)
 	return IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) || !load->left;
 }
 
-static inline enum hist_rule hist_rule_of(const struct hist_action *action)
+static inline enum hist_keep hist_rule_of(const struct hist_action *action)
 {
 	if (action->syntax->handler == HIST_ONCHANGE)
 		return HIST_DIFFERENT;

@@ -18,7 +18,7 @@
  *
  * Context: any, with preemption off.
  */
-void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum hist_rule rule,
+void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum hist_keep rule,
 		     u64 value, const u64 *fields)
 {
 	unsigned int id = smp_processor_id();

@@ -16,13 +16,13 @@
 #include "tally.h"
 
 /* When a new value replaces the tracked one: the first two are onmax(), the last onchange(). */
-enum hist_rule {
+enum hist_keep {
 	HIST_GREATER,
 	HIST_GREATER_SIGNED,
 	HIST_DIFFERENT,
 };
 
-static __always_inline bool hist_beats(enum hist_rule rule, u64 value, u64 old)
+static __always_inline bool hist_beats(enum hist_keep rule, u64 value, u64 old)
 {
 	if (rule == HIST_GREATER)
 		return value > old;
@@ -30,7 +30,7 @@ static __always_inline bool hist_beats(enum hist_rule rule, u64 value, u64 old)
 }
 
 /* Stores @value in the tracker @word if it beats what is there, and returns whether it did. */
-static __always_inline bool hist_track(atomic64_t *word, enum hist_rule rule, u64 value)
+static __always_inline bool hist_track(atomic64_t *word, enum hist_keep rule, u64 value)
 {
 	s64 old = atomic64_read(word);
 
@@ -58,7 +58,7 @@ static __always_inline u64 *hist_saved_of(const struct hist_tally *tally, u32 ro
  * which that answer holds.
  */
 static __always_inline bool hist_track_worth_saving(const struct hist_tally *tally, u32 row,
-						    atomic64_t *word, enum hist_rule rule,
+						    atomic64_t *word, enum hist_keep rule,
 						    u64 value, s64 *seen)
 {
 	u64 old;
@@ -73,7 +73,7 @@ static __always_inline bool hist_track_worth_saving(const struct hist_tally *tal
 	return hist_beats(rule, value, old);
 }
 
-void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum hist_rule rule,
+void hist_track_save(struct hist_tally *tally, u32 row, atomic64_t *word, enum hist_keep rule,
 		     u64 value, const u64 *fields);
 bool hist_track_read(const struct hist_tally *tally, u32 row, const atomic64_t *word, u64 *saved);
 

@@ -228,3 +228,22 @@ const struct hist_rule *hist_waker_rule(struct hist_rule_cache *cache, const uns
 {
 	return &wakers[first_row(cache, stack, WAKER_SHIFT, ARRAY_SIZE(wakers) - 1)];
 }
+
+/* The operations of futex() that take a lock with priority inheritance, and their mask */
+#define LOCK_PI		6
+#define LOCK_PI2	13
+#define OPERATION_MASK	0x7f
+
+/*
+ * A thread sleeps on a futex both for a lock and, as in a pool, until it is given work. The word
+ * of a lock that has waiters is 2 or 3 in the C libraries, Go and Rust, or has its top bit set.
+ */
+const struct hist_rule *hist_futex_rule(const struct hist_rule *rule, u32 operation, u32 expected)
+{
+	static const struct hist_rule condition = { HIST_STATE_LOCK, "cond", HIST_TIMER_HAS_SAY };
+
+	operation &= OPERATION_MASK;
+	if (strcmp(rule->wait, "futex") || operation == LOCK_PI || operation == LOCK_PI2)
+		return rule;
+	return expected == 2 || expected == 3 || (s32)expected < -1 ? rule : &condition;
+}

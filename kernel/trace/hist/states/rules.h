@@ -47,4 +47,7 @@ const struct hist_rule *hist_sleeper_rule(struct hist_rule_cache *cache,
 					  const unsigned long *stack);
 const struct hist_rule *hist_waker_rule(struct hist_rule_cache *cache, const unsigned long *stack);
 
+/* Returns the rule for a wait that has @rule, if it is in futex() with these two arguments. */
+const struct hist_rule *hist_futex_rule(const struct hist_rule *rule, u32 operation, u32 expected);
+
 #endif /* _HIST_RULES_H */

@@ -14,7 +14,8 @@ CFLAGS := -g $(stand-in-dialect) -Wall -Werror -Wno-pointer-sign \
 	  -fsanitize=address,undefined -fno-sanitize-recover=all
 
 objects = $(patsubst $(TOP)/%.c,$(O)/%.o,$(abspath $(wildcard $1)))
-plain := $(call objects,$(tool)/util/*.c $(patsubst %,$(tool)/system/%.c,btf cgroups symbols syscalls))
+plain := $(call objects,$(tool)/util/*.c $(tool)/record/io_devices.c \
+	 $(patsubst %,$(tool)/system/%.c,btf cgroups symbols syscalls))
 with-engine := $(call objects,*.c $(tool)/user/*.c $(user-engine-sources))
 
 $(O)/engine: $(with-engine) $(plain)

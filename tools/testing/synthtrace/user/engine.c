@@ -17,6 +17,7 @@ const char *last_error(void);
 #define ENTRIES		"events/raw_syscalls/sys_enter/"
 #define RETURNS		"events/raw_syscalls/sys_exit/"
 #define CENSUS		"events/synthtrace/task_census/"
+#define STRETCHES	"events/synthtrace/task_time/"
 
 #define BLOCKER		"blocker_comm(next_pid,$w),blocker_time(next_pid,$w)"
 
@@ -281,6 +282,33 @@ static void a_census_has_the_tasks_that_are_known_to_be_off_the_cpu(void **state
 	assert_rows(CENSUS, "10,1,0=1 13,0,2=1");
 }
 
+/* The switches have no stacks, so the sleep is for no known reason. */
+static void stretches_add_up_across_cuts_and_gaps(void **state)
+{
+	const char *before_cut = "1,running,=1 2,other,=1 3,runnable,task20=1 4,runnable,task21=1";
+	const char *after_cut = "5,runnable,task21=1 6,running,=1 7,unknown,=1 8,runnable,task21=1";
+
+	put("hist_target", "tid 10");
+	put(STRETCHES "trigger", "hist:keys=time,state,culprit");
+	put("hist_states", "start");
+	start();
+	switch_at(1000, 0, 0, 0, 10);
+	switch_at(1001, 0, 10, ASLEEP, 20);
+	wake_at(1003, 10, 0);
+	switch_at(1006, 0, 20, 0, 21);
+	at(1010, 0, 21);
+	put("hist_states", "cut");
+	switch_at(1015, 0, 21, 0, 10);
+	at(1021, 1, 0);
+	lose(1025, 9);
+	switch_at(1028, 0, 10, 0, 21);
+	at(1036, 0, 21);
+	put("hist_states", "stop");
+	switch_at(1100, 0, 21, 0, 10);
+	assert_rows(STRETCHES, textf("%s %s", before_cut, after_cut));
+	assert_int_equal(lost_in(STRETCHES), 9);
+}
+
 static void only_what_the_triggers_need_is_recorded(void **state)
 {
 	put(ENTRIES "trigger", "hist:keys=id if id == 1");
@@ -376,6 +404,7 @@ int main(void)
 		TEST(no_pair_is_formed_across_a_gap),
 		TEST(a_count_goes_on_during_a_gap),
 		TEST(a_census_has_the_tasks_that_are_known_to_be_off_the_cpu),
+		TEST(stretches_add_up_across_cuts_and_gaps),
 		TEST(only_what_the_triggers_need_is_recorded),
 		TEST(tasks_that_have_exited_are_forgotten),
 		TEST(a_recording_refuses_users),

@@ -41,21 +41,30 @@ static void note_switch(const struct record *record, const struct hist_holder *p
 	search.is_done = false;
 }
 
-/* The wait may be over before the turn in which the task moves away, so that is noted so far. */
-static void note_move(struct task *task, u64 time, bool changes_group)
+/*
+ * Logs the turn and the throttlings that still last where @task waits, since its wait is judged
+ * before they end. Returns the highest group that is throttled, or 0.
+ */
+static u64 note_so_far(const struct task *task, u64 time)
 {
 	const struct last_switch *last = &last_switches[task->cpu];
+
+	if (last->next.comm[0])
+		hist_history_add(&histories[task->cpu], &last->next, time);
+	return quotas_note_open(task->cpu, task->cgroup, time);
+}
+
+static void note_move(struct task *task, u64 time, bool changes_group)
+{
 	struct hist_move move = {
 		.time = time,
-		.throttled_group = quotas_note_open(task->cpu, task->cgroup, time),
+		.throttled_group = note_so_far(task, time),
 		.pid = task->pid,
 		.wait = task->switches,
 		.cpu = task->cpu,
 		.changes_group = changes_group,
 	};
 
-	if (last->time)
-		hist_history_add(&histories[task->cpu], &last->next, time);
 	hist_moves_add(&move_sets[(u32)task->pid % MOVE_SETS], &move);
 }
 
@@ -87,13 +96,13 @@ static void blame_stay(unsigned int cpu, u64 from, u64 to, u64 group, bool only)
 	hist_stay_blame_tasks(&stay);
 }
 
-/* Goes back through the wait, from one move to the one before. */
-static void blame_wait(const struct record *record, const struct task *task, u64 wait)
+/* Goes back through the wait that lasts until @to, from one move to the one before. */
+static void blame_wait(const struct task *task, u64 to, u64 wait)
 {
-	u64 to = record->time, begin = to - min(wait ?: 1, to), known = begin;
+	u64 begin = to - min(wait ?: 1, to), known = begin;
 	u64 group = task->cgroup;
 	struct hist_move moves[HIST_SET_MOVES];
-	unsigned int cpu = record->cpu;
+	unsigned int cpu = task->cpu;
 	unsigned int nr = hist_moves_find(&move_sets[(u32)task->pid % MOVE_SETS], task->pid, &known,
 					  moves);
 	bool regrouped = false;
@@ -121,10 +130,21 @@ const struct hist_blocker *blocker_of(const struct record *record, s64 pid, u64 
 	if (record->data != search.ending || record->time != last->time || last->next.pid != pid)
 		return &unknown;
 	if (!search.is_done || search.wait != wait)
-		blame_wait(record, task_get(pid), wait);
+		blame_wait(task_get(pid), record->time, wait);
 	search.is_done = true;
 	search.wait = wait;
 	return &search.blocker;
+}
+
+const struct hist_blame *blocker_shares(const struct task *task, u64 now, u64 wait)
+{
+	if (!wait)
+		return NULL;
+	if (task->state != STATE_ON_CPU)
+		note_so_far(task, now);
+	blame_wait(task, now, wait);
+	search.is_done = false;
+	return &search.blame;
 }
 
 int blockers_start(void)

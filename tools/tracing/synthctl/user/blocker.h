@@ -6,6 +6,7 @@
 #include <hist/waits/blame.h>
 
 #include "record/reader.h"
+#include "user/tasks.h"
 
 /* Needs cpus_start(). Returns 0, or -1 with the cause in last_error(). */
 int blockers_start(void);
@@ -13,5 +14,8 @@ void blockers_stop(void);
 
 /* @pid must be the task that @record, a sched_switch, gives the CPU to after @wait. */
 const struct hist_blocker *blocker_of(const struct record *record, s64 pid, u64 wait);
+
+/* Who took what of the @wait of @task that ends @now or still lasts. NULL if @wait is 0. */
+const struct hist_blame *blocker_shares(const struct task *task, u64 now, u64 wait);
 
 #endif /* USER_BLOCKER_H */

@@ -6,6 +6,7 @@
  */
 #include <unistd.h>
 
+#include "user/calls.h"
 #include "user/census.h"
 #include "user/cpus.h"
 #include "user/facts.h"
@@ -15,6 +16,7 @@
 #include "user/proc.h"
 #include "user/sites.h"
 #include "user/sleepers.h"
+#include "user/states.h"
 #include "user/target.h"
 #include "util/util.h"
 
@@ -140,13 +142,17 @@ static bool wants_stack(const struct sighting *seen)
 static void sight(const struct proc_thread *thread, void *unused)
 {
 	struct sighting seen = { *thread };
+	bool is_followed;
 
 	reader_lock(run_reader);
 	seen.pid = id_from_proc(thread->pid);
+	is_followed = states_want(seen.pid) && !(thread->state & STATE_GONE);
+	if (is_followed)
+		calls_read(thread, seen.pid);
 	reader_unlock(run_reader);
 	if (seen.pid < 0 || (thread->state & STATE_GONE) || thread->cpu >= hist_user_cpus)
 		return;
-	if (asked && wants_stack(&seen))
+	if (is_followed || (asked && wants_stack(&seen)))
 		sleepers_read(thread, seen.pid);
 	sightings = must_grow(sightings, nr_sightings, sizeof(seen));
 	sightings[nr_sightings++] = seen;
@@ -160,6 +166,15 @@ static bool is_in_doubt(const struct sighting *seen)
 
 	return !seen->thread.state && !last->time && !last->next.pid &&
 	       !(task && task_is_placed(task));
+}
+
+static void give_cpu(const struct sighting *seen)
+{
+	struct hist_holder *holder = &last_switches[seen->thread.cpu].next;
+
+	holder->pid = seen->pid;
+	holder->prio = seen->thread.prio;
+	memcpy(holder->comm, seen->thread.comm, COMM_SIZE);
 }
 
 /* Gives each CPU in doubt to the task whose time grows. Returns whether any doubt is left. */
@@ -177,7 +192,7 @@ static bool find_runners(void)
 		seen->is_running = now.ticks != seen->thread.ticks;
 		doubts |= !seen->is_running;
 		if (seen->is_running)
-			last_switches[seen->thread.cpu].next.pid = seen->pid;
+			give_cpu(seen);
 	}
 	reader_unlock(run_reader);
 	return doubts;
@@ -227,10 +242,9 @@ void census_fire(void)
 	free(sightings);
 	sightings = NULL;
 	nr_sightings = 0;
-	if (!asked)
-		return;
-	tasks_visit(report, &time);
-	sleepers_forget();
-	asked->holds--;
+	if (asked) {
+		tasks_visit(report, &time);
+		asked->holds--;
+	}
 	asked = NULL;
 }

@@ -16,7 +16,8 @@ bool census_is_asked(void);
 /*
  * The first finds out where the tasks are that have had no switch yet. The caller then has all
  * records delivered, takes the reader's lock, and calls the second. That notes what was found,
- * which on_cpu() needs too, and fires the events if a census has been asked for.
+ * which on_cpu() needs too, and fires the events if a census has been asked for. The stacks that
+ * were read stay until sleepers_forget().
  */
 void census_prepare(void);
 void census_fire(void);

@@ -3,6 +3,7 @@
  * The row of the user engine. The reader's thread runs the triggers, so each use of a control
  * file first waits for the records so far, and then holds the reader's lock.
  */
+#include <hist/glue/standalone/task_time.h>
 #include <sys/sysinfo.h>
 
 #include "engine/engine.h"
@@ -11,6 +12,7 @@
 #include "system/btf.h"
 #include "tracefs/files.h"
 #include "user/blocker.h"
+#include "user/calls.h"
 #include "user/census.h"
 #include "user/cpus.h"
 #include "user/facts.h"
@@ -20,7 +22,10 @@
 #include "user/ids.h"
 #include "user/needs.h"
 #include "user/sites.h"
+#include "user/sleepers.h"
 #include "user/stacks.h"
+#include "user/state_events.h"
+#include "user/states.h"
 #include "user/target.h"
 #include "user/user.h"
 
@@ -30,6 +35,7 @@
 const struct hist_file hist_home_files[] = {
 	{ "hist_target", target_file_show, target_file_write, target_file_truncate },
 	{ "hist_census", NULL, census_file_write },
+	{ "hist_states", states_file_show, states_file_write, states_file_truncate },
 	{}
 };
 
@@ -123,6 +129,7 @@ static int write_file(const char *path, const char *text)
 		census_prepare();
 		lock();
 		census_fire();
+		sleepers_forget();
 		unlock();
 	}
 	errno = -err;
@@ -145,9 +152,13 @@ static char *read_file(const char *path, bool drain)
 
 static void note_gap(void *data, const struct gap *gap)
 {
+	u64 until = gap->is_apart ? facts_recover(gap) : gap->until;
+
+	states_note_gap(until);
+	state_events_note_gap(gap);
 	if (!gap->is_apart)
 		cpus_note_gap(gap);
-	sites_note_gap(gap, gap->is_apart ? facts_recover(gap) : gap->until);
+	sites_note_gap(gap, until);
 }
 
 static void note_unpaired(void *data, unsigned int id, uint64_t count)
@@ -169,11 +180,19 @@ static bool is_within(void *data, uint64_t cgroup, uint64_t ancestor)
 	return group_is_within(cgroup, ancestor);
 }
 
+/* To know each thread's system call costs more than all else that task_time needs. */
+static bool states_need_calls(void)
+{
+	return states_asked && hist_site_mentions(states_site(), "syscall");
+}
+
 /* A quota is known by its cgroup. */
 static unsigned int all_needs(void)
 {
 	unsigned int needs = sites_needs() | target_needs();
 
+	needs |= states_asked ? NEED_NAMES | NEED_BLOCKERS | NEED_STACK : 0;
+	needs |= states_need_calls() ? NEED_COMPAT : 0;
 	return needs | ((needs & NEED_BLOCKERS) && !recording_reader() ? NEED_CGROUPS : 0);
 }
 
@@ -184,6 +203,14 @@ static int start_waits(unsigned int needs)
 	    !(ids_are_nested && (needs & NEED_NAMES)))
 		return 0;
 	return cpus_start(needs & NEED_BLOCKERS) ?: needs & NEED_BLOCKERS ? blockers_start() : 0;
+}
+
+static int start_states(void)
+{
+	if (!states_asked)
+		return 0;
+	calls_start(states_need_calls());
+	return state_events_start();
 }
 
 static int start(const char *name)
@@ -202,7 +229,7 @@ static int start(const char *name)
 	if (!run_reader)
 		return -1;
 	reader_set_client(run_reader, &client);
-	status = facts_start(needs) ?: target_start() ?: start_waits(needs) ?:
+	status = facts_start(needs) ?: target_start() ?: start_waits(needs) ?: start_states() ?:
 		 (last_switches ? 0 : family_filter_start()) ?: sites_start();
 	btf_forget();
 	if (status)
@@ -211,6 +238,8 @@ static int start(const char *name)
 	lock();
 	sites_open(reader_time(run_reader));
 	census_fire();
+	states_begin(reader_time(run_reader));
+	sleepers_forget();
 	unlock();
 	return 0;
 }
@@ -221,6 +250,7 @@ static void stop(void)
 	run_reader = NULL;
 	sites_stop();
 	watches_stop();
+	state_events_stop();
 	blockers_stop();
 	cpus_stop();
 	facts_stop();
@@ -236,6 +266,7 @@ static void add_events(struct words *events)
 	words_add(events, OWN_SYSTEM ":io_issue");
 	words_add(events, OWN_SYSTEM ":io_done");
 	words_add(events, OWN_SYSTEM ":" CENSUS_EVENT);
+	words_add(events, OWN_SYSTEM ":" HIST_TASK_TIME_NAME);
 }
 
 const struct engine engine_user = {

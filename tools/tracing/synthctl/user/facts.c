@@ -197,7 +197,7 @@ static int start_live(void)
 {
 	if (watch_lives())
 		return -1;
-	if (ids_start() && target_needs())
+	if (ids_start() && target_is_set())
 		return fail("a target needs the module, or the host's pid namespace: %s",
 			    last_error());
 	if (((needed & NEED_UIDS) && uids_start()) || ((needed & NEED_CGROUPS) && groups_start()))

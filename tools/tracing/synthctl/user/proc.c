@@ -14,8 +14,10 @@ enum {
 	STAT_PRIORITY = 18, STAT_START = 22, STAT_CPU = 39, NR_STAT_FIELDS
 };
 
+#define PF_IO_WORKER	0x10
 #define PF_WQ_WORKER	0x20
 #define PF_FORKNOEXEC	0x40
+#define PF_KTHREAD	0x200000
 
 /* /proc counts priorities from the first that is not real-time. */
 #define MAX_RT_PRIO	100
@@ -71,6 +73,7 @@ bool proc_read_thread(struct proc_thread *thread)
 	thread->state = letter ? 1 << (strlen(STATE_LETTERS) - strlen(letter)) : 0;
 	thread->prio = fields[STAT_PRIORITY] + MAX_RT_PRIO;
 	thread->cpu = fields[STAT_CPU];
+	thread->is_kernels = fields[STAT_FLAGS] & (PF_KTHREAD | PF_IO_WORKER);
 	thread->has_execed = !(fields[STAT_FLAGS] & PF_FORKNOEXEC);
 	thread->ticks = fields[STAT_USER] + fields[STAT_SYSTEM];
 	thread->born = to_monotonic(fields[STAT_START] * PROC_TICK_NS);

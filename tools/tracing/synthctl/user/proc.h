@@ -14,6 +14,7 @@
  * @state: as sched_switch would have it in prev_state
  * @prio: as sched_switch would have it in prev_prio
  * @cpu: where it runs or waits, or ran last
+ * @is_kernels: it is a thread of the kernel or of io_uring, and makes no system call
  * @has_execed: its process has run execve since it was forked
  * @ticks: the CPU time that it has had, in the unit of times(2)
  * @born: on the monotonic clock, give or take %PROC_TICK_NS
@@ -23,7 +24,7 @@ struct proc_thread {
 	char comm[COMM_SIZE];
 	s32 state, prio;
 	u32 cpu;
-	bool has_execed;
+	bool is_kernels, has_execed;
 	u64 ticks, born;
 };
 

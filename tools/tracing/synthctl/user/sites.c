@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Nothing is recorded until all triggers are in place, and none can be added after that. */
+#include <hist/glue/standalone/task_time.h>
+
 #include "record/io_events.h"
 #include "record/recording.h"
 #include "tracefs/files.h"
@@ -8,6 +10,7 @@
 #include "user/needs.h"
 #include "user/sites.h"
 #include "user/stacks.h"
+#include "user/states.h"
 #include "user/tasks.h"
 #include "user/watch.h"
 #include "util/error.h"
@@ -54,6 +57,10 @@ int hist_home_open_site(struct hist_site *site)
 
 	if (is_own(site, CENSUS_EVENT)) {
 		census_describe(site);
+		return 0;
+	}
+	if (is_own(site, HIST_TASK_TIME_NAME)) {
+		states_describe(site);
 		return 0;
 	}
 	format = format_load(site->system, site->name);
@@ -274,7 +281,9 @@ static void count_lost(u64 count)
 	list_for_each_entry(tap, &taps, node)
 		if (hist_first_on(tap->site) && (!busiest || tap->heard >= busiest->heard))
 			busiest = tap;
-	if (busiest)
+	if (states_site())
+		hist_site_lose(states_site(), HIST_MISSED, count);
+	else if (busiest)
 		hist_site_lose(busiest->site, HIST_MISSED, count);
 }
 

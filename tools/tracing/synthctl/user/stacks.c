@@ -17,7 +17,10 @@ static const char *const tracer[] = {
 	"arch_ftrace_ops_list_func", "kprobe_insn_page", "kprobe_optinsn_page",
 };
 
-enum owner { OF_KERNEL, OF_TRACER, OF_NOBODY };
+/* An interrupt comes in through functions whose names start like these. */
+static const char *const entries[] = { "asm_sysvec_", "asm_common_", "el1h_64_irq", "el0t_" };
+
+enum owner { OF_KERNEL, OF_TRACER, OF_ENTRY, OF_NOBODY };
 
 static enum owner look_up_owner(unsigned long address)
 {
@@ -28,6 +31,9 @@ static enum owner look_up_owner(unsigned long address)
 	for (size_t i = 0; i < countof(tracer); i++)
 		if (strstarts(symbol->name, tracer[i]))
 			return OF_TRACER;
+	for (size_t i = 0; i < countof(entries); i++)
+		if (strstarts(symbol->name, entries[i]))
+			return OF_ENTRY;
 	return OF_KERNEL;
 }
 
@@ -52,6 +58,15 @@ void stacks_start(void)
 	symbol_at(0);
 }
 
+static void copy_from(const struct record *record, unsigned int first, unsigned long *stack)
+{
+	const unsigned long *frames = record->stack;
+
+	stack[0] = min_t(unsigned int, record->depth - first, HIST_MAX_STACK_DEPTH);
+	if (stack[0])
+		memcpy(stack + 1, frames + first, stack[0] * sizeof(*stack));
+}
+
 /* A kprobe's trampoline may have no name, and then follows a frame of the tracer's. */
 void stack_of_record(const struct record *record, unsigned long *stack)
 {
@@ -62,13 +77,29 @@ void stack_of_record(const struct record *record, unsigned long *stack)
 	for (; first < record->depth; first++) {
 		enum owner owner = owner_of_frame(get_unaligned(&frames[first]));
 
-		if (owner == OF_KERNEL || (owner == OF_NOBODY && before != OF_TRACER))
+		if (owner != OF_TRACER && (owner != OF_NOBODY || before != OF_TRACER))
 			break;
 		before = owner;
 	}
-	stack[0] = min_t(unsigned int, record->depth - first, HIST_MAX_STACK_DEPTH);
-	if (stack[0])
-		memcpy(stack + 1, frames + first, stack[0] * sizeof(*stack));
+	copy_from(record, first, stack);
+}
+
+bool stack_below_interrupt(const struct record *record, unsigned long *stack)
+{
+	const unsigned long *frames = record->stack;
+	unsigned int first = 0;
+	bool has_entered = false;
+
+	for (; first < record->depth; first++) {
+		bool is_entry = owner_of_frame(get_unaligned(&frames[first])) == OF_ENTRY;
+
+		if (has_entered && !is_entry)
+			break;
+		has_entered = is_entry;
+	}
+	if (has_entered)
+		copy_from(record, first, stack);
+	return has_entered;
 }
 
 /* A line is "[<0>] NAME+OFFSET/SIZE", and a module may follow. */

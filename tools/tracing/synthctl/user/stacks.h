@@ -10,6 +10,9 @@ void stacks_start(void);
 
 void stack_of_record(const struct record *record, unsigned long *stack);
 
+/* Keeps the frames of the code that was interrupted. Returns false if there is no interrupt. */
+bool stack_below_interrupt(const struct record *record, unsigned long *stack);
+
 /* @text is a thread's file stack in /proc, and is cut up. */
 void stack_of_text(char *text, unsigned long *stack);
 

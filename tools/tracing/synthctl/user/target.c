@@ -85,6 +85,11 @@ int target_file_truncate(const struct hist_where *place)
 	return 0;
 }
 
+bool target_is_set(void)
+{
+	return nr_rules;
+}
+
 unsigned int target_needs(void)
 {
 	unsigned int all = 0;

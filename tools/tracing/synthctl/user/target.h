@@ -11,6 +11,8 @@ void target_file_show(struct seq_file *m, const struct hist_where *place);
 int target_file_write(const struct hist_where *place, char *text, size_t size);
 int target_file_truncate(const struct hist_where *place);
 
+bool target_is_set(void);
+
 /* The facts that the lines need, as a set of enum need. */
 unsigned int target_needs(void);
 

@@ -22,6 +22,7 @@ static void free_task(struct task *task)
 	*place = task->next;
 	list_del(&task->threads);
 	task_revive(task);
+	free(task->thread);
 	free(task);
 }
 
@@ -33,7 +34,7 @@ struct task *task_new(s32 pid)
 
 	*task = (struct task){
 		.pid = pid, .tgid = -1, .uid = NO_UID, .identity = ++identities,
-		.reuses_id = earlier,
+		.reuses_id = earlier, .syscall = -1,
 	};
 	if (earlier)
 		free_task(earlier);

@@ -40,6 +40,12 @@ enum verdict { UNJUDGED, OUTSIDE, INSIDE };
  * @prio: its priority
  * @cpu: where it runs or waits, or ran last
  * @switches: how often it has left a CPU
+ * @syscall: the system call that it is in, or -1 if there is none or it is not known
+ * @futex_op: the operation of its last call of futex() that could wait
+ * @futex_word: the value that this call expected
+ * @has_futex: those two are known
+ * @stalls: how many stalls for memory it is in
+ * @thread: its state for task_time while it is followed, from malloc(); or NULL
  * @placed: when the last event told its @state; 0 if none has
  * @noticed: when it was born, or first found in /proc
  * @scanned: when its facts were last read from /proc, which is later than the records that were
@@ -59,6 +65,11 @@ struct task {
 	u8 verdict;
 	s32 state, prio;
 	u32 cpu, switches;
+	s32 syscall;
+	u32 futex_op, futex_word;
+	bool has_futex;
+	u8 stalls;
+	struct hist_thread *thread;
 	u64 placed, noticed, scanned;
 	struct list_head threads, gone;
 };

@@ -71,7 +71,7 @@ int watch_start_probe(struct watch *watch, const char *function, const char *arg
 					      function, arguments)))
 		return fail("this kernel takes no kprobe on %s(): %m", function);
 	watch->listener.system = run_name;
-	watch->listener.is_apart = true;
+	watch->listener.is_apart = !watch->is_frequent;
 	return watch_start(watch);
 }
 

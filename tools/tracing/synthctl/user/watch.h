@@ -11,7 +11,7 @@
 #define ANY_STRING 0
 
 /* The watches of a record run in this order, and all before the triggers. */
-enum { ORDER_TASKS = -3, ORDER_CPUS, ORDER_WAITS };
+enum { ORDER_TASKS = -4, ORDER_CPUS, ORDER_WAITS, ORDER_STATES };
 
 /**
  * struct watched_field - a field that a watch reads
@@ -33,11 +33,13 @@ struct watched_field {
  * struct watch - an event, and the fields that are read from it
  * @listener: its @hear gets the watch as data
  * @fields: up to the first without a name
+ * @is_frequent: it is a probe that would flood the small buffer of the rare events
  * @next: the watch that was started before it
  */
 struct watch {
 	struct listener listener;
 	struct watched_field fields[WATCH_FIELDS];
+	bool is_frequent;
 	struct watch *next;
 };
 

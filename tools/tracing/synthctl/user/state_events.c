@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tells the followed threads of switches, wakeups and reclaim, and follows what each CPU does in
+ * place of its task. These watches run after cpus.c and blocker.c have seen the same record.
+ */
+#include "record/io_devices.h"
+#include "user/blocker.h"
+#include "user/cpus.h"
+#include "user/facts.h"
+#include "user/stacks.h"
+#include "user/state_events.h"
+#include "user/states.h"
+#include "util/util.h"
+
+/* In common_flags */
+#define FLAG_HARDIRQ 8
+
+static struct hist_context *contexts;
+static struct io_devices devices;
+
+/* A stack is put where the thread keeps that kind, or else here. */
+static unsigned long *stack_for(struct hist_thread *thread, int kind, const struct record *record)
+{
+	static unsigned long spare[1 + HIST_MAX_STACK_DEPTH];
+	unsigned long *stack = thread->stacks[kind] ?: spare;
+
+	stack_of_record(record, stack);
+	return stack;
+}
+
+static bool is_sleep(s64 state)
+{
+	return state & U8_MAX;
+}
+
+/* A task that has left the target is noticed here. */
+static void leave_cpu(struct task *task, const struct record *record)
+{
+	struct hist_thread *thread = states_join(task, NULL);
+	struct hist_departure departure;
+	const unsigned long *stack;
+
+	if (!thread)
+		return;
+	if ((task->state & STATE_GONE) || !states_want(task->pid)) {
+		states_leave(task);
+		return;
+	}
+	stack = stack_for(thread, HIST_KERNEL_STACK, record);
+	departure = states_departure(task, is_sleep(task->state) ? stack : NULL);
+	hist_thread_leave(thread, &departure, record->time);
+}
+
+/* Some kernels report that a task sleeps although a signal keeps it runnable. It is never woken. */
+static void get_cpu(struct task *task, u64 now)
+{
+	struct hist_thread *thread = task->thread;
+
+	if (!thread) {
+		states_join(task, NULL);
+		return;
+	}
+	if (thread->phase == HIST_ASLEEP)
+		thread->phase = HIST_QUEUED;
+	hist_thread_arrive(thread, blocker_shares(task, now, hist_thread_queued_for(thread, now)),
+			   now);
+}
+
+enum { PREV_PID, PREV_STATE, NEXT_PID };
+
+static void hear_switch(void *data, const struct record *record)
+{
+	hist_context_switch(&contexts[record->cpu]);
+	if (!states_take(record))
+		return;
+	leave_cpu(task_get(watch_number(data, record, PREV_PID)), record);
+	get_cpu(task_get(watch_number(data, record, NEXT_PID)), record->time);
+}
+
+static bool has_stack(void *data, const struct record *record)
+{
+	return watch_number(data, record, PREV_PID) &&
+	       (!states_asked || states_asked->stacks[HIST_KERNEL_STACK] ||
+		is_sleep(watch_number(data, record, PREV_STATE)));
+}
+
+/* Returns NULL in a hardware interrupt, which has nothing to do with the current task. */
+static const struct hist_holder *current_task(const struct record *record,
+					      struct hist_holder *holder)
+{
+	if (((const struct record_common *)record->data)->flags & FLAG_HARDIRQ)
+		return NULL;
+	hist_user_cpu = record->cpu;
+	holder->pid = record_pid(record);
+	holder->prio = task_get(holder->pid)->prio;
+	memcpy(holder->comm, facts_comm(holder->pid), COMM_SIZE);
+	return holder;
+}
+
+static void hear_waking(void *data, const struct record *record)
+{
+	const struct task *task = task_find(watch_number(data, record, 0));
+	const unsigned long *stack;
+	struct hist_holder current;
+	struct hist_waker waker;
+
+	if (!task || !task->thread || task->pid == record_pid(record) || !states_take(record))
+		return;
+	stack = stack_for(task->thread, HIST_WAKER_STACK, record);
+	hist_context_blame(&contexts[record->cpu], current_task(record, &current),
+			   hist_waker_rule(&state_rules, stack), &waker);
+	hist_thread_waking(task->thread, &waker);
+}
+
+static void hear_wakeup(void *data, const struct record *record)
+{
+	static const struct hist_departure queued = { .syscall = -1 };
+	struct task *task = task_get(watch_number(data, record, 0));
+
+	if (task->pid == record_pid(record) || !states_take(record))
+		return;
+	if (task->thread)
+		hist_thread_wake(task->thread, record->time);
+	else if (!task_is_on_cpu(task))
+		states_join(task, &queued);
+}
+
+/* The thread that has caused @record, if it is followed. */
+static struct hist_thread *running_thread(const struct record *record)
+{
+	return states_take(record) ? states_join(task_get(record_pid(record)), NULL) : NULL;
+}
+
+/* A thread that is not the first of its process goes on under the id of that one. */
+static void hear_exec(void *data, const struct record *record)
+{
+	struct task *before = task_find(watch_number(data, record, 0));
+
+	running_thread(record);
+	if (before && before->pid != record_pid(record))
+		states_leave(before);
+}
+
+/* Ends the running thread's stretch, and returns the context that the caller then changes. */
+static struct hist_context *turn_to_handler(const struct record *record)
+{
+	struct hist_thread *thread = running_thread(record);
+
+	if (thread)
+		hist_thread_settle(thread, &contexts[record->cpu], record->time);
+	return &contexts[record->cpu];
+}
+
+static void hear_irq(void *data, const struct record *record)
+{
+	autofree char *name = watch_string(data, record, 0);
+
+	hist_context_enter_irq(turn_to_handler(record), name);
+}
+
+static void hear_softirq(void *data, const struct record *record)
+{
+	hist_context_enter_softirq(turn_to_handler(record), watch_number(data, record, 0));
+}
+
+/* The stack of a timer's interrupt shows where the thread was running. */
+static void hear_timer(void *data, const struct record *record)
+{
+	struct hist_thread *thread = running_thread(record);
+	const struct hist_context *context = &contexts[record->cpu];
+
+	if (thread && hist_thread_is_sampled(thread) && !context->depth &&
+	    stack_below_interrupt(record, thread->stacks[HIST_KERNEL_STACK]))
+		hist_thread_sample(thread, context, record->time);
+	hist_context_enter_timer(turn_to_handler(record));
+}
+
+static void hear_handler_end(void *data, const struct record *record)
+{
+	hist_context_leave(turn_to_handler(record));
+}
+
+static void hear_raise(void *data, const struct record *record)
+{
+	struct hist_holder current;
+
+	hist_context_raise(&contexts[record->cpu], watch_number(data, record, 0),
+			   current_task(record, &current));
+}
+
+static void hear_completion(void *data, const struct record *record)
+{
+	const struct io_device *device = io_device(&devices, watch_number(data, record, 0),
+						   record->time);
+
+	hist_context_complete(&contexts[record->cpu], device->name);
+}
+
+static void note_reclaim(const struct record *record, bool begins, u64 cgroup)
+{
+	struct hist_thread *thread = running_thread(record);
+
+	if (thread)
+		hist_thread_reclaim(thread, begins, cgroup, record->time);
+}
+
+static void hear_reclaim(void *data, const struct record *record)
+{
+	note_reclaim(record, true, 0);
+}
+
+static void hear_cgroup_reclaim(void *data, const struct record *record)
+{
+	note_reclaim(record, true, task_get(record_pid(record))->cgroup);
+}
+
+static void hear_reclaim_end(void *data, const struct record *record)
+{
+	note_reclaim(record, false, 0);
+}
+
+#define EVENT(system, name, function, ...) \
+	{ system, name, .order = ORDER_STATES, .hear = function, __VA_ARGS__ }
+#define DETAIL(...) EVENT(__VA_ARGS__, .is_optional = true)
+
+static struct watch switches = {
+	EVENT("sched", "sched_switch", hear_switch, .wants_stack = true, .passes = has_stack),
+	{ { "prev_pid", 4 }, { "prev_state", 4 }, { "next_pid", 4 } },
+};
+
+static struct watch wakeups = { EVENT("sched", "sched_wakeup", hear_wakeup), { { "pid", 4 } } };
+
+static struct watch timers = { DETAIL("timer", "hrtimer_expire_entry", hear_timer) };
+
+/* A kernel may lack these too. The end of a thing comes before its beginning. */
+static struct watch details[] = {
+	{ DETAIL("sched", "sched_wakeup_new", hear_wakeup), { { "pid", 4 } } },
+	{ EVENT("sched", "sched_waking", hear_waking, .is_optional = true, .wants_stack = true),
+	  { { "pid", 4 } } },
+	{ EVENT("sched", "sched_process_exec", hear_exec, .is_optional = true, .is_apart = true),
+	  { { "old_pid", 4 } } },
+	{ DETAIL("irq", "irq_handler_exit", hear_handler_end) },
+	{ DETAIL("irq", "irq_handler_entry", hear_irq), { { "name", ANY_STRING } } },
+	{ DETAIL("irq", "softirq_exit", hear_handler_end) },
+	{ DETAIL("irq", "softirq_entry", hear_softirq), { { "vec", 4 } } },
+	{ DETAIL("irq", "softirq_raise", hear_raise), { { "vec", 4 } } },
+	{ DETAIL("timer", "hrtimer_expire_exit", hear_handler_end) },
+	{ DETAIL("block", "block_rq_complete", hear_completion), { { "dev", 4 } } },
+	{ DETAIL("block", "block_bio_complete", hear_completion), { { "dev", 4 } } },
+	{ DETAIL("vmscan", "mm_vmscan_direct_reclaim_end", hear_reclaim_end) },
+	{ DETAIL("vmscan", "mm_vmscan_direct_reclaim_begin", hear_reclaim) },
+	{ DETAIL("vmscan", "mm_vmscan_memcg_reclaim_end", hear_reclaim_end) },
+	{ DETAIL("vmscan", "mm_vmscan_memcg_reclaim_begin", hear_cgroup_reclaim) },
+	{ DETAIL("compaction", "mm_compaction_end", hear_reclaim_end) },
+	{ DETAIL("compaction", "mm_compaction_begin", hear_reclaim) },
+};
+
+int state_events_start(void)
+{
+	bool wants_stacks = states_asked->stacks[HIST_KERNEL_STACK];
+
+	contexts = must_zalloc(hist_user_cpus, sizeof(*contexts));
+	io_devices_init(&devices, reader_is_live(run_reader), reader_time(run_reader));
+	/* cpus.c has all switches recorded, so this filter only chooses those with a stack. */
+	switches.listener.filter = wants_stacks ? "prev_pid != 0" :
+						  "prev_pid != 0 && prev_state & 255";
+	timers.listener.wants_stack = wants_stacks;
+	if (watch_start(&switches) || watch_start(&wakeups))
+		return -1;
+	for (size_t i = 0; i < countof(details); i++)
+		watch_start(&details[i]);
+	watch_start(&timers);
+	return 0;
+}
+
+void state_events_stop(void)
+{
+	if (contexts)
+		io_devices_free(&devices);
+	free(contexts);
+	contexts = NULL;
+}
+
+void state_events_note_gap(const struct gap *gap)
+{
+	if (contexts && !gap->is_apart)
+		contexts[gap->cpu] = (struct hist_context){};
+}

@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A "start" only takes effect when the engine starts, as a trigger does. */
+#include <hist/glue/standalone/task_time.h>
+
+#include "system/syscalls.h"
+#include "user/blocker.h"
+#include "user/calls.h"
+#include "user/cpus.h"
+#include "user/facts.h"
+#include "user/formats.h"
+#include "user/sites.h"
+#include "user/sleepers.h"
+#include "user/states.h"
+#include "user/target.h"
+#include "util/util.h"
+
+/* No event of the kernel has this number. */
+#define TASK_TIME_ID	0xfffb
+
+#define STACK_WORDS	(1 + HIST_MAX_STACK_DEPTH)
+
+/**
+ * struct followed - a thread that is followed
+ * @thread: its state. It comes first, so that free() of it frees all.
+ * @task: whose it is
+ * @stacks: room for each kind that has been asked for
+ */
+struct followed {
+	struct hist_thread thread;
+	struct task *task;
+	unsigned long stacks[][STACK_WORDS];
+};
+
+const struct hist_states_request *states_asked;
+struct hist_rule_cache state_rules;
+
+static struct hist_site *site;
+
+/* Records before @sight_from are not used. Until one has been, no thread is in sight. */
+static u64 sight_from = U64_MAX;
+static bool has_sight;
+
+/* The time, the CPU and the task of what is happening. */
+static struct record cause;
+static s32 cause_pid;
+
+void states_describe(struct hist_site *own)
+{
+	own->id = TASK_TIME_ID;
+	own->fields = hist_task_time_fields;
+	own->nr_fields = HIST_TASK_TIME_FIELDS;
+	own->print_format = HIST_TASK_TIME_FORMAT;
+}
+
+struct hist_site *states_site(void)
+{
+	return site;
+}
+
+bool states_want(s32 pid)
+{
+	return states_asked && pid > 0 && (!target_is_set() || target_includes(pid));
+}
+
+bool states_take(const struct record *record)
+{
+	cause.time = record->time;
+	cause.cpu = record->cpu;
+	cause_pid = record_pid(record);
+	has_sight |= record->time >= sight_from;
+	return record->time >= sight_from;
+}
+
+static void report(struct hist_thread *thread, const struct hist_stretch *stretch)
+{
+	s32 pid = container_of(thread, struct followed, thread)->task->pid;
+	struct hist_record_header *header = hist_task_time_record(pid, facts_comm(pid), stretch);
+
+	if (!header) {
+		hist_site_lose(site, HIST_TOO_DEEP, 1);
+		return;
+	}
+	*header = (struct hist_record_header){ TASK_TIME_ID, .common_pid = cause_pid };
+	cause.data = header;
+	site_run(site, &cause);
+	hist_scratch_return(header);
+}
+
+static struct hist_thread *add_thread(struct task *task)
+{
+	struct followed *followed;
+	size_t nr_stacks = 0;
+
+	for (int kind = 0; kind < HIST_NR_STACKS; kind++)
+		nr_stacks += states_asked->stacks[kind];
+	followed = must_zalloc(1, struct_size(followed, stacks, nr_stacks));
+	followed->task = task;
+	followed->thread.report = report;
+	for (int kind = 0; kind < HIST_NR_STACKS; kind++)
+		if (states_asked->stacks[kind])
+			followed->thread.stacks[kind] = followed->stacks[--nr_stacks];
+	return &followed->thread;
+}
+
+struct hist_thread *states_join(struct task *task, const struct hist_departure *departure)
+{
+	if (likely(task->thread) || !states_want(task->pid))
+		return task->thread;
+	task->thread = add_thread(task);
+	hist_thread_begin(task->thread, departure, cause.time);
+	return task->thread;
+}
+
+static void drop(struct task *task, void *unused)
+{
+	free(task->thread);
+	task->thread = NULL;
+}
+
+void states_leave(struct task *task)
+{
+	if (task->thread)
+		hist_thread_leave(task->thread, NULL, cause.time);
+	drop(task, NULL);
+}
+
+struct hist_departure states_departure(const struct task *task, const unsigned long *stack)
+{
+	struct hist_departure departure = {
+		.rule = stack ? hist_sleeper_rule(&state_rules, stack) : NULL,
+		.is_stalled = task->stalls,
+		.syscall = task->syscall,
+	};
+
+	if (task->syscall >= 0 && task->is_compat)
+		departure.syscall += SYSCALL_COMPAT;
+	if (stack && task->has_futex)
+		departure.rule = hist_futex_rule(departure.rule, task->futex_op, task->futex_word);
+	return departure;
+}
+
+static void join_placed(struct task *task, void *unused)
+{
+	unsigned long stack[STACK_WORDS] = {};
+	struct hist_departure departure;
+	struct hist_thread *thread;
+
+	if (!task_is_placed(task) || !states_want(task->pid))
+		return;
+	if (task->state == STATE_ON_CPU) {
+		states_join(task, NULL);
+	} else if (!(task->state & STATE_GONE)) {
+		sleepers_stack(task->pid, stack);
+		departure = states_departure(task, task_is_queued(task) ? NULL : stack);
+		thread = states_join(task, &departure);
+		if (thread->stacks[HIST_KERNEL_STACK])
+			memcpy(thread->stacks[HIST_KERNEL_STACK], stack, sizeof(stack));
+	}
+}
+
+void states_begin(u64 time)
+{
+	if (!states_asked)
+		return;
+	sight_from = time;
+	has_sight = true;
+	cause.time = time;
+	tasks_visit(join_placed, NULL);
+}
+
+/* The last switch of a task that has exited may have been lost. */
+static void cut_task(struct task *task, void *unused)
+{
+	struct hist_thread *thread = task->thread;
+
+	if (thread && thread->phase == HIST_OUT_OF_SIGHT && task_has_exited(task))
+		drop(task, NULL);
+	else if (thread)
+		hist_thread_cut(thread,
+				blocker_shares(task, cause.time,
+					       hist_thread_queued_for(thread, cause.time)),
+				cause.time);
+}
+
+static void visit_now(void (*visit)(struct task *task, void *unused))
+{
+	if (!run_reader)
+		return;
+	cause = (struct record){ reader_time(run_reader) };
+	cause_pid = 0;
+	tasks_visit(visit, NULL);
+}
+
+/* What is known up to the gap is reported first, or it would become unknown too. */
+static void lose_sight(struct task *task, void *unused)
+{
+	calls_forget(task);
+	if (!task->thread || task->thread->phase == HIST_OUT_OF_SIGHT)
+		return;
+	cut_task(task, NULL);
+	if (task->thread)
+		hist_thread_lose_sight(task->thread);
+}
+
+void states_note_gap(u64 until)
+{
+	if (until <= sight_from)
+		return;
+	if (has_sight)
+		visit_now(lose_sight);
+	has_sight = false;
+	sight_from = until;
+}
+
+static int ask(const struct hist_where *place, const struct hist_states_request *request)
+{
+	static struct hist_states_request kept;
+	struct hist_site *own = hist_site_look_up(place->instance, OWN_SYSTEM, HIST_TASK_TIME_NAME);
+
+	if (IS_ERR(own))
+		return PTR_ERR(own);
+	if (states_asked || run_reader)
+		return -EBUSY;
+	if (request->stacks[HIST_USER_STACK]) {
+		hist_log(place->instance, "hist_states", "The user engine has no user stacks",
+			 "start user_stack", strlen("start "));
+		return -EOPNOTSUPP;
+	}
+	kept = *request;
+	states_asked = &kept;
+	site = own;
+	site->holds++;
+	return 0;
+}
+
+int states_file_truncate(const struct hist_where *place)
+{
+	if (!states_asked)
+		return 0;
+	visit_now(cut_task);
+	visit_now(drop);
+	sight_from = U64_MAX;
+	states_asked = NULL;
+	site->holds--;
+	site = NULL;
+	return 0;
+}
+
+int states_file_write(const struct hist_where *place, char *text, size_t size)
+{
+	autofree char *command = must_copy(text);
+	struct hist_states_request request;
+
+	if (hist_states_parse(text, &request)) {
+		hist_log(place->instance, "hist_states", HIST_STATES_USAGE, strim(command), 0);
+		return -EINVAL;
+	}
+	if (request.verb == HIST_STATES_START)
+		return ask(place, &request);
+	if (request.verb == HIST_STATES_STOP)
+		return states_file_truncate(place);
+	visit_now(cut_task);
+	return states_asked ? 0 : -ENOENT;
+}
+
+void states_file_show(struct seq_file *m, const struct hist_where *place)
+{
+	hist_states_print(m, states_asked ?: &(struct hist_states_request){ HIST_STATES_STOP });
+}
