@@ -50,7 +50,9 @@ each_kind_of_volume() {
 	write_disk zram0 4k 10
 	read_disk nvme0n1 4k 10
 	end
-	as_in_diskstats "$volume" md3 left right zram0 nvme0n1 nvme0c0n1
+	as_in_diskstats "$volume" md3 left right zram0 nvme0c0n1
+	# Linux 6.1 keeps no statistics for the namespace itself.
+	holds 'counted("device"; "nvme0n1") == counted("device"; "nvme0c0n1")'
 	holds '[rows("op"; "DS") | [.key.device, .count]] == [["left", 4]]'
 }
 
@@ -110,13 +112,19 @@ suspended_volume() {
 }
 
 # A disk that takes 4 ms for each request, and 4 requests at a time. The scheduler has room
-# for all others, because /proc/diskstats leaves out the wait for a free request.
+# for all others, because /proc/diskstats leaves out the wait for a free request, and for
+# the throttling of writeback.
 mount_stack() {
+	local knob
+
 	null_disk base size=256 memory_backed=1 cache_size=16 irqmode=2 completion_nsec=4000000 \
 		hw_queue_depth=4
 	echo mq-deadline >/sys/block/base/queue/scheduler
 	echo 1024 >/sys/block/base/queue/nr_requests
-	echo 1024 >/sys/block/base/queue/iosched/async_depth
+	for knob in /sys/block/base/queue/{,iosched/}async_depth; do
+		[[ ! -e $knob ]] || echo 1024 >"$knob"
+	done
+	[[ ! -e /sys/block/base/queue/wbt_lat_usec ]] || echo 0 >/sys/block/base/queue/wbt_lat_usec
 	mapped stack '0 524288 linear /dev/base 0'
 	stack=$volume
 	mkfs.ext4 -q -E lazy_itable_init=0,lazy_journal_init=0 "/dev/$stack"
@@ -138,7 +146,10 @@ within() {
 #
 # Each flush of the volume becomes an empty write on the disk. /proc/diskstats counts that as
 # a write, with the time of the cache flush for which it waits, though only the flush is issued.
+# Linux 7 passes on a flush with its data, which is then one write there and two requests here.
 fio_on_ext4() {
+	local with_data
+
 	sync
 	watch
 	fio --name=job --directory=/tmp/stack --size=8M --thread --minimal "$@" >own
@@ -151,7 +162,9 @@ fio_on_ext4() {
 	diskstats base
 	((reads == 0)) || within base R "$reads" "$read_ms"
 	holds "counted(\"op\"; \"FF\") == $flushes"
-	within base 'W|FF' "$writes" "$write_ms"
+	with_data=$(jq 'def of($op): [.rows[] | select(.key.op | startswith($op)).count] | add // 0;
+		2 * of("WF") - of("FWF")' result)
+	within base 'W|FF' $((writes + with_data)) "$write_ms"
 }
 
 check 'flushes, and the task that caused them' flushes
