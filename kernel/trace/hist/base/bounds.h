@@ -8,6 +8,7 @@
 
 #define HIST_MAX_COMMAND	4095
 #define HIST_MAX_KEYS		3
+#define HIST_MAX_ROW_KEYS	8
 #define HIST_MAX_KEY_BYTES	384
 #define HIST_MAX_VALUES		8
 #define HIST_MAX_SORTS		2

@@ -309,9 +309,6 @@ int hist_bind_new(struct hist_binder *binder)
 	err = err ?: hist_bind_actions(binder) ?: hist_link_field_hists(binder);
 	if (err)
 		return err;
-	if (spec->syntax.nr_pair_keys && !spec->nr_sources)
-		return hist_refuse(binder->error, "by(",
-				   "by() is for a trigger that reads the variables of a start");
 	hist_lay_out(spec);
 	hist_describe(spec);
 	return 0;

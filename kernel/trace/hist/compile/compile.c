@@ -33,7 +33,7 @@ static struct hist_shape compile_key(struct hist_compiler *compiler,
 				     const struct hist_term *const *keys, unsigned int count,
 				     u16 first)
 {
-	u16 key_at[HIST_MAX_KEYS];
+	u16 key_at[HIST_MAX_ROW_KEYS];
 	struct hist_shape shape = hist_shape_keys(keys, count, key_at);
 
 	hist_take_registers(compiler, first ? shape.words : 0);
@@ -61,7 +61,7 @@ static void compile_first_key(struct hist_compiler *compiler)
 				     pair_keys ?: spec->syntax.nr_keys, program->key_at);
 	program->key_is_field = compiler->loads.count == 1 && !compiler->steps.count;
 	/* Where nothing comes between the key and the values, one list of steps does for both. */
-	if (program->key_is_field || program->store || spec->nr_sources)
+	if (program->key_is_field || program->store || spec->nr_sources || pair_keys)
 		program->key_steps = hist_end_steps(compiler);
 }
 

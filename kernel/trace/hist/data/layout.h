@@ -96,7 +96,7 @@ struct hist_layout {
 	u32 rows, slots;
 	bool other;
 	struct hist_shape shape;
-	u16 key_at[HIST_MAX_KEYS];
+	u16 key_at[HIST_MAX_ROW_KEYS];
 	bool labelled, nested;
 	u16 trackers_at, cells_at, nr_cells;
 	u16 nr_sketches, nr_aggregates;

@@ -226,7 +226,12 @@ static int parse_keys(const struct hist_parser *parser, struct hist_syntax *synt
 		const char *text = hist_split(&list, ',');
 		struct hist_node *node;
 
-		if (syntax->nr_keys == HIST_MAX_KEYS) {
+		if (syntax->nr_keys == HIST_MAX_ROW_KEYS) {
+			hist_refuse(later.error, text,
+				    "by() takes at most " HIST_LIMIT(MAX_ROW_KEYS) " keys");
+			break;
+		}
+		if (syntax->nr_keys == HIST_MAX_KEYS && !syntax->nr_pair_keys) {
 			hist_refuse(later.error, text,
 				    "A histogram has at most " HIST_LIMIT(MAX_KEYS) " keys");
 			break;
@@ -244,7 +249,7 @@ static int parse_by(const struct hist_parser *parser, struct hist_syntax *syntax
 {
 	if (!list || syntax->key_fault.why)
 		return 0;
-	memcpy(syntax->pair_keys, syntax->keys, sizeof(syntax->keys));
+	memcpy(syntax->pair_keys, syntax->keys, sizeof(syntax->pair_keys));
 	syntax->nr_pair_keys = syntax->nr_keys;
 	syntax->nr_keys = 0;
 	return parse_keys(parser, syntax, list);

@@ -144,7 +144,7 @@ struct hist_syntax {
 	struct hist_node *nonnegative;
 	unsigned int nr_pair_keys;
 	struct hist_node *pair_keys[HIST_MAX_KEYS];
-	struct hist_node *keys[HIST_MAX_KEYS];
+	struct hist_node *keys[HIST_MAX_ROW_KEYS];
 	struct hist_error key_fault;
 	struct hist_node *values[HIST_MAX_VALUES];
 	struct hist_assignment vars[HIST_MAX_VARS];

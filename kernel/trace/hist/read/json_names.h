@@ -22,7 +22,7 @@ struct hist_json_name {
  * @repeated_params: a bit for each parameter of save() that repeats an earlier one
  */
 struct hist_json_names {
-	struct hist_json_name keys[HIST_MAX_KEYS], values[HIST_MAX_VALUES];
+	struct hist_json_name keys[HIST_MAX_ROW_KEYS], values[HIST_MAX_VALUES];
 	u64 repeated_params;
 };
 

@@ -219,7 +219,7 @@ struct hist_spec {
 	const struct hist_term *guards[HIST_MAX_GUARDS];
 	const struct hist_term *nonnegative;
 	const struct hist_term *pair_keys[HIST_MAX_KEYS];
-	const struct hist_term *keys[HIST_MAX_KEYS];
+	const struct hist_term *keys[HIST_MAX_ROW_KEYS];
 	const struct hist_term *values[HIST_MAX_VALUES];
 	struct hist_var vars[HIST_MAX_VARS];
 	u8 var_order[HIST_MAX_VARS];

@@ -166,9 +166,9 @@ static void what_cannot_work_is_refused(void **state)
 		snprintf(line, sizeof(line), "hist:name=S:%s", unlike[i]);
 		refuse(other, line, EINVAL, "This name stands for");
 	}
-	refuse(end, "hist:keys=key:by(u)", EINVAL, "reads the variables");
 	refuse(end, "hist:keys=$t:by(u)", EINVAL, "no variable");
-	refuse(end, "hist:keys=key:by($t,u,v,s)", EINVAL, HIST_LIMIT(MAX_KEYS));
+	refuse(end, "hist:keys=key:by($t,u,v,s,t,byte,tiny,half,word)", EINVAL,
+	       HIST_LIMIT(MAX_ROW_KEYS));
 	refuse(end, "hist:keys=key:by($t.max)", EINVAL, "for values");
 	refuse(end, "hist:keys=key:x=$t:by(u):nest", EINVAL, "keeps no starts");
 	refuse(end, "hist:keys=key:vals=u:norows", EINVAL, "need rows");
