@@ -13,6 +13,7 @@ obj-y += $(hist-engine) $(hist-glue-common)
 obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o)
 obj-y += $(addprefix glue/builtin/,last_error.o site.o snapshot.o synth.o trigger.o)
 obj-y += $(hist-tasks) $(addprefix glue/builtin/,census_file.o instance.o target_file.o)
+obj-y += glue/builtin/states_file.o
 obj-$(CONFIG_CFS_BANDWIDTH) += glue/builtin/quota.o
 obj-$(CONFIG_BLOCK) += $(hist-io) glue/builtin/io_hooks.o
 obj-$(CONFIG_HIST_TRIGGERS_DEBUG) += $(hist-engine-debug) glue/builtin/debug_file.o

@@ -35,6 +35,7 @@ hist-states := $(addprefix states/,context.o request.o rules.o thread.o)
 hist-tasks := $(hist-waits) $(addprefix glue/common/,blocker.o census.o follow.o functions.o)
 hist-tasks += $(addprefix glue/common/,opaque.o recorder.o switch_stack.o target.o)
 hist-tasks += $(addprefix glue/common/,target_lines.o task_functions.o task_info.o)
+hist-tasks += $(hist-states) $(addprefix glue/common/,states.o watch.o watch_probes.o)
 
 # The events io_issue and io_done, for the kernel.
 hist-io := $(addprefix glue/common/,io.o io_table.o)

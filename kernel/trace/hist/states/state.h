@@ -35,7 +35,7 @@ enum hist_state {
 extern const char hist_state_names[HIST_NR_STATES][HIST_STATE_SIZE];
 
 /* The stacks that a stretch can have. Each is the number of frames, and then the frames. */
-enum hist_stack_kind { HIST_KERNEL_STACK, HIST_USER_STACK, HIST_WAKER_STACK, HIST_NR_STACKS };
+enum hist_stack_kind { HIST_KERNEL_STACK, HIST_WAKER_STACK, HIST_NR_STACKS };
 
 /**
  * struct hist_stretch - some of a thread's time

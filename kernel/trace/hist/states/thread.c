@@ -23,13 +23,6 @@ static __always_inline struct hist_stretch stretch_of(enum hist_state state, u64
 	return (struct hist_stretch){ state, no_wait, &nobody, .time = time, .syscall = -1 };
 }
 
-static __always_inline void add_own_stacks(struct hist_stretch *stretch,
-					   const struct hist_thread *thread)
-{
-	stretch->stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
-	stretch->stacks[HIST_USER_STACK] = thread->stacks[HIST_USER_STACK];
-}
-
 static void report(struct hist_thread *thread, const struct hist_stretch *stretch)
 {
 	if (stretch->time)
@@ -49,7 +42,7 @@ static void report_run(struct hist_thread *thread, enum ending ending)
 		stretch.cgroup = thread->limited_by;
 	}
 	if (ending == SAMPLED)
-		add_own_stacks(&stretch, thread);
+		stretch.stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
 	stretch.is_open = ending == CUT;
 	thread->ran = 0;
 	report(thread, &stretch);
@@ -179,7 +172,7 @@ static void report_sleep(struct hist_thread *thread, u64 now, bool is_open)
 	stretch.wait = thread->rule->wait;
 	stretch.is_open = is_open;
 	stretch.syscall = thread->syscall;
-	add_own_stacks(&stretch, thread);
+	stretch.stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
 	if (thread->has_waker)
 		stretch.stacks[HIST_WAKER_STACK] = thread->stacks[HIST_WAKER_STACK];
 
@@ -219,7 +212,7 @@ static void report_queueing(struct hist_thread *thread, const struct hist_blame 
 
 	stretch.is_open = is_open;
 	stretch.syscall = thread->syscall;
-	add_own_stacks(&stretch, thread);
+	stretch.stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
 	if (blame) {
 		const struct hist_task_share *task;
 

@@ -23,7 +23,7 @@ typedef void (*hist_report_t)(struct hist_thread *thread, const struct hist_stre
  * struct hist_thread - a thread. The home zeroes it, and sets @report and @stacks.
  * @report: gets its stretches
  * @stacks: for each kind that is wanted, room for a stack; otherwise NULL. The home fills the
- *	thread's own two before it leaves its CPU or is sampled, and the third when it is woken.
+ *	thread's own before it leaves its CPU or is sampled, and the waker's when it is woken.
  * @phase: where it is
  * @reclaims: how many calls that free memory it is in
  * @is_stalled: the kernel says that it sleeps for want of memory
@@ -64,7 +64,7 @@ void hist_thread_begin(struct hist_thread *thread, const struct hist_departure *
 
 /*
  * These concern a thread on a CPU. Call hist_thread_settle() before the CPU's @context enters or
- * leaves a handler. hist_thread_sample() puts the time that it has run down to its stacks.
+ * leaves a handler. hist_thread_sample() puts the time that it has run down to its stack.
  */
 void hist_thread_settle(struct hist_thread *thread, const struct hist_context *context, u64 now);
 void hist_thread_sample(struct hist_thread *thread, const struct hist_context *context, u64 now);
@@ -96,7 +96,7 @@ static inline u64 hist_thread_queued_for(const struct hist_thread *thread, u64 n
 /* A thread that has a stack for its waits gets one for its runs by sampling. */
 static inline bool hist_thread_is_sampled(const struct hist_thread *thread)
 {
-	return thread->stacks[HIST_KERNEL_STACK] || thread->stacks[HIST_USER_STACK];
+	return thread->stacks[HIST_KERNEL_STACK];
 }
 
 /* A stack costs much, and often the waker's makes no difference. */

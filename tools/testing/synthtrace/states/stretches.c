@@ -234,7 +234,7 @@ static void any_events_add_up_to_the_whole_time(void **unused)
 		srand48(seed);
 		begin(NULL);
 		asleep = SLEEPS_IN("ep_poll");
-		thread.stacks[HIST_USER_STACK] = seed % 2 ? stack : NULL;
+		thread.stacks[HIST_KERNEL_STACK] = seed % 2 ? stack : NULL;
 		/* The clocks of two CPUs may differ. */
 		for (int i = 0; i < 100; i++, now += lrand48() % 40)
 			play_anything(asleep, now - lrand48() % 5);

@@ -221,11 +221,6 @@ static int ask(const struct hist_where *place, const struct hist_states_request 
 		return PTR_ERR(own);
 	if (states_asked || run_reader)
 		return -EBUSY;
-	if (request->stacks[HIST_USER_STACK]) {
-		hist_log(place->instance, "hist_states", "The user engine has no user stacks",
-			 "start user_stack", strlen("start "));
-		return -EOPNOTSUPP;
-	}
 	kept = *request;
 	states_asked = &kept;
 	site = own;

@@ -57,6 +57,6 @@ void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buf
 void hist_switches_remove(struct trace_event_file *file);
 
 /* census_file.c and target_file.c */
-extern const struct file_operations hist_census_fops, hist_target_fops;
+extern const struct file_operations hist_census_fops, hist_states_fops, hist_target_fops;
 
 #endif /* _HIST_GLUE_H */

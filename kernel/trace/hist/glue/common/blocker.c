@@ -44,21 +44,24 @@ static void blame_stay(struct hist_stay stay, struct hist_cpu_record *where,
 	arch_spin_unlock(&where->lock);
 }
 
-static noinline void search(struct hist_recorder *recorder, struct hist_cpu_record *record,
-			    struct task_struct *task, u64 wait)
+/*
+ * Works out the shares of a wait up to @now, on this CPU's @record. The wait's last stay is on the
+ * CPU of @where. Returns how much of its beginning they leave out, since the task's moves back
+ * then are forgotten; or U64_MAX if there are no shares at all.
+ */
+static noinline u64 search(struct hist_recorder *recorder, struct hist_cpu_record *record,
+			   struct hist_cpu_record *where, struct task_struct *task, u64 now,
+			   u64 wait)
 {
 	struct hist_move_set *set = hist_moves_of(recorder, task);
-	struct hist_stay stay = { .to = record->now, .blame = &record->blame };
+	struct hist_stay stay = { .to = now, .blame = &record->blame };
 	/* Even a wait that was too short for its clock has a blocker. */
-	u64 begin = record->now - clamp(wait, 1, record->now), from = begin;
+	u64 begin = now - clamp(wait, 1, now), from = begin;
 	const struct hist_move *regrouped = NULL;
-	struct hist_cpu_record *where = record;
 	unsigned int nr_moves;
 
-	if (hist_quota_group(task, hist_sched_group(task)) && !hist_quotas_are_heard()) {
-		record->blocker = unknown;
-		return;
-	}
+	if (hist_quota_group(task, hist_sched_group(task)) && !hist_quotas_are_heard())
+		return U64_MAX;
 	arch_spin_lock(&set->lock);
 	nr_moves = hist_moves_find(&set->moves, task->pid, &from, record->moves);
 	arch_spin_unlock(&set->lock);
@@ -74,10 +77,50 @@ static noinline void search(struct hist_recorder *recorder, struct hist_cpu_reco
 	}
 	stay.from = min(from, stay.to);
 	blame_stay(stay, where, task, regrouped, hist_quota_first_hold(task));
-	hist_blame_end(&record->blame, &record->blocker);
-	/* Where the task's earlier moves are forgotten, any task may have had all that time. */
-	if (from - begin > record->blocker.time)
-		record->blocker = unknown;
+	return from - begin;
+}
+
+/**
+ * hist_shares_get - divide a wait for a CPU that ends in this very switch
+ * @recorder: the recorder
+ * @task: gets the CPU
+ * @wait: for how long it has waited
+ *
+ * The caller then calls hist_shares_put(), even after a failure. Until then, interrupts stay off
+ * and the functions of this file give no answer on this CPU.
+ *
+ * Return: the shares, or NULL if they are not known.
+ */
+const struct hist_blame *hist_shares_get(struct hist_recorder *recorder, struct task_struct *task,
+					 u64 wait)
+{
+	struct hist_cpu_record *record = recorder->cpus[smp_processor_id()];
+
+	record->searching = true;
+	barrier();
+	if (!wait || search(recorder, record, record, task, record->now, wait) == U64_MAX)
+		return NULL;
+	return &record->blame;
+}
+
+/* Does the same for a wait that goes on, and has lasted for @wait at the time @now. */
+const struct hist_blame *hist_shares_get_so_far(struct hist_recorder *recorder,
+						struct task_struct *task, u64 now, u64 wait)
+{
+	struct hist_cpu_record *record = recorder->cpus[smp_processor_id()], *where;
+
+	record->searching = true;
+	barrier();
+	if (!wait)
+		return NULL;
+	where = hist_record_so_far(recorder, task);
+	return search(recorder, record, where, task, now, wait) == U64_MAX ? NULL : &record->blame;
+}
+
+void hist_shares_put(struct hist_recorder *recorder)
+{
+	barrier();
+	recorder->cpus[smp_processor_id()]->searching = false;
 }
 
 /* @args are a pid and the length of its wait, which must be ending in this very switch. */
@@ -85,6 +128,7 @@ static const struct hist_blocker *find_blocker(struct hist_recorder *recorder, c
 {
 	struct hist_cpu_record *record = recorder->cpus[smp_processor_id()];
 	struct task_struct *task = READ_ONCE(record->running);
+	u64 untold;
 
 	/* Once the switch is complete, the task is the current one. */
 	if (!task || task == current || task->pid != args[0] || in_nmi() || record->searching)
@@ -94,7 +138,11 @@ static const struct hist_blocker *find_blocker(struct hist_recorder *recorder, c
 
 	record->searching = true;
 	barrier();
-	search(recorder, record, task, args[1]);
+	untold = search(recorder, record, record, task, record->now, args[1]);
+	hist_blame_end(&record->blame, &record->blocker);
+	/* Any task may have had all of that time. */
+	if (untold > record->blocker.time)
+		record->blocker = unknown;
 	record->searched = true;
 	record->wait = args[1];
 	barrier();

@@ -34,8 +34,8 @@ void hist_census_report(const struct hist_census *census, struct task_struct *ta
 	hist_census_fire(census, task, reported_state(task, state), stack);
 }
 
-/* Reports the task with the least pid from *@nr on, and steps past it. False at the end. */
-static bool report_next(struct hist_census *census, int *nr)
+/* Visits the task with the least pid from *@nr on, and steps past it. False at the end. */
+static bool visit_next(void (*visit)(void *data, struct task_struct *task), void *data, int *nr)
 {
 	struct task_struct *task;
 	struct pid *pid;
@@ -47,8 +47,32 @@ static bool report_next(struct hist_census *census, int *nr)
 	*nr = pid_nr(pid) + 1;
 	task = pid_task(pid, PIDTYPE_PID);
 	if (task)
-		hist_census_hold(census, task);
+		visit(data, task);
 	return true;
+}
+
+/**
+ * hist_visit_tasks - go through all tasks without holding up the CPU
+ * @visit: gets each task, under the RCU read lock
+ * @data: is passed to @visit
+ *
+ * Return: 0, or -EINTR if the caller is being killed.
+ */
+int hist_visit_tasks(void (*visit)(void *data, struct task_struct *task), void *data)
+{
+	int nr = 1;
+
+	while (visit_next(visit, data, &nr)) {
+		if (fatal_signal_pending(current))
+			return -EINTR;
+		cond_resched();
+	}
+	return 0;
+}
+
+static void hold_task(void *census, struct task_struct *task)
+{
+	hist_census_hold(census, task);
 }
 
 /**
@@ -59,14 +83,5 @@ static bool report_next(struct hist_census *census, int *nr)
  */
 int hist_census_take(struct hist_census *census)
 {
-	int err = hist_switch_site_find(&census->switch_site), nr = 1;
-
-	if (err)
-		return err;
-	while (report_next(census, &nr)) {
-		if (fatal_signal_pending(current))
-			return -EINTR;
-		cond_resched();
-	}
-	return 0;
+	return hist_switch_site_find(&census->switch_site) ?: hist_visit_tasks(hold_task, census);
 }

@@ -21,6 +21,7 @@ struct hist_census {
 	struct hist_switch_site switch_site;
 };
 
+int hist_visit_tasks(void (*visit)(void *data, struct task_struct *task), void *data);
 int hist_census_take(struct hist_census *census);
 void hist_census_report(const struct hist_census *census, struct task_struct *task);
 

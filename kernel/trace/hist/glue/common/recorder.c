@@ -90,16 +90,42 @@ static u64 note_open_throttlings(const struct task_struct *task, unsigned int cp
 	return last;
 }
 
-/*
- * A turn is recorded when it ends, but a task that moves away leaves in the middle
- * of one, and its wait may be over first. So the turn so far is recorded now.
+/* A turn is recorded when it ends. This records it as far as it has gone, and returns the time. */
+static u64 split_turn(struct hist_cpu_record *record)
+{
+	u64 now;
+
+	arch_spin_lock(&record->lock);
+	now = hist_global_clock();
+	if (record->running)
+		end_turn(record, record->running, now);
+	arch_spin_unlock(&record->lock);
+	return now;
+}
+
+/**
+ * hist_record_so_far - bring the record of the CPU for which a task waits up to date
+ * @recorder: the recorder
+ * @task: the task
+ *
+ * Context: interrupts are off.
+ * Return: that record.
  */
+struct hist_cpu_record *hist_record_so_far(struct hist_recorder *recorder, struct task_struct *task)
+{
+	unsigned int cpu = task_cpu(task);
+
+	note_open_throttlings(task, cpu, hist_sched_group(task));
+	split_turn(recorder->cpus[cpu]);
+	return recorder->cpus[cpu];
+}
+
+/* A task that moves away leaves in the middle of a turn, and its wait may be over first. */
 static void record_move(struct hist_recorder *recorder, struct task_struct *task,
 			struct cgroup_subsys_state *group, bool changes_group)
 {
 	struct hist_move_set *set = hist_moves_of(recorder, task);
 	unsigned int cpu = task_cpu(task);
-	struct hist_cpu_record *record = recorder->cpus[cpu];
 	struct hist_move move = {
 		.throttled_group = note_open_throttlings(task, cpu, group),
 		.pid = task->pid,
@@ -109,12 +135,7 @@ static void record_move(struct hist_recorder *recorder, struct task_struct *task
 		.hold = hist_quota_hold(task),
 	};
 
-	arch_spin_lock(&record->lock);
-	move.time = hist_global_clock();
-	if (record->running)
-		end_turn(record, record->running, move.time);
-	arch_spin_unlock(&record->lock);
-
+	move.time = split_turn(recorder->cpus[cpu]);
 	arch_spin_lock(&set->lock);
 	hist_moves_add(&set->moves, &move);
 	arch_spin_unlock(&set->lock);

@@ -58,6 +58,16 @@ struct hist_recorder {
 void *hist_recorder_get(struct hist_instance *instance);
 void hist_recorder_put(void *recorder);
 
+struct hist_cpu_record *hist_record_so_far(struct hist_recorder *recorder,
+					   struct task_struct *task);
+
+/* blocker.c */
+const struct hist_blame *hist_shares_get(struct hist_recorder *recorder, struct task_struct *task,
+					 u64 wait);
+const struct hist_blame *hist_shares_get_so_far(struct hist_recorder *recorder,
+						struct task_struct *task, u64 now, u64 wait);
+void hist_shares_put(struct hist_recorder *recorder);
+
 void hist_note_throttling(unsigned int cpu, struct cgroup_subsys_state *group, u64 begin);
 void hist_note_group_change(struct task_struct *task, struct cgroup_subsys_state *old_group);
 

@@ -7,6 +7,7 @@
 const struct hist_file hist_home_files[] = {
 	{ "hist_target", hist_target_file_show, hist_target_file_write, hist_target_file_truncate },
 	{ "hist_census", .write = hist_census_file_write },
+	{ "hist_states", hist_states_file_show, hist_states_file_write, hist_states_file_truncate },
 	{}
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The operations of the files hist_target and hist_census, for hist_home_files[]. */
+/* The operations of the files at the top of each instance, for hist_home_files[]. */
 #ifndef _HIST_INSTANCE_FILES_H
 #define _HIST_INSTANCE_FILES_H
 
@@ -10,5 +10,9 @@ int hist_target_file_write(const struct hist_where *place, char *text, size_t si
 int hist_target_file_truncate(const struct hist_where *place);
 
 int hist_census_file_write(const struct hist_where *place, char *text, size_t size);
+
+void hist_states_file_show(struct seq_file *m, const struct hist_where *place);
+int hist_states_file_write(const struct hist_where *place, char *text, size_t size);
+int hist_states_file_truncate(const struct hist_where *place);
 
 #endif /* _HIST_INSTANCE_FILES_H */

@@ -9,6 +9,7 @@
 
 static struct hist_own_event *const events[] = {
 	&hist_census_event,
+	&hist_task_time_event,
 #ifdef CONFIG_BLOCK
 	&hist_io_issue_event,
 	&hist_io_done_event,

@@ -48,6 +48,7 @@ struct hist_own_site {
 };
 
 extern struct hist_own_event hist_census_event, hist_io_issue_event, hist_io_done_event;
+extern struct hist_own_event hist_task_time_event;
 
 /* These describe the member @name of a struct @record. */
 #define HIST_OWN_NUMBER(record, type, name) \

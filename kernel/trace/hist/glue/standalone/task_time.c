@@ -32,7 +32,6 @@ const struct hist_record_field hist_task_time_fields[HIST_TASK_TIME_FIELDS] = {
 	{ "culprit_pid", "pid_t", AT(culprit_pid), sizeof(int), true },
 	{ "is_open", "int", AT(is_open), sizeof(int), true },
 	{ "stack", STACK_TYPE, AT(stacks[HIST_KERNEL_STACK]), sizeof(u32), .is_stack = true },
-	{ "user_stack", STACK_TYPE, AT(stacks[HIST_USER_STACK]), sizeof(u32), .is_stack = true },
 	{ "waker_stack", STACK_TYPE, AT(stacks[HIST_WAKER_STACK]), sizeof(u32), .is_stack = true },
 };
 
