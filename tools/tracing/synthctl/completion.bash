@@ -35,7 +35,7 @@ _synthctl_fields() {
 
 _synthctl_operands() {
 	case $subcommand/${#operands[@]}/${operands[0]-} in
-	top/0/) printf '%s\n' latency pair count sql && _synthctl_ask list recipes ;;
+	top/0/) printf '%s\n' why latency pair count sql && _synthctl_ask list recipes ;;
 	help/0/) _synthctl_ask --list-cmds ;;
 	latency/0/) _synthctl_ask list recipes ;;
 	list/0/) printf '%s\n' recipes events fields active ;;
@@ -66,7 +66,7 @@ _synthctl() {
 		_synthctl_offer < <(_synthctl_ask --list-cmds && echo help)
 		return
 	fi
-	[[ $cword == 2 || ${words[1]}/${words[2]} != top/@(latency|pair|count|sql) ]] || first=2
+	[[ $cword == 2 || ${words[1]}/${words[2]} != top/@(why|latency|pair|count|sql) ]] || first=2
 	subcommand=${words[first]}
 	while read -r name kind; do
 		kinds[$name]=$kind

@@ -3,10 +3,14 @@
 CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter
 
 all: $(O)/scene $(O)/workload $(O)/caller $(O)/refuse.so $(O)/waiters $(O)/wait_scene
+all: $(O)/plant
 all: $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(O)/i386)
 
 # Static, so that starting it makes few system calls and waits for no file.
 $(O)/workload: workload.c
+	$(CC) $(CFLAGS) -static -pthread -o $@ $<
+
+$(O)/plant: plant.c
 	$(CC) $(CFLAGS) -static -pthread -o $@ $<
 
 $(O)/scene: ../synthtrace/scene.c

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 source=$TOP/tools/tracing/synthctl
 pages=$work/usr/share/man/man1
-subcommands=(latency pair count sql top show diff list define add remove clean)
+subcommands=(why latency pair count sql top show diff list define add remove clean)
 
 # misused PATTERN ARGUMENT...
 misused() {

@@ -10,6 +10,7 @@ struct measurement;
 struct step;
 
 /* Each of these makes the plan of a measurement, or ends the program with a message. */
+void why_plan(struct measurement *m);
 void latency_plan(struct measurement *m);
 void pair_plan(struct measurement *m);
 void count_plan(struct measurement *m);

@@ -10,11 +10,12 @@
 static const char overview[] =
 	"usage: synthctl SUBCOMMAND [OPTIONS]\n"
 	"\n"
+	"  why              where the time of some tasks goes, and who is to blame\n"
 	"  latency RECIPE   how long wakeups, disk requests, system calls... take\n"
 	"  pair START END   the time between any two events\n"
 	"  count EVENT      how often an event happens, and sums of its fields\n"
 	"  sql STATEMENT    the same, asked in SQL\n"
-	"  top ...          a live view of any of these four\n"
+	"  top ...          a live view of any of these five\n"
 	"  show, diff       print a histogram or a saved result; compare two\n"
 	"  list             recipes, events, an event's fields, or what is active\n"
 	"  define, add      make a synthetic event or a trigger that stays\n"
@@ -22,6 +23,7 @@ static const char overview[] =
 	"  clean            remove what a killed synthctl left\n"
 	"\n"
 	"Examples:\n"
+	"  synthctl why -p 1234 -d 10\n"
 	"  synthctl latency wakeup -d 10\n"
 	"  synthctl latency syscall -- ls\n"
 	"  synthctl count sched_switch --key next_comm -I 1000\n"
@@ -38,6 +40,12 @@ static const struct topic {
 	const char *examples;
 } topics[] = {
 	{
+		"why",
+		"[OPTIONS] [-- COMMAND]\n\n"
+		"Divides all of each thread's time by state and culprit.\n",
+		"  synthctl why -p 1234 -d 10\n"
+		"  synthctl why --by stack --format folded -- make\n",
+	}, {
 		"latency",
 		"RECIPE [OPTIONS] [-- COMMAND]\n",
 		"  synthctl latency wakeup -- cyclictest -q -l 2000\n"
@@ -64,7 +72,7 @@ static const struct topic {
 		"      FROM sched_waking AS s JOIN sched_switch AS e ON s.pid = e.next_pid'\n",
 	}, {
 		"top",
-		"[latency] RECIPE | pair ... | count ... | sql ...\n\n"
+		"why | [latency] RECIPE | pair ... | count ... | sql ...\n\n"
 		"A live view, with the options of that subcommand. Press ? for its keys.\n",
 		"  synthctl top latency syscall -p 1234\n",
 	}, {

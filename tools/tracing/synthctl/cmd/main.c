@@ -29,6 +29,7 @@ static const struct subcommand {
 	int (*report)(const struct arguments *arguments);
 	int (*manage)(const struct arguments *arguments);
 } subcommands[] = {
+	{ "why", CMD_WHY, .plan = why_plan },
 	{ "latency", CMD_LATENCY, .plan = latency_plan },
 	{ "pair", CMD_PAIR, .plan = pair_plan },
 	{ "count", CMD_COUNT, .plan = count_plan },

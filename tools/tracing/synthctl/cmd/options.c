@@ -155,7 +155,8 @@ const struct option_spec option_specs[] = {
 		"key", 0, "FIELD,...", CMD_COUNT,
 		"the rows; a field may have .log2, .hex, .sym, .buckets=N",
 		.member = MEMBER(measure.key), .join = join_lists, .completes = "field",
-		.advice_for = CMD_LATENCY | CMD_SHOW | CMD_DIFF, .advice = "--by chooses the rows",
+		.advice_for = CMD_WHY | CMD_LATENCY | CMD_SHOW | CMD_DIFF,
+		.advice = "--by chooses the rows",
 	}, {
 		"by", 0, "FIELD,...", CMD_COUNT, "the same as --key",
 		.same_as = "key", .completes = "field",
@@ -166,6 +167,10 @@ const struct option_spec option_specs[] = {
 	}, {
 		"by", 0, "FIELD,...", CMD_LATENCY | CMD_PAIR,
 		"the rows: pid, comm, tgid, cgroup, cpu, stack, a field, none",
+		.member = MEMBER(measure.by), .join = join_lists, .completes = "field",
+	}, {
+		"by", 0, "KEY,...", CMD_WHY,
+		"more keys: pid, tgid, cgroup, syscall, stack, waker_stack",
 		.member = MEMBER(measure.by), .join = join_lists, .completes = "field",
 	}, {
 		"threshold", 0, "TIME", CMD_LATENCY | CMD_PAIR,
@@ -227,7 +232,7 @@ const struct option_spec option_specs[] = {
 		"cgroup", 'G', "PATH", CMD_MEASURING, "the tasks in this cgroup and below it",
 		.member = MEMBER(measure.cgroup), .completes = "folder",
 	}, {
-		"cpu", 'C', "LIST", CMD_MEASURING, "only on these CPUs, as in 0,2-3",
+		"cpu", 'C', "LIST", CMD_MEASURING & ~CMD_WHY, "only on these CPUs, as in 0,2-3",
 		.set = set_cpus, .join = join_lists,
 	}, {
 		"filter", 0, "FILTER", CMD_MEASURING,
@@ -240,11 +245,11 @@ const struct option_spec option_specs[] = {
 		"interval", 'I', "MS", CMD_MEASURING, "print a result for each interval",
 		.set = set_interval,
 	}, {
-		"switch-on", 0, "'EVENT [if FILTER]'", CMD_MEASURING,
+		"switch-on", 0, "'EVENT [if FILTER]'", CMD_MEASURING & ~CMD_WHY,
 		"count nothing before this event",
 		.member = MEMBER(measure.switch_on), .completes = "event",
 	}, {
-		"switch-off", 0, "'EVENT [if FILTER]'", CMD_MEASURING,
+		"switch-off", 0, "'EVENT [if FILTER]'", CMD_MEASURING & ~CMD_WHY,
 		"count nothing from this event until --switch-on",
 		.member = MEMBER(measure.switch_off), .completes = "event",
 	}, {

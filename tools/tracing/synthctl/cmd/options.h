@@ -25,10 +25,11 @@ enum {
 	CMD_ADD		= 1 << 8,
 	CMD_REMOVE	= 1 << 9,
 	CMD_CLEAN	= 1 << 10,
+	CMD_WHY		= 1 << 11,
 	/* top shows another subcommand, whose bit is set together with this one. */
-	CMD_TOP		= 1 << 11,
+	CMD_TOP		= 1 << 12,
 
-	CMD_MEASURING	= CMD_LATENCY | CMD_PAIR | CMD_COUNT | CMD_SQL,
+	CMD_MEASURING	= CMD_WHY | CMD_LATENCY | CMD_PAIR | CMD_COUNT | CMD_SQL,
 	CMD_REPORTING	= CMD_MEASURING | CMD_SHOW | CMD_DIFF,
 	CMD_ANY		= CMD_TOP - 1,
 };

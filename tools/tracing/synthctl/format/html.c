@@ -5,6 +5,7 @@
  */
 #include "format/html.h"
 #include "result/human.h"
+#include "result/states.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"
@@ -132,11 +133,14 @@ static void put_table(FILE *out, const struct view *view)
 
 static void put_section(const struct page *page, const struct view *view)
 {
+	char *verdict = summary_verdict(view);
 	FILE *out = page->out;
 
 	put_element(out, "<section>\n<h1>", summary_title(view->result), "</h1>\n");
 	put_element(out, "<p class=\"extent\">", summary_extent(view), "</p>\n");
-	if (view->result->kind == RESULT_LATENCY)
+	if (verdict)
+		put_element(out, "<p><b>", verdict, "</b></p>\n");
+	if (view->result->kind == RESULT_LATENCY && !result_has_states(view->result))
 		put_tiles(out, view);
 	summary_remarks(view, put_remark, out);
 	fputs("<div class=\"figures\">\n", out);

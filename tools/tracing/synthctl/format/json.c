@@ -7,6 +7,7 @@
 #include "result/schema.h"
 #include "util/text.h"
 #include "util/util.h"
+#include "view/verdict.h"
 
 struct json {
 	FILE *out;
@@ -322,8 +323,10 @@ static void put_totals(struct json *json, const struct view *view)
 static void put_facts(struct json *json, const struct view *view)
 {
 	const struct result *result = view->result;
+	autofree char *verdict = verdict_of(view);
 
 	put_text(json, "recipe", NULL, result->name);
+	put_text(json, "verdict", NULL, verdict);
 	if (result->revision)
 		put_count(json, "revision", result->revision);
 	put_text(json, "engine", NULL, result->engine);

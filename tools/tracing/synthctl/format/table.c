@@ -98,8 +98,12 @@ static void put_rows(const struct table *table, const struct view *view)
 
 static void put_view(struct table *table, const struct view *view)
 {
-	autofree char *title = summary_title(view->result);
+	autofree char *title = summary_title(view->result), *verdict = summary_verdict(view);
 
+	if (verdict) {
+		put_line(table, BOLD, text_printable(verdict));
+		fputc('\n', table->out);
+	}
 	put_line(table, BOLD, text_printable(title));
 	put_line(table, NULL, summary_extent(view));
 	fputc('\n', table->out);

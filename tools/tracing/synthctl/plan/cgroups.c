@@ -25,7 +25,7 @@ void cgroups_plan(struct measurement *m)
 		.size = size_for_new_tasks() / TASKS_PER_CGROUP, .grows_to = MOST_REMOVED,
 	};
 
-	if (names_cgroups(&m->keys) || names_cgroups(&m->context))
+	if (m->are_stretches || names_cgroups(&m->keys) || names_cgroups(&m->context))
 		removed.event = event_read("cgroup:cgroup_rmdir");
 	if (removed.event)
 		plan_hist(&m->plan, removed);

@@ -18,6 +18,11 @@
 /* Among the variables of an open wait, this stands for the first key of its start. */
 #define FIRST_KEY "$key"
 
+/* The file that has threads followed, and two fields of the event that it causes. */
+#define STATES_FILE	"hist_states"
+#define STRETCH_WAIT	"wait"
+#define STRETCH_CGROUP	"culprit_cgroup"
+
 /**
  * struct open_waits - how to read the starts that have had no end yet
  * @since: the variable with the time of a start; NULL in a count, which lists none
@@ -37,10 +42,11 @@ struct open_waits {
 };
 
 /**
- * struct measurement - what latency, pair, count or sql has worked out
+ * struct measurement - what why, latency, pair, count or sql has worked out
  * @options: what the user asked for
  * @plan: what to write to tracefs, and what to read back
  * @is_printed: the plan is for --dry-run, and is not carried out
+ * @are_stretches: the samples are the stretches of threads' time that "why" adds up
  * @target: the tasks whose events count
  * @shape: a result that has the right columns, but no rows
  * @keys: the key columns
@@ -60,6 +66,7 @@ struct measurement {
 	const struct options *options;
 	struct plan plan;
 	bool is_printed;
+	bool are_stretches;
 	struct target target;
 	struct result *shape;
 	struct column_sources keys;
@@ -78,6 +85,9 @@ struct measurement {
 
 /* Call this once the command line is known to be right, before any event is looked up. */
 void measurement_choose_engine(const struct measurement *m);
+
+/* Plans all of "why". */
+void states_plan(struct measurement *m);
 
 /* Plans the histogram that counts @event. */
 void count_event(struct measurement *m, struct event *event, const char *keys, const char *sums,

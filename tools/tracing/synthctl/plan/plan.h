@@ -85,6 +85,7 @@ struct planned_hist {
  * @nr_hists: the number of @hists
  * @clip: the write that ends the waits which still last, so that they count. Its file is
  *	NULL if they do not.
+ * @cut: the write that brings the table up to date at the end of an interval, if that needs one
  * @stop: the write that ends the counting, but leaves the samples to be read
  * @nr_names: how many names plan_unique() has given out
  */
@@ -96,6 +97,7 @@ struct plan {
 	struct planned_hist *hists;
 	size_t nr_hists;
 	struct step clip;
+	struct step cut;
 	struct step stop;
 	unsigned int nr_names;
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of latencies, and what else acts on the event that stands for one. */
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "plan/capture.h"
 #include "plan/recipe.h"
@@ -74,8 +75,10 @@ void samples_plan(struct measurement *m, struct planned_hist *hist)
 	hist->role = ROLE_SAMPLES;
 	hist->losses |= LOSS(LOST_DROPPED) | LOSS(LOST_NEGATIVE);
 	if (m->keys.nr) {
-		hist->grows_to = size_of_result(m->options);
-		hist->size = m->has_open_keys ? hist->grows_to : size_of_task_result(m->options);
+		unsigned int ample = size_of_result(m->options);
+
+		hist->grows_to = MAX(hist->grows_to, ample);
+		hist->size = m->has_open_keys ? ample : size_of_task_result(m->options);
 	}
 	plan_hist(&m->plan, *hist);
 }

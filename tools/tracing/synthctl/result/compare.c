@@ -3,6 +3,7 @@
 #include "result/column_ref.h"
 #include "result/compare.h"
 #include "result/human.h"
+#include "result/states.h"
 #include "util/error.h"
 #include "util/util.h"
 
@@ -102,6 +103,8 @@ static bool is_compared(const struct result *result, size_t value)
 {
 	enum statistic stat = result->values[value].stat;
 
+	if (result_has_states(result))
+		return value == LATENCY_TOTAL || value == LATENCY_P99;
 	if (result->kind == RESULT_LATENCY && value <= LATENCY_TOTAL)
 		return value == LATENCY_P50 || value == LATENCY_P99 || value == LATENCY_MAX;
 	if (result->kind == RESULT_LATENCY)

@@ -2,6 +2,7 @@
 /* Several rows of the kernel's may become one here, as two numbers may have one name. */
 #include <sys/param.h>
 
+#include "result/states.h"
 #include "run/cells.h"
 #include "run/rows.h"
 
@@ -40,15 +41,46 @@ static struct row *row_with_room(const struct measurement *m, struct result *res
 	return result_find(result, key) ?: result_other(result);
 }
 
-/* Adds @part, and the worst case of @from, to the row of @result for @from. Frees @part. */
-static void add_part(const struct measurement *m, struct result *result, const struct row *from,
-		     struct row *part)
+static const struct cell *key_named(const struct result *result, const struct row *row,
+				    const char *name)
 {
-	struct cell key[MAX_KEYS] = {};
+	static const struct cell none;
+	int key = result_find_key(result, name);
+
+	return key < 0 ? &none : &row->keys[key];
+}
+
+/* The kernel's row has two keys more than the result's, and this makes use of them. */
+static void describe_stretches(const struct measurement *m, const struct result *hist,
+			       const struct row *from, struct row *part, struct cell *key)
+{
+	static const struct column_source cgroup = { .naming = NAME_CGROUP };
+	const struct cell *limit = key_named(hist, from, STRETCH_CGROUP);
+	bool is_idle = stretch_is_idle(key_named(hist, from, KEY_STATE)->text ?: "",
+				       key_named(hist, from, STRETCH_WAIT)->text ?: "");
+	int call = result_find_key(m->shape, "syscall");
+
+	part->values[result_find_value(m->shape, VALUE_IDLE)] =
+		is_idle ? part->values[LATENCY_TOTAL] : cell_number(num_uint(0));
+	if (from->is_other)
+		return;
+	if (limit->num.bits)
+		shown_cell(m, &cgroup, *limit, &key[result_find_key(m->shape, KEY_CULPRIT)]);
+	if (call >= 0 && (int64_t)from->keys[call].num.bits < 0)
+		cell_set(&key[call], cell_string(""));
+}
+
+/* Adds @part, and the worst case of @from, to the row of @result for @from. Frees @part. */
+static void add_part(const struct measurement *m, struct result *result, const struct result *hist,
+		     const struct row *from, struct row *part)
+{
+	struct cell key[RESULT_MAX_KEYS] = {};
 	struct row *row;
 
 	for (size_t i = 0; !from->is_other && i < m->keys.nr; i++)
 		shown_cell(m, &m->keys.at[i], from->keys[i], &key[i]);
+	if (m->are_stretches)
+		describe_stretches(m, hist, from, part, key);
 	row = from->is_other ? result_other(result) : row_with_room(m, result, key);
 	set_worst(m, part, from, row->is_other);
 	row_merge(result, row, part);
@@ -111,6 +143,6 @@ void rows_add(const struct measurement *m, struct result *result, const struct r
 			set_latency(m, part, hist, from);
 		else
 			set_count(m, part, hist, from);
-		add_part(m, result, from, part);
+		add_part(m, result, hist, from, part);
 	}
 }

@@ -177,7 +177,7 @@ static int carry_out(struct run *run)
 	}
 	if (engine->start && engine->start(plan->name))
 		return -1;
-	if (engine->start)
+	if (engine->start || plan->cut.file)
 		run->since = now();
 	if (run->threshold && threshold_start(run->threshold))
 		return -1;
@@ -310,8 +310,7 @@ static struct result *take_result(struct run *run, bool last)
 	if (last)
 		stop(run, &run->m->plan.clip);
 	end = now();
-	if (last)
-		stop(run, &run->m->plan.stop);
+	stop(run, last ? &run->m->plan.stop : &run->m->plan.cut);
 	whole &= collect(run, COLLECT_SAMPLES, last);
 	result = collector_take(run->collector);
 	result->interval = run->interval ? ++run->nr_intervals : 0;

@@ -44,6 +44,8 @@ static void print_script(const struct measurement *m)
 	print_wait(m);
 	if (plan->clip.file)
 		step_print(&plan->clip);
+	if (plan->cut.file)
+		step_print(&plan->cut);
 	printf("cat %s\n", engine_shell_path(plan->folder, event_file(m->sample, "hist")));
 	if (m->options->has_threshold)
 		printf("cat %s\n", engine_shell_path(plan->folder, "trace"));

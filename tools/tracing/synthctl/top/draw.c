@@ -46,7 +46,8 @@ static void put_heading(const struct top *top)
 static void put_status(const struct top *top)
 {
 	const struct term *first = &top->view.order.terms[0];
-	autofree char *title = summary_title(top->shown), *extent = summary_extent(&top->view);
+	autofree char *title = summary_verdict(&top->view) ?: summary_title(top->shown);
+	autofree char *extent = summary_extent(&top->view);
 	const char *filter = top->options.filter;
 	autofree char *losses = human_losses(top->shown);
 	autofree char *state = must_format("%s%s; by %s, %s", top->paused ? "PAUSED  " : "", extent,

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "result/human.h"
+#include "result/states.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"
@@ -65,6 +66,9 @@ static bool is_shown(const struct view *view, size_t value)
 {
 	const struct column *column = &view->result->values[value];
 
+	if (result_has_states(view->result) && value < LATENCY_TOTAL)
+		return value == LATENCY_P99 || value == LATENCY_MAX ||
+		       spare(view, value) == SPARE_NEVER;
 	return view->result->kind != RESULT_LATENCY || value <= LATENCY_TOTAL ||
 	       column->stat != STAT_SUM || spare(view, value) == SPARE_NEVER ||
 	       result_find_stat(view->result, column->field, STAT_AVG) < 0;

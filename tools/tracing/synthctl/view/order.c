@@ -2,6 +2,7 @@
 /* The order of rows: --sort, its defaults, and sorting. */
 #include <math.h>
 
+#include "result/states.h"
 #include "util/error.h"
 #include "util/util.h"
 #include "view/order.h"
@@ -58,7 +59,10 @@ void order_default(struct order *order, const struct result *result, bool nested
 	const struct row *row = result_first_row(result);
 
 	*order = (struct order){ .result = result };
-	if (result->kind == RESULT_DIFF) {
+	if (result_has_states(result)) {
+		fall_by(order, LATENCY_TOTAL);
+	} else if (result->kind == RESULT_DIFF) {
+		fall_by(order, result_find_value(result, "total.change"));
 		fall_by(order, result_find_value(result, "p99.change"));
 		for (size_t i = 0; i < result->nr_values && order->nr < ORDER_MAX_TERMS; i++)
 			if (result->values[i].flags & COLUMN_CHANGE)

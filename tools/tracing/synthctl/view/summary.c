@@ -5,9 +5,11 @@
 #include <time.h>
 
 #include "result/human.h"
+#include "result/states.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/summary.h"
+#include "view/verdict.h"
 
 #define NS_PER_S 1000000000
 
@@ -22,13 +24,32 @@ char *summary_title(const struct result *result)
 	const char *name = result->trigger ?: result->name ?:
 			   result->kind == RESULT_HIST ? "histogram" : "result";
 
-	if (result->event && result->trigger)
+	if (result_has_states(result))
+		title = must_copy("why: the time of threads, by state and culprit");
+	else if (result->event && result->trigger)
 		title = must_format("%s: %s", result->event, name);
 	else if (result->event)
 		title = must_format("%s%s: %s", name, kind, result->event);
 	else
 		title = must_format("%s%s", name, kind);
 	return text_escaped(title);
+}
+
+char *summary_verdict(const struct view *view)
+{
+	autofree char *verdict = verdict_of(view);
+
+	return verdict ? text_escaped(verdict) : NULL;
+}
+
+/* What the counts of @result are of. */
+static const char *counted(const struct result *result, uint64_t count)
+{
+	if (result_has_states(result))
+		return count == 1 ? "stretch" : "stretches";
+	if (result->kind == RESULT_LATENCY)
+		return count == 1 ? "pair" : "pairs";
+	return count == 1 ? "event" : "events";
 }
 
 static void put_interval(FILE *out, const struct result *result)
@@ -56,9 +77,8 @@ char *summary_extent(const struct view *view)
 	if (result->interval)
 		put_interval(out, result);
 	if (!result->no_counts)
-		fprintf(out, "%'" PRIu64 " %s%s in ", view->total->count,
-			result->kind == RESULT_LATENCY ? "pair" : "event",
-			view->total->count == 1 ? "" : "s");
+		fprintf(out, "%'" PRIu64 " %s in ", view->total->count,
+			counted(result, view->total->count));
 	fprintf(out, "%'zu", view->nr_kept);
 	if (view->options->filter)
 		fprintf(out, " of %'zu", result->nr_rows);
@@ -113,10 +133,9 @@ static void remark_other(const struct view *view, remark_fn *remark, void *data)
 	autofree char *count = human_count(view->other->count);
 	autofree char *text = NULL;
 
-	text = must_format("the row " TEXT_OTHER " has %s %s%s for which the table had no room%s",
+	text = must_format("the row " TEXT_OTHER " has %s %s for which the table had no room%s",
 			   view->result->no_counts ? "the" : count,
-			   view->result->kind == RESULT_LATENCY ? "pair" : "event",
-			   view->other->count == 1 ? "" : "s",
+			   counted(view->result, view->other->count),
 			   view->other_kept ? "" : ", and the filter has left it out");
 	remark(data, "Other", text, !view->other_kept);
 }
@@ -134,7 +153,8 @@ void summary_remarks(const struct view *view, remark_fn *remark, void *data)
 
 		remark(data, "Hidden", text, false);
 	}
-	if (view->worst) {
+	/* The longest stretch of all is mostly that of an idle thread. */
+	if (view->worst && !result_has_states(result)) {
 		autofree char *text = worst_case(result, view->worst);
 
 		remark(data, "Worst", text, false);

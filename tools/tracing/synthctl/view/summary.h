@@ -15,6 +15,8 @@
 typedef void remark_fn(void *data, const char *label, const char *text, bool warning);
 
 char *summary_title(const struct result *result);
+/* Returns NULL unless the view is of "why", and has one. */
+char *summary_verdict(const struct view *view);
 char *summary_extent(const struct view *view);
 void summary_remarks(const struct view *view, remark_fn *remark, void *data);
 

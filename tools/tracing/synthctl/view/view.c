@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Filtering, nesting and adding up the rows of a result. */
+#include "result/states.h"
 #include "util/error.h"
 #include "util/util.h"
 #include "view/row_filter.h"
@@ -193,7 +194,7 @@ int view_build(struct view *view, const struct result *result,
 	filter_free(filter);
 	if (ref_cell(view->weight, result, view->total).type == CELL_NONE)
 		view->has_shares = false;
-	if (result->nr_dists && view->range_key < 0)
+	if (result->nr_dists && view->range_key < 0 && !result_has_states(result))
 		dist_merge(&view->dist, &view->total->dists[0]);
 	add_level(view, rows, view->nr_kept, 0);
 	return 0;

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The verdict is about the threads of one name in one state: those that lost the most time to it,
+ * not counting the time in which they were idle. Only if that is little is idleness the verdict.
+ */
+#include "result/human.h"
+#include "result/states.h"
+#include "util/util.h"
+#include "view/verdict.h"
+
+/* Time that is not idle is worth a verdict from this part of the run on. */
+#define NOTABLE		0.1
+#define NEARLY_ALL	0.9
+#define MOST		0.5
+
+/**
+ * struct wording - how to speak of one state
+ * @state: its name
+ * @does: what a thread's time does in it
+ * @link: the word before a culprit
+ * @next: the arguments with which synthctl tells more
+ */
+static const struct wording {
+	const char *state, *does, *link, *next;
+} wordings[] = {
+	{ "running", "runs on a CPU", NULL, "why --by stack" },
+	{ "interrupted", "is taken by interrupts", "by", "latency irq" },
+	{ "runnable", "waits for a CPU", "behind", "latency runq" },
+	{ "throttled", "is throttled by a CPU quota", "that of", "latency runq" },
+	{ "disk", "waits for the disk", "for", "latency block" },
+	{ "lock", "waits for a lock", "released by", "why --by stack,culprit_pid" },
+	{ "network", "waits for the network", "for", "why --by syscall,culprit_pid" },
+	{ "pipe", "waits for a pipe", "for", "why --by wait,culprit_pid" },
+	{ "child", "waits for a child", "for", "why --by culprit_pid" },
+	{ "memory", "is short of memory", "under the limit of", "why --by stack" },
+	{ "sleep", "sleeps until a timer wakes it", NULL, "why --by syscall" },
+	{ "stopped", "is stopped or frozen", NULL, "why --by stack" },
+	{ "unknown", "is not known, since events were lost", NULL, "why --engine module" },
+	{ NULL, "waits for something else", "woken by", "why --by stack,waker_stack" },
+};
+
+enum { COMM, STATE, CULPRIT, NR_KEYS };
+
+/**
+ * struct sums - the rows of a view, added up by their first one, two and three keys
+ * @by: the three results
+ * @idle: the index of that value
+ * @counts_idle: the verdict is about all time, and not only that which is not idle
+ */
+struct sums {
+	struct result *by[NR_KEYS];
+	int idle;
+	bool counts_idle;
+};
+
+static double total_of(const struct row *row)
+{
+	return num_double(row->values[LATENCY_TOTAL].num);
+}
+
+static double weight_of(const struct sums *sums, const struct row *row)
+{
+	return total_of(row) - (sums->counts_idle ? 0 : num_double(row->values[sums->idle].num));
+}
+
+/* Returns the heaviest row of @sums->by[@key] that agrees with @parent in the keys before. */
+static const struct row *heaviest(const struct sums *sums, int key, const struct row *parent)
+{
+	const struct result *result = sums->by[key];
+	const struct row *best = NULL;
+
+	for (size_t i = 0; result && i < result->nr_rows; i++) {
+		const struct row *row = result->rows[i];
+
+		if (row->is_other ||
+		    (parent && (cell_compare(&row->keys[COMM], &parent->keys[COMM]) ||
+				cell_compare(&row->keys[STATE], &parent->keys[STATE]))))
+			continue;
+		if (!best || weight_of(sums, row) > weight_of(sums, best))
+			best = row;
+	}
+	return best;
+}
+
+static const char *text_of(const struct row *row, int key)
+{
+	return row->keys[key].text ?: "";
+}
+
+static const struct wording *wording_of(const struct row *row)
+{
+	const struct wording *wording = wordings;
+
+	while (wording->state && strcmp(wording->state, text_of(row, STATE)))
+		wording++;
+	return wording;
+}
+
+/* Many tasks may have one name, so this is the pid of the one behind the longest stretch. */
+static void put_pid(FILE *out, const struct row *row)
+{
+	char digits[NUM_TEXT_SIZE];
+
+	for (size_t i = 0; row->tracked && i < row->tracked->nr_saved; i++)
+		if (!strcmp(row->tracked->saved[i].name, SAVED_CULPRIT_PID))
+			fprintf(out, " (pid %s)", num_text(row->tracked->saved[i].cell.num, digits));
+}
+
+static void put_culprit(FILE *out, const struct sums *sums, const struct row *state)
+{
+	const struct row *row = heaviest(sums, CULPRIT, state);
+	const char *link = wording_of(state)->link;
+	double part;
+
+	if (!row || !link || !*text_of(row, CULPRIT) || weight_of(sums, state) <= 0)
+		return;
+	part = weight_of(sums, row) / weight_of(sums, state);
+	if (part > MOST)
+		fputs(part > NEARLY_ALL ? ", nearly all" : ", mostly", out);
+	else
+		fprintf(out, ", %.0f%% of that", 100 * part);
+	fprintf(out, " %s %s", link, text_of(row, CULPRIT));
+	put_pid(out, row);
+}
+
+/* A pool of idle threads would make any share of its whole time look small. */
+static void put_share(FILE *out, const struct sums *sums, const struct row *state)
+{
+	const struct row *all = result_find(sums->by[COMM], state->keys);
+	bool is_diluted = weight_of(sums, all) < MOST * total_of(all);
+	double whole = is_diluted ? weight_of(sums, all) : total_of(all);
+
+	fprintf(out, "%s: %.0f%% of its %s %s", text_of(state, COMM),
+		whole > 0 ? 100 * weight_of(sums, state) / whole : 0,
+		is_diluted ? "busy time" : "time", wording_of(state)->does);
+}
+
+static char *sentence(struct sums *sums, uint64_t duration)
+{
+	const struct row *state = heaviest(sums, STATE, NULL);
+	char *text;
+	size_t size;
+	FILE *out;
+
+	if (!state)
+		return NULL;
+	if (weight_of(sums, state) <= NOTABLE * (double)duration) {
+		sums->counts_idle = true;
+		state = heaviest(sums, STATE, NULL);
+	}
+	out = must(open_memstream(&text, &size));
+	put_share(out, sums, state);
+	put_culprit(out, sums, state);
+	if (sums->counts_idle && num_double(state->values[sums->idle].num) > MOST * total_of(state))
+		fputs(", and may just be idle", out);
+	fprintf(out, ". Next, on the same tasks: synthctl %s", wording_of(state)->next);
+	fclose(out);
+	return text;
+}
+
+/* Rows that the view's filter has left out do not count. */
+static struct result *kept_rows(const struct view *view)
+{
+	struct result *kept = result_new_like(view->result);
+
+	for (const struct line *line = view->lines; line < view->lines + view->nr_lines; line++)
+		if (!line->subtotal)
+			row_merge(kept, result_row(kept, line->row->keys), line->row);
+	return kept;
+}
+
+char *verdict_of(const struct view *view)
+{
+	static const char *const names[NR_KEYS] = { KEY_COMM, KEY_STATE, KEY_CULPRIT };
+	const struct result *result = view->result;
+	struct sums sums = { .idle = result_find_value(result, VALUE_IDLE) };
+	struct result *kept;
+	size_t keys[NR_KEYS];
+	char *text;
+
+	if (!result_has_states(result) || sums.idle < 0)
+		return NULL;
+	kept = view->options->filter ? kept_rows(view) : NULL;
+	for (int i = 0; i < NR_KEYS && result_find_key(result, names[i]) >= 0; i++) {
+		keys[i] = result_find_key(result, names[i]);
+		sums.by[i] = result_regroup(kept ?: result, keys, i + 1);
+	}
+	text = sentence(&sums, result->duration_ns);
+	for (int i = 0; i < NR_KEYS; i++)
+		result_free(sums.by[i]);
+	result_free(kept);
+	return text;
+}
