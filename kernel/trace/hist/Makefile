@@ -10,7 +10,7 @@ endif
 include $(src)/sources.mk
 
 obj-y += $(hist-engine) $(hist-glue-common)
-obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o)
+obj-y += $(addprefix glue/builtin/,attach.o clocks.o enable.o entry.o files.o gate.o)
 obj-y += $(addprefix glue/builtin/,last_error.o site.o snapshot.o synth.o trigger.o)
 obj-y += $(hist-tasks) $(addprefix glue/builtin/,census_file.o instance.o target_file.o)
 obj-y += glue/builtin/states_file.o

@@ -120,6 +120,7 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size);
 void hist_direct_end(struct trace_event_file *file, void *record);
 void *hist_count_lost_record(struct trace_event_file *file);
 bool hist_may_inject(struct trace_event_call *call, const void *record, int size);
+void *hist_probe_for(struct trace_event_call *call);
 bool hist_needs_no_comms(struct trace_event_file *file);
 void hist_enabling_changed(struct trace_event_file *file);
 void hist_triggers_changed(struct trace_event_file *file);
@@ -143,6 +144,11 @@ static inline void *hist_count_lost_record(struct trace_event_file *file) { retu
 static inline bool hist_may_inject(struct trace_event_call *call, const void *record, int size)
 {
 	return true;
+}
+
+static inline void *hist_probe_for(struct trace_event_call *call)
+{
+	return call->class->probe;
 }
 
 static inline bool hist_needs_no_comms(struct trace_event_file *file)

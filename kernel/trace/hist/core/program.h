@@ -55,7 +55,7 @@ enum hist_op {
 	 * zeroes to @number words.
 	 */
 	HIST_OP_STRING,
-	/* Works like HIST_OP_STRING, but the string is in the registers from @a on. */
+	/* Works like HIST_OP_STRING, but for a padded string in the registers from @a on. */
 	HIST_OP_COPY_STRING,
 	/*
 	 * Works like HIST_OP_STRING, but the record has a locator at offset @a. The offset
@@ -187,6 +187,18 @@ struct hist_timer {
 	u16 now, since, elapsed;
 };
 
+/**
+ * struct hist_gate - how a trigger decides by one field that an event is not for it; see gate.h
+ * @offset: the offset of that field in the record, or 0 if the trigger has no gate
+ * @call: its first guard, an only() that asks about the field; or NULL for an end without guards
+ * @store: a store with the field as its key, which must have no start for it; or NULL
+ */
+struct hist_gate {
+	u16 offset;
+	const struct hist_call *call;
+	const struct hist_store *store;
+};
+
 struct hist_program;
 
 typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event *event, u64 *regs);
@@ -217,11 +229,13 @@ typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event
  * @payload: the first register of the variables, which are put in @store
  * @actions: the actions, or NULL
  * @actions_end: points past the last of @actions
+ * @saves_maximum: whether there is one action, and that has the flag of this name
  * @inputs: the registers whose values are added to the row
  * @fetches: the reads of other histograms' variables
  * @fetches_end: points past the last of @fetches
  * @run_passed: if there are guards, @run tests them and calls this for an event that passes
  * @guards: the guards, which an event meets before anything else
+ * @gate: what a probe may ask before it builds a record
  * @nest_key: if @store keeps stacks of starts, the registers for a level and a copy of the key
  * @last_call: the list of the calls whose state must be put, or NULL
  *
@@ -247,10 +261,12 @@ struct hist_program {
 	struct hist_store *store;
 	u16 payload;
 	const struct hist_action_code *actions, *actions_end;
+	bool saves_maximum;
 	struct hist_aggregate_inputs inputs;
 	const struct hist_fetch *fetches, *fetches_end;
 	hist_run_t run_passed;
 	struct hist_guard_code guards[HIST_MAX_GUARDS + 1];
+	struct hist_gate gate;
 	u16 nest_key;
 	const struct hist_call *last_call;
 };

@@ -46,14 +46,15 @@ static __always_inline void hist_slot_copy(u64 *to, const u64 *from, size_t word
 static __always_inline void hist_slot_copy_payload(const struct hist_store *store, u64 *to,
 						   const u64 *from)
 {
-	size_t i, words = store->payload_words;
+	size_t i, fixed, words = store->payload_words;
 
 	WRITE_ONCE(*to, READ_ONCE(*from));
 	if (likely(words == 1))
 		return;
-	for (i = 1; i < store->fixed_words; i++)
-		WRITE_ONCE(to[i], READ_ONCE(from[i]));
-	for (i = store->fixed_words; i < words; i++) {
+	fixed = store->fixed_words;
+	for (i = fixed; i > 1; i--)
+		WRITE_ONCE(to[i - 1], READ_ONCE(from[i - 1]));
+	for (i = fixed; i < words; i++) {
 		u64 word = READ_ONCE(from[i]);
 
 		WRITE_ONCE(to[i], word);

@@ -9,6 +9,8 @@
 
 void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
 		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs);
+void hist_act_apart(const struct hist_program *program, struct hist_event *event,
+		    struct hist_tally *tally, u32 row, u64 *regs);
 
 static __always_inline atomic64_t *hist_tracker_of(const struct hist_action_code *code,
 						   const struct hist_tally *tally, u32 row)
@@ -17,13 +19,13 @@ static __always_inline atomic64_t *hist_tracker_of(const struct hist_action_code
 }
 
 /* Rules out, without a call, the usual event of onmax().save(), which is no new maximum. */
-static __always_inline bool hist_may_act(const struct hist_action_code *code,
-					 const struct hist_tally *tally, u32 row, const u64 *regs)
+static __always_inline bool hist_is_maximum(const struct hist_action_code *code,
+					    const struct hist_tally *tally, u32 row,
+					    const u64 *regs)
 {
 	s64 seen;
 
-	return !code->saves_maximum ||
-	       hist_track_worth_saving(tally, row, hist_tracker_of(code, tally, row), HIST_GREATER,
+	return hist_track_worth_saving(tally, row, hist_tracker_of(code, tally, row), HIST_GREATER,
 				       regs[code->subject], &seen);
 }
 
@@ -57,9 +59,19 @@ static __always_inline void hist_act_all(const struct hist_program *program,
 	do {
 		if (!code->tracks)
 			hist_act_emit(program, code, event, regs);
-		else if (row && unlikely(hist_may_act(code, tally, row, regs)))
+		else if (row && (!code->saves_maximum || hist_is_maximum(code, tally, row, regs)))
 			hist_act_tracked(program, code, event, tally, row, regs);
 	} while (!code++->is_last);
+}
+
+/* Does the same for an event that has a row, and is quickest if there is nothing to do. */
+static __always_inline void hist_act_seldom(const struct hist_program *program,
+					    struct hist_event *event, struct hist_tally *tally,
+					    u32 row, u64 *regs)
+{
+	if (program->saves_maximum ? hist_is_maximum(program->actions, tally, row, regs) :
+				     !!program->actions)
+		hist_act_apart(program, event, tally, row, regs);
 }
 
 #endif /* _HIST_ACT_H */

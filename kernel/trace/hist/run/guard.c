@@ -69,3 +69,34 @@ void hist_run_guarded(const struct hist_program *program, struct hist_event *eve
 	if (!leaves_no_trace(program, event))
 		turn_away(program, event, regs);
 }
+
+/* Returns the offset of the field that @load gets, if that is signed and has 32 bits; or 0. */
+static u16 offset_of_s32(const struct hist_step *load)
+{
+	bool ends_window = load->left == (IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 32 : 0);
+
+	if (!ends_window || load->right != 32 || load->number != U64_MAX)
+		return 0;
+	return load->a + sizeof(s32);
+}
+
+/**
+ * hist_find_gate - work out a program's gate
+ * @program: is otherwise complete
+ *
+ * Return: the gate, which is all zeroes if there is none.
+ */
+struct hist_gate hist_find_gate(const struct hist_program *program)
+{
+	u16 key = program->key_is_field ? offset_of_s32(&program->key_load) : 0, asked;
+	const struct hist_guard_code *guard = program->guards;
+
+	if (!guard->steps && program->sole_store && key)
+		return (struct hist_gate){ key, NULL, program->sole_store };
+	if (!guard->call || guard->wants_zero || program->nests)
+		return (struct hist_gate){};
+	asked = offset_of_s32(guard->steps);
+	if (!asked || (program->store && asked != key))
+		return (struct hist_gate){};
+	return (struct hist_gate){ asked, guard->call, program->store };
+}

@@ -6,5 +6,6 @@
 #include "../core/program.h"
 
 void hist_run_guarded(const struct hist_program *program, struct hist_event *event, u64 *regs);
+struct hist_gate hist_find_gate(const struct hist_program *program);
 
 #endif /* _HIST_GUARD_H */

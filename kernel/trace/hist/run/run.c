@@ -14,8 +14,8 @@
 #include "guard.h"
 #include "run.h"
 
-/* What is known of a key. The forms between these two are its number of words. */
-enum form { ANY_KEY, FIELD_KEY = 4, NR_FORMS };
+/* What is known of a key. The forms between the first two are its number of words. */
+enum form { ANY_KEY, FIELD_KEY = 4, CPU_KEY, NR_FORMS };
 
 /* What a variant of the path is quick at */
 enum duty {
@@ -42,11 +42,12 @@ static __always_inline struct hist_key make_key(const struct hist_program *progr
 						struct hist_event *event, u64 *regs, u64 *words,
 						unsigned int form)
 {
-	if (form != FIELD_KEY) {
+	if (form < FIELD_KEY) {
 		hist_steps(program->key_steps, event, regs);
 		return key_of(&program->shape, words, form);
 	}
-	*words = hist_load(&program->key_load, event->record, true);
+	*words = form == CPU_KEY ? hist_event_cpu() :
+				   hist_load(&program->key_load, event->record, true);
 	return key_of(NULL, words, 1);
 }
 
@@ -137,7 +138,9 @@ static __always_inline void finish_quickly(const struct hist_program *program,
 	}
 	if ((duties & KEEPS) || ((duties & FETCHES) && program->store))
 		hist_keep(program, event, key, regs, true);
-	if (duties & ACTS)
+	if (duties == ACTS)
+		hist_act_seldom(program, event, tally, row, regs);
+	else if (duties & ACTS)
 		hist_act_all(program, event, tally, row, regs);
 	wake_readers();
 }
@@ -198,6 +201,7 @@ VARIANT(hist_run_count_field, run, FIELD_KEY, COUNTS)
 VARIANT(hist_run_keep, run, ANY_KEY, KEEPS)
 VARIANT(hist_run_keep_1, run, 1, KEEPS)
 VARIANT(hist_run_keep_field, run, FIELD_KEY, KEEPS)
+VARIANT(hist_run_keep_cpu, run, CPU_KEY, KEEPS)
 VARIANT(hist_run_start_field, run, FIELD_KEY, COUNTS | KEEPS)
 VARIANT(hist_run_start_1, run, 1, COUNTS | KEEPS)
 VARIANT(hist_run_start_2, run, 2, COUNTS | KEEPS)
@@ -209,6 +213,7 @@ VARIANT(hist_run_all, run, ANY_KEY, PAIRS)
 VARIANT(hist_run_pairing, run_pairing, ANY_KEY)
 VARIANT(hist_run_pairing_1, run_pairing, 1)
 VARIANT(hist_run_pairing_field, run_pairing, FIELD_KEY)
+VARIANT(hist_run_pairing_cpu, run_pairing, CPU_KEY)
 VARIANT(hist_run_paired, run_paired, ANY_KEY)
 VARIANT(hist_run_paired_1, run_paired, 1)
 VARIANT(hist_run_paired_2, run_paired, 2)
@@ -222,6 +227,7 @@ static const hist_run_t counting[NR_FORMS] = {
 
 static const hist_run_t keeping[NR_FORMS] = {
 	hist_run_keep, hist_run_keep_1, [FIELD_KEY] = hist_run_keep_field,
+	[CPU_KEY] = hist_run_keep_cpu,
 };
 
 static const hist_run_t starting[NR_FORMS] = {
@@ -234,6 +240,7 @@ static const hist_run_t ending[NR_FORMS] = {
 
 static const hist_run_t pairing[NR_FORMS] = {
 	hist_run_pairing, hist_run_pairing_1, [FIELD_KEY] = hist_run_pairing_field,
+	[CPU_KEY] = hist_run_pairing_cpu,
 };
 
 static const hist_run_t paired[NR_FORMS] = {
@@ -261,6 +268,9 @@ static hist_run_t choose(const struct hist_program *program)
 		path = ending;
 	else
 		path = keeps ? starting : counting;
+	if (path[CPU_KEY] && program->key_steps[0].op == HIST_OP_CPU &&
+	    program->key_steps[1].op == HIST_OP_END)
+		return path[CPU_KEY];
 	return pick(path, program->shape.words, program->key_is_field);
 }
 
@@ -277,6 +287,9 @@ void hist_choose_run(struct hist_program *program)
 		program->sole_to = program->fetches->to;
 	}
 	program->key_load = *program->key_steps;
+	program->gate = hist_find_gate(program);
+	program->saves_maximum = program->actions && program->actions->is_last &&
+				 program->actions->saves_maximum;
 	program->run_paired = pick(paired, program->inputs.layout->shape.words, false);
 	program->run_passed = choose(program);
 	program->run = program->guards[0].steps ? hist_run_guarded : program->run_passed;

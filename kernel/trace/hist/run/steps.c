@@ -75,9 +75,22 @@ static noinline void fill_string(const struct hist_step *step, const struct hist
 
 	if (step->op == HIST_OP_LOCATED_STRING)
 		from = locate(step, event->record, &length);
-	else if (step->op == HIST_OP_COPY_STRING)
-		from = regs + step->a;
 	hist_load_string(regs + step->to, from, min_t(size_t, length, step->b), step->number);
+}
+
+static void copy_string(const struct hist_step *step, u64 *regs)
+{
+	const u64 *from = regs + step->a, *last = from + step->b / sizeof(*from);
+	u64 *to = regs + step->to, *end = to + step->number;
+
+	while (from < last && !hist_ends_string(from))
+		*to++ = *from++;
+	if (likely(from < last))
+		*to = *from;
+	else
+		put_unaligned_le64(get_unaligned_le64(from) & (BIT_ULL(step->b % 8 * 8) - 1), to);
+	while (++to < end)
+		WRITE_ONCE(*to, 0);
 }
 
 /* These make calls, and are apart so that the other steps save no register. */
@@ -167,8 +180,12 @@ noinline void hist_step_rare(const struct hist_step *step, struct hist_event *ev
 		*to = hist_event_cpu();
 		break;
 	case HIST_OP_COPY_WORDS:
-		for (size_t i = step->b, from = step->a; i--;)
-			to[i] = READ_ONCE(regs[from + i]);
+		regs += step->a;
+		for (size_t i = step->b; i--;)
+			to[i] = READ_ONCE(regs[i]);
+		break;
+	case HIST_OP_COPY_STRING:
+		copy_string(step, regs);
 		break;
 	case HIST_OP_COMM:
 	case HIST_OP_TGID:

@@ -80,6 +80,8 @@ int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error)
 		return err;
 	if (!mentions_context(hist_spec_of(trigger)->text) && !mentions_context(trigger->filter))
 		data->flags |= HIST_TRIGGER_DIRECT;
+	if (strstr(hist_spec_of(trigger)->text, "stacktrace"))
+		data->flags |= HIST_TRIGGER_UNWINDS;
 	data->ref = 1;
 	list_add_tail_rcu(&data->list, &file->triggers);
 	update_cond_flag(file);
@@ -131,12 +133,24 @@ bool hist_site_paused(const struct hist_trigger *trigger)
  * The names are for printing the trace buffer. Each trigger holds the event's soft mode once, so
  * any further holder is something like enable_event, which can start recording at any moment.
  *
+ * The probes also decide where a stack of the scheduler's events begins, since a tracepoint with
+ * several probes has one more frame. So they stay for a histogram of stacks.
+ *
  * Return: true if nothing can record the event without enabling it first.
  */
 bool hist_needs_no_comms(struct trace_event_file *file)
 {
-	return hist_is_direct(file) &&
-	       atomic_read(&file->sm_ref) <= list_count_nodes(&file->triggers);
+	struct event_trigger_data *data;
+	int triggers = 0;
+
+	if (!hist_is_direct(file))
+		return false;
+	list_for_each_entry(data, &file->triggers, list) {
+		if (!(data->flags & HIST_TRIGGER_DIRECT) || (data->flags & HIST_TRIGGER_UNWINDS))
+			return false;
+		triggers++;
+	}
+	return atomic_read(&file->sm_ref) <= triggers;
 }
 
 static void settle_comms(struct trace_event_file *file)

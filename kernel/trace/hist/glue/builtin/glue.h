@@ -13,12 +13,14 @@
 #include "../../hook.h"
 
 /*
- * These two are bits in the flags of struct event_trigger_data. The first marks a histogram
+ * These are bits in the flags of struct event_trigger_data. The first marks a histogram
  * that can run on a record in scratch space, without the ring buffer.
  */
 #define HIST_TRIGGER_DIRECT BIT(30)
 /* The histogram is still being added, so enable_hist must not start it yet. */
 #define HIST_TRIGGER_UNREADY BIT(29)
+/* The histogram may need the stack of the event. */
+#define HIST_TRIGGER_UNWINDS BIT(28)
 
 /* To the engine, the core's event file is a site, and its trace array is an instance. */
 static inline struct hist_site *hist_site_of(struct trace_event_file *file)

@@ -42,12 +42,9 @@ noinline void hist_describe_context(struct hist_record_header *record)
 void hist_tap_commit(const struct hist_tap *tap, struct hist_record_header *record,
 		     unsigned long caller)
 {
-	struct hist_event event = {
-		.record = record,
-		.anchor = caller,
-		.skip = caller - tap->iterator < ITERATOR_BYTES,
-	};
+	struct hist_event event __uninitialized;
 
+	hist_event_begin(&event, record, caller, caller - tap->iterator < ITERATOR_BYTES);
 	*record = tap->header;
 	record->common_pid = current->pid;
 	if (unlikely(READ_ONCE(hist_context_wanted)))

@@ -8,8 +8,8 @@
 
 #include <linux/trace_events.h>
 
-#include "../common/scratch.h"
-#include "../standalone/site.h"
+#include "../../core/gate.h"
+#include "../standalone/listener.h"
 #include "compat/tracepoints.h"
 
 struct hist_tap;
@@ -65,6 +65,29 @@ static __always_inline bool hist_file_ignores_task(struct trace_event_file *file
 static __always_inline bool hist_tap_ignores_task(const struct hist_tap *tap)
 {
 	return hist_file_ignores_task(tap->file);
+}
+
+static __always_inline bool hist_tap_may_ignore(const struct hist_tap *tap)
+{
+	struct list_head *all = &tap->site->listeners, *last = READ_ONCE(all->prev);
+	const struct hist_listener *listener = list_entry(last, struct hist_listener, node);
+
+	return last != all && listener->trigger && hist_gate_selects(listener->trigger) &&
+	       !(READ_ONCE(tap->file->flags) & EVENT_FILE_FL_PID_FILTER);
+}
+
+/* Returns whether the event needs no record, and has been accounted for. Preemption is off. */
+static __always_inline bool hist_tap_ignores(const struct hist_tap *tap, struct hist_glimpse glimpse)
+{
+	const struct hist_listener *listener;
+
+	list_for_each_entry_rcu(listener, &tap->site->listeners, node, true) {
+		if (!READ_ONCE(listener->paused) &&
+		    !(listener->trigger && hist_gate_is_shut(listener->trigger, &glimpse)))
+			return false;
+	}
+	hist_gates_turn_away(&glimpse);
+	return true;
 }
 
 /* This is for an event that has no tap. Preemption is off. */

@@ -72,7 +72,7 @@
 #include <trace/stages/stage6_event_callback.h>
 #undef HIST_CLASS
 #define HIST_CLASS(class, proto, args, layout, assign)						\
-	static void __maybe_unused hist_probe_##class(void *__tap, proto)			\
+	static __always_inline void hear_##class(void *__tap, unsigned long __caller, proto)	\
 	{											\
 		struct offsets_##class __maybe_unused __data_offsets;				\
 		struct trace_event_raw_##class *entry;						\
@@ -84,7 +84,11 @@
 		entry = __record;								\
 		layout										\
 		{ assign; }									\
-		hist_tap_commit(__tap, &entry->header, _RET_IP_);				\
+		hist_tap_commit(__tap, &entry->header, __caller);				\
+	}											\
+	static void __maybe_unused hist_probe_##class(void *__tap, proto)			\
+	{											\
+		hear_##class(__tap, _RET_IP_, args);						\
 	}
 #undef HIST_EVENT
 #define HIST_EVENT(class, event)								\
