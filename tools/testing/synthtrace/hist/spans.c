@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The clauses with which two triggers measure a span: by(), norows, nonnegative() and grow(). */
+#include "hist/core/gate.h"
 #include "rig.h"
 
 #define STARTS "hist:keys=key:t=common_timestamp,n=s,who=comm,where=path,frames=stacktrace:norows"
@@ -153,6 +154,52 @@ static void triggers_of_one_name_have_their_own_expressions(void **state)
 	assert_int_equal(number("/rows/0/values/lat"), 10);
 }
 
+static bool is_shut(struct hist_site *site, s32 pid)
+{
+	const u16 offset = offsetof(struct sample, common_pid);
+	struct hist_glimpse glimpse = { { offset, offset }, { pid, pid } };
+	bool shut = hist_gate_is_shut(hist_first_on(site), &glimpse);
+
+	if (shut)
+		hist_gates_turn_away(&glimpse);
+	return shut;
+}
+
+static void a_gate_is_shut_only_if_the_trigger_would_do_nothing_else(void **state)
+{
+	command(start, "hist:name=S:keys=common_pid:t=u:norows:only(twice(common_pid))");
+	command(other, "hist:name=S:keys=common_pid:t=v:norows");
+	command(end, "hist:keys=common_pid:lat=u-$t:by(0)");
+	assert_false(is_shut(start, -1));
+	assert_false(is_shut(other, 0));
+	assert_true(is_shut(start, 0));
+	assert_true(is_shut(end, 0));
+	look(end);
+	assert_int_equal(number("/lost/unmatched"), 1);
+	/* Now the guard has a start to remove, and the end has one to read. */
+	fire(other);
+	assert_false(is_shut(start, 0));
+	assert_false(is_shut(end, 0));
+}
+
+static void a_synthetic_string_is_cut_to_its_field(void **state)
+{
+	struct hist_site *told = world_define("told char brief[9]; char whole[]; s8 small");
+
+	command(start, "hist:keys=key:n=name(u):onmatch(test.start).told($n,comm,tiny)");
+	command(end, "hist:keys=key:onmatch(test.end).told(name(u),wide,tiny)");
+	command(told, "hist:keys=brief,whole,small");
+	for (int i = 0; i < 2; i++) {
+		fire(start, .u = 123456, .comm = "first", .tiny = -3);
+		fire(end, .u = 1, .wide = "a second and longer one", .tiny = 3);
+	}
+	look(told);
+	assert_int_equal(number("/entries"), 2);
+	assert_prints(told, "{ brief: task 1234 ");
+	assert_prints(told, "whole: a second and longer one ");
+	assert_prints(told, "small:         -3 } hitcount:          2");
+}
+
 static void what_cannot_work_is_refused(void **state)
 {
 	static const char *const unlike[] = {
@@ -201,5 +248,7 @@ RUN_TESTS(TEST(rows_are_keyed_by_what_the_start_kept),
 	  TEST(a_store_without_rows_fills_far_before_it_evicts),
 	  TEST(a_negative_span_is_a_loss_and_uses_its_start_up),
 	  TEST(triggers_of_one_name_have_their_own_expressions),
+	  TEST(a_gate_is_shut_only_if_the_trigger_would_do_nothing_else),
+	  TEST(a_synthetic_string_is_cut_to_its_field),
 	  TEST(what_cannot_work_is_refused),
 	  TEST(a_table_grows_at_a_drain_that_finds_it_half_full))

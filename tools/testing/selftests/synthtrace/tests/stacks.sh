@@ -2,6 +2,8 @@
 # shellcheck shell=bash disable=SC2154
 # The stacks of a histogram against those that the kernel's unwinder puts in the trace.
 
+allocators='^(vm_area_|alloc_empty_file|getname_flags)'
+
 # Prints each stack of a trace or a hist file on a line, after its count, from the frame after
 # the last that matches $1. The unwinder's own stacks begin deeper, and are not cut at 16.
 list_stacks() {
@@ -38,7 +40,7 @@ compare_stacks() {
 }
 
 test_the_stacks_of_allocations_are_the_unwinders() {
-	compare_stacks kmem/kmem_cache_alloc '^kmem_cache_alloc'
+	compare_stacks kmem/kmem_cache_alloc "$allocators"
 }
 
 test_the_stacks_of_sleeps_are_the_unwinders() {
@@ -49,5 +51,5 @@ test_the_stacks_of_sleeps_are_the_unwinders() {
 test_a_stack_through_a_return_probe_is_the_unwinders() {
 	echo 'r:returns do_sys_openat2' >>kprobe_events
 	record kprobes/returns
-	compare_stacks kmem/kmem_cache_alloc '^kmem_cache_alloc'
+	compare_stacks kmem/kmem_cache_alloc "$allocators"
 }
