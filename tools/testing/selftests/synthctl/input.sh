@@ -10,7 +10,7 @@ record() { trace-cmd record -q -o trace.dat "$@" >own; }
 # replay SUBCOMMAND ARGUMENT...: as nobody, and without tracefs.
 replay() {
 	chmod a+r trace.dat
-	unshare -m sh -ec 'umount -l "$0"; exec setpriv --reuid 65534 synthctl "$@"' $tracing \
+	unshare -m sh -ec 'umount -l "$0"; exec setpriv --reuid 65534 synthctl "$@"' "$tracing" \
 		"$1" --input trace.dat --json "${@:2}" >result
 }
 
@@ -18,10 +18,10 @@ replay() {
 as_reported() {
 	local event
 
-	trace-cmd report -N >report
+	trace-cmd report -N >listed
 	for event; do
 		replay count "$event" --key cpu
-		same "$event" "$(grep -oP "\[0*\K\d+(?=\] .* $event: )" report | sort -n | uniq -c | xargs)" \
+		same "$event" "$(grep -oP "\[0*\K\d+(?=\] .* $event: )" listed | sort -n | uniq -c | xargs)" \
 			"$(jq -r '.rows | sort_by(.key.cpu)[] | .count, .key.cpu' result | xargs)"
 	done
 }

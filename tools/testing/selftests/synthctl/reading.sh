@@ -14,9 +14,9 @@ seeks=(latency syscall -a --filter 'comm == seeker')
 hot_plug() {
 	begin "${seeks[@]}"
 	for _ in 1 2; do
-		echo 1 >$second_cpu
+		echo 1 >"$second_cpu"
 		taskset -c 1 workload seeker seeks 500 0
-		echo 0 >$second_cpu
+		echo 0 >"$second_cpu"
 	done
 	end
 	holds 'counted("syscall"; "lseek") == 1000 and lost == 0'
@@ -25,7 +25,7 @@ hot_plug() {
 # With this setting, Linux 6.12 would divide by zero when a CPU first comes online.
 hog_on_the_only_cpu() {
 	echo -1 >/proc/sys/kernel/sched_rt_runtime_us
-	measure "${seeks[@]}" -- chrt -f 99 workload seeker seeks $calls 0
+	measure "${seeks[@]}" -- chrt -f 99 workload seeker seeks "$calls" 0
 	holds "counted(\"syscall\"; \"lseek\") == $calls and lost == 0"
 }
 
@@ -42,7 +42,7 @@ overflow() {
 # The reader's threads are the only ones here that are not the first of their process.
 no_feedback() {
 	for event in sys_enter_read kprobe:vfs_read; do
-		measure count $event --key pid,tgid -a -- \
+		measure count "$event" --key pid,tgid -a -- \
 			sh -c 'cat /proc/uptime; workload idler naps 3 100'
 		holds 'lost == 0 and .hits > 0 and all(.rows[].key; .pid == .tgid)'
 	done

@@ -52,7 +52,7 @@ changed() {
 			at=$(((RANDOM << 15 | RANDOM) % size))
 			((RANDOM % 2)) || at=$(((size + RANDOM % 6000 - 500) % size))
 			printf '%b' "\\0$((RANDOM % 4))$((RANDOM % 8))$((RANDOM % 8))" >byte
-			dd if=byte of=trace.dat bs=1 seek=$at conv=notrunc status=none
+			dd if=byte of=trace.dat bs=1 seek="$at" conv=notrunc status=none
 		done
 		ends_well "${recipes[round % 2]}"
 		refusals=$((refusals + status))
@@ -60,6 +60,23 @@ changed() {
 	((refusals > 0)) || fail 'no damage was noticed'
 }
 
+# Each compressed section and chunk of pages begins with the magic number of zstd.
+broken_chunks() {
+	local places refusals=0
+
+	make_original 7 zstd
+	places=$(LC_ALL=C grep -obUaP '\x28\xb5\x2f\xfd' original.dat | cut -d: -f1)
+	for round in $places; do
+		cp original.dat trace.dat
+		dd if=/dev/zero of=trace.dat bs=1 count=1 seek="$round" conv=notrunc status=none
+		ends_well runq
+		((status == 1)) || gives 400 .pairs
+		refusals=$((refusals + status))
+	done
+	((refusals >= 3)) || fail "only $refusals were noticed"
+}
+
+check 'a chunk that cannot be decompressed is not taken for the end' broken_chunks
 for kind in '6 none' '7 none' '7 zstd'; do
 	read -r version compression <<<"$kind"
 	check "version $version, $compression: cut short" cut_short "$version" "$compression"

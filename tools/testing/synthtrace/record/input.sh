@@ -88,8 +88,8 @@ symbol 0xffffffff81002000 last
 0 1100 21 stack 0xffffffff81000010 0xffffffff81001020
 1 9000 0 sched_switch swapper/1 0 120 0 napper 21 120
 END
-	synthctl latency offcpu --input trace.dat --format folded >folded
-	grep '^napper;only_in_the_recording;__schedule ' folded
+	synthctl latency offcpu --input trace.dat --format folded >stacks
+	grep '^napper;only_in_the_recording;__schedule ' stacks
 }
 
 without_stacks() {
@@ -123,6 +123,14 @@ lacking_events() {
 	refused 1 '-e sched:a -e sched:b' sql --input trace.dat \
 		'SELECT a.pid FROM sched.a AS a JOIN sched.b AS b ON a.pid = b.pid'
 	refused 1 'did you mean' count sys_entre --input trace.dat
+}
+
+# The first record of the first page gets another id.
+a_record_of_no_event() {
+	printf '0 %s 21 sys_enter 0\n' 1000 2000 | record call_formats 1
+	printf x | dd of=trace.dat bs=1 seek=$(($(stat -c %s trace.dat) - 4096 + 20)) conv=notrunc status=none
+	measure count sys_enter
+	gives '1 true' '.hits, any(.notes[]; test("no known event"))'
 }
 
 no_records() {
@@ -180,6 +188,7 @@ check 'a gap is counted, and nothing is paired across it' gap lost 500
 check 'a gap whose size is only in the statistics' gap lost-untold 500
 check 'a gap before a page that begins with a time' gap lost 50000000000
 check 'lacking events get the line that records them' lacking_events
+check 'a record of no known event is pointed out' a_record_of_no_event
 check 'a recording without records' no_records
 check 'what needs a running kernel is refused' what_needs_a_kernel
 check 'files of other kinds' other_files

@@ -12,8 +12,8 @@ min_rate=3000000 max_time=13 max_memory=2 tasks=100
 # Each of these gives 1000 records, within a millisecond.
 calls() {
 	for ((i = 0; i < 500; i++)); do
-		echo "$((i % 4)) $((i / 4 * 4000 + i % 4 + 1)) $((100 + i % tasks)) sys_enter $((i % 20))"
-		echo "$((i % 4)) $((i / 4 * 4000 + i % 4 + 900 + i)) $((100 + i % tasks)) sys_exit $((i % 20)) 0"
+		echo "$((i % 4)) $(((i - i % 4) * 1000 + i % 4 + 1)) $((100 + i % tasks)) sys_enter $((i % 20))"
+		echo "$((i % 4)) $(((i - i % 4) * 1000 + i % 4 + 900 + i)) $((100 + i % tasks)) sys_exit $((i % 20)) 0"
 	done
 }
 
@@ -22,8 +22,8 @@ wakeups() {
 
 	for ((i = 0; i < 500; i++)); do
 		last=$((100 + (i + tasks - 4) % tasks)) next=$((100 + i % tasks))
-		echo "$((i % 4)) $((i / 4 * 4000 + i % 4 + 1)) $last sched_wakeup t$next $next 120 $((i % 4))"
-		echo "$((i % 4)) $((i / 4 * 4000 + i % 4 + 900 + i)) $last sched_switch t$last $last 120 1 t$next $next 120"
+		echo "$((i % 4)) $(((i - i % 4) * 1000 + i % 4 + 1)) $last sched_wakeup t$next $next 120 $((i % 4))"
+		echo "$((i % 4)) $(((i - i % 4) * 1000 + i % 4 + 900 + i)) $last sched_switch t$last $last 120 1 t$next $next 120"
 	done
 }
 
@@ -42,9 +42,9 @@ sustains() {
 
 	for events in 1000000 10000000; do
 		"$3" | record "$2" 4 $((events / 1000)) 1000000
-		cost "$1" $events
+		cost "$1" "$events"
 	done >costs
-	awk -v recipe="$1" -v min_rate=$min_rate -v max_time=$max_time -v max_memory=$max_memory '
+	awk -v recipe="$1" -v min_rate="$min_rate" -v max_time="$max_time" -v max_memory="$max_memory" '
 		{ s[NR] = $1; kib[NR] = $2 }
 		END {
 			rate = 1e7 / s[2]; time = s[2] / s[1]; memory = kib[2] / kib[1]

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starting the server of a trace.dat, and talking to it. */
-#include <endian.h>
 #include <errno.h>
+#include <event-parse.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -35,7 +35,7 @@ static int check_head(const char *head, ssize_t length)
 		return fail("the recording is truncated");
 	if (strcmp(version, "6") && strcmp(version, "7"))
 		return fail("only versions 6 and 7 of trace-cmd's format can be read");
-	if (version[2] != (BYTE_ORDER == BIG_ENDIAN))
+	if (version[2] != tep_is_bigendian())
 		return fail("the recording is from a machine with another byte order");
 	return 0;
 }

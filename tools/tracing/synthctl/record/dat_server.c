@@ -20,6 +20,7 @@
 #include "util/words.h"
 
 /* The library exports these for trace-cmd, but its header leaves them out. */
+struct tep_record *tracecmd_read_cpu_last(struct tracecmd_input *handle, int cpu);
 const char *tracecmd_get_cpustats(struct tracecmd_input *handle);
 const char *tracecmd_get_trace_clock(struct tracecmd_input *handle);
 const char *tracecmd_get_uname(struct tracecmd_input *handle);
@@ -210,6 +211,22 @@ static uint64_t lost_before(const struct tep_record *record)
 	return within == AFTER_TIME && page_follows_gap(record->data - head - within);
 }
 
+/* The library takes a chunk that it cannot decompress for the end, and gives no warning. */
+static void advance(struct feed *feed, unsigned int cpu)
+{
+	uint64_t offset = feed->next->offset;
+	struct tep_record *last;
+
+	tracecmd_free_record(feed->next);
+	feed->next = tracecmd_read_data(feed->input, cpu);
+	if (feed->next)
+		return;
+	last = tracecmd_read_cpu_last(feed->input, cpu);
+	if (!last || last->offset != offset)
+		refuse_as_damaged();
+	tracecmd_free_record(last);
+}
+
 /* A batch ends before a gap. */
 static void answer_records(uint32_t lane)
 {
@@ -241,8 +258,7 @@ static void answer_records(uint32_t lane)
 			size += sizeof(head) + roundup(head.size, sizeof(uint64_t));
 			out.batch.nr++;
 		}
-		tracecmd_free_record(record);
-		feed->next = tracecmd_read_data(feed->input, lane % server.head.nr_cpus);
+		advance(feed, lane % server.head.nr_cpus);
 	}
 	if (lseek(STDERR_FILENO, 0, SEEK_CUR))
 		refuse_as_damaged();

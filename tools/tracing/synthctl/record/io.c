@@ -231,7 +231,7 @@ static int open_ear(struct io *io, const struct input *input, struct ear *ear)
 {
 	struct reader *reader = io->track.reader;
 	const char *system = system_of(reader, input);
-	autofree char *format = system ? reader_format(reader, system, input->name) : NULL;
+	char *format;
 
 	if (!system)
 		return 0;
@@ -241,7 +241,9 @@ static int open_ear(struct io *io, const struct input *input, struct ear *ear)
 		system, input->name, .is_optional = !input->is_needed, .hear = hear, .data = ear,
 		.gap = input == inputs ? hear_gap : NULL,
 	};
+	format = reader_format(reader, system, input->name);
 	layout_find(format, field_names, ear->places, NR_FIELDS);
+	free(format);
 	return reader_listen(reader, &ear->listener) && input->is_needed ? -1 : 0;
 }
 

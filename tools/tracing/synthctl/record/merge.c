@@ -135,7 +135,9 @@ static bool find_stack(struct round *round, struct lane *lane, struct record *re
 
 	for (unsigned int between = 0; between < MAX_BETWEEN; between++) {
 		if (++next == batch->end) {
-			if (!batch->next && reader->source->fill(reader, lane) != SUPPLY_BATCH)
+			if (!batch->next)
+				reader->source->fill(reader, lane);
+			if (!batch->next)
 				return !expects_stack(listeners, record) ||
 				       !hold(round, record->time);
 			batch = batch->next;

@@ -263,9 +263,9 @@ static const struct source recording_source = {
 
 static int read_head(struct recording *recording)
 {
+	autofree void *text = NULL;
 	const struct dat_head *head = &recording->head;
 	struct dat_message answer;
-	autofree void *text = NULL;
 
 	if (!dat_open(&recording->dat, path))
 		text = dat_receive(&recording->dat, &answer, 0);
@@ -415,6 +415,18 @@ void recording_events(struct words *events)
 {
 	for (size_t i = 0; i < catalog.titles.nr; i++)
 		words_add(events, catalog.titles.at[i]);
+}
+
+bool recording_has_strays(void)
+{
+	autofree bool *is_known = must_zalloc(NR_EVENT_IDS, sizeof(*is_known));
+
+	for (size_t i = 0; i < catalog.formats.nr; i++)
+		is_known[layout_id(catalog.formats.at[i])] = true;
+	for (size_t id = 0; id < NR_EVENT_IDS; id++)
+		if (opened->is_seen[id] && !is_known[id])
+			return true;
+	return false;
 }
 
 static bool is_seen(const char *title)

@@ -32,6 +32,8 @@ const char *recording_comm(int pid);
 char *recording_kallsyms(void);
 /* Adds the events whose formats it has, as SYSTEM:NAME. */
 void recording_events(struct words *events);
+/* Whether some of the records so far are of an event whose format it does not have. */
+bool recording_has_strays(void);
 
 /**
  * struct wants - what the listeners have asked of the recording; each event is SYSTEM:NAME

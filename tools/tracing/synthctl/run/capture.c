@@ -216,12 +216,13 @@ static void print_record(void *data, const struct record *record)
 static void print_capture(FILE *out, void *data)
 {
 	const struct capture *capture = data;
-	autofree char *worst = human_number(num_uint(capture->worst), COLUMN_NS);
+	char *worst = human_number(num_uint(capture->worst), COLUMN_NS);
 	struct printing printing = { capture, out };
 
 	history_visit(&capture->history, survey, &printing);
 	fprintf(out, "# The worst %s latency was %s. It ends with the last lines.\n",
 		capture->m->shape->name, worst);
+	free(worst);
 	if (!printing.reaches_start || printing.has_gap)
 		fputs("# Its start has been overwritten by later events.\n", out);
 	history_visit(&capture->history, print_record, &printing);

@@ -92,14 +92,14 @@ static bool will_have_stacks(void)
 static void require(const struct words *typed)
 {
 	struct words all = engine_events(), events = {}, lacking = {}, with_stacks = {};
-	const char *switches[] = { options->switch_on, options->switch_off };
 	const char *hint = "";
 
 	for (size_t i = 0; i < typed->nr; i++)
 		add_once(&events, title_of(typed->at[i]));
-	for (size_t i = 0; i < countof(switches); i++)
-		if (switches[i])
-			add_once(&events, title_of(switches[i]));
+	if (options->switch_on)
+		add_once(&events, title_of(options->switch_on));
+	if (options->switch_off)
+		add_once(&events, title_of(options->switch_off));
 	for (size_t i = 0; i < events.nr; i++)
 		if (!has_event(&all, events.at[i]))
 			words_add(&lacking, events.at[i]);
@@ -200,6 +200,9 @@ void replay_add_notes(struct result *result)
 		words_add(&lacking, wants.silent.at[i]);
 	if (wants.lacks_stacks)
 		words_add(&lacking, "stacks");
+	if (recording_has_strays())
+		result_add_note(result,
+				"the recording has records of no known event: is it damaged?");
 	if (lacking.nr)
 		result_add_note(result,
 				textf("the recording has no %s, so details may be missing; use %s",
