@@ -63,7 +63,16 @@ static void close_counter(struct hist_counters *counters, unsigned int cpu)
 	counters->cpus[cpu].counter = NULL;
 }
 
-/* A CPU that is offline gets no counter, which is not an error. */
+/* Such a CPU gets its counter when it has arrived. @arrived is its earlier count of arrivals. */
+static bool is_in_transit(unsigned int cpu, unsigned int arrived)
+{
+	if (!cpu_active(cpu))
+		return true;
+	/* A CPU counts its arrival before it becomes active. */
+	smp_rmb();
+	return arrived != READ_ONCE(per_cpu(arrivals, cpu));
+}
+
 static int open_counter(struct hist_counters *counters, unsigned int cpu)
 {
 	struct perf_event_attr attr = {
@@ -81,7 +90,7 @@ static int open_counter(struct hist_counters *counters, unsigned int cpu)
 	close_counter(counters, cpu);
 	if (cpu_online(cpu))
 		counter = perf_event_create_kernel_counter(&attr, cpu, NULL, deliver, counters);
-	if (IS_ERR(counter) && counter != ERR_PTR(-ENODEV))
+	if (IS_ERR(counter) && (counter != ERR_PTR(-ENODEV) || !is_in_transit(cpu, arrived)))
 		return PTR_ERR(counter);
 	counters->cpus[cpu].counter = IS_ERR(counter) ? NULL : counter;
 	counters->cpus[cpu].arrivals = arrived;

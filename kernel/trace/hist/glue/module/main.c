@@ -10,6 +10,7 @@
 #include "fields.h"
 #include "fs.h"
 #include "syscalls.h"
+#include "tap.h"
 
 #if !defined(CONFIG_EVENT_TRACING) || !defined(CONFIG_PERF_EVENTS)
 #error "synthtrace needs a kernel with CONFIG_EVENT_TRACING and CONFIG_PERF_EVENTS"
@@ -25,6 +26,7 @@ static const struct part {
 	void (*exit)(void);
 } parts[] = {
 	{ hist_check_field_layout },
+	{ hist_taps_init, hist_taps_exit },
 	{ hist_syscalls_init },
 	{ hist_frames_init, hist_frames_exit },
 	{ hist_counters_init, hist_counters_exit },

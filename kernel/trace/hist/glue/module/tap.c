@@ -32,17 +32,33 @@ struct trace_event_file *hist_hold_event(const struct hist_instance *instance, c
 
 /*
  * The one export that looks up an instance creates it if it is missing. So an instance is held
- * through an event that every kernel has.
+ * through an event that every kernel has. That takes a search of all events, and every path
+ * begins at the top instance, which is therefore held all the time.
  */
+static struct trace_event_file *top_instance;
+
+int hist_taps_init(void)
+{
+	top_instance = trace_get_event_file(NULL, "sched", "sched_switch");
+	return PTR_ERR_OR_ZERO(top_instance);
+}
+
+void hist_taps_exit(void)
+{
+	trace_put_event_file(top_instance);
+}
+
 int hist_home_open_instance(struct hist_instance *instance)
 {
-	instance->home = hist_hold_event(instance, "sched", "sched_switch");
+	instance->home = *instance->name ? hist_hold_event(instance, "sched", "sched_switch") :
+					   top_instance;
 	return PTR_ERR_OR_ZERO(instance->home);
 }
 
 void hist_home_close_instance(struct hist_instance *instance)
 {
-	trace_put_event_file(instance->home);
+	if (*instance->name)
+		trace_put_event_file(instance->home);
 }
 
 struct trace_array *hist_trace_array(const struct hist_instance *instance)

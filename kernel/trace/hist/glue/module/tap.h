@@ -96,6 +96,9 @@ static inline bool hist_instance_ignores_task(const struct hist_instance *instan
 	return hist_file_ignores_task(instance->home);
 }
 
+int hist_taps_init(void);
+void hist_taps_exit(void);
+
 struct trace_array *hist_trace_array(const struct hist_instance *instance);
 struct trace_event_file *hist_hold_event(const struct hist_instance *instance, const char *system,
 					 const char *name);
