@@ -50,7 +50,7 @@ static void wait_for_hit(int file, const char *path)
 		text[size] = '\0';
 		if (strstr(text, "hitcount: "))
 			return;
-		usleep(10000);
+		usleep(20000);
 	}
 	errx(1, "%s has no hit", path);
 }

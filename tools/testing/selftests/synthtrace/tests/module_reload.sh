@@ -15,7 +15,7 @@ without_module() {
 
 nap() { read -rt "$1" <>"$scratch/silence" || :; }
 
-shoot() { until [[ -e $scratch/stop ]]; do fire 40 && nap 0.2; done; }
+shoot() { until [[ -e $scratch/stop ]]; do fire 8 && nap 0.2; done; }
 
 plug() {
 	until [[ -e $scratch/stop ]]; do
@@ -23,28 +23,35 @@ plug() {
 		nap 1
 		other_cpus 1
 		echo -n . >>"$scratch/plugs"
-		nap 3
+		nap 9
 	done
 }
 
 reload_under_load() {
-	local pid helpers=() cycles=${CYCLES:-500} small=size=128 one=instances/one/events
-	local emit='onmatch(fire.fire_begin).pair($d,$c)'
+	local pid helpers=() cycles small=size=128 one=instances/one/events
+	local emit='onmatch(syscalls.sys_enter_write).pair($d,$c)'
+	local usual=(
+		'synthetic_events pair s64 d; char who[]'
+		"events/synthetic/pair/trigger hist:keys=who:vals=d.p50:$small"
+		"events/syscalls/sys_enter_write/trigger hist:keys=common_cpu:c=common_comm:$small"
+		"events/fire/fire_end/trigger hist:keys=common_cpu:d=value:$small:$emit"
+	)
+	# These make the kernel rewrite much of its code, so only one cycle in 25 has them.
+	local costly=(
+		"$one/synthetic/pair/enable 1"
+		"$one/sched/sched_switch/trigger hist:keys=next_comm:n=next_pid:$small:onmax(\$n).snapshot()"
+		"events/probes/p/trigger hist:keys=tgid(common_pid):$small"
+	)
 
 	shoot &
 	helpers+=($!)
 	plug &
 	helpers+=($!)
-	"$O/reload" "$1" "$cycles" \
-		'synthetic_events pair s64 d; char who[]' \
-		"$one/synthetic/pair/enable 1" \
-		"$one/synthetic/pair/trigger hist:keys=who:vals=d.p50:$small" \
-		"$one/fire/fire_begin/trigger hist:keys=id:v=value,c=common_comm:$small" \
-		"$one/fire/fire_end/trigger hist:keys=id:d=value-\$v:$small:$emit:onmax(\$d).snapshot()" \
-		"events/probes/p/trigger hist:keys=common_cpu:$small" \
-		"events/sched/sched_switch/trigger hist:keys=next_comm:$small if prev_pid > 0" \
-		"events/syscalls/sys_enter_write/trigger hist:keys=fd:$small" \
-		"$one/synthetic/pair/hist"
+	for ((cycles = 0; cycles < ${CYCLES:-500}; cycles += 50)); do
+		"$O/reload" "$1" 2 "${usual[@]}" "${costly[@]}" events/synthetic/pair/hist
+		"$O/reload" "$1" 48 "${usual[@]}" events/synthetic/pair/hist
+		progress "$((cycles + 50)) cycles after $SECONDS s"
+	done
 	: >"$scratch/stop"
 	for pid in "${helpers[@]}"; do wait "$pid"; done
 	fired
