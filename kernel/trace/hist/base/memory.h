@@ -53,8 +53,8 @@ static inline bool hist_memory_fits_copy(u64 bytes)
  */
 static inline bool hist_memory_rounds_badly(u64 bytes)
 {
-	return bytes > SZ_64K &&
-	       (bytes > SZ_4M ? ALIGN(bytes, SZ_2M) : roundup_pow_of_two(bytes)) > bytes + bytes / 8;
+	return bytes > SZ_64K && bytes + bytes / 8 <
+	       (bytes > SZ_4M ? ALIGN(bytes, SZ_2M) : roundup_pow_of_two(bytes));
 }
 
 /* Returns zeroed memory, or NULL. */

@@ -171,7 +171,8 @@ static int bind_keys(struct hist_binder *binder)
 	const struct hist_syntax *syntax = &spec->syntax;
 	int err;
 
-	err = bind_key_list(binder, spec->pair_keys, syntax->pair_keys, syntax->nr_pair_keys, false);
+	err = bind_key_list(binder, spec->pair_keys, syntax->pair_keys, syntax->nr_pair_keys,
+			    false);
 	err = err ?: bind_key_list(binder, spec->keys, syntax->keys, syntax->nr_keys,
 				   syntax->nr_pair_keys);
 	if (err || !syntax->key_fault.why)

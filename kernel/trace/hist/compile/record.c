@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Compiles the steps that build the record of a synthetic event, in the form that env.h describes. */
+/* Compiles the steps that build the record of a synthetic event, as env.h describes it. */
 #include <linux/kernel.h>
 
 #include "../../synth/def.h"
@@ -36,8 +36,10 @@ static void align_number(struct hist_compiler *compiler, u16 slot, unsigned int 
 		return;
 	factor.to = hist_take_registers(compiler, 1);
 	hist_add_step(compiler, factor);
-	hist_add_step(compiler, (struct hist_step){ HIST_OP_MULTIPLY, .to = slot, .a = slot,
-						    .b = factor.to });
+	hist_add_step(compiler,
+		      (struct hist_step){
+			      HIST_OP_MULTIPLY, .to = slot, .a = slot, .b = factor.to,
+		      });
 }
 
 static void put_string(struct hist_compiler *compiler, const struct hist_term *term, u16 to,

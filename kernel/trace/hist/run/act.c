@@ -26,8 +26,8 @@ static noinline void offer(const struct hist_program *program, struct hist_tally
 
 	if (layout->labelled)
 		hist_load_name(regs + layout->shape.words, hist_task_comm());
-	hist_snapshot_offer(program->hist, value,
-			    hist_is_own_row(tally, row) ? hist_table_row(&tally->table, row) : regs);
+	hist_snapshot_offer(program->hist, value, hist_is_own_row(tally, row) ?
+			    hist_table_row(&tally->table, row) : regs);
 }
 
 /* The row of :other mixes many keys, so a change of value there means nothing. */

@@ -103,7 +103,8 @@ static void put_pid(FILE *out, const struct row *row)
 
 	for (size_t i = 0; row->tracked && i < row->tracked->nr_saved; i++)
 		if (!strcmp(row->tracked->saved[i].name, SAVED_CULPRIT_PID))
-			fprintf(out, " (pid %s)", num_text(row->tracked->saved[i].cell.num, digits));
+			fprintf(out, " (pid %s)",
+				num_text(row->tracked->saved[i].cell.num, digits));
 }
 
 static void put_culprit(FILE *out, const struct sums *sums, const struct row *state)

@@ -246,7 +246,8 @@ static __always_inline void run_syscall(struct trace_event_file *file, struct pt
 	} record __uninitialized;
 	void *top = hist_scratch_top();
 
-	BUILD_BUG_ON(offsetof(typeof(record), values) != offsetof(struct syscall_trace_enter, args));
+	BUILD_BUG_ON(offsetof(typeof(record), values) !=
+		     offsetof(struct syscall_trace_enter, args));
 	BUILD_BUG_ON(offsetof(typeof(record), values) != offsetof(struct syscall_trace_exit, ret));
 	start_record(&record.header, file);
 	record.number = number;

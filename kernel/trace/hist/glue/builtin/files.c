@@ -99,5 +99,6 @@ static int open_drain(struct inode *inode, struct file *file)
 
 const struct file_operations event_hist_fops = READER_OPERATIONS(open_text, hist_reader_poll);
 const struct file_operations event_hist_json_fops = READER_OPERATIONS(open_json, hist_reader_poll);
-const struct file_operations event_hist_drain_fops = READER_OPERATIONS(open_drain, hist_reader_poll);
+const struct file_operations event_hist_drain_fops =
+	READER_OPERATIONS(open_drain, hist_reader_poll);
 const struct file_operations event_hist_waiting_fops = READER_OPERATIONS(open_waiting, NULL);

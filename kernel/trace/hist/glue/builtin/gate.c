@@ -48,7 +48,7 @@ static noinline bool ignores_switch(struct trace_event_file *file, pid_t prev, p
 static void gate_wakeup(void *data, struct task_struct *task)
 {
 	struct trace_event_file *file = data;
-	typeof(&gate_wakeup) probe;
+	typeof(gate_wakeup) *probe;
 
 	if (may_ignore(file) && ignores_wakeup(file, task->pid))
 		return;
@@ -60,7 +60,7 @@ static void gate_switch(void *data, bool preempt, struct task_struct *prev,
 			struct task_struct *next, unsigned int prev_state)
 {
 	struct trace_event_file *file = data;
-	typeof(&gate_switch) probe;
+	typeof(gate_switch) *probe;
 
 	if (may_ignore(file) && ignores_switch(file, prev->pid, next->pid))
 		return;

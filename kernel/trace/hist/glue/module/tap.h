@@ -77,7 +77,8 @@ static __always_inline bool hist_tap_may_ignore(const struct hist_tap *tap)
 }
 
 /* Returns whether the event needs no record, and has been accounted for. Preemption is off. */
-static __always_inline bool hist_tap_ignores(const struct hist_tap *tap, struct hist_glimpse glimpse)
+static __always_inline bool hist_tap_ignores(const struct hist_tap *tap,
+					     struct hist_glimpse glimpse)
 {
 	const struct hist_listener *listener;
 

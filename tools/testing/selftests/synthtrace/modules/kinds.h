@@ -32,7 +32,7 @@ TRACE_EVENT(kinds,
 			     __array(char, array, 20)
 			     __dynamic_array(char, dynamic, strlen(string) + 1)
 			     __rel_dynamic_array(char, relative, strlen(string) + 1)
-			     __dynamic_array(cpumask_t *, mask, BITS_TO_LONGS(NR_CPUS))),
+			     __dynamic_array(cpumask_t *, mask, sizeof(cpumask_t) / sizeof(long))),
 	    TP_fast_assign(__entry->bit = bit;
 			   __entry->u8 = number;
 			   __entry->s8 = number;
