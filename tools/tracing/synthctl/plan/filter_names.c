@@ -76,14 +76,24 @@ static const char *any_match(struct comparison *c)
 	return words_join(&tests, "||");
 }
 
-/* The kernel can tell whether an address, such as that of a call, lies within a function. */
+/*
+ * The engine can tell whether an address, such as that of a call, lies within a function. The
+ * module cannot look up a name, so it is given only if the kernel hides its addresses.
+ */
 static const char *within_function(const struct comparison *c)
 {
 	struct comparison symbol = { c->field, "==", c->value, .widest = UINT64_MAX };
+	struct words tests = {};
 
 	names_visit(NAME_SYMBOL, consider, &symbol);
+	for (size_t i = 0; i < symbol.nr_matches; i++) {
+		uint64_t address = symbol.matches[i];
+
+		words_add(&tests, textf("%s.function == %s", c->field,
+					address ? textf("0x%" PRIx64, address) : c->value));
+	}
 	free(symbol.matches);
-	return symbol.nr_matches ? textf("%s.function == %s", c->field, c->value) : NULL;
+	return tests.nr ? words_join(&tests, " || ") : NULL;
 }
 
 static const char *by_name(const struct scope *scope, const struct column_source *source,
