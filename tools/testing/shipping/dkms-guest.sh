@@ -6,6 +6,8 @@ stty -F /dev/ttyS1 -onlcr 115200
 cd /root || exit
 # shellcheck source=tools/testing/ktap.sh
 . ./ktap.sh
+# ccache tells locales apart, and its cache was filled without one.
+unset LANG
 mapfile -t environment <environment
 export "${environment[@]?}"
 
