@@ -9,6 +9,7 @@
 #include <linux/workqueue.h>
 
 #include "counters.h"
+#include "doubt.h"
 #include "perf_stack.h"
 #include "witness.h"
 
@@ -103,6 +104,11 @@ static bool renew(struct hist_counters *counters, unsigned int cpu)
 
 	if (counters->cpus[cpu].arrivals == READ_ONCE(per_cpu(arrivals, cpu)))
 		return true;
+	/* No end that the new counter delivers may meet a start from before the gap. */
+	if (!counters->witness.tracepoint) {
+		guard(preempt)();
+		hist_doubt_starts(counters->tap->site);
+	}
 	err = open_counter(counters, cpu);
 	/* Without a witness nobody knows how many occurrences the gap had. It counts as one. */
 	if (!counters->witness.tracepoint) {

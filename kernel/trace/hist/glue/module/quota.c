@@ -162,7 +162,7 @@ static void note_stop(void *unused, bool preempt, struct task_struct *prev,
 		      struct task_struct *next, unsigned int prev_state)
 {
 	if (unlikely(hist_task_is_throttled(prev) != test_bit(prev->pid, stopped)))
-		change_bit(prev->pid, stopped);
+		assign_bit(prev->pid, stopped, hist_task_is_throttled(prev));
 }
 
 static const struct hist_follower followers[] = {

@@ -23,8 +23,8 @@ static bool take_any_receipt(const struct hist_witness *witness)
 static void watch(void *data)
 {
 	const struct hist_witness *witness = data;
-	/* The task may then have moved to this CPU since perf's probe ran. */
-	bool may_have_moved = preemptible();
+	/* A task may then move between perf's probe and this one, and take another's receipt. */
+	bool may_have_moved = HIST_PROBES_ARE_PREEMPTIBLE;
 
 	hist_probe_enter();
 	if (!take_receipt(witness, raw_smp_processor_id()) &&

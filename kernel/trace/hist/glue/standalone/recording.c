@@ -187,12 +187,15 @@ static void replace_filter(struct hist_recording *recording, struct hist_filter 
 
 	kfree((void *)listener->filter_text);
 	listener->filter_text = text;
-	hist_note_wanted_context();
+	/* The old filter may need the context until it has gone, and the new one from the start. */
+	if (text && (strstr(text, "common_flags") || strstr(text, "common_preempt_count")))
+		hist_note_wanted_context();
 	/* Pairs with the dependent load in hist_site_run(). */
 	smp_store_release(&listener->filter, filter);
 	if (recording->attached && old)
 		hist_sync();
 	hist_filter_free(old);
+	hist_note_wanted_context();
 }
 
 static int set_filter(struct hist_recording *recording, const char *text)

@@ -210,10 +210,22 @@ bool hist_switches_show(struct seq_file *m, const struct hist_site *site)
 	return any;
 }
 
+static struct hist_switch *first_switch(struct hist_site *site)
+{
+	struct hist_listener *listener;
+
+	list_for_each_entry(listener, &site->listeners, node) {
+		if (as_switch(listener))
+			return as_switch(listener);
+	}
+	return NULL;
+}
+
+/* To take a switch off can also free the next listener, if that is a recording that it held. */
 void hist_switches_remove_all(struct hist_site *site)
 {
-	struct hist_listener *listener, *next;
+	struct hist_switch *sw;
 
-	list_for_each_entry_safe(listener, next, &site->listeners, node)
-		take_off(as_switch(listener), site);
+	while ((sw = first_switch(site)))
+		take_off(sw, site);
 }
