@@ -254,11 +254,12 @@ void hist_io_restart_wait(const struct bio *bio)
 		entry->owner.since = hist_time_now();
 }
 
+static const struct hist_task_info nobody = HIST_TASK_UNKNOWN;
+
 /* Without an @owner, the wait counts from the start of @rq, or not at all if that is NULL. */
 static __always_inline void fire_issue(const struct hist_io *io, const struct gendisk *disk,
 				       const struct hist_io_owner *owner, const struct request *rq)
 {
-	static const struct hist_task_info nobody = HIST_TASK_UNKNOWN;
 	const struct hist_task_info *task = owner ? &owner->task : &nobody;
 	struct hist_stand_in stand_in __uninitialized;
 	struct hist_io_issue record __uninitialized;

@@ -166,8 +166,8 @@ static void name_idle_tasks(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		snprintf(per_cpu(idle_names, cpu), TASK_COMM_LEN,
-			 IS_ENABLED(CONFIG_SMP) ? "swapper/%u" : "swapper", cpu);
+		scnprintf(per_cpu(idle_names, cpu), TASK_COMM_LEN,
+			  IS_ENABLED(CONFIG_SMP) ? "swapper/%u" : "swapper", cpu);
 }
 
 /**
