@@ -91,8 +91,8 @@ same_own_events() {
 
 	modprobe synthtrace
 	for event in io_issue io_done task_census; do
-		same "$event" "$(synthctl list fields $event --engine module)" \
-			"$(synthctl list fields $event --engine user)"
+		same "$event" "$(synthctl list fields "$event" --engine module)" \
+			"$(synthctl list fields "$event" --engine user)"
 	done
 }
 

@@ -59,8 +59,8 @@ id_taken_at_once() {
 
 # The kernel's event is the same as when the whole process moves.
 first_thread_moves_alone() {
-	mkdir -p $cgroups/pool/first
-	echo threaded >$cgroups/pool/first/cgroup.type
+	mkdir -p "$cgroups"/pool/first
+	echo threaded >"$cgroups"/pool/first/cgroup.type
 	measure "${marks[@]}" --key cgroup -- perl -Mthreads -e '
 		sub move { open my $to, ">", "/sys/fs/cgroup/$_[0]" or die; print $to $$; close $to or die }
 		move "pool/cgroup.procs";

@@ -237,8 +237,8 @@ static void memory(void)
 	long cpu = clock_of(CLOCK_THREAD_CPUTIME_ID);
 
 	while (now() < began + ns)
-		mmap(NULL, 16L * PAGE, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
-		     -1, 0);
+		TRY((long)mmap(NULL, 16L * PAGE, PROT_WRITE,
+			       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
 	began += clock_of(CLOCK_THREAD_CPUTIME_ID) - cpu;
 }
 

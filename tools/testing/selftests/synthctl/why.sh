@@ -30,9 +30,9 @@ planted() {
 
 # in_cgroup FILE VALUE CAUSE MS
 in_cgroup() {
-	mkdir $cgroups/"$3"
-	echo "$2" >$cgroups/"$3/$1"
-	measure why --by pid -- dash -c 'echo $$ >"$0" && exec plant "$@"' $cgroups/"$3"/cgroup.procs "${@:3}"
+	mkdir "$cgroups/$3"
+	echo "$2" >"$cgroups/$3/$1"
+	measure why --by pid -- dash -c 'echo $$ >"$0" && exec plant "$@"' "$cgroups/$3/cgroup.procs" "${@:3}"
 }
 
 says() { holds '.verdict | test("'"$1"'")'; }
@@ -52,7 +52,7 @@ throttled() {
 	local us
 
 	in_cgroup cpu.max '2000 50000' running 400
-	us=$(awk '$1 == "throttled_usec" { print $2 }' $cgroups/running/cpu.stat)
+	us=$(awk '$1 == "throttled_usec" { print $2 }' "$cgroups"/running/cpu.stat)
 	agrees "$spent"' spent(.state == "throttled" and .culprit == "/running") | near('"$us"'000; 0.03)'
 	says 'throttled by a CPU quota, nearly all that of /running'
 }
@@ -100,7 +100,7 @@ every_format() {
 
 	measure why -- plant lock 100
 	for format in csv folded prometheus html; do
-		synthctl show result --format $format | grep culprit >/dev/null
+		synthctl show result --format "$format" | grep culprit >/dev/null
 	done
 	synthctl show result --hierarchy >table
 	same 'the first line' "$(jq -r .verdict result)" "$(head -n 1 table)"

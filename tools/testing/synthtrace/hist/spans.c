@@ -12,7 +12,7 @@ static void span(u64 key, u64 length, s64 n, const char *text)
 
 	memset(event.comm, 'x', sizeof(event.comm));
 	snprintf(event.comm, sizeof(event.comm), "%s", text);
-	strcpy(event.text, text);
+	snprintf(event.text, sizeof(event.text), "%s", text);
 	event.path = SAMPLE_LOCATOR(text, strlen(text) + 1);
 	world_fire(start, &event);
 	world_now += length;

@@ -19,7 +19,8 @@ compare_matches() {
 	traced=${traced##*#}
 	read -r REPLY <events/kinds/kinds/hist_json
 	[[ ! $REPLY =~ \{\"bit\":\ ([0-9]+) ]] || counted=${BASH_REMATCH[1]}
-	((REPLY = ${traced//kinds:/} 0, REPLY == counted)) ||
+	traced="${traced//kinds:/} 0"
+	((REPLY = traced, REPLY == counted)) ||
 		fail "$1" "$(printf 'the kernel passed %#x, and we %#x' "$REPLY" "$counted")"
 }
 
