@@ -162,8 +162,10 @@ fio_on_ext4() {
 	diskstats base
 	((reads == 0)) || within base R "$reads" "$read_ms"
 	holds "counted(\"op\"; \"FF\") == $flushes"
-	with_data=$(jq 'def of($op): [.rows[] | select(.key.op | startswith($op)).count] | add // 0;
-		2 * of("WF") - of("FWF")' result)
+	# An older kernel splits such a write, which the volume then counts twice.
+	with_data=$(jq --arg volume "$stack" 'def on($device):
+		[.rows[] | select(.key | .device == $device and (.op | test("^F?WF"))).count] | add // 0;
+		2 * on("base") - on($volume)' result)
 	within base 'W|FF' $((writes + with_data)) "$write_ms"
 }
 
