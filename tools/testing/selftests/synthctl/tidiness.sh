@@ -182,7 +182,9 @@ without_root() {
 
 # A measurement needs none, as the next engine serves.
 without_hist_triggers() {
+	cp "$tracing"/events/ftrace/print/format .
 	mount -t tmpfs none "$tracing"/events/ftrace/print
+	mv format "$tracing"/events/ftrace/print
 	trap 'umount $tracing/events/ftrace/print' EXIT
 	refused 1 'no hist triggers' add sched_switch hist:keys=next_pid
 	[[ $ENGINE != builtin ]] || ENGINE=user
