@@ -246,7 +246,10 @@ under_redis() {
 redis_runq_in_batch() {
 	under_redis runq batch
 	agrees_within 0.01 'runq of batch redis, waits against schedstat' .total.count '$own.turns'
-	agrees_within 0.03 'runq of batch redis, ns against schedstat' .total.total '$own.waited'
+	compared 'runq of batch redis, ns against schedstat' .total.total '$own.waited'
+	# schedstat ends a wait before the scheduler chooses the next task, and sched_switch comes
+	# after that. By ftrace's own timestamps, each wait is thus about 1,000 instructions longer.
+	agrees '.total | .total >= 0.97 * $own.waited and .total - 1000 * .count <= 1.03 * $own.waited'
 }
 
 # The scheduler does not read its clock between a wakeup that preempts and the switch, so for
