@@ -24,7 +24,9 @@ agree() {
 	begin "${@:2}" --engine user
 	synthctl "$2" --json -o module "${@:3}" --engine module -- bash -c "$(declare -f work); work" >/dev/null
 	end
-	jq -s --arg tasks "$tasks" '{ engines: map(.engine), lost: map(.lost[]), rows: [], sides:
+	# "begin" may be in a sleep when the run starts, whose end then has no start.
+	jq -s --arg tasks "$tasks" '{ engines: map(.engine), rows: [],
+		lost: map(.lost | (.unmatched | select(. == 1)) = 0 | .[]), sides:
 		map([.rows[] | select(.key.comm | test($tasks)) | { key, count, total: ('"$1"') }] |
 		sort_by(.key)) }' module result >both
 	mv both result

@@ -46,7 +46,7 @@ version_6() {
 
 compressed_with_instances() {
 	record --file-version 7 --compression zstd -e sched_switch -B one -e sys_enter_lseek \
-		-B two -e sys_exit_lseek workload seeker seeks 300 0
+		-B two -e sys_exit_lseek sh -c 'workload seeker seeks 300 0; sleep 0.01'
 	as_reported sched_switch sys_enter_lseek sys_exit_lseek
 	replay pair sys_enter_lseek sys_exit_lseek --key common_pid --by comm
 	holds 'counted("comm"; "seeker") == 300'
