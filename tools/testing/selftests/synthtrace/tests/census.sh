@@ -88,7 +88,11 @@ test_it_is_ordered_against_the_switches_of_a_running_task() {
 	trigger sched/sched_switch "keys=prev_pid:off=prev_prio-\$on if prev_pid == $spinner"
 	trigger $census "keys=prev_pid:seen=prev_prio-\$on if prev_pid == $spinner"
 	trigger $census "keys=next_pid if next_pid == $spinner"
-	for round in {1..200}; do echo "$round" >hist_census; done
+	# Emulated CPUs take turns, so without the pauses all rounds could fall in one turn.
+	for round in {1..200}; do
+		echo "$round" >hist_census
+		((round % 10)) || sleep 0.01
+	done
 	kill $spinner
 	rows $census
 	matches 'reports of the task, and none while it had a CPU' \
