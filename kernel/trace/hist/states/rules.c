@@ -101,13 +101,11 @@ static const struct hist_rule sleepers[] = {
 		    "signalfd_*") },
 	{ HIST_STATE_OTHER, "tty", HIST_TIMER_HAS_SAY,
 	  FUNCTIONS("n_tty_read") },
-	/* A worker sleeps for want of work only outside of these. */
+	/* A kernel thread sleeps for want of work, unless it is in one of these. */
 	{ HIST_STATE_OTHER, "", HIST_WAKER_HAS_SAY,
 	  FUNCTIONS("process_one_work", "process_scheduled_works", "vfs_coredump", "do_coredump") },
 	{ HIST_STATE_OTHER, "work", HIST_TIMER_HAS_SAY,
-	  FUNCTIONS("worker_thread", "rescuer_thread", "smpboot_thread_fn", "kthread_worker_fn",
-		    "kthreadd", "irq_thread", "kswapd", "kcompactd", "kjournald2", "rcu_gp_kthread",
-		    "io_wq_worker", "io_sq_thread") },
+	  FUNCTIONS("kthread", "kthreadd", "io_wq_worker", "io_sq_thread") },
 	/* The code that stops or freezes a task is often inlined here. */
 	{ HIST_STATE_STOPPED, "stop", HIST_WAKER_HAS_NO_SAY,
 	  FUNCTIONS("get_signal") },

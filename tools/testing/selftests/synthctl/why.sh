@@ -83,6 +83,12 @@ starved_throughout() {
 	agrees '[rows("culprit_pid"; $own.pid) | select(.key.state == "runnable").total] | add > 0.9 * $own.ran'
 }
 
+kernel_threads_are_idle() {
+	measure why -a --by pid -- plant lock 300
+	holds '[rows("state"; "other") | .total - .idle] | add < 100e6'
+	says '^victim: .* waits for a lock'
+}
+
 intervals() {
 	synthctl why -I 1000 --json -o result -- plant sleep 3500 >own
 	jq -se 'length == 4 and (.[1:3] | all(.total.total / .duration_ns - 1 | fabs < 0.01))' result
@@ -122,6 +128,7 @@ check 'stopped' planted stopped stopped ''
 check 'other: an eventfd' planted other other culprit
 check 'a thread that sleeps throughout' asleep_throughout
 check 'a thread that still waits for a CPU at the end' starved_throughout
+check '-a: idle kernel threads do not take the verdict' kernel_threads_are_idle
 check 'each interval has its own time' intervals
 check 'the system call and both stacks' stacks
 check 'every format, and the verdict first' every_format

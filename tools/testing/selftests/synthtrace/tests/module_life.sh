@@ -81,6 +81,16 @@ test_unloading_with_live_triggers_leaves_nothing() {
 	load
 }
 
+# The switch is all that keeps the recording, which comes next among the event's listeners.
+test_an_event_that_switches_its_own_recording_can_be_emptied() {
+	define 'own u64 a'
+	cd "$module_files" || return
+	echo disable_event:synthetic:own >>events/synthetic/own/trigger
+	: >events/synthetic/own/trigger
+	echo '!own' >>synthetic_events
+	none 'synthetic events' "$(cat synthetic_events)"
+}
+
 test_stocks_triggers_and_buffers_are_left_alone() {
 	mkdir instances/theirs
 	cd $stock/instances/theirs || return
