@@ -236,6 +236,34 @@ static void put_open(struct json *json, const struct view *view)
 	leave(json, ']');
 }
 
+static void put_explanation(struct json *json, const struct explanation *explanation)
+{
+	enter(json, "explanation", '[');
+	for (size_t i = 0; i < explanation->nr_steps; i++) {
+		const struct explanation_step *step = &explanation->steps[i];
+
+		enter_row(json);
+		put_count(json, "pid", step->pid);
+		put_text(json, "comm", NULL, step->comm);
+		put_text(json, "state", NULL, step->state);
+		put_text(json, "culprit", NULL, step->culprit);
+		put_count(json, "time", step->time);
+		put_count(json, "depth", step->depth);
+		put_count(json, "start", step->start);
+		put_text(json, "wait", NULL, *step->wait ? step->wait : NULL);
+		if (step->culprit_pid)
+			put_count(json, "culprit_pid", step->culprit_pid);
+		if (*step->stack)
+			put_stack(json, "stack", step->stack);
+		if (*step->user_stack)
+			put_stack(json, "user_stack", step->user_stack);
+		if (step->user_source[strspn(step->user_source, "\n")])
+			put_stack(json, "user_source", step->user_source);
+		leave(json, '}');
+	}
+	leave(json, ']');
+}
+
 static void put_lines(struct json *json, const struct view *view, bool subtotals)
 {
 	const struct result *result = view->result;
@@ -362,6 +390,8 @@ static void put_result(struct json *json, const struct view *view)
 		put_columns(json, "distributions", result->dists, result->nr_dists);
 	leave(json, '}');
 	put_open(json, view);
+	if (result->explanation)
+		put_explanation(json, result->explanation);
 	if (result->snapshot) {
 		enter(json, "snapshots", '[');
 		enter(json, NULL, '{');

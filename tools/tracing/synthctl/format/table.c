@@ -7,6 +7,7 @@
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"
+#include "view/steps.h"
 #include "view/summary.h"
 
 #define BOLD	"\033[1m"
@@ -96,6 +97,15 @@ static void put_rows(const struct table *table, const struct view *view)
 		put_line(table, BOLD, grid_line(&grid, NULL));
 }
 
+static void put_explanation(const struct table *table, const struct explanation *explanation)
+{
+	autofree char *steps = steps_text(explanation);
+
+	fputc('\n', table->out);
+	put_line(table, BOLD, steps_title(explanation));
+	fputs(steps, table->out);
+}
+
 static void put_view(struct table *table, const struct view *view)
 {
 	autofree char *title = summary_title(view->result), *verdict = summary_verdict(view);
@@ -114,6 +124,8 @@ static void put_view(struct table *table, const struct view *view)
 	if (view->range_key < 0 && view->dist.nr)
 		put_line(table, NULL, chart_text(&view->dist, view->dist_flags, table->width));
 	summary_remarks(view, put_remark, table);
+	if (view->result->explanation)
+		put_explanation(table, view->result->explanation);
 }
 
 void table_write(const struct page *page)

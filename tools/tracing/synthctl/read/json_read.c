@@ -30,6 +30,7 @@ struct outline {
 	struct json_object *head;
 	const char *rows;
 	const char *open;
+	const char *explanation;
 	const char *histograms;
 	const char *groups;	/* subtotals, which are worked out anew */
 };
@@ -129,6 +130,8 @@ static int read_member(struct reader *reader, struct outline *outline, const cha
 		return skip_list(reader, &outline->rows);
 	if (!strcmp(name, "open"))
 		return skip_list(reader, &outline->open);
+	if (!strcmp(name, "explanation"))
+		return skip_list(reader, &outline->explanation);
 	if (!strcmp(name, "histograms"))
 		return skip_list(reader, &outline->histograms);
 	if (!strcmp(name, "groups"))
@@ -257,6 +260,11 @@ static int read_open(struct result *result, struct json_object *head, struct jso
 	return json_read_open(result, open);
 }
 
+static int read_step(struct result *result, struct json_object *head, struct json_object *step)
+{
+	return json_read_step(result, step);
+}
+
 /* Parses the elements of the long list at @list one at a time, and hands them to @read. */
 static int read_each(struct reader *reader, const char *list,
 		     int (*read)(struct result *, struct json_object *, struct json_object *),
@@ -306,7 +314,9 @@ static int read_result(struct reader *reader, const struct outline *outline)
 	if (read_each(reader, outline->rows, read_row, result, head) ||
 	    (!result->nr_rows && json_read_columns(result, head, NULL)) ||
 	    (other && json_read_other(result, other)) ||
-	    (outline->open && read_each(reader, outline->open, read_open, result, head)))
+	    (outline->open && read_each(reader, outline->open, read_open, result, head)) ||
+	    (outline->explanation &&
+	     read_each(reader, outline->explanation, read_step, result, head)))
 		return -1;
 	if (!list_length(snapshots))
 		return 0;

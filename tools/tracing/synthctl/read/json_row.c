@@ -56,7 +56,7 @@ int json_get_text(struct json_object *object, const char *name, char **text)
 	return 0;
 }
 
-static int get_stack(struct json_object *list, const char *name, struct cell *cell)
+int json_get_stack(struct json_object *list, const char *name, struct cell *cell)
 {
 	int status = 0;
 	char *frames;
@@ -86,7 +86,7 @@ static int get_cell(struct json_object *object, const struct column *column, str
 	if (!json_object_object_get_ex(object, name, &value))
 		return fail("the key \"%s\" is missing", name);
 	if (json_object_is_type(value, json_type_array))
-		return get_stack(value, name, cell);
+		return json_get_stack(value, name, cell);
 	if (json_object_is_type(value, json_type_string))
 		cell_set(cell, cell_string(json_object_get_string(value)));
 	if (!value || cell->type)

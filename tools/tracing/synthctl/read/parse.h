@@ -71,11 +71,15 @@ bool json_is_companion(struct json_object *object, const char *name);
 int json_get_num(struct json_object *value, const char *name, struct num *n);
 int json_get_count(struct json_object *object, const char *name, uint64_t *count);
 int json_get_text(struct json_object *object, const char *name, char **text);
+int json_get_stack(struct json_object *list, const char *name, struct cell *cell);
 int json_read_columns(struct result *result, struct json_object *head, struct json_object *row);
 int json_read_row(struct result *result, struct json_object *object);
 int json_read_other(struct result *result, struct json_object *object);
 int json_read_open(struct result *result, struct json_object *object);
 int json_read_snapshot(struct result *result, struct json_object *object);
+
+/* json_steps.c adds one step to the explanation of @result. */
+int json_read_step(struct result *result, struct json_object *object);
 
 /* json_buckets.c reads distributions, from a text that it has prepared for json-c. */
 void json_quote_buckets(char *text);

@@ -28,6 +28,14 @@ static void copy_open(struct result *result, const struct result *other)
 	result->nr_open_more = other->nr_open_more;
 }
 
+static void keep_worse(struct result *total, struct explanation *other)
+{
+	if (!other || (total->explanation && total->explanation->latency >= other->latency))
+		return;
+	explanation_put(total->explanation);
+	total->explanation = explanation_get(other);
+}
+
 /* The counters, notes and times. Starts that wait are a level, so the later one holds. */
 static void merge_facts(struct result *total, const struct result *other)
 {
@@ -45,6 +53,7 @@ static void merge_facts(struct result *total, const struct result *other)
 	total->displaced += other->displaced;
 	total->waiting = other->waiting;
 	copy_open(total, other);
+	keep_worse(total, other->explanation);
 	total->start_ns = total->start_ns ?: other->start_ns;
 	total->duration_ns += other->duration_ns;
 }

@@ -121,6 +121,7 @@ void result_free(struct result *result)
 	if (result->snapshot)
 		tracked_clear(&result->snapshot->tracked);
 	free(result->snapshot);
+	explanation_put(result->explanation);
 	free(result->rows);
 	free(result->index);
 	free(result->notes);

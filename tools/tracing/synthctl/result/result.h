@@ -20,6 +20,7 @@
 #define RESULT_RESULT_H
 
 #include "result/dist.h"
+#include "result/explanation.h"
 
 #define RESULT_MAX_KEYS		8
 #define RESULT_MAX_VALUES	32
@@ -180,6 +181,7 @@ struct snapshot {
  * @notes: sentences for the reader, such as what this kernel cannot promise
  * @nr_notes: the number of @notes
  * @snapshot: the snapshot that a handler took, or NULL
+ * @explanation: the steps of the worst sample, or NULL
  * @keys: the key columns
  * @nr_keys: the number of @keys, which may be 0
  * @values: the value columns
@@ -220,6 +222,7 @@ struct result {
 	char **notes;
 	size_t nr_notes;
 	struct snapshot *snapshot;
+	struct explanation *explanation;
 	struct column keys[RESULT_MAX_KEYS];
 	size_t nr_keys;
 	struct column values[RESULT_MAX_VALUES];
