@@ -9,7 +9,7 @@ RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
 folders := util system result read view format top tracefs engine record user plan run cmd
-libraries := libtracefs libtraceevent libtracecmd json-c ncursesw libelf libkmod libbpf
+libraries := libtracefs libtraceevent libtracecmd json-c ncursesw libelf libdw libkmod libbpf
 manual := ../../../Documentation/tools/synthctl
 
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(libraries)))
@@ -25,7 +25,7 @@ engine-objects := $(patsubst $(trace)/%.c,$(O)/synthctl.objects/trace/%.o,$(user
 engine-flags := $(stand-in-flags) $(stand-in-dialect) -include one_thread.h
 
 $(O)/synthctl: $(objects) $(engine-objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs $(libraries)) -lm
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs $(libraries)) -liberty -lm
 
 $(O)/synthctl.objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
