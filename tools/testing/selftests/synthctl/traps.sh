@@ -176,7 +176,7 @@ fields_of_the_start() {
 
 signs() {
 	measure count sys_exit_lseek --key ret --sum ret -- workload seeker seeks 7 0
-	holds '.rows == [{ key: { ret: -9 }, count: 7, values: { ret: -63 } }]'
+	holds '.rows == [{ key: { ret: -9, "ret.label": "EBADF" }, count: 7, values: { ret: -63 } }]'
 }
 
 # The stop comes before the reading, so every row's numbers are of the same events.

@@ -97,11 +97,11 @@ static char *row_labels(const struct view *view, char *const *names, const struc
 		}
 		if ((int)i == view->range_key)
 			continue;
-		if (key->type != CELL_NUMBER || !key->text)
-			text = plain_cell(key, &result->keys[i]);
-		else if (result->keys[i].flags & COLUMN_TASK)
+		if (key->type == CELL_NUMBER && key->text && result->keys[i].flags & COLUMN_TASK)
 			text = must_format("%s [%" PRIu64 "]", key->text, key->num.bits);
-		put_label(out, names[i], text ?: key->text);
+		else
+			text = plain_name(key, &result->keys[i]);
+		put_label(out, names[i], text);
 	}
 	fclose(out);
 	return labels;

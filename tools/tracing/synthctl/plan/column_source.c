@@ -78,6 +78,13 @@ static bool find_generic(const struct scope *scope, const char *name, struct col
 	return false;
 }
 
+static bool is_result(const struct field *field)
+{
+	struct words names = words_split("ret retval res err error", " ");
+
+	return field->is_signed && words_have(&names, field->name);
+}
+
 static enum naming naming_of_field(const struct event *event, const struct field *field)
 {
 	if (field->type && !strcmp(field->type, "dev_t"))
@@ -87,6 +94,11 @@ static enum naming naming_of_field(const struct event *event, const struct field
 		return NAME_SYSCALL;
 	if (skip_prefix(event->name, "softirq_") && !strcmp(field->name, "vec"))
 		return NAME_SOFTIRQ;
+	/* A program's function has its error in errno, and its -1 does not mean EPERM. */
+	if (is_result(field) && !event->in_program)
+		return NAME_RETURN;
+	if (event->function && field->kind == FIELD_NUMBER && !skip_prefix(field->name, "common_"))
+		return NAME_ADDRESS;
 	return strcmp(field->name, "common_cgroup") ? NAME_NONE : NAME_CGROUP;
 }
 
@@ -99,6 +111,7 @@ static bool find_field(const struct scope *scope, enum side side, const char *na
 	if (field)
 		*source = (struct column_source){
 			name, name, side, naming_of_field(event, field), .labelled = true,
+			.flags = !field->kind && strchr(field->type ?: "", '*') ? COLUMN_HEX : 0,
 		};
 	return field;
 }
@@ -240,7 +253,8 @@ bool source_is_plain(const struct column_source *source)
 /* Does it have at most about as many values as there are threads? */
 bool source_is_few(const struct column_source *source)
 {
-	if (source->flags & COLUMN_NS)
+	if (source->flags & (COLUMN_NS | COLUMN_HEX) || source->naming == NAME_ADDRESS ||
+	    source->naming == NAME_RETURN)
 		return false;
 	return !source->labelled || source->naming || source->flags & COLUMN_LOG2 ||
 	       !strcmp(source->field_name, "common_pid") ||

@@ -9,6 +9,7 @@
 #include "plan/filter_names.h"
 #include "plan/filter_parts.h"
 #include "plan/measure.h"
+#include "system/returns.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/flags.h"
 #include "util/error.h"
@@ -175,6 +176,17 @@ static const char *as_disk(const struct comparison *c)
 	return as_string(c);
 }
 
+/* The kernel's code writes -ENOENT, and the table ENOENT. */
+static const char *as_error(const struct comparison *c)
+{
+	int error = error_called(c->value + (*c->value == '-'));
+
+	if (!error)
+		die("there is no error '%s'; %s takes a number, or a name such as ENOENT", c->value,
+		    c->field);
+	return textf("%s %s %d", c->field, c->operator, error);
+}
+
 /* The comparison in the kernel's terms; NULL if it is in those already. */
 static const char *resolve(const struct scope *scope, struct comparison *c)
 {
@@ -202,6 +214,11 @@ static const char *resolve(const struct scope *scope, struct comparison *c)
 		return NULL;
 	if (source.flags & COLUMN_NS)
 		return as_time(c);
+	if (source.naming == NAME_RETURN && c->value[*c->value == '-'] == 'E')
+		return as_error(c);
+	/* The event's format may have names of its own. */
+	if (source.naming == NAME_RETURN || source.naming == NAME_ADDRESS)
+		source.naming = NAME_NONE;
 	return isdigit((unsigned char)*c->value) && !source.naming && !c->is_quoted ?
 		NULL : by_name(scope, &source, c);
 }

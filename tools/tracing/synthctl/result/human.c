@@ -269,6 +269,16 @@ char *plain_cell(const struct cell *cell, const struct column *column)
 	return text;
 }
 
+/* The same for a key that names something, so a number gives way to its label or is in hex. */
+char *plain_name(const struct cell *cell, const struct column *column)
+{
+	if (cell->type == CELL_NUMBER && cell->text)
+		return must_copy(cell->text);
+	if (cell->type == CELL_NUMBER && column->flags & COLUMN_HEX)
+		return human_number(cell->num, COLUMN_HEX);
+	return plain_cell(cell, column);
+}
+
 /* The label of a number in column NAME is called NAME.SUFFIX, as in hist_json. */
 const char *label_suffix(const struct column *column)
 {

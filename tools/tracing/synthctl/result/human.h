@@ -24,6 +24,7 @@ char *human_no_losses(const struct result *result);
  * caller must still escape the text.
  */
 char *plain_cell(const struct cell *cell, const struct column *column);
+char *plain_name(const struct cell *cell, const struct column *column);
 const char *label_suffix(const struct column *column);
 
 #endif /* RESULT_HUMAN_H */

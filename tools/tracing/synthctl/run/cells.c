@@ -2,6 +2,7 @@
 /* Adds to source_cell() the paths of the cgroups that were removed during the run. */
 #include "engine/engine.h"
 #include "read/read.h"
+#include "result/human.h"
 #include "run/cells.h"
 #include "system/cgroups.h"
 
@@ -50,9 +51,14 @@ bool shown_cell(const struct measurement *m, const struct column_source *source,
 void save_shown(const struct measurement *m, struct tracked *tracked,
 		const struct column_source *source, struct cell from)
 {
+	autofree char *hex = NULL;
 	struct cell cell = {};
 
-	if (shown_cell(m, source, from, &cell))
-		tracked_save(tracked, source->name, cell);
+	if (shown_cell(m, source, from, &cell)) {
+		/* A saved field has no column to say how it is shown. */
+		if (source->flags & COLUMN_HEX && cell.type == CELL_NUMBER && !cell.text)
+			hex = human_number(cell.num, COLUMN_HEX);
+		tracked_save(tracked, source->name, hex ? cell_labelled(cell.num, hex) : cell);
+	}
 	cell_clear(&cell);
 }

@@ -13,6 +13,7 @@
 #include "run/cells.h"
 #include "run/history.h"
 #include "run/threshold.h"
+#include "run/wall_clock.h"
 #include "user/user.h"
 #include "util/error.h"
 #include "util/text.h"
@@ -41,6 +42,7 @@ struct backlog {
  * @reader: whose records the samples are, or come from; NULL until threshold_start()
  * @listener: hears that reader
  * @backlog: for the engine in synthctl; under the reader's lock
+ * @offset: from the samples' clock to the time of day; 0 until a line needs it
  */
 struct threshold {
 	const struct measurement *m;
@@ -50,6 +52,7 @@ struct threshold {
 	struct reader *reader;
 	struct listener listener;
 	struct backlog backlog;
+	uint64_t offset;
 };
 
 static struct cell read_field(const struct threshold *t, const struct field *type, const char *slot,
@@ -82,7 +85,7 @@ static void print_sources(const struct threshold *t, const struct column_sources
 		if (shown_cell(t->m, source, read_field(t, &source->field, source->slot, record),
 			       &cell)) {
 			plain = sources == &t->m->values ? human_number(cell.num, COLUMN_NS) :
-							   plain_cell(&cell, &column);
+							   plain_name(&cell, &column);
 			safe = text_printable(plain);
 			fprintf(t->out, "  %s=%s", source->name, safe);
 		}
@@ -90,17 +93,25 @@ static void print_sources(const struct threshold *t, const struct column_sources
 	}
 }
 
+/* A recording does not tell the time of day. */
+static char *spell_time(struct threshold *t, uint64_t ns)
+{
+	if (engine->is_recorded)
+		return must_format("%5llu.%06llu", ns / NS_PER_SECOND, ns % NS_PER_SECOND / 1000);
+	t->offset = t->offset ?: wall_clock_offset(t->m->plan.folder);
+	return wall_clock_text(ns + t->offset);
+}
+
 static void print_sample(void *data, const struct record *sample)
 {
-	const struct threshold *t = data;
+	struct threshold *t = data;
 	const char *record = sample->data;
-	uint64_t time = sample->time;
+	autofree char *time = spell_time(t, sample->time);
 	struct cell latency = read_field(t, event_own_field(t->m->sample, LATENCY), LATENCY,
 					 record);
 	char *spelled = human_number(latency.num, COLUMN_NS);
 
-	fprintf(t->out, "[%5llu.%06llu] %s %9s", time / NS_PER_SECOND, time % NS_PER_SECOND / 1000,
-		t->m->shape->name, spelled);
+	fprintf(t->out, "[%s] %s %9s", time, t->m->shape->name, spelled);
 	free(spelled);
 	print_sources(t, &t->m->keys, record);
 	print_sources(t, &t->m->values, record);
@@ -211,6 +222,7 @@ int threshold_start(struct threshold *t)
 int threshold_print(struct threshold *t)
 {
 	names_expire();
+	t->offset = 0;
 	reader_sync(t->reader);
 	if (engine_is_inside())
 		print_backlog(t);

@@ -7,6 +7,7 @@
 
 #include "system/cgroups.h"
 #include "system/names.h"
+#include "system/returns.h"
 #include "system/symbols.h"
 #include "system/syscalls.h"
 #include "util/words.h"
@@ -125,19 +126,21 @@ static char *task_cgroup(uint64_t tid)
 	return tid ? task_entry(tid, "cgroup", '\n', "0::") : must_copy("/");
 }
 
-/* Each returns a new string, or NULL for a task that has gone. */
+/* Each returns a new string, or NULL for a number without a name or a task that has gone. */
 static char *(*const finders[])(uint64_t id) = {
 	[NAME_DEVICE] = device_name,
 	[NAME_SYSCALL] = syscall_name,
 	[NAME_SOFTIRQ] = softirq_name,
 	[NAME_SYMBOL] = symbol_name,
 	[NAME_CGROUP] = cgroup_name,
+	[NAME_ADDRESS] = address_name,
+	[NAME_RETURN] = return_name,
 	[NAME_TASK_COMM] = task_comm,
 	[NAME_TASK_TGID] = task_tgid,
 	[NAME_TASK_CGROUP] = task_cgroup,
 };
 
-/* Goes through all that there is to name. @naming is not one of those for tasks. */
+/* Goes through all that there is to name. @naming is one of those up to NAME_CGROUP. */
 void names_visit(enum naming naming, name_visitor visit, void *data)
 {
 	static void (*const visitors[])(name_visitor visit, void *data) = {
@@ -180,5 +183,5 @@ const char *name_of(enum naming naming, uint64_t id)
 		}
 		*known = (struct known){ naming, id, epoch, known->name };
 	}
-	return known->name ?: "(exited)";
+	return known->name ?: naming >= NAME_TASK_COMM ? "(exited)" : NULL;
 }

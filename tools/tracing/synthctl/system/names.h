@@ -19,6 +19,9 @@ enum naming {
 	NAME_SOFTIRQ,
 	NAME_SYMBOL,
 	NAME_CGROUP,
+	/* These name only some numbers, so a column of them must be labelled. */
+	NAME_ADDRESS,	/* what looks like a pointer, in hex */
+	NAME_RETURN,	/* the same, and the kernel's negative errors, as in "ENOENT" */
 	/*
 	 * For these the number is a thread's id. The answer comes from /proc, so it is
 	 * known only if it was looked up while the thread was alive.

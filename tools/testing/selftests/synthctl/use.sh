@@ -1,0 +1,56 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# What a first use meets: names of errors, pointers, the time of day.
+# shellcheck disable=SC2016
+# shellcheck source=tools/testing/selftests/synthctl/lib.sh
+. ./lib.sh
+
+errors() {
+	measure latency syscall --by syscall,ret --filter 'ret == EBADF || ret == -ENOTDIR' -- \
+		workload seeker seeks 7 0
+	holds '[.rows[] | [.key.syscall, .key.ret, .key."ret.label", .count]] == [["lseek", -9, "EBADF", 7]]'
+	synthctl show result | grep -E '^lseek +EBADF +7 '
+	refused 1 "there is no error 'EBDAF'" latency syscall --filter 'ret == EBDAF'
+}
+
+# dd's buffer is aligned to a page, and mmap() returns an address.
+pointers() {
+	measure count sys_enter_write --key buf --filter 'count == 777' -- \
+		dd if=/dev/zero of=/dev/null bs=777 count=2 status=none
+	synthctl show result | grep -E '^0x[0-9a-f]+000 +2 '
+	synthctl show --format prometheus result | grep -E 'buf="0x[0-9a-f]+000"} 2$'
+	measure latency syscall --filter 'syscall == mmap' -- dd --version
+	holds '.rows[0].worst.saved."ret.label" | test("^0x[0-9a-f]+000$")'
+}
+
+probed_functions() {
+	measure pair 'kprobe:ksys_write buf=$arg2 if comm == dd' kretprobe:ksys_write --key common_pid \
+		--by buf,ret -- sh -c 'dd if=/dev/zero of=/dev/full count=1 2>&- || true'
+	holds 'any(.rows[].key; ."ret.label" == "ENOSPC" and (."buf.label" | test("^0x[0-9a-f]+000$")))'
+	measure count uretprobe:/tmp/bin/workload:probed --key ret -- workload caller calls 1 -2
+	holds '[.rows[].key] == [{ ret: -1 }]'
+}
+
+# The line is printed up to a tenth of a second late, so its time must be the sample's own.
+time_of_day() {
+	local before after line
+
+	export TZ=EST5
+	begin latency syscall -a --filter 'syscall == lseek && ret == EBADF' --threshold 0 >lines
+	kill -STOP "$running"
+	before=${EPOCHREALTIME/./}
+	workload seeker seeks 1 0
+	after=${EPOCHREALTIME/./}
+	sleep 0.3
+	kill -CONT "$running"
+	end
+	line=$(grep -oP '^\[\K[-\d]{10} [:\d]{8}\.\d{6}(?=\] syscall .* comm=seeker  ret=EBADF$)' lines)
+	line=$(date -d "$line" +%s%6N)
+	((before <= line && line <= after)) || fail "$line is not from $before to $after"
+}
+
+check 'errors have names, in rows and in filters' errors
+check 'pointers are in hex' pointers
+check "so it is with probes, where a program's -1 is no error" probed_functions
+check 'a line of --threshold has the time of day' time_of_day
+finish
