@@ -9,7 +9,8 @@ set -euo pipefail
 
 rounds=$2
 tracing=/sys/kernel/tracing
-declare -A bare_costs
+loads=0
+declare -A bare_costs bare_runs
 declare -A engine_of=([default]=builtin [module]=module [user]=user)
 
 die() {
@@ -57,15 +58,19 @@ reset_tracing() {
 # Sleeps without starting a process. Nobody writes to this pipe.
 nap() { read -rt "$1" -u "$silence" || true; }
 
-# shellcheck disable=SC2086
-run_load() { /tmp/load $load >/tmp/output; }
+# The profiler numbers the runs of the load, and "loads" keeps step with it.
+run_load() {
+	# shellcheck disable=SC2086
+	/tmp/load $load >/tmp/output
+	loads=$((loads + 1))
+}
 
 # Sets bare to the load's cost without tracing.
 run_bare() {
 	if [[ -z ${bare_costs[$load]-} ]]; then
 		run_load
 		read_load
-		bare_costs[$load]=$cost
+		bare_costs[$load]=$cost bare_runs[$load]=$loads
 	fi
 	bare=${bare_costs[$load]}
 }
@@ -138,6 +143,7 @@ trace_with_hist() {
 
 trace_with_bpftrace() {
 	bpftrace -e "${job[$name.bpftrace]}" -c "/tmp/load $load" >/tmp/output
+	loads=$((loads + 1))
 	read_load
 	count_printed /tmp/output
 }
@@ -188,7 +194,12 @@ trace_with_synthctl() {
 	run_load
 	stop_synthctl
 	read_load
-	check_count "$(sum_after '"pairs":' /tmp/result)"
+	if [[ ${job[$name.synthctl]} == 'why -a'* ]]; then
+		grep '"comm": "load", "state": "pipe"' /tmp/result >/tmp/waits || die 'saw no pipe'
+		check_count "$(sum_after '"count":' /tmp/waits)"
+	else
+		check_count "$(sum_after '"pairs":' /tmp/result)"
+	fi
 }
 
 measure_whole() {
@@ -208,6 +219,7 @@ measure_added() {
 	esac
 	((cost > bare)) || die "the load is unsteady: $bare bare, and $cost traced"
 	report "$name" $((cost - bare)) 'instructions added per event'
+	[[ ! -e /run/out/kallsyms ]] || echo "$name ${bare_runs[$load]} $loads" >>/run/out/stretches
 }
 
 measure_command() {
