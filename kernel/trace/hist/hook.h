@@ -76,12 +76,14 @@ extern const struct file_operations event_hist_waiting_fops;
 	"\t    .dist      - a value's whole distribution, in JSON\n"		\
 	"\t    :other     - one extra row for the events that find no room\n"	\
 	"\t    :nest      - the variables of one key form a stack\n"		\
+	"\t    :first($a,$b)        - keep these from the first of repeated starts\n"	\
 	"\t    :by(keys)  - the keys of the rows, which may be a start's variables\n"	\
 	"\t    :norows    - only keep variables\n"				\
 	"\t    :nonnegative(x)      - count an event as lost if x is below 0\n"	\
 	"\t    :grow(n)   - let drains enlarge the table, up to n rows\n"	\
 	"\t    :only(x) :unless(x)  - count an event only if x is not 0, or is\n"	\
-	"\t    min(a,b) max(a,b)    - calls in an expression\n"			\
+	"\t    min(a,b) max(a,b) bit(a,n) ip(a,b) - calls in an expression\n"	\
+	"\t    array@n    - the eight bytes at offset n of an array\n"		\
 	"\t    tgid(p) uid(p) cgroup(p) comm(p) vpid(p) - of the task with id p\n"	\
 	"\t    compat() task()      - in a 32-bit call; a number for this task\n"	\
 	"\t    in_target(p)         - 1 if the instance's hist_target names it\n"	\

@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Binds calls: those of min() and max(), and those of the glue's functions. term.c
+ * Binds calls: those of min(), max() and bit(), and those of the glue's functions. term.c
  * binds the arguments, between the two steps here.
  */
 #include <linux/string.h>
 
 #include "../core/env.h"
 #include "bind.h"
+
+static void call_bit(void *state, const u64 *args, u64 *result)
+{
+	*result = args[0] >> (args[1] % 64) & 1;
+}
+
+static const struct hist_function bit = { "bit", 2, HIST_TYPE_U64, .call = call_bit };
 
 /**
  * hist_bind_callee - find the function that a call names
@@ -23,7 +30,8 @@ int hist_bind_callee(struct hist_binder *binder, struct hist_term *term,
 		term->sign = strcmp(node->name, "min") ? '>' : '<';
 		term->nr_args = 2;
 	} else {
-		term->function = hist_function_find(node->name);
+		term->function = strcmp(node->name, bit.name) ? hist_function_find(node->name) :
+								&bit;
 		if (!term->function)
 			return hist_refuse(binder->error, node->text, "No such function");
 		term->nr_args = term->function->nr_args;

@@ -3,7 +3,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "../core/env.h"
+#include "../core/field.h"
 #include "bind.h"
 
 /* An event's own field of such a name is hidden. */
@@ -58,7 +58,7 @@ int hist_find_field(struct hist_pool *pool, struct hist_site *site, const char *
 
 	if (find_in(reserved_fields, ARRAY_SIZE(reserved_fields), name, field))
 		return 0;
-	err = hist_site_field(site, name, field);
+	err = hist_named_field(pool, site, name, field);
 	/* A field without a size is for filters only. */
 	if (err != -ENOENT && !field->type.size)
 		err = -ENOENT;

@@ -3,7 +3,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "../core/env.h"
+#include "../core/field.h"
 #include "../core/hist.h"
 #include "compiler.h"
 
@@ -55,8 +55,8 @@ static unsigned int offset_of(struct hist_compiler *compiler, const struct hist_
 {
 	struct hist_field here;
 
-	if (!hist_site_field(compiler->site, field->name, &here) && hist_same_field(field, &here) &&
-	    field->origin == here.origin)
+	if (!hist_named_field(compiler->pool, compiler->site, field->name, &here) &&
+	    hist_same_field(field, &here) && field->origin == here.origin)
 		return here.offset;
 	compiler->missing = field->name;
 	return 0;

@@ -14,6 +14,10 @@ struct hist_instance;
 #define HIST_TYPE_U64	{ "u64", HIST_NUMBER, sizeof(u64) }
 #define HIST_TYPE_S64	{ "s64", HIST_NUMBER, sizeof(s64), true }
 #define HIST_TYPE_COMM	{ "char[]", HIST_STRING, HIST_COMM_SIZE }
+#define HIST_TYPE_IP	{ "char[]", HIST_STRING, HIST_IP_SIZE }
+
+/* Room for the longest way to write an IPv6 address */
+#define HIST_IP_SIZE	48
 
 /**
  * struct hist_function - a function that expressions can call

@@ -68,6 +68,19 @@ struct hist_column {
 };
 
 /**
+ * struct hist_renewal - what a start does to an unread one with its key, under first()
+ * @is_partial: the trigger has that clause. Otherwise the new start replaces the old one.
+ * @nr: how many variables the clause leaves out. The new start replaces only those.
+ * @at: the offset of each in the payload
+ * @words: the size of each
+ */
+struct hist_renewal {
+	bool is_partial;
+	u8 nr;
+	u16 at[HIST_MAX_VARS], words[HIST_MAX_VARS];
+};
+
+/**
  * struct hist_layout - the sizes and offsets of one histogram
  * @rows: how many rows the table can hold at first. With :norows it is 1, and stays empty.
  * @slots: how many starts the pairing store can hold, or 0 if there is no store
@@ -90,6 +103,7 @@ struct hist_column {
  * @payload_words: the size of the payload
  * @payload_tail: the size of a long string that ends the payload, or 0. Only as much of it is
  *	copied as it uses.
+ * @renewal: for first()
  * @saved_words: the size of all the fields that save() keeps
  */
 struct hist_layout {
@@ -103,7 +117,9 @@ struct hist_layout {
 	struct hist_aggregate aggregates[HIST_MAX_VALUES];
 	struct hist_column columns[HIST_MAX_VALUES];
 	u16 var_at[HIST_MAX_VARS];
-	u16 payload_words, payload_tail, saved_words;
+	u16 payload_words, payload_tail;
+	struct hist_renewal renewal;
+	u16 saved_words;
 };
 
 #endif /* _HIST_LAYOUT_H */

@@ -141,6 +141,19 @@ struct hist_put_losses hist_store_insert(struct hist_store *store, struct hist_k
 	};
 }
 
+/* Does to a slot that has been taken what hist_slot_fill() does, but keeps its first variables. */
+static void renew(const struct hist_store *store, struct hist_slot *slot, const u64 *payload,
+		  s64 published)
+{
+	const struct hist_renewal *renewal = &store->renewal;
+
+	for (unsigned int i = 0; i < renewal->nr; i++)
+		hist_slot_copy(slot->words + store->key_words + renewal->at[i],
+			       payload + renewal->at[i], renewal->words[i]);
+	/* Pairs with the acquire of whoever looks at the slot. */
+	atomic64_set_release(&slot->state, published);
+}
+
 /**
  * hist_store_put - keep a start
  * @store: where
@@ -174,11 +187,15 @@ struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key 
 			continue;
 		}
 		taken = hist_slot_taken(state, SLOT_LIVE);
-		if (likely(atomic64_try_cmpxchg(&slot->state, &state, taken))) {
-			WRITE_ONCE(slot->stamp, stamp);
-			hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state);
-			return (struct hist_put_losses){ !!(state & SLOT_UNREAD) };
+		if (unlikely(!atomic64_try_cmpxchg(&slot->state, &state, taken)))
+			continue;
+		WRITE_ONCE(slot->stamp, stamp);
+		if (store->renewal.is_partial && (state & SLOT_UNREAD)) {
+			renew(store, slot, payload, (taken & SLOT_TURN) | new_state);
+			return (struct hist_put_losses){};
 		}
+		hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state);
+		return (struct hist_put_losses){ !!(state & SLOT_UNREAD) };
 	}
 	return hist_store_insert(store, key, payload, stamp, new_state);
 }

@@ -47,6 +47,7 @@ struct hist_store *hist_store_create(const struct hist_layout *layout, u32 nr_va
 	store->payload_words = layout->payload_words;
 	store->fixed_words = layout->payload_words - layout->payload_tail;
 	store->nested = layout->nested;
+	store->renewal = layout->renewal;
 	store->vars = BIT(nr_vars) - 1;
 	store->pin = SLOT_PIN_ONE;
 	hist_store_set_readers(store, false, 0, false);

@@ -10,7 +10,8 @@
  * waits for another, so the store works in an NMI.
  *
  * Each start is accounted for in exactly one of four ways: it was read, a later start with
- * its key overwrote it, it was evicted to make room, or it is still waiting.
+ * its key overwrote it, it was evicted to make room, or it is still waiting. Under first(),
+ * a start that finds an unread one becomes part of that.
  * hist_store_put() tells its caller of each start that it overwrote or evicted. It also
  * tells when it displaced one, that is, removed a start which had been read but could have
  * been read again.
@@ -59,6 +60,7 @@
  * @nested: whether a level precedes each key in a slot, as nest.h describes
  * @doubts: while this is not 0, no end gets a start. A glue that has missed an event raises it,
  *	and clears it after hist_store_forget().
+ * @renewal: what a start does to an unread one
  * @inserts: counts the insertions of keys. It is the clock by which the oldest start is found.
  */
 struct hist_store {
@@ -69,6 +71,7 @@ struct hist_store {
 	u8 slow_path;
 	bool several_pairings, nested;
 	atomic_t doubts;
+	struct hist_renewal renewal;
 	atomic_t inserts ____cacheline_aligned;
 };
 

@@ -14,7 +14,7 @@
 
 #include "syntax.h"
 
-enum setting { KEYS, VALUES, SORT, NAME, CLOCK, SIZE, BY, GROW, NONNEGATIVE, NR_SETTINGS };
+enum setting { KEYS, VALUES, SORT, NAME, CLOCK, SIZE, BY, GROW, NONNEGATIVE, FIRST, NR_SETTINGS };
 
 /* Ours have brackets, since stock Linux takes any other NAME= for a variable. */
 static const struct {
@@ -24,7 +24,7 @@ static const struct {
 	{ "keys=", KEYS }, { "key=", KEYS },
 	{ "vals=", VALUES }, { "val=", VALUES }, { "values=", VALUES },
 	{ "sort=", SORT }, { "name=", NAME }, { "clock=", CLOCK }, { "size=", SIZE },
-	{ "by(", BY }, { "grow(", GROW }, { "nonnegative(", NONNEGATIVE },
+	{ "by(", BY }, { "grow(", GROW }, { "nonnegative(", NONNEGATIVE }, { "first(", FIRST },
 };
 
 static const struct {
@@ -266,6 +266,23 @@ static int parse_nonnegative(const struct hist_parser *parser, struct hist_synta
 	return 0;
 }
 
+static int parse_first(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
+{
+	while (list) {
+		const char *text = strsep(&list, ",");
+		unsigned int var = 0;
+
+		while (var < syntax->nr_vars &&
+		       (*text != '$' || strcmp(text + 1, syntax->vars[var].name)))
+			var++;
+		if (var == syntax->nr_vars)
+			return hist_refuse(parser->error, "first(",
+					   "first() takes variables of this trigger, as in first($t)");
+		syntax->from_first |= 1U << var;
+	}
+	return 0;
+}
+
 static int parse_values(const struct hist_parser *parser, struct hist_syntax *syntax, char *list)
 {
 	bool counted = false;
@@ -345,6 +362,7 @@ int hist_parse(struct hist_syntax *syntax, struct hist_pool *pool, struct hist_e
 	       parse_by(&parser, syntax, settings[BY]) ?:
 	       parse_growth(&parser, syntax, settings[GROW]) ?:
 	       parse_nonnegative(&parser, syntax, settings[NONNEGATIVE]) ?:
+	       parse_first(&parser, syntax, settings[FIRST]) ?:
 	       parse_values(&parser, syntax, settings[VALUES]) ?:
 	       parse_sorts(&parser, syntax, settings[SORT]);
 }

@@ -115,6 +115,7 @@ struct hist_assignment {
  * @no_hitcount: whether to leave the count out when rows are printed
  * @other: whether events that find no room are counted in one extra row
  * @nest: whether the starts of one key form a stack
+ * @from_first: a mask of the @vars that first() names
  * @nr_keys: the number of @keys. There is at least one, unless there is a @key_fault.
  * @nr_values: the number of @values, without the hitcount that every histogram has
  * @nr_vars: the number of @vars
@@ -139,6 +140,7 @@ struct hist_syntax {
 	const char *name, *clock, *filter;
 	unsigned int rows, most_rows;
 	bool no_rows, no_hitcount, other, nest;
+	u16 from_first;
 	unsigned int nr_keys, nr_values, nr_vars, nr_sorts, nr_actions, nr_guards;
 	struct hist_guard_syntax guards[HIST_MAX_GUARDS];
 	struct hist_node *nonnegative;

@@ -108,7 +108,8 @@ static bool same_outline(const struct hist_spec *a, const struct hist_spec *b)
 
 	if (x->nr_keys != y->nr_keys || x->nr_values != y->nr_values || x->nr_vars != y->nr_vars ||
 	    x->nr_actions != y->nr_actions || x->nr_pair_keys != y->nr_pair_keys ||
-	    x->other != y->other || x->nest != y->nest || x->no_rows != y->no_rows)
+	    x->other != y->other || x->nest != y->nest || x->no_rows != y->no_rows ||
+	    x->from_first != y->from_first)
 		return false;
 	for (unsigned int i = 0; i < x->nr_vars; i++) {
 		if (strcmp(a->vars[i].name, b->vars[i].name))

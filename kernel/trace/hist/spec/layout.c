@@ -94,6 +94,19 @@ static void lay_out_vars(struct hist_spec *spec)
 	layout->payload_words += layout->payload_tail;
 }
 
+static void lay_out_renewal(struct hist_spec *spec)
+{
+	struct hist_renewal *renewal = &spec->layout.renewal;
+
+	renewal->is_partial = spec->syntax.from_first;
+	for (unsigned int i = 0; i < spec->syntax.nr_vars; i++) {
+		if (spec->syntax.from_first & 1U << i)
+			continue;
+		renewal->at[renewal->nr] = spec->layout.var_at[i];
+		renewal->words[renewal->nr++] = hist_term_words(spec->vars[i].term);
+	}
+}
+
 static struct hist_aggregate aggregate_for(const struct hist_spec *spec, unsigned int value,
 					   enum hist_mod mod)
 {
@@ -179,6 +192,7 @@ void hist_lay_out(struct hist_spec *spec)
 	lay_out_keys(spec);
 	lay_out_values(spec);
 	lay_out_vars(spec);
+	lay_out_renewal(spec);
 
 	layout->trackers_at = layout->shape.words + (layout->labelled ? HIST_LABEL_WORDS : 0);
 	layout->cells_at = layout->trackers_at;

@@ -151,6 +151,19 @@ static void add_keys_and_guards(struct line *line, const struct hist_spec *spec)
 	add_guards(line, spec);
 }
 
+static void add_first(struct line *line, const struct hist_spec *spec)
+{
+	const char *before = ":first(";
+
+	for (unsigned int i = 0; i < spec->syntax.nr_vars; i++) {
+		if (!(spec->syntax.from_first & 1U << i))
+			continue;
+		add(line, "%s$%s", before, spec->vars[i].name);
+		before = ",";
+	}
+	add(line, "%s", spec->syntax.from_first ? ")" : "");
+}
+
 static void add_sort(struct line *line, const struct hist_sort *sort)
 {
 	const struct hist_term *term = sort->term;
@@ -202,6 +215,7 @@ static void add_all(struct line *line, const struct hist_spec *spec)
 		add(line, ":other");
 	if (syntax->nest)
 		add(line, ":nest");
+	add_first(line, spec);
 	if (syntax->no_rows)
 		add(line, ":norows");
 	if (syntax->most_rows)

@@ -177,7 +177,42 @@ static void constants_have_names_in_json(void **state)
 	assert_string_equal(string("/rows/0/values"), "{ \"2\": 4, \"3\": 6 }");
 }
 
-RUN_TESTS(TEST(constants_have_names_in_json),
+static void eight_bytes_of_an_array_are_a_number(void **state)
+{
+	static const char *const refused[] = {
+		"triple@5", "triple@", "triple@x", "u@0", "path@0", "none@0",
+		"triple@18446744073709551615",
+	};
+	const u32 triple[] = { 1, 2, 3 };
+	char line[64];
+	u64 words[2];
+
+	memcpy(words, triple, sizeof(*words));
+	memcpy(words + 1, triple + 1, sizeof(*words));
+	command(start, "hist:keys=triple@0:vals=triple@4");
+	fire(start, .triple = { 1, 2, 3 });
+	look(start);
+	assert_int_equal(number("/rows/0/key/triple@0"), words[0]);
+	assert_int_equal(number("/rows/0/values/triple@4"), words[1]);
+	for (size_t i = 0; i < ARRAY_SIZE(refused); i++) {
+		snprintf(line, sizeof(line), "hist:keys=%s", refused[i]);
+		refuse(end, line, EINVAL, "no such field");
+	}
+}
+
+static void bit_picks_one_of_64(void **state)
+{
+	command(start, "hist:keys=key:a=bit(u,v):vals=$a");
+	for (u64 n = 0; n < 256; n++)
+		fire(start, .u = 1ULL << 63 | 5, .v = n);
+	fire(start, .u = 2, .v = 0);
+	look(start);
+	assert_int_equal(number("/rows/0/values/a"), 3 * 4);
+}
+
+RUN_TESTS(TEST(eight_bytes_of_an_array_are_a_number),
+	  TEST(bit_picks_one_of_64),
+	  TEST(constants_have_names_in_json),
 	  TEST(random_expressions_are_exact),
 	  TEST(operators_bind_as_in_c),
 	  TEST(a_variable_reads_this_events_value_of_another))

@@ -260,10 +260,42 @@ static void waiting_starts_are_listed_and_left_alone(void **state)
 	assert_int_equal(number("/now"), 9000);
 }
 
+static void first_keeps_its_variables_from_the_first_of_repeated_starts(void **state)
+{
+	command(start, "hist:keys=key:a=u,b=v,s=wide,c=comm:norows:first($s,$a)");
+	command(end, "hist:keys=key:gap=u-$a:by($gap,$b,$s,$c)");
+	assert_prints(start, ":first($a,$s):");
+	for (int round = 0; round < 3; round++) {
+		fire(start, .u = 10, .v = 1, .wide = "early", .comm = "one");
+		fire(start, .u = 20, .v = 2, .wide = "a later and longer text", .comm = "two");
+		fire(start, .u = 30, .v = 3, .wide = "last", .comm = "three");
+		fire(end, .u = 100);
+		fire(end, .u = 200);
+	}
+	look(end);
+	assert_int_equal(number("/entries"), 1);
+	assert_string_equal(string("/rows/0/key"),
+			    "{ \"gap\": 90, \"b\": 3, \"s\": \"early\", \"c\": \"three\" }");
+	assert_int_equal(number("/hits"), 3);
+	look(start);
+	assert_int_equal(number("/lost/overwritten"), 0);
+}
+
+static void first_needs_variables_that_wait_for_an_end(void **state)
+{
+	refuse(start, "hist:keys=key:a=u:first($b)", EINVAL, "variables of this trigger");
+	refuse(start, "hist:keys=key:a=u:first(a)", EINVAL, "variables of this trigger");
+	refuse(start, "hist:keys=key:a=u:first()", EINVAL, "variables of this trigger");
+	refuse(start, "hist:keys=key:a=u:first($a):nest", EINVAL, "neither nest nor by()");
+	refuse(start, "hist:keys=key:a=u:first($a):by(v)", EINVAL, "neither nest nor by()");
+}
+
 RUN_TESTS(TEST(waiting_starts_are_listed_and_left_alone),
 	  TEST(a_million_fresh_keys_all_pair_in_constant_memory),
 	  TEST(starts_that_never_end_give_way),
 	  TEST(every_start_is_accounted_for),
+	  TEST(first_keeps_its_variables_from_the_first_of_repeated_starts),
+	  TEST(first_needs_variables_that_wait_for_an_end),
 	  TEST(only_an_operand_is_consumed),
 	  TEST(a_start_without_a_row_waits_for_both_its_readers),
 	  TEST(a_start_that_gives_way_between_its_readers_is_displaced),

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The functions that triggers can call, and the fields that describe the current task. */
+#include <arpa/inet.h>
+
 #include "system/syscalls.h"
 #include "user/blocker.h"
 #include "user/cpus.h"
@@ -124,6 +126,18 @@ static void call_throttled_by(void *state, const u64 *args, u64 *result)
 	*result = blocker_of(running, args[0], args[1])->cgroup;
 }
 
+static void call_ip(void *state, const u64 *args, u64 *result)
+{
+	struct in6_addr address;
+
+	memcpy(&address, args, sizeof(address));
+	memset(result, 0, HIST_IP_SIZE);
+	if (IN6_IS_ADDR_V4MAPPED(&address))
+		inet_ntop(AF_INET, &address.s6_addr32[3], (char *)result, HIST_IP_SIZE);
+	else
+		inet_ntop(AF_INET6, &address, (char *)result, HIST_IP_SIZE);
+}
+
 #define FUNCTION(name, nr_args, type) { #name, nr_args, HIST_TYPE_##type, .call = call_##name }
 
 static const struct hist_function functions[] = {
@@ -137,6 +151,7 @@ static const struct hist_function functions[] = {
 	FUNCTION(compat, 0, S64),
 	FUNCTION(syscall_nr, 1, S64),
 	FUNCTION(task, 0, U64),
+	FUNCTION(ip, 2, IP),
 	FUNCTION(blocker_comm, 2, COMM),
 	FUNCTION(blocker_pid, 2, S64),
 	FUNCTION(blocker_prio, 2, S64),

@@ -58,7 +58,8 @@ void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buf
 /* enable.c */
 void hist_switches_remove(struct trace_event_file *file);
 
-/* census_file.c and target_file.c */
-extern const struct file_operations hist_census_fops, hist_states_fops, hist_target_fops;
+/* Each of these has a file of its own, such as census_file.c. */
+extern const struct file_operations hist_census_fops, hist_offsets_fops, hist_states_fops;
+extern const struct file_operations hist_target_fops;
 
 #endif /* _HIST_GLUE_H */
