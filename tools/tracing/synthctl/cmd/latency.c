@@ -3,16 +3,25 @@
 #include "cmd/commands.h"
 #include "plan/recipe.h"
 
+static void check_operands(const struct recipe *recipe, const struct words *operands)
+{
+	size_t wanted = recipe->operand ? 2 : 1;
+
+	if (operands->nr < wanted)
+		misuse("latency %s needs a %s", recipe->name, recipe->operand);
+	if (operands->nr > wanted)
+		misuse("unexpected '%s'; a COMMAND goes after --", operands->at[wanted]);
+}
+
 void latency_plan(struct measurement *m)
 {
 	const struct options *options = m->options;
 	const struct words *operands = &options->operands;
 	struct words names = {};
 
-	if (operands->nr > 1)
-		misuse("unexpected '%s'; a COMMAND goes after --", operands->at[1]);
 	for (const struct recipe *recipe = recipes; recipe->name; recipe++) {
 		if (operands->nr && !strcmp(recipe->name, operands->at[0])) {
+			check_operands(recipe, operands);
 			pairing_plan(m, recipe);
 			return;
 		}

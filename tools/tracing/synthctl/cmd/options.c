@@ -23,6 +23,11 @@ static const char *join_lists(const char *earlier, const char *later)
 	return textf("%s,%s", earlier, later);
 }
 
+static const char *join_lines(const char *earlier, const char *later)
+{
+	return textf("%s\n%s", earlier, later);
+}
+
 /* Each filter is checked first, so that neither can reach out of its brackets. */
 static const char *join_filters(const char *earlier, const char *later)
 {
@@ -151,6 +156,13 @@ const struct option_spec option_specs[] = {
 		"time", 0, "FIELD[=END_FIELD]", CMD_PAIR,
 		"take the times from fields, in nanoseconds",
 		.member = MEMBER(measure.time), .completes = "field",
+	}, {
+		"cancel", 0, "'EVENT [if FILTER]'", CMD_PAIR,
+		"this event takes back the start with its key",
+		.member = MEMBER(measure.cancel), .join = join_lines, .completes = "event",
+	}, {
+		"first", 0, NULL, CMD_PAIR, "count from the first of repeated starts, not the last",
+		.member = MEMBER(measure.first),
 	}, {
 		"key", 0, "FIELD,...", CMD_COUNT,
 		"the rows; a field may have .log2, .hex, .sym, .buckets=N",

@@ -123,6 +123,13 @@ int engine_append(const char *folder, const char *file, const char *text)
 	return -1;
 }
 
+/* Has the failure of the last engine_append() say that the user cannot do @what. */
+void explain_purpose(const char *what)
+{
+	set_last_error("cannot %s: %s", what, last_error());
+	refusal.cause = refusal.detail ? textf("%s", last_error()) : NULL;
+}
+
 /* last_error(), and under it the command and the caret if it is a refusal. Safe to print. */
 const char *explain_failure(void)
 {

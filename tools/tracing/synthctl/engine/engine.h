@@ -101,6 +101,7 @@ char *engine_read(const char *path);
 char *engine_drain(const char *path);
 struct words engine_lines(const char *path);
 struct words engine_events(void);
+void explain_purpose(const char *what);
 const char *explain_failure(void);
 
 /* Lines for a shell, in shell.c. The engine must have a file system. */

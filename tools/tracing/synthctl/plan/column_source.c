@@ -2,6 +2,7 @@
 /* From a name on the command line to a field, and from the field's values to cells. */
 #include "plan/column_source.h"
 #include "plan/target.h"
+#include "system/symbols.h"
 
 /*
  * A function that returns an int leaves the upper half of the register zero, so that an
@@ -157,6 +158,7 @@ static void set_modifier(struct column_source *source, const char *modifier)
 		source->modifier = modifier;
 		source->flags = modifiers[i].flags;
 		source->naming = NAME_NONE;
+		source->labels = NULL;
 		return;
 	}
 	misuse("there is no modifier .%s; there are %s", name, words_join(&known, ", "));
@@ -213,6 +215,7 @@ struct column_source source_find(const struct scope *scope, const char *spec)
 		    source.field_name);
 	if (!source.formula)
 		source.field = *event_field(event_at(scope, source.side), source.field_name);
+	source.labels = source.labels ?: source.field.labels;
 	if (source.field.kind == FIELD_ARRAY)
 		die("'%s' is an array; only numbers, strings and stacks can be used", name);
 	if (modifier)
@@ -231,7 +234,9 @@ struct column_source source_find_tested(const struct scope *scope, const char *n
 
 	if (field && field->kind == FIELD_STACK)
 		die("'%s' is a stack, which a filter cannot test", name);
-	return field && field->kind == FIELD_ARRAY ? source : source_find(scope, name);
+	if (field && field->kind == FIELD_ARRAY && !source.formula)
+		return source;
+	return source_find(scope, name);
 }
 
 /* The column as an expression, in a trigger that knows its field and the latency by these names. */
@@ -253,6 +258,8 @@ bool source_is_plain(const struct column_source *source)
 /* Does it have at most about as many values as there are threads? */
 bool source_is_few(const struct column_source *source)
 {
+	if (source->labels)
+		return true;
 	if (source->flags & (COLUMN_NS | COLUMN_HEX) || source->naming == NAME_ADDRESS ||
 	    source->naming == NAME_RETURN)
 		return false;
@@ -311,11 +318,53 @@ static struct cell named(const struct column_source *source, struct cell number)
 	return cell_string(name);
 }
 
+static struct cell labelled(const struct label *labels, struct cell number)
+{
+	while (labels->name && labels->value != number.num.bits)
+		labels++;
+	return labels->name ? cell_string(labels->name) : number;
+}
+
+/* The kernel keeps the code of its sleeping locks in one section with the scheduler's. */
+static bool is_locking(const char *function)
+{
+	const struct symbol *start = symbol_named("__sched_text_start", 0);
+	const struct symbol *end = symbol_named("__sched_text_end", 0);
+	const struct symbol *symbol = symbol_named(function, 0);
+
+	return start && end && symbol && symbol->address >= start->address &&
+	       symbol->address < end->address;
+}
+
+/* The first of @frames after those of the lock, or "" if it has none of those. To be freed. */
+static char *caller_in(const char *frames)
+{
+	for (bool in_lock = false; frames; frames = strchr(frames, '\n')) {
+		char *function;
+
+		frames += *frames == '\n';
+		function = must(strndup(frames, strcspn(frames, "+ \n")));
+		if (is_locking(function))
+			in_lock = true;
+		else if (in_lock)
+			return function;
+		free(function);
+	}
+	return must_copy("");
+}
+
 /* Sets @owner to what the user should see for @from, which the kernel gave. */
 void source_cell(const struct column_source *source, struct cell from, struct cell *owner)
 {
+	autofree char *caller = NULL;
 	char digits[NUM_TEXT_SIZE];
 
+	if (from.type == CELL_STACK && source->is_caller) {
+		caller = caller_in(from.text);
+		from = cell_string(caller);
+	}
+	if (from.type == CELL_NUMBER && source->labels)
+		from = labelled(source->labels, from);
 	if (from.type == CELL_STACK)
 		from = cell_stack(without_tracing_frames(from.text));
 	if (from.type == CELL_NUMBER && source->field.kind == FIELD_STRING)

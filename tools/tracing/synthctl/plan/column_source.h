@@ -38,9 +38,12 @@ enum side {
  * @modifier: the trigger's modifier for the field, such as "log2", or NULL
  * @slot: the expression by which the histogram of samples gets the value
  * @variable: the variable in which a start keeps the value, or NULL if it does not
+ * @labels: the names of its numbers, if they are few and fixed; or NULL
+ * @with: a field of the last start, which @formula gets in place of the latency; or NULL
+ * @is_caller: its field is a stack, of which only the function that asked for a lock is shown
  *
- * A recipe sets the members up to @is_optional, but @field only with a formula.
- * source_find() fills in the rest.
+ * A recipe sets the members up to @flags and those from @labels on, but @field only with a
+ * formula. source_find() fills in the rest.
  */
 struct column_source {
 	const char *name;
@@ -56,12 +59,16 @@ struct column_source {
 	const char *modifier;
 	const char *slot;
 	const char *variable;
+	const struct label *labels;
+	const char *with;
+	bool is_caller;
 };
 
 /* The types that a formula can have. */
 #define SIGNED_RESULT	{ .size = sizeof(int64_t), .is_signed = true }
 #define UNSIGNED_RESULT	{ .size = sizeof(uint64_t) }
 #define COMM_RESULT	{ .kind = FIELD_STRING, .size = 16 }
+#define IP_RESULT	{ .kind = FIELD_STRING, .size = 48 }
 
 /* The type of a return value of which nobody has said whether it is an int or a long. */
 #define RETURN_TYPE	"int or long"

@@ -42,12 +42,18 @@ void carry_latency(struct pairing *p, const char *value, struct field type)
 static const char *end_variable(struct pairing *p, const struct column_source *source)
 {
 	const char *name = plan_unique(&p->m->plan, textf("%s_", source->name));
+	const char *second = "$" LATENCY;
 
+	if (source->with) {
+		struct column_source with = plain_field(p->scope.start, source->with);
+
+		second = last_start_variable(p, &with);
+	}
 	for (struct part *end = p->ends; end < p->ends + p->nr_ends; end++) {
 		const char *field = stand_in(&end->edge, source->field_name);
 
 		words_add(&end->hist.clauses,
-			  textf("%s=%s", name, source_value(source, field, "$" LATENCY)));
+			  textf("%s=%s", name, source_value(source, field, second)));
 	}
 	return textf("$%s", name);
 }
@@ -145,9 +151,11 @@ void ends_filter(struct pairing *p)
 /* The ends of starts that were left out on purpose are no loss. */
 static unsigned int losses_of_ends(const struct pairing *p)
 {
-	if (p->event_filter || p->begin_filter || p->m->target.is_set ||
-	    strstr(p->recipe->starts[0].event, " if "))
+	if (p->event_filter || p->begin_filter || p->m->target.is_set)
 		return 0;
+	for (size_t i = 0; i < p->nr_starts; i++)
+		if (strstr(p->starts[i].edge.event, " if "))
+			return 0;
 	return p->recipe->losses & LOSS(LOST_UNMATCHED);
 }
 
@@ -171,6 +179,9 @@ void ends_plan(struct pairing *p)
 		end->keys = words_join(&keys, ",");
 		end->losses = losses_of_ends(p);
 		if (p->sample) {
+			/* The write that stops one of them is to stop them all. */
+			if (p->recipe->ends[1].event)
+				planned_share(&m->plan, end, "ends", i);
 			planned_emit(end, p->keepers->hist.event, p->sample,
 				     &p->ends[i].parameters);
 			plan_hist(&m->plan, *end);

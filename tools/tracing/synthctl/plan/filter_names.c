@@ -111,13 +111,16 @@ static const char *by_name(const struct scope *scope, const struct column_source
 	if (source->naming == NAME_CGROUP && *c->operator == '~')
 		misuse("a cgroup cannot be matched with ~; -G chooses a group and all below it");
 	c->widest = source->field.size < sizeof(uint64_t) ? UINT32_MAX : UINT64_MAX;
+	for (const struct label *label = source->labels; label && label->name; label++)
+		consider(label->value, label->name, c);
 	if (source->naming)
 		names_visit(source->naming, consider, c);
-	else if (!source->formula)
+	else if (!source->formula && !source->labels)
 		flags_visit(event->system, event->name, source->field_name, c->value, consider, c);
 	if (c->nr_matches)
 		any = any_match(c);
-	else if (!source->naming && source->field.size == sizeof(long) && is_name(c->value))
+	else if (!source->naming && !source->labels && source->field.size == sizeof(long) &&
+		 is_name(c->value))
 		any = within_function(c);
 	if (!any)
 		die("no value of %s is called '%s'%s", c->field, c->value,

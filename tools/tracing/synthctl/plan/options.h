@@ -25,6 +25,8 @@ struct report_options;
  * @key: the fields of --key, separated by commas
  * @sum: the fields of --sum, separated by commas
  * @time: the field given to --time
+ * @cancel: the events given to --cancel, separated by newlines
+ * @first: --first was given
  * @switch_on: the event given to --switch-on
  * @switch_off: the event given to --switch-off
  * @has_threshold: --threshold was given, perhaps with a time of zero
@@ -53,6 +55,8 @@ struct options {
 	const char *key;
 	const char *sum;
 	const char *time;
+	const char *cancel;
+	bool first;
 	const char *switch_on;
 	const char *switch_off;
 	bool has_threshold;

@@ -12,8 +12,8 @@
  * event, "begin" or "sample", whose trigger then does their work. Whatever else is to act
  * on single latencies, such as --threshold, acts on "sample" too.
  *
- * pairing.c plans the whole, starts.c the left half and ends.c the right one.
- * place_filter.c decides where each part of the user's filter is tested.
+ * pairing.c plans the whole, starts.c the left half and ends.c the right one. edges.c finds the
+ * events, and place_filter.c decides where each part of the user's filter is tested.
  */
 #ifndef PLAN_PAIRING_H
 #define PLAN_PAIRING_H
@@ -46,7 +46,10 @@ struct part {
  * @nr_keepers: how many
  * @start_words: how many words they keep for each start, besides its key and its time
  * @started: their variable with the time that the end subtracts
- * @ends: the recipe's end, and its clip if it has one
+ * @kept_first: their variables that a repeated start leaves as they are
+ * @cancels: the events that take a start back
+ * @nr_cancels: how many
+ * @ends: the recipe's ends, and its clip if it has one
  * @nr_ends: how many
  * @sample: the event that they emit, or NULL
  * @nests: a start goes on top of an earlier one with its key
@@ -59,7 +62,7 @@ struct pairing {
 	struct measurement *m;
 	const struct recipe *recipe;
 	struct scope scope;
-	struct part starts[MAX_STARTS];
+	struct part starts[MAX_EDGES];
 	size_t nr_starts;
 	struct event *begin;
 	struct part on_begin;
@@ -68,7 +71,10 @@ struct pairing {
 	size_t nr_keepers;
 	unsigned int start_words;
 	const char *started;
-	struct part ends[2];
+	struct words kept_first;
+	struct part cancels[MAX_EDGES];
+	size_t nr_cancels;
+	struct part ends[MAX_EDGES + 1];
 	size_t nr_ends;
 	struct event *sample;
 	bool nests;
@@ -78,15 +84,19 @@ struct pairing {
 	const char *end_filter;
 };
 
-/* starts.c */
+/* edges.c */
 const char *stand_in(const struct edge *edge, const char *field);
 struct words edge_keys(const struct edge *edge, const struct event *event);
 struct column_source plain_field(const struct event *event, const char *name);
-bool starts_have(const struct pairing *p, const char *field, bool as_it_is);
+bool starts_have(const struct pairing *p, const char *field);
+void edges_find(struct pairing *p);
+
+/* starts.c */
 void starts_prepare(struct pairing *p);
 const char *begin_field(struct pairing *p, const struct column_source *source);
 const char *start_time(struct pairing *p);
 const char *start_variable(struct pairing *p, const struct column_source *source);
+const char *last_start_variable(struct pairing *p, const struct column_source *source);
 void starts_plan_store(struct pairing *p);
 void starts_plan_rest(struct pairing *p);
 

@@ -36,12 +36,12 @@ static enum place place_of_field(const struct pairing *p, const char *name)
 		return ON_SAMPLE;
 	if (filter_field_is_generic(name) && !source_named(&p->scope, name))
 		return ON_EVENT;
-	if (!strcmp(name, LATENCY) && !starts_have(p, name, true))
+	if (!strcmp(name, LATENCY) && !starts_have(p, name))
 		return ON_SAMPLE;
 	source = find_early(p, name);
 	if (source.side == AT_END)
 		return ON_SAMPLE;
-	return source_is_plain(&source) && starts_have(p, name, true) ? ON_EVENT : ON_BEGIN;
+	return source_is_plain(&source) && starts_have(p, name) ? ON_EVENT : ON_BEGIN;
 }
 
 static void place_condition(struct pairing *p, const char *condition)

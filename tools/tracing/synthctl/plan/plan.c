@@ -206,7 +206,11 @@ int step_run(const struct step *step)
 	if (!step->file)
 		return mkdir(tfs_path(step->folder), 0750) ?
 			fail("cannot make %s: %m", step->folder) : 0;
-	return engine_append(step->folder, step->file, step->text);
+	if (!engine_append(step->folder, step->file, step->text))
+		return 0;
+	if (step->purpose)
+		explain_purpose(step->purpose);
+	return -1;
 }
 
 static void print_write(const struct step *step, const char *text)

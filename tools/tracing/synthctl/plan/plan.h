@@ -29,6 +29,7 @@
  *	does that
  * @then_pid: the pid of COMMAND is added to the end of @text when the step is carried out
  * @is_for_kernel: it sets up a trace buffer, which only an engine in the kernel needs
+ * @purpose: what the user cannot do if the step fails, where @text does not tell; or NULL
  */
 struct step {
 	const char *folder;
@@ -37,6 +38,7 @@ struct step {
 	const char *undo;
 	bool then_pid;
 	bool is_for_kernel;
+	const char *purpose;
 };
 
 /* What the rows of a histogram mean to the result. */
@@ -88,6 +90,7 @@ struct planned_hist {
  * @cut: the write that brings the table up to date at the end of an interval, if that needs one
  * @stop: the write that ends the counting, but leaves the samples to be read
  * @nr_names: how many names plan_unique() has given out
+ * @pids: the processes in which a probe first looks for a library that has only a name
  */
 struct plan {
 	const char *name;
@@ -100,6 +103,7 @@ struct plan {
 	struct step cut;
 	struct step stop;
 	unsigned int nr_names;
+	struct words pids;
 };
 
 void plan_init(struct plan *plan, const char *name);

@@ -4,99 +4,47 @@
  *
  *	kprobe:FUNCTION [NAME=FETCH[:TYPE]...]		kretprobe:...
  *	uprobe:FILE:FUNCTION [NAME=FETCH[:TYPE]...]	uretprobe:...
+ *	usdt:FILE:[PROVIDER:]NAME [NAME=FETCH[:TYPE]...]
+ *
+ * A probe with several places is one event, for which the kernel wants the same fields at each.
  */
-#include <inttypes.h>
+#include <ctype.h>
+#include <sys/param.h>
 #include <sys/utsname.h>
 
 #include "engine/engine.h"
 #include "plan/column_source.h"
 #include "plan/condition.h"
-#include "plan/plan.h"
 #include "plan/probe.h"
 #include "plan/sizes.h"
-#include "system/elf.h"
-#include "system/names.h"
 #include "tracefs/event_filter.h"
 #include "tracefs/files.h"
 
 /* The argument with the stack pointer. */
 #define FRAME "_frame"
 
-/* The kernel's most. It is how many calls can be waiting for their return probe at once. */
-#define RETURN_SLOTS "4096"
+/* So many calls can wait for a return probe in the kernel: of one function, and of all. */
+#define RETURN_SLOTS		4096
+#define ALL_RETURN_SLOTS	131072
 
-/* @type is how dynamic_events knows it. */
 static const struct probe_kind {
 	const char *prefix;
-	const char *type;
-	bool user;
+	struct places *(*find)(const char *operand, const struct words *pids);
 	bool on_return;
 } kinds[] = {
-	{ "kprobe:", "p" },
-	{ "kretprobe:", "r" RETURN_SLOTS, .on_return = true },
-	{ "uprobe:", "p", .user = true },
-	{ "uretprobe:", "r", .user = true, .on_return = true },
+	{ "kprobe:", kernel_places },
+	{ "kretprobe:", kernel_places, true },
+	{ "uprobe:", user_places },
+	{ "uretprobe:", user_places, true },
+	{ "usdt:", usdt_places },
 };
-
-/* The places that FILE:FUNCTION or FILE:0xOFFSET stands for, as the kernel takes them. */
-static struct elf_places user_places(const char *place, bool on_return)
-{
-	const char *colon = strrchr(place, ':');
-	struct elf_places places;
-	char *path;
-
-	if (!colon)
-		misuse("a uprobe needs FILE:FUNCTION, not '%s'", place);
-	path = realpath(until_exit(strndup(place, colon - place)), NULL);
-	if (!path)
-		die("%.*s: %m", (int)(colon - place), place);
-	if (strpbrk(until_exit(path), BLANKS "#"))
-		die("the kernel cannot probe a path with a blank or a '#': %s", path);
-	places = elf_find(path, colon + 1);
-	/* Go moves its stacks, and ends if it finds the probe's return address on one. */
-	if (on_return && places.is_go)
-		die("%s is a Go program, which a return probe would kill; pair two uprobes", path);
-	for (size_t i = 0; i < places.offsets.nr; i++)
-		places.offsets.at[i] = textf("%s:%s", path, places.offsets.at[i]);
-	return places;
-}
-
-struct namesakes {
-	const char *name;
-	uint64_t text;
-	struct words places;
-};
-
-/* Only an address that is given by a symbol may have $argN, so use _text where that reaches. */
-static void add_namesake(uint64_t address, const char *name, void *data)
-{
-	struct namesakes *found = data;
-
-	if (!strcmp(name, "_text"))
-		found->text = address;
-	if (!address || strcmp(name, found->name))
-		return;
-	words_add(&found->places, found->text && address - found->text <= INT32_MAX ?
-		  textf("_text+%" PRIu64, address - found->text) : textf("0x%" PRIx64, address));
-}
-
-/* The kernel refuses a name that several functions have, or takes just one of them. */
-static struct elf_places kernel_places(const char *place)
-{
-	struct namesakes found = { place };
-
-	names_visit(NAME_SYMBOL, add_namesake, &found);
-	if (found.places.nr < 2) {
-		found.places = (struct words){};
-		words_add(&found.places, place);
-	}
-	return (struct elf_places){ found.places, sizeof(long) };
-}
 
 static struct field argument_field(const char *argument)
 {
 	const char *type = strrchr(argument, ':') ? strrchr(argument, ':') + 1 : "";
 	struct field field = { .name = until_exit(strndup(argument, strcspn(argument, "="))) };
+	/* A bit field, bWIDTH@OFFSET/BITS, has the size of what contains it. */
+	const char *size = strrchr(type, '/') ?: type;
 	uint64_t bits;
 
 	if (!strchr(argument, '=') || !is_name(field.name))
@@ -106,7 +54,7 @@ static struct field argument_field(const char *argument)
 	} else if (strstr(type, "str") || strcasestr(argument, "=$comm")) {
 		field.kind = FIELD_STRING;
 	} else {
-		field.size = *type && parse_unsigned(type + 1, 64, &bits) ? bits / 8 : sizeof(long);
+		field.size = *size && parse_unsigned(size + 1, 64, &bits) ? bits / 8 : sizeof(long);
 		field.is_signed = *type == 's' && strcmp(type, "symbol");
 	}
 	return field;
@@ -120,44 +68,185 @@ static const char *frame_at(bool on_return, unsigned int word_size)
 {
 	struct utsname system;
 
+	if (!word_size)
+		return NULL;
 	uname(&system);
 	if (strstr(system.machine, "86"))
 		return textf(FRAME "+%u", on_return ? 0 : word_size);
 	return strcmp(system.machine, "aarch64") ? NULL : FRAME;
 }
 
-static struct event *plan_probe(struct plan *plan, const struct probe_kind *kind, const char *spec)
+/* The FETCH:TYPE of @place's own argument @name, or NULL. */
+static const char *own_argument(const struct place *place, const char *name)
 {
-	struct words words = words_split(spec, BLANKS);
-	struct elf_places places;
-	struct event *event;
+	return words_after(&place->arguments, textf("%s=", name));
+}
 
-	if (!words.nr)
-		misuse("'%s' needs a function", kind->prefix);
+/* Is @argument, of the first place, at each place and of one type? */
+static bool is_everywhere(const struct places *places, const char *argument)
+{
+	for (size_t i = 1; i < places->nr; i++) {
+		const char *there = own_argument(&places->at[i], argument_field(argument).name);
+
+		if (!there || strcmp(strrchr(there, ':'), strrchr(argument, ':')))
+			return false;
+	}
+	return true;
+}
+
+/* A uprobe has no $argN of its own, so there that stands for the argument of a static probe. */
+static const char *with_own_arguments(const struct place *place, const char *argument)
+{
+	const char *at = strstr(argument, "$arg"), *name, *own;
+
+	if (!at)
+		return argument;
+	name = textf("%.*s", (int)strspn(at + 1, "arg0123456789"), at + 1);
+	own = own_argument(place, name);
+	if (!own)
+		die("%s has no $%s that can be fetched", place->name, name);
+	/* If the user gives no type, it has its own. */
+	if (!strcmp(strchr(argument, '=') + 2, name))
+		return textf("%.*s%s", (int)(at - argument), argument, own);
+	return textf("%.*s%.*s%s", (int)(at - argument), argument, (int)(strrchr(own, ':') - own),
+		     own, at + 1 + strlen(name));
+}
+
+static bool fetches_function(const char *argument)
+{
+	return !strcmp(strchr(argument, '=') ?: "", "=" FETCH_FUNCTION);
+}
+
+/* All the arguments of place number @index: those that each has of its own, and the @typed. */
+static struct words arguments_at(const struct places *places, size_t index,
+				 const struct words *typed)
+{
+	const struct place *place = &places->at[index];
+	const struct words *first = &places->at[0].arguments;
+	struct words all = {};
+
+	for (size_t i = 0; i < first->nr; i++) {
+		const char *name = argument_field(first->at[i]).name;
+
+		if (is_everywhere(places, first->at[i]) && !words_after(typed, textf("%s=", name)))
+			words_add(&all, textf("%s=%s", name, own_argument(place, name)));
+	}
+	for (size_t i = 0; i < typed->nr; i++) {
+		const char *argument = typed->at[i], *name = argument_field(argument).name;
+
+		if (fetches_function(argument))
+			argument = textf("%s=\\%zu:u32", name, index);
+		words_add(&all, places->in_program ? with_own_arguments(place, argument) : argument);
+	}
+	return all;
+}
+
+static const struct label *function_labels(const struct places *places)
+{
+	struct label *labels = until_exit(calloc(places->nr + 1, sizeof(*labels)));
+
+	for (size_t i = 0; i < places->nr; i++)
+		labels[i] = (struct label){ i, places->at[i].name };
+	return labels;
+}
+
+static void add_fields(struct event *event, const struct places *places, const struct words *typed)
+{
+	struct words all = arguments_at(places, 0, typed);
+
+	for (size_t i = 0; i < all.nr; i++) {
+		struct field field = argument_field(all.at[i]);
+
+		if (words_have(typed, textf("%s=" FETCH_FUNCTION, field.name)))
+			field.labels = function_labels(places);
+		event_add_field(event, field);
+	}
+}
+
+/* This is how dynamic_events knows the kind of a probe. */
+static const char *probe_type(const struct places *places, bool on_return)
+{
+	if (!on_return)
+		return "p";
+	return places->in_program ? "r" :
+	       textf("r%zu", MIN(RETURN_SLOTS, ALL_RETURN_SLOTS / places->nr));
+}
+
+/**
+ * probe_plan() - make an event that fires at some places
+ * @plan: gets the steps
+ * @places: those places
+ * @on_return: it fires when their functions return
+ * @arguments: its fields, as words of the form NAME=FETCH[:TYPE]. If there are none, a return
+ *	has the field "ret".
+ *
+ * Return: the event.
+ */
+struct event *probe_plan(struct plan *plan, const struct places *places, bool on_return,
+			 const char *arguments)
+{
 	/* kprobe_profile leaves out the system, so the name itself must be the run's own. */
-	event = event_new(plan->name, plan_unique(plan, textf("%s_probe", plan->name)));
-	places = kind->user ? user_places(words.at[0], kind->on_return) :
-			      kernel_places(words.at[0]);
-	event->function = places.offsets.at[0];
-	event->on_return = kind->on_return;
-	event->in_program = kind->user;
-	if (kind->on_return && words.nr == 1)
-		words_add(&words, "ret=$retval:s64");
-	for (size_t i = 1; i < words.nr; i++)
-		event_add_field(event, argument_field(words.at[i]));
-	if (kind->on_return && !strpbrk(spec, "="))
+	struct event *event = event_new(plan->name,
+					plan_unique(plan, textf("%s_probe", plan->name)));
+	struct words typed = words_split(arguments, BLANKS);
+	bool has_result = on_return && !typed.nr;
+
+	/* Go moves its stacks, and ends if it finds the probe's return address on one. */
+	if (on_return && places->go_file)
+		die("%s is a Go program, which a return probe would kill; pair two uprobes",
+		    places->go_file);
+	event->function = places->at[0].at;
+	event->on_return = on_return;
+	event->in_program = places->in_program;
+	event->frame = frame_at(on_return, places->word_size);
+	if (has_result)
+		words_add(&typed, "ret=$retval:s64");
+	add_fields(event, places, &typed);
+	if (has_result)
 		event->fields[0].type = RETURN_TYPE;
-	event->frame = frame_at(kind->on_return, places.word_size);
 	if (event->frame)
-		words_add(&words, FRAME "=$stack");
-	for (size_t i = 0; i < places.offsets.nr; i++) {
-		words.at[0] = places.offsets.at[i];
-		plan_define(plan, event, kind->type, words_join(&words, " "));
+		words_add(&typed, FRAME "=$stack");
+	for (size_t i = 0; i < places->nr; i++) {
+		struct words all = arguments_at(places, i, &typed);
+		struct step *step;
+
+		plan_define(plan, event, probe_type(places, on_return),
+			    textf("%s %s", places->at[i].at, words_join(&all, " ")));
+		step = &plan->steps[plan->nr_steps - 1];
+		step->purpose = textf("probe %s", places->at[i].name);
 		/* The others join the first one's event, and go with it. */
 		if (i)
-			plan->steps[plan->nr_steps - 1].undo = NULL;
+			step->undo = NULL;
 	}
 	return event;
+}
+
+static const struct probe_kind *kind_of(const char *spec)
+{
+	for (size_t i = 0; i < countof(kinds); i++)
+		if (skip_prefix(spec, kinds[i].prefix))
+			return &kinds[i];
+	return NULL;
+}
+
+/* Whether @spec names a probe, and not an event that exists. */
+bool names_probe(const char *spec)
+{
+	return kind_of(spec);
+}
+
+/* The operand ends at the first blank that is not among the parameters of a C++ function. */
+static struct event *plan_typed_probe(struct plan *plan, const struct probe_kind *kind,
+				      const char *spec)
+{
+	const char *operand = skip_blanks(skip_prefix(spec, kind->prefix)), *end = operand;
+
+	for (int depth = 0; *end && (depth > 0 || !isspace((unsigned char)*end)); end++)
+		depth += (*end == '(') - (*end == ')');
+	if (end == operand)
+		misuse("'%s' needs a function", kind->prefix);
+	return probe_plan(plan, kind->find(textf("%.*s", (int)(end - operand), operand), &plan->pids),
+			  kind->on_return, end);
 }
 
 /*
@@ -196,7 +285,7 @@ static struct event *plan_marker(struct plan *plan, const struct event *marker, 
 struct event *event_or_probe(struct plan *plan, const char *spec, const char **filter)
 {
 	const char *condition = strstr(spec, " if ");
-	struct event *event = NULL;
+	struct event *event;
 
 	if (engine->require)
 		engine->require(&(struct words){ &spec, 1 });
@@ -204,10 +293,7 @@ struct event *event_or_probe(struct plan *plan, const char *spec, const char **f
 		spec = until_exit(strndup(spec, condition - spec));
 		condition = filter_typed(skip_prefix(condition, " if "));
 	}
-	for (size_t i = 0; i < countof(kinds); i++)
-		if (skip_prefix(spec, kinds[i].prefix))
-			event = plan_probe(plan, &kinds[i], skip_prefix(spec, kinds[i].prefix));
-	event = event ?: event_find(spec);
+	event = kind_of(spec) ? plan_typed_probe(plan, kind_of(spec), spec) : event_find(spec);
 	condition = condition_apply(event, condition);
 	if (!strcmp(event_title(event), MARKER_EVENT))
 		return plan_marker(plan, event, condition);

@@ -69,6 +69,83 @@ static const struct column_source timer[] = {
 	{}
 };
 
+static const struct column_source call[] = {
+	{ "function", "function", AT_START },
+	{}
+};
+
+/* These are the flags of contention_begin, in which 1 says that a mutex is still spinning. */
+#define FUTEX "256"
+static const struct label lock_kinds[] = {
+	{ 0, "semaphore" }, { 2, "rwsem-read" }, { 4, "rwsem-write" }, { 8, "rtmutex" },
+	{ 10, "rwsem-read" }, { 12, "rwsem-write" }, { 18, "rwsem-read" }, { 20, "rwsem-write" },
+	{ 32, "mutex" }, { 33, "mutex" }, { 256, "futex" },
+	{}
+};
+
+/* A bit for each operation of futex() that waits: 0, 6, 9, 11 and 13. */
+#define FUTEX_WAITS "10817"
+
+static const struct column_source lock[] = {
+	{ "lock", "address", AT_START, .flags = COLUMN_HEX },
+	{ "kind", "kind", AT_START, .labels = lock_kinds },
+	{ "caller", "common_stacktrace", AT_START, .is_caller = true },
+	{}
+};
+
+static const struct label file_operations[] = {
+	{ FILE_READ, "read" }, { FILE_WRITE, "write" }, { FILE_OPEN, "open" },
+	{ FILE_FSYNC, "fsync" },
+	{}
+};
+
+static const struct column_source file_access[] = {
+	{ "file", "file", AT_START },
+	{ "op", "op", AT_START, .labels = file_operations },
+	{ "inode", "inode", AT_START },
+	{}
+};
+
+static const struct label fault_kinds[] = { { 0, "minor" }, { 1, "major" }, {} };
+
+static const struct column_source fault[] = {
+	/* A fault that had to wait is tried again, and the kernel then counts it as major. */
+	{ "kind", "major", .formula = "max(%s,%s)", UNSIGNED_RESULT, .labels = fault_kinds,
+	  .with = "tried" },
+	{ "address", "address", AT_START, .flags = COLUMN_HEX },
+	{}
+};
+
+static const struct label reclaim_kinds[] = {
+	{ 1, "direct" }, { 2, "cgroup" }, { 3, "node" }, { 4, "compaction" },
+	{}
+};
+
+/* One kind can run within another, so the kind is part of the key. */
+#define RECLAIM(event, kind, stand_ins, ...) \
+	{ event, "common_pid", .identity = #kind, NULL, stand_ins, __VA_ARGS__ }
+#define RECLAIM_BEGIN(event, kind, ...)	RECLAIM(event "_begin", kind, "kind=" #kind, __VA_ARGS__)
+#define RECLAIM_END(event, kind, ...)	RECLAIM(event "_end", kind, NULL, __VA_ARGS__)
+
+static const struct column_source reclaim[] = {
+	{ "kind", "kind", AT_START, .labels = reclaim_kinds },
+	{ "pages", "nr_reclaimed" },
+	{}
+};
+
+/* A connection leaves TCP's state 2, SYN_SENT, for one of these. */
+static const struct label outcomes[] = {
+	{ 1, "connected" }, { 3, "connected" }, { 7, "failed" },
+	{}
+};
+
+static const struct column_source connection[] = {
+	{ "peer", "daddr_v6", AT_START, .formula = "ip(%1$s@0,%1$s@8)", IP_RESULT },
+	{ "port", "dport", AT_START },
+	{ "outcome", "newstate", .labels = outcomes },
+	{}
+};
+
 const struct recipe recipes[] = {
 	{
 		.name = "wakeup",
@@ -79,8 +156,8 @@ const struct recipe recipes[] = {
 			{ "sched:sched_wakeup_new", "pid" },
 		},
 		/* A task that is woken before it has left its CPU does not wait. */
-		.cancel = { "sched:sched_wakeup", "pid", .guard = "only(on_cpu(pid))" },
-		.end = { "sched:sched_switch", "next_pid" },
+		.cancels = { { "sched:sched_wakeup", "pid", .guard = "only(on_cpu(pid))" } },
+		.ends = { { "sched:sched_switch", "next_pid" } },
 		.task = "pid",
 		.always_ends = true,
 		.columns = waiting_task,
@@ -100,7 +177,7 @@ const struct recipe recipes[] = {
 			{ CENSUS, "prev_pid", "round == " CENSUS_FIRST " && " STILL_RUNNABLE,
 			  .stand_ins = FROM_PREV " " FROM_CENSUS },
 		},
-		.end = { "sched:sched_switch", "next_pid" },
+		.ends = { { "sched:sched_switch", "next_pid" } },
 		.task = "pid",
 		.always_ends = true,
 		.columns = waiting_task,
@@ -113,7 +190,7 @@ const struct recipe recipes[] = {
 		.summary = "a block request's time on the device, and in the queue before",
 		.advice = "latency syscall also sees what the page cache serves",
 		.starts = { { "synthtrace:io_issue", "id" } },
-		.end = { "synthtrace:io_done", "id" },
+		.ends = { { "synthtrace:io_done", "id" } },
 		.subject = OF_STARTER,
 		.task = "pid",
 		.ignores_command = true,
@@ -131,8 +208,8 @@ const struct recipe recipes[] = {
 		.advice = "latency offcpu shows where a task is stuck",
 		/* The pid will not do, since execve changes that of a second thread. */
 		.starts = { { "raw_syscalls:sys_enter", .identity = "task()" } },
-		.cancel = { "sched:sched_process_exit", .identity = "task()" },
-		.end = { "raw_syscalls:sys_exit", .identity = "task()" },
+		.cancels = { { "sched:sched_process_exit", .identity = "task()" } },
+		.ends = { { "raw_syscalls:sys_exit", .identity = "task()" } },
 		.always_ends = true,
 		.is_syscall = true,
 		.columns = system_call,
@@ -144,7 +221,7 @@ const struct recipe recipes[] = {
 		.summary = "the time in a device's interrupt handler",
 		.advice = "pair can time the local timer and IPIs, which have no handler",
 		.starts = { { "irq:irq_handler_entry", "common_cpu" } },
-		.end = { "irq:irq_handler_exit", "common_cpu" },
+		.ends = { { "irq:irq_handler_exit", "common_cpu" } },
 		.subject = OF_NO_TASK,
 		.ignores_command = true,
 		.always_ends = true,
@@ -156,7 +233,7 @@ const struct recipe recipes[] = {
 		.name = "softirq",
 		.summary = "the time in a softirq, with the interrupts that land in it",
 		.starts = { { "irq:softirq_entry", "common_cpu" } },
-		.end = { "irq:softirq_exit", "common_cpu" },
+		.ends = { { "irq:softirq_exit", "common_cpu" } },
 		.subject = OF_NO_TASK,
 		.ignores_command = true,
 		.always_ends = true,
@@ -171,8 +248,8 @@ const struct recipe recipes[] = {
 		.summary = "how late a high-resolution timer expires",
 		/* A timer with slack may fire before "expires", but not before this. */
 		.starts = { { "timer:hrtimer_start", "hrtimer", .time = "softexpires" } },
-		.cancel = { "timer:hrtimer_cancel", "hrtimer" },
-		.end = { "timer:hrtimer_expire_entry", "hrtimer", .time = "now" },
+		.cancels = { { "timer:hrtimer_cancel", "hrtimer" } },
+		.ends = { { "timer:hrtimer_expire_entry", "hrtimer", .time = "now" } },
 		.subject = OF_STARTER,
 		.ignores_command = true,
 		.task_at_start = true,
@@ -193,7 +270,7 @@ const struct recipe recipes[] = {
 			/* A new task waits for its first turn. */
 			{ "sched:sched_wakeup_new", "pid", .stand_ins = FROM_NEW_TASK },
 		},
-		.end = { "sched:sched_switch", "next_pid" },
+		.ends = { { "sched:sched_switch", "next_pid" } },
 		.clip = { CENSUS, "next_pid", "round == " CENSUS_LAST, .stand_ins = FROM_CENSUS },
 		.task = "prev_pid",
 		.task_at_start = true,
@@ -201,6 +278,122 @@ const struct recipe recipes[] = {
 		.columns = sleeping_task,
 		.by = "comm,stack",
 		.context = "pid,comm,cpu",
+	},
+	{
+		.name = "function",
+		.operand = "NAME",
+		.summary = "the calls of a function: NAME in the kernel, or FILE:NAME",
+		.advice = "a call that the compiler has inlined cannot be seen",
+		.prepare = prepare_function,
+		.starts = { { .key = "common_pid" } },
+		.ends = { { .key = "common_pid" } },
+		.always_ends = true,
+		.columns = call,
+		.by = "function",
+		.context = "function,pid,comm,ret",
+	},
+	{
+		.name = "lock",
+		.summary = "the wait for a futex, or for a mutex or rwsem of the kernel",
+		.advice = "a lock that is free at once makes no event",
+		.prepare = prepare_lock,
+		.starts = {
+			{ "lock:contention_begin", "common_pid", "flags & 32 || !(flags & 1)",
+			  .identity = "0+lock_addr", NULL, "kind=0+flags address=0+lock_addr" },
+			{ "raw_syscalls:sys_enter", "common_pid", .identity = "0",
+			  "only(bit(" FUTEX_WAITS ",args@8))", "kind=" FUTEX " address=args@0" },
+		},
+		.ends = {
+			{ "lock:contention_end", "common_pid", .identity = "0+lock_addr" },
+			{ "raw_syscalls:sys_exit", "common_pid", .identity = "0" },
+		},
+		.always_ends = true,
+		/* A mutex begins again each time that it changes between spinning and sleeping. */
+		.from_first = true,
+		.has_open_keys = true,
+		.columns = lock,
+		.by = "kind,lock,caller",
+		.context = "kind,lock,pid,comm",
+	},
+	{
+		.name = "file",
+		.summary = "a read, write, open or fsync of a regular file",
+		.advice = "latency fault sees the files that are mapped",
+		.watches = "reads, writes, opens and fsyncs of regular files",
+		.prepare = prepare_file,
+		/* Type 8 is that of a regular file. */
+		.starts = { { "kprobe:vfs_read", "common_pid", .guard = "unless(type-8)" } },
+		.ends = { { "kretprobe:vfs_read", "common_pid" } },
+		.always_ends = true,
+		.has_open_keys = true,
+		.columns = file_access,
+		.by = "file,op",
+		.context = "file,op,pid,comm,ret",
+	},
+	{
+		.name = "fault",
+		.summary = "a page fault, minor or major",
+		.watches = "page faults",
+		/* One that may not wait is given up instead of being tried again. */
+		.starts = { {
+			"kprobe:handle_mm_fault address=$arg2 tried=$arg3:b1@5/32 "
+			"nowait=$arg3:b1@3/32", "common_pid", "nowait == 0",
+		} },
+		/* So is one that a signal interrupts. */
+		.cancels = {
+			{ "signal:signal_deliver", "common_pid" },
+			{ "sched:sched_process_exit", "common_pid" },
+		},
+		.ends = { {
+			"kretprobe:handle_mm_fault major=$retval:b1@2/32 retry=$retval:b1@10/32",
+			"common_pid", "retry == 0",
+		} },
+		.always_ends = true,
+		.from_first = true,
+		.columns = fault,
+		.by = "comm,kind",
+		.context = "kind,pid,comm,address",
+	},
+	{
+		.name = "reclaim",
+		.summary = "a task's own reclaim or compaction of memory",
+		.advice = "a task reclaims only when the machine or its cgroup is short of memory",
+		.starts = {
+			RECLAIM_BEGIN("vmscan:mm_vmscan_direct_reclaim", 1, false),
+			RECLAIM_BEGIN("vmscan:mm_vmscan_memcg_reclaim", 2, true),
+			RECLAIM_BEGIN("vmscan:mm_vmscan_node_reclaim", 3, true),
+			/* That thread compacts in the background, and nobody waits for it. */
+			RECLAIM_BEGIN("compaction:mm_compaction", 4, true,
+				      .filter = "!(COMM ~ \"kcompactd*\")"),
+		},
+		.ends = {
+			RECLAIM_END("vmscan:mm_vmscan_direct_reclaim", 1, false),
+			RECLAIM_END("vmscan:mm_vmscan_memcg_reclaim", 2, true),
+			RECLAIM_END("vmscan:mm_vmscan_node_reclaim", 3, true),
+			RECLAIM("compaction:mm_compaction_end", 4, "nr_reclaimed=0", true),
+		},
+		.always_ends = true,
+		.columns = reclaim,
+		.by = "comm,kind",
+		.context = "kind,pid,comm,pages",
+	},
+	{
+		.name = "connect",
+		.summary = "from a TCP connect until the peer has answered, or it has failed",
+		.starts = {
+			{ "sock:inet_sock_set_state", "skaddr", "newstate == 2 && protocol == 6" },
+		},
+		.ends = {
+			{ "sock:inet_sock_set_state", "skaddr", "oldstate == 2 && protocol == 6" },
+		},
+		.subject = OF_STARTER,
+		.task_at_start = true,
+		.always_ends = true,
+		.has_open_keys = true,
+		.columns = connection,
+		.by = "peer,port,outcome",
+		.context = "peer,port,outcome,pid,comm",
+		.losses = BOTH_LOSSES,
 	},
 	{}
 };

@@ -6,53 +6,6 @@
 #include "plan/sizes.h"
 #include "tracefs/event_filter.h"
 
-/* The expression by which @edge gives @field. */
-const char *stand_in(const struct edge *edge, const char *field)
-{
-	struct words stand_ins = words_split(edge->stand_ins, " ");
-
-	return words_after(&stand_ins, textf("%s=", field)) ?: field;
-}
-
-/* Does each start give @field? With @as_it_is, a stand-in does not count. */
-bool starts_have(const struct pairing *p, const char *field, bool as_it_is)
-{
-	for (const struct part *start = p->starts; start < p->starts + p->nr_starts; start++) {
-		bool is_replaced = stand_in(&start->edge, field) != field;
-
-		if (is_replaced ? as_it_is : !event_field(start->hist.event, field))
-			return false;
-	}
-	return true;
-}
-
-/* A field that the kernel itself can pair by, or subtract. */
-struct column_source plain_field(const struct event *event, const char *name)
-{
-	struct scope scope = { .title = event_title(event), .end = event };
-	struct column_source source = source_find(&scope, name);
-
-	if (source.modifier || source.field.kind == FIELD_STACK)
-		die("'%s' cannot pair two events", name);
-	source.formula = NULL;
-	source.field = *event_field(event, source.field_name);
-	return source;
-}
-
-/* The keys of a trigger on @event, which is that of @edge. */
-struct words edge_keys(const struct edge *edge, const struct event *event)
-{
-	struct words keys = words_split(edge->key, ",");
-
-	if (keys.nr > MAX_KEYS)
-		misuse("--key takes at most %d fields", MAX_KEYS);
-	for (size_t i = 0; i < keys.nr; i++)
-		keys.at[i] = plain_field(event, keys.at[i]).field_name;
-	if (edge->identity)
-		words_add(&keys, edge->identity);
-	return keys;
-}
-
 /* Gives the name of a field of "begin" that start number i fills with @values[i]. */
 static const char *relay(struct pairing *p, const char *const *values, struct field type)
 {
@@ -81,7 +34,7 @@ static const char *start_value(const struct pairing *p, size_t i,
 /* Has "begin" carry a column of the start, and returns the name of that field. */
 const char *begin_field(struct pairing *p, const struct column_source *source)
 {
-	const char *values[MAX_STARTS] = {};
+	const char *values[MAX_EDGES] = {};
 
 	for (size_t i = 0; i < p->nr_starts; i++)
 		values[i] = start_value(p, i, source);
@@ -95,11 +48,12 @@ const char *start_time(struct pairing *p)
 
 	for (size_t i = 0; i < p->nr_keepers; i++)
 		words_add(&p->keepers[i].hist.clauses, textf("%s=common_timestamp", name));
+	words_add(&p->kept_first, textf("$%s", name));
 	return textf("$%s", name);
 }
 
-/* The same for a column. */
-const char *start_variable(struct pairing *p, const struct column_source *source)
+/* The same for a column, whose value a repeated start replaces in any case. */
+const char *last_start_variable(struct pairing *p, const struct column_source *source)
 {
 	const char *value = p->begin ? begin_field(p, source) : start_value(p, 0, source), *name;
 	const struct words *kept = &p->keepers->hist.clauses;
@@ -118,6 +72,16 @@ const char *start_variable(struct pairing *p, const struct column_source *source
 	return textf("$%s", name);
 }
 
+/* The same for a column that describes the start from which the time counts. */
+const char *start_variable(struct pairing *p, const struct column_source *source)
+{
+	const char *variable = last_start_variable(p, source);
+
+	if (!words_have(&p->kept_first, variable))
+		words_add(&p->kept_first, variable);
+	return variable;
+}
+
 static struct field key_type(const struct event *event, const char *key)
 {
 	const struct field *field = event_field(event, key);
@@ -130,7 +94,7 @@ static void set_keys(struct pairing *p)
 	struct words ends = edge_keys(&p->ends[0].edge, p->scope.end), keys = {};
 
 	for (size_t k = 0; k < ends.nr; k++) {
-		const char *values[MAX_STARTS] = {};
+		const char *values[MAX_EDGES] = {};
 		struct field type = {};
 
 		for (size_t i = p->nr_starts; i--;) {
@@ -151,8 +115,10 @@ static bool needs_begin(const struct pairing *p)
 	if (p->begin_filter)
 		return true;
 	/* With one event at both ends, the end must run before the start, yet be added after it. */
-	return p->recipe->subject != OF_KEY_TASK &&
-	       !strcmp(event_title(p->starts[0].hist.event), event_title(p->scope.end));
+	for (size_t i = 0; p->recipe->subject != OF_KEY_TASK && i < p->nr_starts; i++)
+		if (!strcmp(event_title(p->starts[i].hist.event), event_title(p->scope.end)))
+			return true;
+	return false;
 }
 
 /* Settles which triggers keep the starts. */
@@ -204,9 +170,9 @@ static void plan_cancel(struct pairing *p, struct planned_hist cancel)
 	plan_read(p, cancel, textf("%s+0", p->started));
 }
 
-static void plan_recipe_cancel(struct pairing *p, const struct edge *edge)
+static void plan_recipe_cancel(struct pairing *p, const struct part *part)
 {
-	struct planned_hist cancel = on_edge(edge, event_find(edge->event), edge->filter);
+	struct planned_hist cancel = on_edge(&part->edge, part->hist.event, part->hist.filter);
 
 	/*
 	 * Some kernels report a timer as cancelled just before it expires. A plain read takes
@@ -276,22 +242,26 @@ void starts_plan_store(struct pairing *p)
 			planned_share(plan, &store, "starts", i != read_keeper(p));
 		if (p->nests)
 			words_add(&store.clauses, "nest");
+		if (recipe->from_first)
+			words_add(&store.clauses,
+				  textf("first(%s)", words_join(&p->kept_first, ",")));
 		planned_keep_starts(&store, size);
 		store.losses |= recipe->losses & LOSS(LOST_OVERWRITTEN);
 		plan_hist(plan, store);
 	}
-	if (recipe->cancel.event)
-		plan_recipe_cancel(p, &recipe->cancel);
+	for (size_t i = 0; i < p->nr_cancels; i++)
+		plan_recipe_cancel(p, &p->cancels[i]);
 }
 
 /* A start that the filter leaves out still replaces the one before it. */
 static void plan_left_out(struct pairing *p)
 {
 	const struct planned_hist *store = &p->on_begin.hist;
-	const struct part *start = &p->starts[0];
 	const char *others;
 
-	if (p->event_filter) {
+	for (size_t i = 0; p->event_filter && i < p->nr_starts; i++) {
+		const struct part *start = &p->starts[i];
+
 		others = filter_and(start->hist.filter, textf("!(%s)", p->event_filter));
 		plan_cancel(p, on_edge(&start->edge, start->hist.event, others));
 	}
@@ -306,7 +276,7 @@ void starts_plan_rest(struct pairing *p)
 {
 	struct plan *plan = &p->m->plan;
 
-	if (!p->recipe->always_ends && !p->nests)
+	if (!p->recipe->always_ends && !p->nests && !p->recipe->from_first)
 		plan_left_out(p);
 	for (size_t i = 0; p->begin && i < p->nr_starts; i++) {
 		struct planned_hist relay = on_start(p, &p->starts[i]);

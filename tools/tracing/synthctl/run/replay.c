@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #include "engine/engine.h"
+#include "plan/probe.h"
 #include "record/recording.h"
 #include "run/replay.h"
 #include "system/names.h"
@@ -65,11 +66,10 @@ static const char *complaint(const struct words *lacking, const char *hint, cons
 /* @typed is "EVENT [if FILTER]", with SYSTEM:NAME, SYSTEM/NAME or NAME. */
 static const char *title_of(const char *typed)
 {
-	struct words probes = words_split("kprobe kretprobe uprobe uretprobe", " ");
 	struct words parts = words_split(typed, BLANKS);
 
 	parts = words_split(parts.nr ? parts.at[0] : "", ":/");
-	if (parts.nr > 1 && words_have(&probes, parts.at[0]))
+	if (names_probe(typed))
 		misuse("a probe cannot be added to a recording: '%s'", typed);
 	return words_join(&parts, ":");
 }

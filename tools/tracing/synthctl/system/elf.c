@@ -1,119 +1,227 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding a function in an ELF program or library. */
+/* Finding functions in an ELF program or library, by name or by pattern. */
 #include <fcntl.h>
-#include <gelf.h>
+#include <fnmatch.h>
 #include <inttypes.h>
+#include <libiberty/demangle.h>
 #include <unistd.h>
 
+#include "system/binary.h"
 #include "system/elf.h"
 
-/* Of a symbol with several versions, programs are linked against the one not hidden. */
-static bool is_old_version(Elf *elf, size_t index)
-{
-	Elf_Scn *section = NULL;
+/* The bit of a dynamic symbol's version that keeps new programs from being linked against it. */
+#define VERSION_HIDDEN 0x8000
 
-	while ((section = elf_nextscn(elf, section))) {
-		GElf_Versym version;
-		GElf_Shdr header;
+/* A return probe breaks these, as they are not called, or return twice or on another stack. */
+static const char *const unreturning[] = {
+	"_start", "_dl_runtime_*", "*.cold", "*.cold.*", "*setjmp", "*longjmp*", "*vfork",
+	"*clone", "*clone3", "*etcontext", "*swapcontext", "__restore_rt", "_Unwind_*",
+	"__cxa_throw", "__cxa_rethrow",
+};
 
-		if (gelf_getshdr(section, &header) && header.sh_type == SHT_GNU_versym &&
-		    gelf_getversym(elf_getdata(section, NULL), index, &version))
-			return version & 0x8000;
-	}
-	return false;
-}
-
-static void add_function(Elf *elf, const GElf_Sym *symbol, const char *name, struct words *offsets)
-{
-	const char *offset;
-	GElf_Shdr section;
-
-	if (GELF_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
-		die("'%s' only picks an implementation at load time: probe that one", name);
-	if (!gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &section))
-		return;
-	offset = textf("0x%" PRIx64, symbol->st_value - section.sh_addr + section.sh_offset);
-	if (!words_have(offsets, offset))
-		words_add(offsets, offset);
-}
-
-/* Adds to @offsets each function of that name, and to @others the names of the rest. */
-static void find_functions(Elf *elf, const char *wanted, struct words *offsets,
-			   struct words *others)
-{
-	Elf_Scn *section = NULL;
+/**
+ * struct symbol_walk - goes through the symbols that a file defines
+ * @elf: the file
+ * @section: the table that it has reached
+ * @header: of that table
+ * @next: the index of the next symbol in it
+ * @symbol: the symbol that was found last
+ * @name: its name, which may end with a version
+ */
+struct symbol_walk {
+	Elf *elf;
+	Elf_Scn *section;
+	GElf_Shdr header;
+	int next;
 	GElf_Sym symbol;
+	const char *name;
+};
 
-	while ((section = elf_nextscn(elf, section))) {
-		GElf_Shdr header;
-
-		if (!gelf_getshdr(section, &header) ||
-		    (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
-			continue;
-		for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
-			const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-			int type = GELF_ST_TYPE(symbol.st_info);
-
-			if (!name || !symbol.st_shndx ||
-			    (type != STT_FUNC && type != STT_GNU_IFUNC))
-				continue;
-			if (strcmp(name, wanted))
-				words_add(others, name);
-			else if (header.sh_type == SHT_SYMTAB || !is_old_version(elf, i))
-				add_function(elf, &symbol, wanted, offsets);
+static bool next_symbol(struct symbol_walk *walk)
+{
+	for (;;) {
+		while ((walk->header.sh_type == SHT_SYMTAB || walk->header.sh_type == SHT_DYNSYM) &&
+		       gelf_getsym(elf_getdata(walk->section, NULL), walk->next++, &walk->symbol)) {
+			walk->name = elf_strptr(walk->elf, walk->header.sh_link,
+						walk->symbol.st_name);
+			if (walk->name && walk->symbol.st_shndx)
+				return true;
 		}
+		walk->section = elf_nextscn(walk->elf, walk->section);
+		walk->next = 0;
+		if (!walk->section || !gelf_getshdr(walk->section, &walk->header))
+			return false;
 	}
+}
+
+/* Returns NULL if there is no section with that name. */
+Elf_Scn *elf_section(Elf *elf, const char *name, GElf_Shdr *header)
+{
+	Elf_Scn *section = NULL;
+	size_t names;
+
+	while (!elf_getshdrstrndx(elf, &names) && (section = elf_nextscn(elf, section)))
+		if (gelf_getshdr(section, header) &&
+		    !strcmp(elf_strptr(elf, names, header->sh_name) ?: "", name))
+			return section;
+	return NULL;
 }
 
 /* Go's linker leaves these sections even in a stripped program. */
 static bool is_go(Elf *elf)
 {
-	Elf_Scn *section = NULL;
+	struct words names =
+		words_split(".go.buildinfo .note.go.buildid .gopclntab .data.rel.ro.gopclntab", " ");
 	GElf_Shdr header;
-	size_t names;
 
-	while (!elf_getshdrstrndx(elf, &names) && (section = elf_nextscn(elf, section))) {
-		const char *name = gelf_getshdr(section, &header) ?
-				   elf_strptr(elf, names, header.sh_name) : NULL;
-
-		if (name && (!strcmp(name, ".go.buildinfo") || !strcmp(name, ".note.go.buildid") ||
-			     strstr(name, ".gopclntab")))
+	for (size_t i = 0; i < names.nr; i++)
+		if (elf_section(elf, names.at[i], &header))
 			return true;
-	}
 	return false;
 }
 
-/**
- * elf_find() - find where to probe a function
- * @path: of a program or a library
- * @function: its name, or an offset in the file that starts with "0x"
- *
- * A failure ends the program.
- *
- * Return: the places, and what else a probe must know of the file.
- */
-struct elf_places elf_find(const char *path, const char *function)
+struct elf_file elf_open(const char *path)
 {
-	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	struct elf_places places = {};
-	struct words others = {};
-	Elf *elf;
+	struct mapped_file *mapped = until_exit(calloc(1, sizeof(*mapped)));
+	struct elf_file file = { path };
+	const struct binary *binary;
+	GElf_Addr address;
+	GElf_Sym symbol;
 
-	if (fd < 0)
+	*mapped = (struct mapped_file){ textf("%s", path), .inode = 1, .pid = getpid() };
+	if (access(path, R_OK))
 		die("%s: %m", path);
-	elf_version(EV_CURRENT);
-	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (skip_prefix(function, "0x"))
-		words_add(&places.offsets, function);
-	else if (elf_kind(elf) == ELF_K_ELF)
-		find_functions(elf, function, &places.offsets, &others);
-	else
+	mapped->fd = open_regular(AT_FDCWD, path, 0, &mapped->status);
+	binary = binary_of(mapped);
+	if (binary->trouble)
 		die("%s is not an ELF program or library", path);
-	if (!places.offsets.nr)
-		die("%s has no function '%s'%s", path, function, words_nearest(&others, function));
-	places.word_size = gelf_getclass(elf) == ELFCLASS32 ? 4 : 8;
-	places.is_go = is_go(elf);
-	elf_end(elf);
-	close(fd);
-	return places;
+	file.elf = binary->elf;
+	if (!dwfl_module_getsym_info(binary->module, 1, &symbol, &address, NULL, &file.symbols,
+				     NULL))
+		file.symbols = file.elf;
+	file.word_size = gelf_getclass(file.elf) == ELFCLASS32 ? 4 : 8;
+	file.is_go = is_go(file.elf);
+	return file;
+}
+
+/* The place in the file from which @address is loaded. */
+uint64_t elf_offset(const struct elf_file *file, uint64_t address)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz)
+			return address - segment.p_vaddr + segment.p_offset;
+	die("%s is damaged: nothing in it is loaded at 0x%" PRIx64, file->path, address);
+}
+
+/* Returns false unless exactly one thing is called @name. */
+bool elf_symbol(const struct elf_file *file, const char *name, uint64_t *address)
+{
+	struct symbol_walk walk = { file->symbols };
+	bool found = false;
+
+	while (next_symbol(&walk)) {
+		if (strcmp(walk.name, name))
+			continue;
+		if (found && *address != walk.symbol.st_value)
+			return false;
+		*address = walk.symbol.st_value;
+		found = true;
+	}
+	return found;
+}
+
+/* Of a symbol with several versions, programs are linked against the one that is not hidden. */
+static bool is_old_version(const struct symbol_walk *walk)
+{
+	GElf_Versym version;
+	GElf_Shdr header;
+	Elf_Scn *versions;
+
+	if (walk->header.sh_type == SHT_SYMTAB)
+		return strchr(walk->name, '@') && !strstr(walk->name, "@@");
+	versions = elf_section(walk->elf, ".gnu.version", &header);
+	return versions && gelf_getversym(elf_getdata(versions, NULL), walk->next - 1, &version) &&
+	       version & VERSION_HIDDEN;
+}
+
+static bool is_unreturning(const char *name)
+{
+	for (size_t i = 0; i < countof(unreturning); i++)
+		if (!fnmatch(unreturning[i], name, 0))
+			return true;
+	return false;
+}
+
+/* People leave out the blanks that the demangler puts in, or add their own. */
+static bool same_but_for_blanks(const char *a, const char *b)
+{
+	while (a = skip_blanks(a), b = skip_blanks(b), *a && *a == *b) {
+		a++;
+		b++;
+	}
+	return *a == *b;
+}
+
+/* A template's name begins with the type that it returns, unless that is dropped. */
+static char *demangled(const char *name, int options)
+{
+	return cplus_demangle(name, DMGL_AUTO | DMGL_ANSI | DMGL_RET_DROP | options) ?:
+	       must_copy(name);
+}
+
+/* The tag in "name[abi:cxx11]" is no part of the name that the source has. */
+static char *without_tags(char *name)
+{
+	for (char *tag; (tag = strstr(name, "[abi:")) && strchr(tag, ']');)
+		memmove(tag, strchr(tag, ']') + 1, strlen(strchr(tag, ']')));
+	return name;
+}
+
+/**
+ * elf_functions() - find the functions that a name or a pattern stands for
+ * @file: where
+ * @pattern: a symbol, or a demangled name with or without its parameters. It may have wildcards,
+ *	which match only the functions whose calls can be timed, and never the parameters.
+ * @visit: is called for each symbol, so more than once for a function with several
+ * @data: for @visit
+ *
+ * It is a failure if there is none.
+ */
+void elf_functions(const struct elf_file *file, const char *pattern, function_visitor visit,
+		   void *data)
+{
+	struct symbol_walk walk = { file->symbols };
+	bool found = false, is_pattern = has_wildcard(pattern) && !strchr(pattern, '(');
+	struct words others = {};
+
+	while (next_symbol(&walk)) {
+		int type = GELF_ST_TYPE(walk.symbol.st_info);
+		autofree char *symbol = NULL, *bare = NULL, *whole = NULL;
+		bool is_named;
+
+		if (type != STT_FUNC && type != STT_GNU_IFUNC)
+			continue;
+		symbol = must(strndup(walk.name, strcspn(walk.name, "@")));
+		bare = without_tags(demangled(symbol, 0));
+		whole = without_tags(demangled(symbol, DMGL_PARAMS));
+		/* The demangled name of a function's cold part is that of the function. */
+		is_named = !strcmp(symbol, pattern) || same_but_for_blanks(whole, pattern) ||
+			   (same_but_for_blanks(bare, pattern) && !strstr(symbol, ".cold"));
+		if (!is_named && (!is_pattern || type == STT_GNU_IFUNC || is_unreturning(symbol) ||
+				  (fnmatch(pattern, bare, 0) && fnmatch(pattern, symbol, 0)))) {
+			words_add(&others, textf("%s", bare));
+			continue;
+		}
+		if (is_old_version(&walk))
+			continue;
+		if (type == STT_GNU_IFUNC)
+			die("'%s' only picks an implementation at load time: probe that one", bare);
+		visit(elf_offset(file, walk.symbol.st_value), textf("%s", whole), data);
+		found = true;
+	}
+	if (!found)
+		die("%s has no function '%s'%s", file->path, pattern,
+		    is_pattern ? "" : words_nearest(&others, pattern));
 }

@@ -1,23 +1,42 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Finding a function in an ELF program or library. */
+/* Finding the places for probes in an ELF program or library. A failure ends the program. */
 #ifndef SYSTEM_ELF_H
 #define SYSTEM_ELF_H
+
+#include <gelf.h>
 
 #include "util/words.h"
 
 /**
- * struct elf_places - where a function is
- * @offsets: in the file, in hexadecimal. Static functions of several source files may
- *	have one name, so there can be more than one.
- * @word_size: of the file's code, in bytes
- * @is_go: the file has code that Go compiled
+ * struct elf_file - a program or a library
+ * @path: where it is
+ * @elf: its contents
+ * @symbols: the file with its fullest table of symbols, which may be a separate debug file
+ * @word_size: of its code, in bytes
+ * @is_go: it has code that Go compiled
  */
-struct elf_places {
-	struct words offsets;
+struct elf_file {
+	const char *path;
+	Elf *elf;
+	Elf *symbols;
 	unsigned int word_size;
 	bool is_go;
 };
 
-struct elf_places elf_find(const char *path, const char *function);
+/* It gets a function's offset in the file, and its demangled name. */
+typedef void (*function_visitor)(uint64_t offset, const char *name, void *data);
+
+struct elf_file elf_open(const char *path);
+Elf_Scn *elf_section(Elf *elf, const char *name, GElf_Shdr *header);
+uint64_t elf_offset(const struct elf_file *file, uint64_t address);
+bool elf_symbol(const struct elf_file *file, const char *name, uint64_t *address);
+void elf_functions(const struct elf_file *file, const char *pattern, function_visitor visit,
+		   void *data);
+
+/* Whether @pattern has one of the shell's wildcards. */
+static inline bool has_wildcard(const char *pattern)
+{
+	return strpbrk(pattern, "*?[");
+}
 
 #endif /* SYSTEM_ELF_H */

@@ -17,6 +17,12 @@ enum field_kind {
 	FIELD_ARRAY,	/* Only a filter can use an array. */
 };
 
+/* The name of one value of a field. A list of these ends with one that has no name. */
+struct label {
+	uint64_t value;
+	const char *name;
+};
+
 /**
  * struct field - a field of an event
  * @name: the name by which triggers refer to it
@@ -25,6 +31,7 @@ enum field_kind {
  * @is_signed: it is a number that can be negative
  * @type: its C type as the event's format file gives it, or NULL if there is no such
  *	file
+ * @labels: the names that are shown in place of its numbers, or NULL
  */
 struct field {
 	const char *name;
@@ -32,6 +39,7 @@ struct field {
 	unsigned int size;
 	bool is_signed;
 	const char *type;
+	const struct label *labels;
 };
 
 /**

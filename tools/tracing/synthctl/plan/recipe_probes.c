@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Completes the recipes whose events depend on the kernel, or on a name that the user gives. */
+#include <inttypes.h>
+
+#include "engine/engine.h"
+#include "plan/probe.h"
+#include "plan/recipe.h"
+#include "system/btf.h"
+
+/*
+ * The first argument of each is the file. The call to a file system's fsync is inlined into its
+ * callers, so those of the file systems stand here. A kernel has only some of the functions.
+ */
+static const char *const file_functions[] = {
+	[FILE_READ] = "vfs_read vfs_readv",
+	[FILE_WRITE] = "vfs_write vfs_writev",
+	[FILE_OPEN] = "do_dentry_open",
+	[FILE_FSYNC] = "ext4_sync_file xfs_file_fsync btrfs_sync_file f2fs_sync_file bch2_fsync "
+		       "ext2_fsync fat_file_fsync exfat_file_fsync ntfs_file_fsync jfs_fsync "
+		       "nilfs_sync_file hfsplus_file_fsync ubifs_fsync jffs2_fsync gfs2_fsync "
+		       "ocfs2_sync_file nfs_file_fsync ceph_fsync cifs_fsync cifs_strict_fsync "
+		       "afs_fsync v9fs_file_fsync v9fs_file_fsync_dotl fuse_fsync zpl_fsync "
+		       "ll_fsync noop_fsync",
+};
+
+static void refuse_recording(const struct recipe *recipe)
+{
+	if (engine->is_recorded)
+		misuse("latency %s needs probes, which cannot be added to a recording",
+		       recipe->name);
+}
+
+static void plan_calls(struct recipe *recipe, struct plan *plan, const struct places *places,
+		       const char *arguments)
+{
+	recipe->starts[0].probe = probe_plan(plan, places, false, arguments);
+	recipe->ends[0].probe = probe_plan(plan, places, true, "");
+}
+
+void prepare_function(struct recipe *recipe, struct measurement *m)
+{
+	const char *name = m->options->operands.at[1];
+	bool in_program = strpbrk(name, ":/");
+
+	refuse_recording(recipe);
+	if (!in_program && strchr(name, '+'))
+		misuse("'%s' is not the beginning of a function; pair takes such a place", name);
+	recipe->title = name;
+	recipe->starts[0].event = name;
+	recipe->ends[0].event = name;
+	plan_calls(recipe, &m->plan, (in_program ? user_places : kernel_places)(name, &m->plan.pids),
+		   "function=" FETCH_FUNCTION);
+}
+
+/* The fetch of the member @path in what @base points to. Our own kernels need no BTF for this. */
+static const char *member(const char *base, const char *path)
+{
+	struct words lines = engine_lines("hist_offsets");
+	const char *offset = words_after(&lines, textf("%s ", path));
+	const char *fetch = offset ? textf("+%s(%s)", offset, base) : btf_fetch(base, path);
+
+	if (!fetch)
+		die("latency file needs the kernel's BTF (CONFIG_DEBUG_INFO_BTF) to find %s", path);
+	return fetch;
+}
+
+static void add_file_places(struct places *all, enum file_operation operation)
+{
+	struct words names = words_split(file_functions[operation], " ");
+
+	for (size_t i = 0; i < names.nr; i++) {
+		/* Only the first must be there, and no file system must. */
+		bool is_needed = !i && operation != FILE_FSYNC;
+		const struct places *found = is_needed || kernel_has_function(names.at[i]) ?
+					     kernel_places(names.at[i], NULL) : NULL;
+
+		for (size_t k = 0; found && k < found->nr; k++) {
+			all->at[all->nr] = found->at[k];
+			words_add(&all->at[all->nr++].arguments, textf("op=\\%d:u32", operation));
+		}
+	}
+}
+
+void prepare_file(struct recipe *recipe, struct measurement *m)
+{
+	struct places places = { .word_size = sizeof(long) };
+	const char *dentry, *inode;
+
+	refuse_recording(recipe);
+	dentry = member("$arg1", "file.f_path.dentry");
+	inode = member(dentry, "dentry.d_inode");
+	for (size_t operation = 0; operation < countof(file_functions); operation++)
+		add_file_places(&places, operation);
+	plan_calls(recipe, &m->plan, &places,
+		   textf("type=%s:b4@12/16 inode=%s file=+0(%s):string",
+			 member(inode, "inode.i_mode"), member(inode, "inode.i_ino"),
+			 member(dentry, "dentry.d_name.name")));
+	btf_forget();
+}
+
+static void add_futex_call(uint64_t id, const char *name, void *tests)
+{
+	if (!strcmp(name, "futex") || !strcmp(name, "futex_time64"))
+		words_add(tests, textf("id==%" PRIu64, id));
+}
+
+/* A 32-bit program has other numbers for the call, and two of them. */
+void prepare_lock(struct recipe *recipe, struct measurement *m)
+{
+	struct edge *edges[] = { &recipe->starts[1], &recipe->ends[1] };
+	struct words tests = {};
+
+	names_visit(NAME_SYSCALL, add_futex_call, &tests);
+	for (size_t i = 0; i < countof(edges); i++)
+		edges[i]->event = textf("%s if %s", edges[i]->event, words_join(&tests, "||"));
+}
