@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What a first use meets: names of errors, pointers, the time of day.
+# What a first use meets: names of errors, pointers, the time of day, the order of rows and top.
 # shellcheck disable=SC2016
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
@@ -49,8 +49,51 @@ time_of_day() {
 	((before <= line && line <= after)) || fail "$line is not from $before to $after"
 }
 
+# Three tasks sleep for longer than the fourth waits for a lock.
+idle_last() {
+	local load=(-- sh -c 'for i in 1 2 3; do workload napper naps 1 1500 >/dev/null & done; plant lock 300; wait')
+
+	measure latency syscall --filter 'syscall == futex || syscall == clock_nanosleep' "${load[@]}"
+	holds '[.rows[].key.syscall] == ["futex", "clock_nanosleep"] and .rows[0].total < .rows[1].idle'
+	synthctl show result | grep -E '^futex .* 100.00%$'
+	measure latency offcpu "${load[@]}"
+	holds '.rows[0] | .idle == 0 and (.key.stack | tostring | test("futex"))'
+	holds '[rows("comm"; "napper").idle] | add > 4.4e9'
+}
+
+term() { tmux -u -f /dev/null -S /tmp/tmux "$@"; }
+shows() { term capture-pane -p >screen && grep -E -- "$1" screen >/dev/null; }
+
+# on_top ARGUMENTS REGEX...: top comes to show each of these.
+on_top() {
+	local regex
+
+	term new-session -d -x 150 -y 20 "synthctl top $1; echo status \$?; read -r _"
+	for regex in "${@:2}"; do
+		await shows "$regex" || fail "$(<screen)"
+	done
+	term send-keys q
+	await shows '^status 0' || fail "$(<screen)"
+	term kill-session
+}
+
+top_offcpu() {
+	background workload napper naps 10000 50
+	on_top "offcpu -p $! -I 300" '^  napper +do_nanosleep < hrtimer_nanosleep < '
+}
+
+top_why() {
+	on_top 'why -I 300 -o total.json -- plant lock 60000' '^victim: .* waits for a lock' \
+		'by busy, falling' '^  victim +lock .*%$' '^  culprit +sleep .* idle$'
+	jq -e '.rows[0].key | .comm == "victim" and .state == "lock"' total.json
+}
+
+cp "$O/plant" /tmp/bin
 check 'errors have names, in rows and in filters' errors
 check 'pointers are in hex' pointers
 check "so it is with probes, where a program's -1 is no error" probed_functions
 check 'a line of --threshold has the time of day' time_of_day
+check 'idle waits come after those that hold a task up' idle_last
+check 'top offcpu says where a task sleeps' top_offcpu
+check 'top why has the verdict and the states' top_why
 finish

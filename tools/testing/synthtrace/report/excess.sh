@@ -10,13 +10,13 @@ io=$samples/io.hist saved=$samples/excess.json kernel=$samples/sketches.json
 remarks() { show "${@:2}" | grep "^$1: "; }
 edited() { jq -c "$1" "$saved"; }
 
-expect 'JSON is written back as it was read' "$(jq -S . "$saved")" "$(show --json "$saved" | jq -S .)"
+expect 'JSON is written back as it was read' "$(jq -S . "$saved")" "$(show --json "$saved" | as_released)"
 expect 'the table tells the row from the task, and leaves out the sum of the queue' \
-	'comm pid count share min p50 p90 p99 max avg total queue.avg queue.max
-(other) 2 13.33% 700 ms 700 ms 700 ms 700 ms 700 ms 700 ms 1.40 s 250 us 300 us
-\x28other) 77 3 20.00% 1.00 ms 1.00 ms 2.70 ms 2.70 ms 2.70 ms 1.57 ms 4.70 ms 20.0 us 40.0 us
-dd 412 10 66.67% 100 us 100 us 100 us 100 us 100 us 100 us 1.00 ms 4.00 us 9.00 us
-total 15 100.00% 100 us 100 us 688 ms 700 ms 700 ms 93.7 ms 1.41 s 40.0 us 300 us' \
+	'comm pid count min p50 p90 p99 p99.9 max avg total share queue.avg queue.max
+(other) 2 700 ms 700 ms 700 ms 700 ms 700 ms 700 ms 700 ms 1.40 s 99.59% 250 us 300 us
+\x28other) 77 3 1.00 ms 1.00 ms 2.70 ms 2.70 ms 2.70 ms 2.70 ms 1.57 ms 4.70 ms 0.33% 20.0 us 40.0 us
+dd 412 10 100 us 100 us 100 us 100 us 100 us 100 us 100 us 1.00 ms 0.07% 4.00 us 9.00 us
+total 15 100 us 100 us 688 ms 700 ms 700 ms 700 ms 93.7 ms 1.41 s 100.00% 40.0 us 300 us' \
 	"$(show "$saved" | sed -n 4,8p | squeeze)"
 expect 'the worst case, and then the open waits' 'Worst: 700 ms for (other) (comm victim, pid 90)
 Open: 2.50 s so far for comm sync, stack io_schedule+0x12/0x40 < ksys_sync+0x8/0x90
@@ -31,7 +31,7 @@ expect 'a hang with no pairs still shows its wait' 'Open: 2.50 s' \
 expect 'CSV' 'comm,pid,count,queue.avg,queue.max,queue
 (other),(other),2,250000,300000,500000
 \x28other),77,3,20000,40000,60000
-dd,412,10,4000,9000,40000' "$(show --format csv "$saved" 2>errors | cut -d, -f1-3,11-)"
+dd,412,10,4000,9000,40000' "$(show --format csv "$saved" 2>errors | cut -d, -f1-3,11-13)"
 expect 'which leaves the longest wait to standard error' 'rig: open: 2.50 s' "$(sed 's/ so far.*//' errors)"
 expect 'folded stacks' $'(other) 1400000000\n\\x28other);77 4700000\ndd;412 1000000' \
 	"$(show --format folded "$saved" 2>/dev/null)"

@@ -9,8 +9,8 @@ io=$samples/io.hist saved=$samples/format-1.json
 awkward_names >names
 
 expect 'JSON: the example of format 1 opens, and says the same when written again' \
-	"$(jq -S . "$saved")" "$(show --json "$saved" | jq -S .)"
-expect 'JSON: a result needs only its rows' '412 cyclictest 5000 100.00% 2.10 us 3.90 us - 18.0 us 91.2 us - -' \
+	"$(jq -S . "$saved")" "$(show --json "$saved" | as_released)"
+expect 'JSON: a result needs only its rows' '412 cyclictest 5000 2.10 us 3.90 us - 18.0 us - 91.2 us - -' \
 	"$(show - <<<'{"format": 1, "recipe": "wakeup", "unit": "ns", "pairs": 5000, "rows": [
 		{"key": {"pid": 412, "comm": "cyclictest"},
 		 "count": 5000, "min": 2100, "p50": 3900, "p99": 18000, "max": 91250}]}' |
@@ -24,6 +24,19 @@ expect 'JSON: an interval is one line' $'[1,1000]\n[2,1000]' \
 expect 'JSON: names' \
 	'["</script>","=1+1","a\"b\\","\u001b[31mred","\\x1b[31mred","caf\u00e9","bad\ufffd","a;b c,d","<img src=x>","} hitcount: 9","@SUM(A1)"]' \
 	"$(show --json names | jq -ac '[.histograms[0].rows[].key.comm]')"
+
+by_extension() {
+	local file
+
+	for file in json:a.json json:a.b.JSON csv:a.csv folded:a.folded prometheus:a.prom html:a.html \
+		table:a.txt table:json table:a.json.old; do
+		show -o "${file#*:}" "$saved"
+		same "${file#*:}" "$(show --format "${file%:*}" "$saved")" "$(<"${file#*:}")"
+	done
+	show --format csv -o a.json "$saved"
+	grep '^pid,comm,' a.json
+}
+check '-o takes the format from the extension, unless --format gives one' by_extension
 
 expect 'CSV: names' "$(cat <<'END'
 comm,count
@@ -41,8 +54,8 @@ bad\xff,93
 END
 )" "$(show --format csv names)"
 expect 'CSV: exact numbers, and losses on standard error' 'rig: lost: 2 overwritten
-pid,comm,count,min,p50,p90,p99,max,avg,total
-412,cyclictest,100,3850,3903,3903,17919,91250,4930,493000' \
+pid,comm,count,min,p50,p90,p99,max,avg,total,p999
+412,cyclictest,100,3850,3903,3903,17919,91250,4930,493000,91250' \
 	"$(show --format csv --filter 'pid == 412' "$saved" 2>&1)"
 expect 'CSV: intervals have one header' 'interval 1 1 1 1 2 2 2 2' \
 	"$(rig measure 2 --format csv 2>/dev/null | cut -d, -f1 | xargs)"

@@ -68,3 +68,6 @@ awkward_names() {
 		LC_ALL=C printf '{ comm: %-50s } hitcount: %10d\n' "$name" $((100 - ++count))
 	done | hist_file comm hitcount
 }
+
+# The JSON on standard input with sorted members, and without those that format 1 has gained.
+as_released() { jq -S 'del(.. | objects | .p999, (.values | arrays | .[] | select(.name == "p999")))'; }

@@ -44,7 +44,7 @@ static void assert_figures(const struct result *result, uint64_t *samples, size_
 	assert_int_equal(figure(result, LATENCY_TOTAL), sum);
 	assert_int_equal(figure(result, LATENCY_AVG), sum / (nr ?: 1));
 	assert_in_range(figure(result, LATENCY_MAX), samples[nr - 1], samples[nr - 1] * 17 / 16);
-	for (size_t i = LATENCY_P50; i <= LATENCY_P99; i++) {
+	for (size_t i = LATENCY_P50; i <= LATENCY_P999; i++) {
 		uint64_t exact = samples[(nr * result->values[i].permille + 999) / 1000 - 1];
 
 		assert_in_range(figure(result, i), exact - exact / 32, exact + exact / 32);

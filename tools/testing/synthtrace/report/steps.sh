@@ -9,7 +9,7 @@ saved=$samples/explained.json
 edited() { jq -c "$1" "$saved"; }
 steps() { show "$@" | sed -n '/^Why the worst/,$p'; }
 
-expect 'JSON is written back as it was read' "$(jq -S . "$saved")" "$(show --json "$saved" | jq -S .)"
+expect 'JSON is written back as it was read' "$(jq -S . "$saved")" "$(show --json "$saved" | as_released)"
 expect 'starts follow from the times' "$(jq -c '[.explanation[].start]' "$saved")" \
 	"$(edited 'del(.explanation[].start)' | show --json - | jq -c '[.explanation[].start]')"
 expect 'a few steps are in order of time' 'Why the worst took 30.0 ms:

@@ -10,7 +10,16 @@ counts() { show --json "$@" | jq -c '[(.histograms[0] // .).rows[].count]'; }
 body() { awk -v RS= 'NR == 2' | sed -E 's/ *#+$//' | squeeze; }
 
 expect 'the largest count is first' '[2000,1500,1400,60,40]' "$(counts "$io")"
-expect 'a latency is sorted by its maximum' '[3,100]' "$(counts "$saved")"
+jq '.rows[1].total = 40e6' "$saved" >often.json
+expect 'a latency has the most time first, and not the longest sample' '[100,3]' "$(counts often.json)"
+expect 'p99.9 goes by two names' '[3,100] [3]' \
+	"$(counts --sort p99.9 often.json) $(counts --filter 'p999 > 1ms' often.json)"
+jq '.columns.values += [{ name: "idle", show: ["ns"] }] | .rows[0].idle = 0 | .rows[1].idle = 40e6' \
+	often.json >idle.json
+expect 'idle time comes last, and has no share' $'logger 100.00%\ncyclictest idle' \
+	"$(show idle.json | awk '/^ *[0-9]+ +[lc]/ { print $2, $NF }')"
+expect 'unless --sort asks for all time' '[100,3]' "$(counts --sort total idle.json)"
+expect 'and --percent-limit does not hide much of it' '[3,100]' "$(counts --percent-limit 10 idle.json)"
 expect '--sort by a value' '[40,2000,1400,1500,60]' "$(counts --sort bytes "$io")"
 expect '--sort by two columns' '[1400,60,1500,2000,40]' \
 	"$(counts --sort 'comm, hitcount.ascending' "$io")"
@@ -93,7 +102,7 @@ expect '-w cuts text, and no number' 'Web ~  8    2049 .. 4096   1400' \
 	"$(show -w 5,1,0,0 "$io" | grep -o '^Web.* 1400' | sed 's/  *2049/    2049/')"
 refused '-w takes numbers' 2 "-w: '5,x'" show -w 5,x "$io"
 expect 'times have units, and the worst case its cause' \
-	'77 logger 3 2.91% 2.10 us 62.5 us 30.0 ms 30.0 ms 30.0 ms 10.0 ms 30.1 ms
+	'77 logger 3 2.10 us 62.5 us 30.0 ms 30.0 ms 30.0 ms 30.0 ms 10.0 ms 30.1 ms 98.39%
 Worst: 30.0 ms for pid 77, comm logger (prev_comm hog, prev_pid 90)
 Lost: 2 overwritten' "$(show "$saved" | grep -E 'logger|^Lost' | squeeze)"
 expect 'the last error is shown' $'Last error: Couldn\'t find field\nLast command: keys=pidd' \

@@ -50,14 +50,14 @@ eventually has 'status 0'
 check 'but not with NO_COLOR' prints_no '\e' table -e
 
 start 110 "stty -g >before; $O/rig top 0 --json -o total.json && test -s total.json && stty -g >after"
-see 'top: the worst row is first' rows_are 'kworker/0:1 nginx nginx cyclictest'
+see 'top: the row with the most time is first' rows_are 'kworker/0:1 nginx nginx cyclictest'
 see 'top: it goes on counting' more_than "$(pairs)"
 see 'top: losses are shown' has '^Lost: [0-9]+ dropped'
 see 'top: and so are notes' has '^Note: these latencies are made up$'
 keys r
 see 'top: r reverses the order' rows_are 'cyclictest nginx nginx kworker/0:1'
-keys '>'
-see 'top: > sorts by the next column' has 'by avg, falling'
+keys '<' '<' '>'
+see 'top: < and > sort by the next column' has 'by avg, falling'
 keys / 'pid >' Enter
 see 'top: a wrong filter says why' has 'expected a number or a string at the end'
 keys ' 102' Enter
@@ -84,7 +84,7 @@ term resize-window -x 60 -y 12
 see 'top: it fits a smaller window' has '^  comm / pid +count +share +p99 +max +avg$'
 term resize-window -x 5 -y 2
 term resize-window -x 110 -y 30
-see 'top: and survives a tiny one' has 'p90 +p99 +max +avg +total$'
+see 'top: and survives a tiny one' has 'p90 +p99 +p99.9 +max +avg +total$'
 keys p
 see 'top: events in a pause are counted' more_than "$paused"
 keys '?'

@@ -7,6 +7,7 @@
 #include "cmd/options.h"
 #include "engine/engine.h"
 #include "plan/recipe.h"
+#include "result/idle.h"
 #include "run/replay.h"
 #include "run/run.h"
 #include "tracefs/files.h"
@@ -67,6 +68,7 @@ static int measure(const struct subcommand *subcommand, const struct arguments *
 	if (m.options->input)
 		replay_open(&m);
 	subcommand->plan(&m);
+	result_add_idle(m.shape);
 	if (report_check(&arguments->report, m.shape))
 		misuse("%s", last_error());
 	events = plan_events(&m.plan);

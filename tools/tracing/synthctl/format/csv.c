@@ -80,6 +80,14 @@ static void put_name(struct record *record, const struct column *column)
 		put_text(record, label);
 }
 
+/* Returns the value in place @i. A latency has p999 last, so that scripts can count on the rest. */
+static size_t value_at(const struct result *result, size_t i)
+{
+	if (result->kind != RESULT_LATENCY || i < LATENCY_P999)
+		return i;
+	return i + 1 < result->nr_values ? i + 1 : LATENCY_P999;
+}
+
 static void put_header(struct record *record, const struct view *view)
 {
 	const struct result *result = view->result;
@@ -95,7 +103,7 @@ static void put_header(struct record *record, const struct view *view)
 	if (!result->no_counts)
 		put_name(record, ref_column((struct column_ref){ REF_COUNT, 0 }, result));
 	for (size_t i = 0; i < result->nr_values; i++)
-		put_name(record, &result->values[i]);
+		put_name(record, &result->values[value_at(result, i)]);
 	end_record(record);
 }
 
@@ -114,7 +122,8 @@ static void put_line(struct record *record, const struct view *view, const struc
 	if (!result->no_counts)
 		put_count(record, line->row->count);
 	for (size_t i = 0; i < result->nr_values; i++)
-		put_cell(record, &result->values[i], row_value(result, line->row, i));
+		put_cell(record, &result->values[value_at(result, i)],
+			 row_value(result, line->row, value_at(result, i)));
 	end_record(record);
 }
 

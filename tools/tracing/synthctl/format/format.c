@@ -5,11 +5,13 @@
 
 static const struct format formats[] = {
 	{ "table", table_write, .localised = true },
-	{ "json", .write = json_write },
-	{ "csv", csv_write, .rows_only = true },
-	{ "folded", folded_write, .cumulative = true, .once = true, .rows_only = true },
-	{ "prometheus", prometheus_write, .cumulative = true },
-	{ "html", html_write, .cumulative = true, .once = true, .interval_ms = 500 },
+	{ "json", json_write, { ".json", ".jsonl", ".ndjson" } },
+	{ "csv", csv_write, { ".csv" }, .rows_only = true },
+	{ "folded", folded_write, { ".folded", ".collapsed" }, .cumulative = true, .once = true,
+	  .rows_only = true },
+	{ "prometheus", prometheus_write, { ".prom" }, .cumulative = true },
+	{ "html", html_write, { ".html", ".htm" }, .cumulative = true, .once = true,
+	  .interval_ms = 500 },
 };
 
 struct words format_names(void)
@@ -30,9 +32,20 @@ const struct format *format_find(const char *name)
 	return NULL;
 }
 
+static const struct format *format_of_file(const char *path)
+{
+	const char *extension = path ? strrchr(path, '.') : NULL;
+
+	for (size_t i = 0; extension && i < countof(formats); i++)
+		for (size_t k = 0; k < countof(formats[i].extensions); k++)
+			if (!strcasecmp(extension, formats[i].extensions[k] ?: ""))
+				return &formats[i];
+	return &formats[0];
+}
+
 const struct format *format_of(const struct report_options *options)
 {
-	return options->format ?: &formats[0];
+	return options->format ?: format_of_file(options->output);
 }
 
 unsigned int report_interval_ms(const struct report_options *options)

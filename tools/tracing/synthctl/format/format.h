@@ -32,6 +32,7 @@ struct page {
  * struct format - a way to write results
  * @name: its name for --format
  * @write: writes one page
+ * @extensions: the endings of the file names that choose it, if --format does not
  * @localised: its numbers follow the user's locale
  * @cumulative: after each interval it is given the total so far, and its output replaces
  *	the file
@@ -43,6 +44,7 @@ struct page {
 struct format {
 	const char *name;
 	void (*write)(const struct page *page);
+	const char *extensions[3];
 	bool localised;
 	bool cumulative;
 	bool once;

@@ -8,6 +8,7 @@
 #include "engine/engine.h"
 #include "format/format.h"
 #include "format/writer.h"
+#include "result/idle.h"
 #include "run/blocked.h"
 #include "run/capture.h"
 #include "run/clock.h"
@@ -280,6 +281,7 @@ static void stop(struct run *run, const struct step *step)
 static void finish_result(struct run *run, struct result *result, bool last, bool whole)
 {
 	run->counted |= result->nr_rows;
+	result_mark_idle(result);
 	if (!whole) {
 		result->lost_complete = false;
 		result_add_note(result, last || run->failure ?

@@ -51,7 +51,7 @@ static void put_status(const struct top *top)
 	const char *filter = top->options.filter;
 	autofree char *losses = human_losses(top->shown);
 	autofree char *state = must_format("%s%s; by %s, %s", top->paused ? "PAUSED  " : "", extent,
-					   ref_column(first->ref, top->shown)->name,
+					   ref_title(first->ref, top->shown),
 					   first->descending ? "falling" : "rising");
 	autofree char *limits = must_format("%s%s%s%s%s", losses ? "Lost: " : "", losses ?: "",
 					    losses ? "  " : "", filter ? "Filter: " : "",
@@ -152,6 +152,7 @@ static void put_table(struct top *top)
 
 	if (!top->grid.nr) {
 		grid_init(&top->grid, &top->view, true);
+		top->grid.sums_up_stacks = true;
 		grid_fit(&top->grid, COLS > MARGIN ? COLS - MARGIN : 1);
 	}
 	put_status(top);

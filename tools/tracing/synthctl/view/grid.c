@@ -3,12 +3,15 @@
 #include <math.h>
 
 #include "result/human.h"
+#include "result/idle.h"
+#include "result/sleep_stack.h"
 #include "result/states.h"
 #include "util/text.h"
 #include "util/util.h"
 #include "view/grid.h"
 
-#define BAR_WIDTH 24
+#define BAR_WIDTH	24
+#define SUMMARY_FRAMES	3
 
 static void add(struct grid *grid, struct grid_column column)
 {
@@ -29,6 +32,7 @@ static enum spare spare(const struct view *view, size_t value)
 		[LATENCY_MIN] = SPARE_RELUCTANTLY,
 		[LATENCY_P50] = SPARE_RELUCTANTLY,
 		[LATENCY_P90] = SPARE_FIRST,
+		[LATENCY_P999] = SPARE_SOON,
 		[LATENCY_AVG] = SPARE_FIRST,
 		[LATENCY_TOTAL] = SPARE_LATE,
 	};
@@ -37,6 +41,8 @@ static enum spare spare(const struct view *view, size_t value)
 	if (view->order.nr &&
 	    ref_equal(view->order.terms[0].ref, (struct column_ref){ REF_VALUE, value }))
 		return SPARE_NEVER;
+	if (value == LATENCY_TOTAL && result_has_idle(view->result))
+		return SPARE_NEVER;
 	if (view->result->kind == RESULT_LATENCY && value > LATENCY_TOTAL)
 		return strstr(name, ".max") ? SPARE_RELUCTANTLY : SPARE_LATE;
 	if (view->result->kind != RESULT_DIFF)
@@ -44,6 +50,14 @@ static enum spare spare(const struct view *view, size_t value)
 	if (strstr(name, ".before"))
 		return SPARE_FIRST;
 	return strstr(name, ".after") ? SPARE_SOON : SPARE_RELUCTANTLY;
+}
+
+static void add_share(struct grid *grid, enum spare spare)
+{
+	const struct view *view = grid->view;
+
+	if (view->has_shares && view->result->nr_keys)
+		add(grid, (struct grid_column){ GRID_SHARE, view->weight, .spare = spare });
 }
 
 static void add_number(struct grid *grid, struct column_ref ref)
@@ -55,10 +69,8 @@ static void add_number(struct grid *grid, struct column_ref ref)
 		.left = ref_column(ref, view->result)->stat == STAT_GRAPH,
 		.spare = ref.kind == REF_VALUE ? spare(view, ref.index) : SPARE_NEVER,
 	});
-	if (view->has_shares && view->result->nr_keys && ref_equal(ref, view->weight))
-		add(grid, (struct grid_column){
-			GRID_SHARE, ref, .spare = view->nested ? SPARE_RELUCTANTLY : SPARE_SOON,
-		});
+	if (ref_equal(ref, view->weight))
+		add_share(grid, view->nested ? SPARE_RELUCTANTLY : SPARE_SOON);
 }
 
 /* The sum of a latency's further field is there for its mean, unless rows are sorted by it. */
@@ -89,6 +101,9 @@ void grid_init(struct grid *grid, const struct view *view, bool bars)
 	for (size_t i = 0; i < result->nr_values; i++)
 		if (is_shown(view, i))
 			add_number(grid, (struct column_ref){ REF_VALUE, i });
+	/* Busy time has no column of its own, so only its share shows the order. */
+	if (view->weight.kind == REF_BUSY)
+		add_share(grid, SPARE_NEVER);
 	if (bars && view->has_shares && view->range_key >= 0) {
 		add(grid, (struct grid_column){
 			GRID_BAR, view->weight, .left = true, .spare = SPARE_FIRST,
@@ -108,7 +123,7 @@ char *grid_title(const struct grid *grid, size_t column)
 
 	switch (grid->columns[column].kind) {
 	case GRID_CELL:
-		return text_escaped(ref_column(grid->columns[column].ref, result)->name);
+		return text_escaped(ref_title(grid->columns[column].ref, result));
 	case GRID_NESTED:
 		names = result_key_names(result, " / ");
 		return text_escaped(names);
@@ -131,12 +146,34 @@ const struct cell *grid_key(const struct grid *grid, size_t column, const struct
 	return &line->row->keys[about->kind == GRID_NESTED ? line->depth : about->ref.index];
 }
 
-/* Of a stack, only the innermost frame. */
+/* "ep_poll < do_epoll_wait < __x64_sys_epoll_wait". Every sleep has the same innermost frames. */
+static char *stack_summary(const char *frames)
+{
+	autofree char *copy = must_copy(stack_past_scheduler(frames));
+	char *text, *rest = copy;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	for (int nr = 0; rest && nr < SUMMARY_FRAMES; nr++) {
+		char *frame = strsep(&rest, "\n"), *offset = strstr(frame, "+0x");
+		autofree char *name = NULL;
+
+		if (offset)
+			*offset = '\0';
+		name = text_escaped(frame);
+		fprintf(out, "%s%s", nr ? " < " : "", name);
+	}
+	fclose(out);
+	return text;
+}
+
+/* Of a stack, only the innermost frame or a summary. */
 static char *key_text(const struct grid *grid, size_t column, const struct line *line)
 {
 	const struct cell *key = grid_key(grid, column, line);
 	const struct column *about = &grid->view->result->keys[key - line->row->keys];
-	autofree char *text = human_cell(key, about, "\n");
+	autofree char *text = key->type == CELL_STACK && grid->sums_up_stacks ?
+			      stack_summary(key->text) : human_cell(key, about, "\n");
 
 	if (line->row->is_other && column)
 		return must_copy("");
@@ -167,6 +204,8 @@ char *grid_text(const struct grid *grid, size_t column, const struct line *line)
 
 	if (about->ref.kind == REF_KEY)
 		return line ? key_text(grid, column, line) : must_copy(column ? "" : "total");
+	if (about->ref.kind == REF_BUSY && row_is_idle(view->result, row))
+		return must_copy(VALUE_IDLE);
 	if (about->kind == GRID_SHARE)
 		return must_format("%.2f%%", view_share(view, row));
 	if (about->kind == GRID_BAR)

@@ -45,6 +45,7 @@ struct grid {
 	struct grid_column columns[GRID_MAX_COLUMNS];
 	size_t nr;
 	double top_share;	/* A row with this share gets a bar of full width. */
+	bool sums_up_stacks;	/* The further frames of a stack do not follow its line. */
 };
 
 /* grid.c gives the text in the columns. A NULL @line stands for the total. */

@@ -7,7 +7,7 @@
 
 /**
  * struct report_options - how a result is shown
- * @format: the output format, or NULL for the table
+ * @format: the output format, or NULL for the one that suits the name of @output
  * @output: the file to write, or NULL for standard output
  * @sort: the columns to sort by, separated by commas, or NULL for the default order
  * @filter: a row filter, or NULL. Only show, diff and the prompt of top set it, because

@@ -2,7 +2,7 @@
 /* The order of rows: --sort, its defaults, and sorting. */
 #include <math.h>
 
-#include "result/states.h"
+#include "result/idle.h"
 #include "util/error.h"
 #include "util/util.h"
 #include "view/order.h"
@@ -59,7 +59,8 @@ void order_default(struct order *order, const struct result *result, bool nested
 	const struct row *row = result_first_row(result);
 
 	*order = (struct order){ .result = result };
-	if (result_has_states(result)) {
+	if (result_has_idle(result)) {
+		order->terms[order->nr++] = (struct term){ { REF_BUSY, 0 }, true };
 		fall_by(order, LATENCY_TOTAL);
 	} else if (result->kind == RESULT_DIFF) {
 		fall_by(order, result_find_value(result, "total.change"));
@@ -68,6 +69,7 @@ void order_default(struct order *order, const struct result *result, bool nested
 			if (result->values[i].flags & COLUMN_CHANGE)
 				fall_by(order, i);
 	} else if (result->kind == RESULT_LATENCY) {
+		fall_by(order, LATENCY_TOTAL);
 		fall_by(order, LATENCY_MAX);
 	} else if (result->nr_keys == 1 && row && row->keys[0].type == CELL_RANGE) {
 		order->terms[order->nr++] = (struct term){ { REF_KEY, 0 }, false };

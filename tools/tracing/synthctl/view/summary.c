@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "result/human.h"
+#include "result/idle.h"
 #include "result/states.h"
 #include "util/text.h"
 #include "util/util.h"
@@ -140,6 +141,12 @@ static void remark_other(const struct view *view, remark_fn *remark, void *data)
 	remark(data, "Other", text, !view->other_kept);
 }
 
+static bool has_idle_time(const struct view *view)
+{
+	return num_compare(row_busy(view->result, view->total).num,
+			   view->total->values[LATENCY_TOTAL].num);
+}
+
 /* Calls @remark for each thing that a reader of the rows should also know. */
 void summary_remarks(const struct view *view, remark_fn *remark, void *data)
 {
@@ -159,6 +166,14 @@ void summary_remarks(const struct view *view, remark_fn *remark, void *data)
 
 		remark(data, "Worst", text, false);
 	}
+	if (view->worst_busy && view->worst_busy != view->worst && !result_has_states(result)) {
+		autofree char *text = worst_case(result, view->worst_busy);
+
+		remark(data, "Worst that is not idle", text, false);
+	}
+	if (view->weight.kind == REF_BUSY && has_idle_time(view))
+		remark(data, "Idle", "waits for work or a timer have no share; --sort total ranks them too",
+		       false);
 	remark_open(view, remark, data);
 	if (view->other && result->kind != RESULT_DIFF)
 		remark_other(view, remark, data);

@@ -159,36 +159,22 @@ static char *sentence(struct sums *sums, uint64_t duration)
 	return text;
 }
 
-/* Rows that the view's filter has left out do not count. */
-static struct result *kept_rows(const struct view *view)
-{
-	struct result *kept = result_new_like(view->result);
-
-	for (const struct line *line = view->lines; line < view->lines + view->nr_lines; line++)
-		if (!line->subtotal)
-			row_merge(kept, result_row(kept, line->row->keys), line->row);
-	return kept;
-}
-
 char *verdict_of(const struct view *view)
 {
 	static const char *const names[NR_KEYS] = { KEY_COMM, KEY_STATE, KEY_CULPRIT };
 	const struct result *result = view->result;
 	struct sums sums = { .idle = result_find_value(result, VALUE_IDLE) };
-	struct result *kept;
 	size_t keys[NR_KEYS];
 	char *text;
 
 	if (!result_has_states(result) || sums.idle < 0)
 		return NULL;
-	kept = view->options->filter ? kept_rows(view) : NULL;
 	for (int i = 0; i < NR_KEYS && result_find_key(result, names[i]) >= 0; i++) {
 		keys[i] = result_find_key(result, names[i]);
-		sums.by[i] = result_regroup(kept ?: result, keys, i + 1);
+		sums.by[i] = view_regroup(view, keys, i + 1);
 	}
 	text = sentence(&sums, result->duration_ns);
 	for (int i = 0; i < NR_KEYS; i++)
 		result_free(sums.by[i]);
-	result_free(kept);
 	return text;
 }

@@ -1,22 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Filtering, nesting and adding up the rows of a result. */
+#include "result/idle.h"
 #include "result/states.h"
 #include "util/error.h"
 #include "util/util.h"
 #include "view/row_filter.h"
 #include "view/view.h"
 
+static const struct column_ref total_time = { REF_VALUE, LATENCY_TOTAL };
+
 /* In percent of the rows that passed the filter. */
+static double share_of(const struct view *view, struct column_ref ref, const struct row *row)
+{
+	double total = num_double(ref_cell(ref, view->result, view->total).num);
+
+	return total ? 100 * num_double(ref_cell(ref, view->result, row).num) / total : 0;
+}
+
 double view_share(const struct view *view, const struct row *row)
 {
-	double total = num_double(ref_cell(view->weight, view->result, view->total).num);
-
-	return total ? 100 * num_double(ref_cell(view->weight, view->result, row).num) / total : 0;
+	return share_of(view, view->weight, row);
 }
 
 static bool is_sum(const struct result *result, struct column_ref ref)
 {
-	return ref.kind == REF_VALUE && result->values[ref.index].stat == STAT_SUM;
+	return ref.kind == REF_BUSY ||
+	       (ref.kind == REF_VALUE && result->values[ref.index].stat == STAT_SUM);
 }
 
 /* Shares are of the sum that the rows are sorted by, or else of the count. */
@@ -31,11 +40,18 @@ static void choose_weight(struct view *view)
 	view->has_shares = is_sum(result, first) || !result->no_counts;
 }
 
-static bool add_line(struct view *view, const struct row *row, unsigned int depth, bool subtotal)
+/* Idle time has no share, but much of it is no reason to hide a row. */
+static bool is_minor(const struct view *view, const struct row *row)
 {
 	double limit = view->options->percent_limit;
 
-	if (limit && view->has_shares && view_share(view, row) < limit)
+	return limit && view->has_shares && view_share(view, row) < limit &&
+	       (view->weight.kind != REF_BUSY || share_of(view, total_time, row) < limit);
+}
+
+static bool add_line(struct view *view, const struct row *row, unsigned int depth, bool subtotal)
+{
+	if (is_minor(view, row))
 		return false;
 	view->lines = must_grow(view->lines, view->nr_lines, sizeof(*view->lines));
 	view->lines[view->nr_lines++] = (struct line){ row, depth, subtotal };
@@ -122,6 +138,12 @@ static void find_range_key(struct view *view)
 	}
 }
 
+static void keep_worse(const struct row **worst, const struct row *row)
+{
+	if (!*worst || num_compare(row->tracked->value, (*worst)->tracked->value) > 0)
+		*worst = row;
+}
+
 static void add_to_total(struct view *view, const struct row *row)
 {
 	const struct cell *range = view->range_key < 0 ? NULL : &row->keys[view->range_key];
@@ -130,9 +152,11 @@ static void add_to_total(struct view *view, const struct row *row)
 	view->other_kept |= row->is_other;
 	if (range && range->type == CELL_RANGE)
 		dist_add(&view->dist, range->num, range->high, row->count);
-	if (view->result->kind == RESULT_LATENCY && row->tracked &&
-	    (!view->worst || num_compare(row->tracked->value, view->worst->tracked->value) > 0))
-		view->worst = row;
+	if (view->result->kind != RESULT_LATENCY || !row->tracked)
+		return;
+	keep_worse(&view->worst, row);
+	if (!row_is_idle(view->result, row))
+		keep_worse(&view->worst_busy, row);
 }
 
 static int compare_open(const void *left, const void *right)
@@ -185,19 +209,33 @@ int view_build(struct view *view, const struct result *result,
 	view->other = result_find_other(result);
 	view->total = row_new(result, NULL);
 	rows = must_zalloc(result->nr_rows, sizeof(*rows));
+	view->kept = must_zalloc(result->nr_rows, sizeof(*view->kept));
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		if (filter && !filter_matches(filter, result, result->rows[i]))
 			continue;
+		view->kept[view->nr_kept] = result->rows[i];
 		rows[view->nr_kept++].row = result->rows[i];
 		add_to_total(view, result->rows[i]);
 	}
 	filter_free(filter);
+	if (view->weight.kind == REF_BUSY && !row_busy(result, view->total).num.bits)
+		view->weight = total_time;
 	if (ref_cell(view->weight, result, view->total).type == CELL_NONE)
 		view->has_shares = false;
 	if (result->nr_dists && view->range_key < 0 && !result_has_states(result))
 		dist_merge(&view->dist, &view->total->dists[0]);
 	add_level(view, rows, view->nr_kept, 0);
 	return 0;
+}
+
+/* Returns a new result with the rows that passed the filter, added up by the keys in @keys. */
+struct result *view_regroup(const struct view *view, const size_t *keys, size_t nr_keys)
+{
+	struct result kept = *view->result;
+
+	kept.rows = (struct row **)view->kept;
+	kept.nr_rows = view->nr_kept;
+	return result_regroup(&kept, keys, nr_keys);
 }
 
 void view_clear(struct view *view)
@@ -207,6 +245,7 @@ void view_clear(struct view *view)
 	if (view->total)
 		row_free(view->result, view->total);
 	dist_clear(&view->dist);
+	free(view->kept);
 	free(view->lines);
 	free(view->open);
 	*view = (struct view){};

@@ -32,7 +32,8 @@ struct line {
  * @nested: the lines form a hierarchy of more than one level
  * @total: the sum of the rows that passed the filter
  * @subtotals: for each level of a hierarchy, a result that holds its subtotals, or NULL
- * @nr_kept: the number of rows that passed the filter
+ * @kept: the rows that passed the filter, in the order of the result
+ * @nr_kept: the number of @kept
  * @nr_hidden: how many of those are under the percent limit, and so have no line
  * @lines: the lines, in the order in which they are shown
  * @nr_lines: the number of @lines
@@ -41,6 +42,7 @@ struct line {
  *	their first distributions
  * @dist_flags: the COLUMN_* flags that give the unit of @dist
  * @worst: the kept row with the worst latency, or NULL
+ * @worst_busy: the same among the rows that are not wholly idle
  * @other: the row "(other)", or NULL if the result has none
  * @other_kept: that row passed the filter
  * @open: the result's waits that have not ended, with the longest first
@@ -54,6 +56,7 @@ struct view {
 	bool nested;
 	struct row *total;
 	struct result *subtotals[RESULT_MAX_KEYS];
+	const struct row **kept;
 	size_t nr_kept;
 	size_t nr_hidden;
 	struct line *lines;
@@ -62,6 +65,7 @@ struct view {
 	struct dist dist;
 	unsigned int dist_flags;
 	const struct row *worst;
+	const struct row *worst_busy;
 	const struct row *other;
 	bool other_kept;
 	const struct tracked **open;
@@ -70,6 +74,7 @@ struct view {
 int view_build(struct view *view, const struct result *result,
 	       const struct report_options *options);
 void view_clear(struct view *view);
+struct result *view_regroup(const struct view *view, const size_t *keys, size_t nr_keys);
 double view_share(const struct view *view, const struct row *row);
 
 /*
