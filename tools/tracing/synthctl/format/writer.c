@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Results on their way through a format to the output. */
 #include <locale.h>
+#include <sys/param.h>
+#include <time.h>
 
 #include "format/format.h"
 #include "format/output.h"
 #include "format/writer.h"
 #include "result/human.h"
 #include "util/error.h"
+#include "util/quantity.h"
 #include "util/text.h"
 #include "util/util.h"
+
+/* A draft of a format that is meant for the end takes at most this part of the time. */
+#define DRAFT_SHARE 10
 
 struct writer {
 	struct report_options options;
@@ -18,6 +24,8 @@ struct writer {
 	struct timeline timeline;
 	struct result *said;		/* has the notes that went to standard error */
 	bool continued;
+	bool is_behind;			/* the output lacks some of the total */
+	uint64_t rest_ns;		/* how much more is measured before the next draft */
 	bool is_saved;			/* the results come from a file, and are not lost with us */
 };
 
@@ -115,9 +123,19 @@ static int accumulate(struct writer *writer, const struct result *result)
 	return 0;
 }
 
-static bool waits_for_close(const struct writer *writer)
+/* Nobody reads the kernel's tables meanwhile, so a large page is not written at each interval. */
+static int write_draft(struct writer *writer, uint64_t interval_ns)
 {
-	return writer->format->once && !writer->output.path;
+	clock_t start = clock();
+	int status;
+
+	writer->rest_ns -= MIN(writer->rest_ns, interval_ns);
+	writer->is_behind = writer->format->once && (!writer->output.path || writer->rest_ns);
+	if (writer->is_behind)
+		return 0;
+	status = write_result(writer, writer->total);
+	writer->rest_ns = (clock() - start) * DRAFT_SHARE * (NS_PER_SECOND / CLOCKS_PER_SEC);
+	return status;
 }
 
 int writer_add(struct writer *writer, const struct result *result)
@@ -127,10 +145,8 @@ int writer_add(struct writer *writer, const struct result *result)
 	warn_of_gaps(writer, result);
 	if (!writer->format->cumulative)
 		status = write_result(writer, result);
-	else if (accumulate(writer, result))
-		status = -1;
 	else
-		status = waits_for_close(writer) ? 0 : write_result(writer, writer->total);
+		status = accumulate(writer, result) ?: write_draft(writer, result->duration_ns);
 	writer->continued = true;
 	return status;
 }
@@ -146,7 +162,7 @@ static int add_series(struct writer *writer, const struct document *doc)
 	if (!writer->total)
 		return 0;
 	warn_of_gaps(writer, writer->total);
-	return waits_for_close(writer) ? 0 : write_result(writer, writer->total);
+	return write_result(writer, writer->total);
 }
 
 /* Of several histograms, those that the options do not suit are left out, with a warning. */
@@ -188,7 +204,7 @@ int writer_close(struct writer *writer)
 {
 	int status = 0;
 
-	if (writer->total && waits_for_close(writer))
+	if (writer->is_behind)
 		status = write_result(writer, writer->total);
 	if (output_close(&writer->output))
 		status = -1;
