@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "script.h"
+#include "user/path.h"
 #include "user/target.h"
 
 /* util/error.h has a fail() of its own, so it cannot be included beside cmocka. */
@@ -309,6 +310,96 @@ static void stretches_add_up_across_cuts_and_gaps(void **state)
 	assert_int_equal(lost_in(STRETCHES), 9);
 }
 
+static void wake_by(uint64_t time, unsigned int cpu, int waker, int pid, int its_cpu)
+{
+	at(time, cpu, waker);
+	fire(WAKING, pid);
+	fire(WAKEUP, pid, 120, its_cpu);
+}
+
+/* @wanted has DEPTH:PID:STATE:CULPRIT_PID=TIME for each step. The sample ends on CPU 0. */
+static void assert_path(uint64_t end, int current, int pid, uint64_t latency, const char *wanted)
+{
+	struct record_common data = { .pid = current };
+	struct path path = path_find(&(struct record){ end, &data }, pid, latency);
+	struct words steps = {};
+
+	for (const struct path_step *step = path.steps; step < path.steps + path.nr; step++)
+		words_add(&steps, textf("%u:%d:%s:%d=%d", step->depth, step->pid, step->state,
+					step->culprit_pid, (int)step->time));
+	assert_string_equal(words_join(&steps, " "), wanted);
+	path_free(&path);
+}
+
+/* The waker has waited longer for 30 than for 31, but not while it was being waited for. */
+static void a_path_has_only_the_part_of_a_wait_that_mattered(void **state)
+{
+	paths_ask();
+	start();
+	switch_at(1000, 0, 0, 0, 10);
+	switch_at(1000, 1, 0, 0, 20);
+	switch_at(1000, 2, 0, 0, 32);
+	switch_at(1010, 1, 20, 0, 30);
+	switch_at(1140, 1, 30, ASLEEP, 31);
+	switch_at(1150, 0, 10, ASLEEP, 0);
+	at(1180, 1, 31);
+	fire(MIGRATE, 20, 2);
+	switch_at(1200, 2, 32, ASLEEP, 20);
+	wake_by(1220, 2, 20, 10, 0);
+	switch_at(1225, 0, 0, 0, 10);
+	assert_path(1230, 10, 10, 300,
+		    "0:10:unknown:0=70 0:10:running:0=150 0:10:other:20=70 1:20:runnable:31=30 "
+		    "1:20:runnable:32=20 1:20:running:0=20 0:10:runnable:0=5 0:10:running:0=5");
+	assert_path(1230, 10, 0, 100, "0:10:running:0=20 0:0:running:0=75 0:10:running:0=5");
+}
+
+static void a_sleep_stays_whole_after_a_path_has_cut_it(void **state)
+{
+	paths_ask();
+	start();
+	switch_at(1000, 0, 10, ASLEEP, 20);
+	assert_path(1010, 20, 10, 10, "0:10:other:0=10");
+	wake_by(1030, 0, 20, 10, 0);
+	switch_at(1040, 0, 20, ASLEEP, 10);
+	assert_path(1042, 20, 10, 42, "0:10:other:20=30 1:20:running:0=30 0:10:runnable:20=12");
+}
+
+static void a_path_is_unknown_where_events_were_lost(void **state)
+{
+	paths_ask();
+	start();
+	switch_at(1000, 0, 0, 0, 10);
+	at(1010, 1, 0);
+	lose(1020, 9);
+	switch_at(1030, 0, 10, 0, 20);
+	switch_at(1050, 0, 20, ASLEEP, 10);
+	assert_path(1055, 10, 10, 55,
+		    "0:10:running:0=10 0:10:unknown:0=20 0:10:runnable:20=20 0:10:running:0=5");
+}
+
+static void busy_threads_forget_only_their_own_past(void **state)
+{
+	struct record_common data = { .pid = 20 };
+	uint64_t time = 1010, sum = 0;
+	struct path path;
+
+	paths_ask();
+	start();
+	switch_at(1000, 0, 0, 0, 10);
+	switch_at(1005, 0, 10, ASLEEP, 0);
+	for (int i = 0; i < 30000; i++) {
+		switch_at(time++, 1, 20, 0, 21);
+		switch_at(time++, 1, 21, 0, 20);
+	}
+	assert_path(time, 0, 10, time - 1000, "0:10:running:0=5 0:10:other:0=60005");
+	path = path_find(&(struct record){ time, &data, .cpu = 1 }, 20, time - 1010);
+	for (size_t i = 0; i < path.nr; i++)
+		sum += path.steps[i].time;
+	assert_string_equal(path.steps[0].state, "unknown");
+	assert_int_equal(sum, time - 1010);
+	path_free(&path);
+}
+
 static void only_what_the_triggers_need_is_recorded(void **state)
 {
 	put(ENTRIES "trigger", "hist:keys=id if id == 1");
@@ -405,6 +496,10 @@ int main(void)
 		TEST(a_count_goes_on_during_a_gap),
 		TEST(a_census_has_the_tasks_that_are_known_to_be_off_the_cpu),
 		TEST(stretches_add_up_across_cuts_and_gaps),
+		TEST(a_path_has_only_the_part_of_a_wait_that_mattered),
+		TEST(a_sleep_stays_whole_after_a_path_has_cut_it),
+		TEST(a_path_is_unknown_where_events_were_lost),
+		TEST(busy_threads_forget_only_their_own_past),
 		TEST(only_what_the_triggers_need_is_recorded),
 		TEST(tasks_that_have_exited_are_forgotten),
 		TEST(a_recording_refuses_users),

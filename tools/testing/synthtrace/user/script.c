@@ -20,6 +20,7 @@ static const struct {
 	[SWITCH] = { "sched", "sched_switch", {
 		{ "prev_comm", NAME }, { "prev_pid", 4 }, { "prev_prio", 4 }, { "prev_state", 8 },
 		{ "next_comm", NAME }, { "next_pid", 4 }, { "next_prio", 4 } } },
+	[WAKING] = { "sched", "sched_waking", { { "pid", 4 } } },
 	[WAKEUP] = { "sched", "sched_wakeup", {
 		{ "pid", 4 }, { "prio", 4 }, { "target_cpu", 4 } } },
 	[MIGRATE] = { "sched", "sched_migrate_task", { { "pid", 4 }, { "dest_cpu", 4 } } },

@@ -5,7 +5,7 @@
 
 #include "record/reader.h"
 
-enum event { SWITCH, WAKEUP, MIGRATE, BIRTH, RENAME, EXEC, EXIT, ENTER, RETURN, NR_EVENTS };
+enum event { SWITCH, WAKING, WAKEUP, MIGRATE, BIRTH, RENAME, EXEC, EXIT, ENTER, RETURN, NR_EVENTS };
 
 /* When and where the next events happen, and which task causes them. */
 void at(uint64_t time, unsigned int cpu, int pid);

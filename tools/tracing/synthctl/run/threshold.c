@@ -41,6 +41,7 @@ struct backlog {
  * @format: that of a sample
  * @reader: whose records the samples are, or come from; NULL until threshold_start()
  * @listener: hears that reader
+ * @of_engine: hears the engine in synthctl
  * @backlog: for the engine in synthctl; under the reader's lock
  * @offset: from the samples' clock to the time of day; 0 until a line needs it
  */
@@ -50,7 +51,7 @@ struct threshold {
 	struct tep_handle *tep;
 	struct tep_event *format;
 	struct reader *reader;
-	struct listener listener;
+	struct listener listener, of_engine;
 	struct backlog backlog;
 	uint64_t offset;
 };
@@ -196,8 +197,12 @@ struct threshold *threshold_open(const struct measurement *m)
 		return NULL;
 	}
 	/* A recording can wait for the output. */
+	t->of_engine = (struct listener){
+		.name = m->sample->name, .hear = engine->is_recorded ? print_sample : queue_sample,
+		.data = t,
+	};
 	if (engine_is_inside())
-		user_on_synthetic(engine->is_recorded ? print_sample : queue_sample, t);
+		user_listen(&t->of_engine);
 	return t;
 }
 

@@ -138,15 +138,29 @@ static int remove_events(const char *run, const char *file, const char *sign)
 	return 0;
 }
 
-static const char *capture_of(const char *run)
+static const char *folder_of(const char *run, const char *suffix)
 {
-	return instance_folder(textf("%s" CAPTURE_SUFFIX, run));
+	return instance_folder(textf("%s%s", run, suffix));
 }
 
 static int empty_engine(void *run)
 {
-	return empty_instance(run, capture_of(run)) ?: empty_instance(run, instance_folder(run)) ?:
-	       remove_marker_relays(run);
+	return empty_instance(run, folder_of(run, CAPTURE_SUFFIX)) ?:
+	       empty_instance(run, folder_of(run, EXPLAIN_SUFFIX)) ?:
+	       empty_instance(run, instance_folder(run)) ?: remove_marker_relays(run);
+}
+
+static int remove_further_instances(const char *run)
+{
+	static const char *const suffixes[] = {
+		CAPTURE_SUFFIX, EXPLAIN_SUFFIX, EXPLAIN_SUFFIX APART_SUFFIX, APART_SUFFIX,
+	};
+
+	for (size_t i = 0; i < countof(suffixes); i++)
+		if (stop_recording(folder_of(run, suffixes[i])) ||
+		    remove_instance(folder_of(run, suffixes[i])))
+			return -1;
+	return 0;
 }
 
 /* To record a synthetic event, the module holds one of stock's. So all are emptied first. */
@@ -158,13 +172,11 @@ static int remove_synthetic(void *run)
 /* Works from what the kernel lists, so it does not matter how far the run had got. */
 static int remove_run(const char *run)
 {
-	const char *apart = instance_folder(textf("%s" APART_SUFFIX, run));
 	const char *folder = instance_folder(run);
 
 	return engine_visit_standing(NULL, empty_engine, (void *)run) ?:
 	       engine_visit_standing(NULL, remove_synthetic, (void *)run) ?:
-	       stop_recording(capture_of(run)) ?: remove_instance(capture_of(run)) ?:
-	       stop_recording(apart) ?: remove_instance(apart) ?:
+	       remove_further_instances(run) ?:
 	       stop_recording(folder) ?: remove_events(run, "dynamic_events", "-") ?:
 	       remove_instance(folder);
 }

@@ -10,7 +10,9 @@
 
 /* With --capture a run has a second instance, whose name ends with this. */
 #define CAPTURE_SUFFIX "_capture"
-/* The engine in user space may have one more, for the events that describe tasks. */
+/* So it has with --explain, unless the engine in user space is in use. */
+#define EXPLAIN_SUFFIX "_explain"
+/* That engine may have one more beside either, for the events that describe tasks. */
 #define APART_SUFFIX "_tasks"
 
 const char *owner_new_name(void);

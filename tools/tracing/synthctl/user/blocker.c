@@ -31,6 +31,8 @@ static struct search {
 	struct hist_blame blame;
 } search;
 
+void (*blockers_on_move)(struct task *task, u64 time);
+
 static struct hist_history *histories;
 static struct hist_moves *move_sets;
 
@@ -65,6 +67,8 @@ static void note_move(struct task *task, u64 time, bool changes_group)
 		.changes_group = changes_group,
 	};
 
+	if (blockers_on_move)
+		blockers_on_move(task, time);
 	hist_moves_add(&move_sets[(u32)task->pid % MOVE_SETS], &move);
 }
 
@@ -147,6 +151,15 @@ const struct hist_blame *blocker_shares(const struct task *task, u64 now, u64 wa
 	return &search.blame;
 }
 
+const struct hist_blame *blocker_shares_on(const struct task *task, unsigned int cpu, u64 from,
+					   u64 to)
+{
+	hist_blame_begin(&search.blame, task->pid);
+	blame_stay(cpu, from, to, task->cgroup, false);
+	search.is_done = false;
+	return &search.blame;
+}
+
 int blockers_start(void)
 {
 	static struct watch migrations = {
@@ -172,6 +185,7 @@ int blockers_start(void)
 void blockers_stop(void)
 {
 	groups_on_move = NULL;
+	blockers_on_move = NULL;
 	quotas_stop();
 	free(histories);
 	free(move_sets);

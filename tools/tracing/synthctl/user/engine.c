@@ -39,9 +39,9 @@ const struct hist_file hist_home_files[] = {
 	{}
 };
 
-static void (*hear_synthetic)(void *data, const struct record *record);
+static struct listener *synthetic_listeners;
 static void (*note_snapshot)(void *data, uint64_t value);
-static void *synthetic_data, *snapshot_data;
+static void *snapshot_data;
 
 /* The last write went to tracefs, whose error_log then explains a refusal. */
 static bool wrote_relay;
@@ -66,11 +66,11 @@ static void unlock(void)
 		reader_unlock(run_reader);
 }
 
-void user_on_synthetic(void (*hear)(void *data, const struct record *record), void *data)
+void user_listen(struct listener *listener)
 {
 	lock();
-	hear_synthetic = hear;
-	synthetic_data = data;
+	listener->next = synthetic_listeners;
+	synthetic_listeners = listener;
 	unlock();
 }
 
@@ -107,8 +107,9 @@ void hist_home_record(struct hist_site *site, const struct hist_event *event)
 		.cpu = running->cpu,
 	};
 
-	if (hear_synthetic)
-		hear_synthetic(synthetic_data, &record);
+	for (const struct listener *l = synthetic_listeners; l; l = l->next)
+		if (!strcmp(l->name, site->name))
+			l->hear(l->data, &record);
 }
 
 static int write_file(const char *path, const char *text)
@@ -183,7 +184,7 @@ static bool is_within(void *data, uint64_t cgroup, uint64_t ancestor)
 /* To know each thread's system call costs more than all else that task_time needs. */
 static bool states_need_calls(void)
 {
-	return states_asked && hist_site_mentions(states_site(), "syscall");
+	return states_site() && hist_site_mentions(states_site(), "syscall");
 }
 
 /* A quota is known by its cgroup. */
@@ -239,6 +240,7 @@ static int start(const char *name)
 	sites_open(reader_time(run_reader));
 	census_fire();
 	states_begin(reader_time(run_reader));
+	state_events_begin(reader_time(run_reader));
 	sleepers_forget();
 	unlock();
 	return 0;
@@ -248,7 +250,9 @@ static void stop(void)
 {
 	reader_close(run_reader);
 	run_reader = NULL;
+	synthetic_listeners = NULL;
 	sites_stop();
+	states_stop();
 	watches_stop();
 	state_events_stop();
 	blockers_stop();

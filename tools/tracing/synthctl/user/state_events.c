@@ -10,6 +10,7 @@
 #include "user/stacks.h"
 #include "user/state_events.h"
 #include "user/states.h"
+#include "user/trail.h"
 #include "util/util.h"
 
 /* In common_flags */
@@ -17,6 +18,49 @@
 
 static struct hist_context *contexts;
 static struct io_devices devices;
+
+/* For each CPU, if trails are kept. */
+static struct trail **cpu_trails;
+
+/* Puts the time since the CPU's last mark down to @pid, and to the handler on top of it. */
+static void mark_cpu(unsigned int cpu, s32 pid, u64 now)
+{
+	const struct hist_interrupt *handler = hist_context_top(&contexts[cpu]);
+	struct trail *trail = cpu_trails ? cpu_trails[cpu] : NULL;
+	struct mark mark = { .end = now, .pid = pid, .cpu = cpu, .phase = HIST_ON_CPU };
+
+	if (!trail || now <= trail->end)
+		return;
+	hist_user_cpu = cpu;
+	mark.start = trail->end;
+	mark.state = handler ? HIST_STATE_INTERRUPTED : HIST_STATE_RUNNING;
+	memcpy(mark.comm, facts_comm(pid), COMM_SIZE);
+	if (handler)
+		memcpy(mark.culprit, handler->who.comm, COMM_SIZE);
+	trail_add(trail, mark, NULL);
+}
+
+const struct trail *state_events_cpu_trail(unsigned int cpu, s32 pid, u64 now)
+{
+	mark_cpu(cpu, pid, now);
+	return cpu_trails[cpu];
+}
+
+/* A thread's time on the CPU is added up across interrupts, but a trail needs each piece. */
+static void settle(struct hist_thread *thread, unsigned int cpu, u64 now)
+{
+	hist_thread_settle(thread, &contexts[cpu], now);
+	if (trails_are_kept)
+		hist_thread_cut(thread, NULL, now);
+}
+
+void state_events_catch_up(struct task *task, u64 now)
+{
+	if (task->thread && task->thread->phase == HIST_ON_CPU)
+		settle(task->thread, task->cpu, now);
+	else if (task->thread)
+		states_cut(task, now);
+}
 
 /* A stack is put where the thread keeps that kind, or else here. */
 static unsigned long *stack_for(struct hist_thread *thread, int kind, const struct record *record)
@@ -42,6 +86,8 @@ static void leave_cpu(struct task *task, const struct record *record)
 
 	if (!thread)
 		return;
+	if (trails_are_kept)
+		settle(thread, record->cpu, record->time);
 	if ((task->state & STATE_GONE) || !states_want(task->pid)) {
 		states_leave(task);
 		return;
@@ -71,6 +117,7 @@ enum { PREV_PID, PREV_STATE, NEXT_PID };
 static void hear_switch(void *data, const struct record *record)
 {
 	hist_context_switch(&contexts[record->cpu]);
+	mark_cpu(record->cpu, record_pid(record), record->time);
 	if (!states_take(record))
 		return;
 	leave_cpu(task_get(watch_number(data, record, PREV_PID)), record);
@@ -110,6 +157,9 @@ static void hear_waking(void *data, const struct record *record)
 	hist_context_blame(&contexts[record->cpu], current_task(record, &current),
 			   hist_waker_rule(&state_rules, stack), &waker);
 	hist_thread_waking(task->thread, &waker);
+	/* What the waker does from here on has no part in the wait. */
+	if (trails_are_kept && task->thread->phase == HIST_ASLEEP)
+		hist_thread_wake(task->thread, record->time);
 }
 
 static void hear_wakeup(void *data, const struct record *record)
@@ -147,7 +197,8 @@ static struct hist_context *turn_to_handler(const struct record *record)
 	struct hist_thread *thread = running_thread(record);
 
 	if (thread)
-		hist_thread_settle(thread, &contexts[record->cpu], record->time);
+		settle(thread, record->cpu, record->time);
+	mark_cpu(record->cpu, record_pid(record), record->time);
 	return &contexts[record->cpu];
 }
 
@@ -255,6 +306,21 @@ static struct watch details[] = {
 	{ DETAIL("compaction", "mm_compaction_begin", hear_reclaim) },
 };
 
+/* Each wait for a CPU in a trail is on one CPU, so that it can be divided again later. */
+static void start_trails(void)
+{
+	reader_lock(run_reader);
+	cpu_trails = must_zalloc(hist_user_cpus, sizeof(*cpu_trails));
+	blockers_on_move = state_events_catch_up;
+	reader_unlock(run_reader);
+}
+
+void state_events_begin(u64 time)
+{
+	for (unsigned int cpu = 0; cpu_trails && cpu < hist_user_cpus; cpu++)
+		cpu_trails[cpu] = trail_resume(cpu_trails[cpu], time);
+}
+
 int state_events_start(void)
 {
 	bool wants_stacks = states_asked->stacks[HIST_KERNEL_STACK];
@@ -265,6 +331,8 @@ int state_events_start(void)
 	switches.listener.filter = wants_stacks ? "prev_pid != 0" :
 						  "prev_pid != 0 && prev_state & 255";
 	timers.listener.wants_stack = wants_stacks;
+	if (trails_are_kept)
+		start_trails();
 	if (watch_start(&switches) || watch_start(&wakeups))
 		return -1;
 	for (size_t i = 0; i < countof(details); i++)
@@ -277,12 +345,19 @@ void state_events_stop(void)
 {
 	if (contexts)
 		io_devices_free(&devices);
+	for (unsigned int cpu = 0; cpu_trails && cpu < hist_user_cpus; cpu++)
+		trail_free(cpu_trails[cpu]);
+	free(cpu_trails);
 	free(contexts);
+	cpu_trails = NULL;
 	contexts = NULL;
 }
 
 void state_events_note_gap(const struct gap *gap)
 {
-	if (contexts && !gap->is_apart)
-		contexts[gap->cpu] = (struct hist_context){};
+	if (!contexts || gap->is_apart)
+		return;
+	contexts[gap->cpu] = (struct hist_context){};
+	if (cpu_trails && cpu_trails[gap->cpu])
+		trail_resume(cpu_trails[gap->cpu], gap->until);
 }

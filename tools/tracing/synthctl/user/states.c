@@ -12,6 +12,7 @@
 #include "user/sleepers.h"
 #include "user/states.h"
 #include "user/target.h"
+#include "user/trail.h"
 #include "util/util.h"
 
 /* No event of the kernel has this number. */
@@ -32,6 +33,7 @@ struct followed {
 };
 
 const struct hist_states_request *states_asked;
+bool trails_are_kept;
 struct hist_rule_cache state_rules;
 
 static struct hist_site *site;
@@ -59,7 +61,8 @@ struct hist_site *states_site(void)
 
 bool states_want(s32 pid)
 {
-	return states_asked && pid > 0 && (!target_is_set() || target_includes(pid));
+	return states_asked && pid > 0 &&
+	       (trails_are_kept || !target_is_set() || target_includes(pid));
 }
 
 bool states_take(const struct record *record)
@@ -86,6 +89,19 @@ static void report(struct hist_thread *thread, const struct hist_stretch *stretc
 	hist_scratch_return(header);
 }
 
+static void leave_mark(struct hist_thread *thread, const struct hist_stretch *stretch)
+{
+	const struct task *task = container_of(thread, struct followed, thread)->task;
+	struct mark mark = mark_of(stretch, task->trail->end);
+
+	memcpy(mark.comm, facts_comm(task->pid), COMM_SIZE);
+	mark.pid = task->pid;
+	mark.cpu = task->cpu;
+	mark.phase = stretch->state == HIST_STATE_UNKNOWN ? HIST_OUT_OF_SIGHT : thread->phase;
+	mark.goes_on = mark.phase == HIST_QUEUED && mark.end < thread->since;
+	trail_add(task->trail, mark, stretch->stacks[HIST_KERNEL_STACK]);
+}
+
 static struct hist_thread *add_thread(struct task *task)
 {
 	struct followed *followed;
@@ -95,7 +111,9 @@ static struct hist_thread *add_thread(struct task *task)
 		nr_stacks += states_asked->stacks[kind];
 	followed = must_zalloc(1, struct_size(followed, stacks, nr_stacks));
 	followed->task = task;
-	followed->thread.report = report;
+	followed->thread.report = trails_are_kept ? leave_mark : report;
+	if (trails_are_kept)
+		task->trail = trail_resume(task->trail, cause.time);
 	for (int kind = 0; kind < HIST_NR_STACKS; kind++)
 		if (states_asked->stacks[kind])
 			followed->thread.stacks[kind] = followed->stacks[--nr_stacks];
@@ -168,18 +186,20 @@ void states_begin(u64 time)
 	tasks_visit(join_placed, NULL);
 }
 
-/* The last switch of a task that has exited may have been lost. */
-static void cut_task(struct task *task, void *unused)
+void states_cut(struct task *task, u64 now)
 {
 	struct hist_thread *thread = task->thread;
 
-	if (thread && thread->phase == HIST_OUT_OF_SIGHT && task_has_exited(task))
+	hist_thread_cut(thread, blocker_shares(task, now, hist_thread_queued_for(thread, now)), now);
+}
+
+/* The last switch of a task that has exited may have been lost. */
+static void cut_task(struct task *task, void *unused)
+{
+	if (task->thread && task->thread->phase == HIST_OUT_OF_SIGHT && task_has_exited(task))
 		drop(task, NULL);
-	else if (thread)
-		hist_thread_cut(thread,
-				blocker_shares(task, cause.time,
-					       hist_thread_queued_for(thread, cause.time)),
-				cause.time);
+	else if (task->thread)
+		states_cut(task, cause.time);
 }
 
 static void visit_now(void (*visit)(struct task *task, void *unused))
@@ -212,6 +232,24 @@ void states_note_gap(u64 until)
 	sight_from = until;
 }
 
+void states_keep_trails(void)
+{
+	static const struct hist_states_request with_stacks = {
+		HIST_STATES_START, .stacks[HIST_KERNEL_STACK] = true,
+	};
+
+	states_asked = &with_stacks;
+	trails_are_kept = true;
+}
+
+void states_stop(void)
+{
+	if (trails_are_kept)
+		states_asked = NULL;
+	trails_are_kept = false;
+	sight_from = U64_MAX;
+}
+
 static int ask(const struct hist_where *place, const struct hist_states_request *request)
 {
 	static struct hist_states_request kept;
@@ -230,7 +268,7 @@ static int ask(const struct hist_where *place, const struct hist_states_request 
 
 int states_file_truncate(const struct hist_where *place)
 {
-	if (!states_asked)
+	if (!site)
 		return 0;
 	visit_now(cut_task);
 	visit_now(drop);

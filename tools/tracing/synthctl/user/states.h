@@ -16,14 +16,21 @@
 /* What "start" has asked for; NULL before it, and after "stop". */
 extern const struct hist_states_request *states_asked;
 
+/* All threads are followed, and their stretches go to their trails in place of task_time. */
+extern bool trails_are_kept;
+
 extern struct hist_rule_cache state_rules;
+
+/* Sets @trails_are_kept and @states_asked, until the engine stops. */
+void states_keep_trails(void);
+void states_stop(void);
 
 void states_describe(struct hist_site *site);
 void states_file_show(struct seq_file *m, const struct hist_where *place);
 int states_file_write(const struct hist_where *place, char *text, size_t size);
 int states_file_truncate(const struct hist_where *place);
 
-/* The site of task_time while @states_asked is set, and otherwise NULL. */
+/* The site of task_time while it is being fired, and otherwise NULL. */
 struct hist_site *states_site(void);
 bool states_want(s32 pid);
 
@@ -41,6 +48,9 @@ bool states_take(const struct record *record);
  * on a CPU, or with @departure off it.
  */
 struct hist_thread *states_join(struct task *task, const struct hist_departure *departure);
+
+/* Reports the time of a followed @task up to @now. */
+void states_cut(struct task *task, u64 now);
 
 /* Reports the time that @task has run, and follows it no more. */
 void states_leave(struct task *task);

@@ -4,6 +4,7 @@
  * until EXITS_KEPT others have followed it.
  */
 #include "user/tasks.h"
+#include "user/trail.h"
 #include "util/util.h"
 
 #define EXITS_KEPT 4096
@@ -23,6 +24,7 @@ static void free_task(struct task *task)
 	list_del(&task->threads);
 	task_revive(task);
 	free(task->thread);
+	trail_free(task->trail);
 	free(task);
 }
 

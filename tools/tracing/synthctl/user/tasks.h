@@ -46,6 +46,7 @@ enum verdict { UNJUDGED, OUTSIDE, INSIDE };
  * @has_futex: those two are known
  * @stalls: how many stalls for memory it is in
  * @thread: its state for task_time while it is followed, from malloc(); or NULL
+ * @trail: its latest stretches, if those are kept; or NULL
  * @placed: when the last event told its @state; 0 if none has
  * @noticed: when it was born, or first found in /proc
  * @scanned: when its facts were last read from /proc, which is later than the records that were
@@ -70,6 +71,7 @@ struct task {
 	bool has_futex;
 	u8 stalls;
 	struct hist_thread *thread;
+	struct trail *trail;
 	u64 placed, noticed, scanned;
 	struct list_head threads, gone;
 };

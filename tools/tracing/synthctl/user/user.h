@@ -8,8 +8,11 @@
 /* The reader that feeds the engine between its start and its stop; otherwise NULL. */
 struct reader *user_reader(void);
 
-/* @hear gets each synthetic event that is enabled and passes its filter, at its cause's time. */
-void user_on_synthetic(void (*hear)(void *data, const struct record *record), void *data);
+/*
+ * @listener gets the synthetic event of its name while that is enabled and passes its filter, at
+ * its cause's time. This lasts until the engine stops.
+ */
+void user_listen(struct listener *listener);
 
 /* @note is called when the action snapshot() has found a new peak. */
 void user_on_snapshot(void (*note)(void *data, uint64_t value), void *data);
