@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Decoding a page of the kernel's ring buffer; events/header_page and events/header_event
- * describe the format. libtraceevent's kbuffer does this too, but takes several calls for
+ * The pages of the kernel's ring buffer; events/header_page and events/header_event
+ * describe the format. libtraceevent's kbuffer decodes them too, but takes several calls for
  * each record, and forgets that events were lost before a page that begins with a time.
  */
 #include <sys/param.h>
@@ -89,4 +89,29 @@ void page_decode(struct batch *batch, size_t size, unsigned int cpu)
 		at += length;
 	}
 	batch->end = record;
+}
+
+void page_begin(void *bytes, size_t size, uint64_t time, bool follows_gap)
+{
+	memset(bytes, 0, size);
+	*(struct page *)bytes = (struct page){ time, follows_gap ? FOLLOWS_GAP : 0 };
+}
+
+bool page_append(void *bytes, size_t size, uint64_t before, const struct record *record)
+{
+	uint32_t words = howmany(record->size, sizeof(uint32_t));
+	bool is_long = words >= ENTRY_PADDING;
+	struct page *page = bytes;
+	size_t used = page->commit & LENGTH_MASK;
+	size_t length = sizeof(struct entry) + (is_long + words) * sizeof(uint32_t);
+	struct entry *entry = (struct entry *)(page->entries + used);
+
+	if (sizeof(*page) + used + length > size || (record->time - before) >> DELTA_BITS)
+		return false;
+	*entry = (struct entry){ is_long ? ENTRY_LONG : words, record->time - before };
+	if (is_long)
+		entry->words[0] = length - sizeof(*entry);
+	memcpy(entry->words + is_long, record->data, record->size);
+	page->commit += length;
+	return true;
 }

@@ -17,4 +17,11 @@ static inline void *page_of(struct batch *batch)
 void page_decode(struct batch *batch, size_t size, unsigned int cpu);
 bool page_follows_gap(const void *page);
 
+/*
+ * These make a page. The second returns false if @record needs a new one, which it also does if
+ * its time is not shortly after @before, that of the last record.
+ */
+void page_begin(void *bytes, size_t size, uint64_t time, bool follows_gap);
+bool page_append(void *bytes, size_t size, uint64_t before, const struct record *record);
+
 #endif /* RECORD_PAGE_H */

@@ -19,6 +19,7 @@
 #include "result/human.h"
 #include "run/capture.h"
 #include "run/history.h"
+#include "run/trace_dat.h"
 #include "run/trace_text.h"
 #include "user/user.h"
 
@@ -33,6 +34,7 @@
  * @output: the file, which keeps what it had until there is something better
  * @hist: the path of the table that knows the worst latency
  * @text: prints the records
+ * @dat: gets them instead if the file's name ends in .dat, and is otherwise NULL
  * @reader: gives them, between capture_start() and capture_stop()
  * @listeners: one for each event, and one more for the gaps
  * @history: the records. One of no event marks the end of a gap.
@@ -45,6 +47,7 @@ struct capture {
 	struct output output;
 	const char *hist;
 	struct trace_text *text;
+	struct trace_dat *dat;
 	struct reader *reader;
 	struct listener *listeners;
 	struct history history;
@@ -66,8 +69,9 @@ static void keep_gap(void *data, const struct gap *gap)
 	static const struct record_common of_no_event;
 	struct capture *capture = data;
 
-	history_add(&capture->history,
-		    &(struct record){ gap->until, &of_no_event, .size = sizeof(of_no_event) });
+	history_add(&capture->history, &(struct record){
+		gap->until, &of_no_event, .size = sizeof(of_no_event), .cpu = gap->cpu,
+	});
 }
 
 static uint64_t start_of(const struct capture *capture)
@@ -105,6 +109,8 @@ struct capture *capture_open(const struct measurement *m)
 		m, output, textf("%s%s", capture_folder(m), event_file(m->sample, "hist")),
 		trace_text_new(), .history.limit = BYTES_PER_CPU * get_nprocs(),
 	};
+	if (!strcmp(strrchr(m->options->capture, '.') ?: "", ".dat"))
+		capture->dat = trace_dat_new();
 	if (engine_is_inside())
 		user_on_snapshot(hear_snapshot, capture);
 	return capture;
@@ -131,6 +137,8 @@ int capture_start(struct capture *capture)
 		bool is_passive = !engine_is_inside() || !capture_always_has(events.at[i]);
 
 		trace_text_add(capture->text, parts.at[0], parts.at[1]);
+		if (capture->dat)
+			trace_dat_add_event(capture->dat, parts.at[0], parts.at[1]);
 		capture->listeners[i] = (struct listener){
 			parts.at[0], parts.at[1], .is_passive = is_passive, .order = -2,
 			.hear = keep_record, .data = capture,
@@ -179,7 +187,7 @@ void capture_stop(struct capture *capture)
 /**
  * struct printing - the two passes over the history
  * @capture: whose it is
- * @out: where it goes
+ * @out: where its text goes, or NULL if it is to go to the trace.dat
  * @reaches_start: a record is from before the start of the sample
  * @has_gap: records were lost during the sample
  */
@@ -209,10 +217,27 @@ static void print_record(void *data, const struct record *record)
 	const struct printing *printing = data;
 	const struct capture *capture = printing->capture;
 
-	if (record->time <= capture->end && record->time + LEAD_IN_NS >= start_of(capture))
+	if (record->time > capture->end || record->time + LEAD_IN_NS < start_of(capture))
+		return;
+	if (printing->out)
 		trace_text_print(capture->text, printing->out, record);
+	else
+		trace_dat_add(capture->dat, record, trace_text_comm(capture->text, record));
 }
 
+static void write_dat(FILE *out, void *data)
+{
+	const struct capture *capture = data;
+	struct printing printing = { capture };
+
+	history_visit(&capture->history, survey, &printing);
+	if (!printing.reaches_start || printing.has_gap)
+		warnx("the start of the worst sample has been overwritten in the capture");
+	history_visit(&capture->history, print_record, &printing);
+	trace_dat_write(capture->dat, out);
+}
+
+/* Viewers such as Perfetto's know the format by its first word. */
 static void print_capture(FILE *out, void *data)
 {
 	const struct capture *capture = data;
@@ -220,7 +245,7 @@ static void print_capture(FILE *out, void *data)
 	struct printing printing = { capture, out };
 
 	history_visit(&capture->history, survey, &printing);
-	fprintf(out, "# The worst %s latency was %s. It ends with the last lines.\n",
+	fprintf(out, "# tracer: synthctl. The worst %s latency was %s. It ends with the last lines.\n",
 		capture->m->shape->name, worst);
 	free(worst);
 	if (!printing.reaches_start || printing.has_gap)
@@ -239,12 +264,13 @@ int capture_close(struct capture *capture)
 
 	if (!capture->worst)
 		warnx("nothing was captured, since there was no sample");
-	else if (output_write(output, true, print_capture, capture))
+	else if (output_write(output, true, capture->dat ? write_dat : print_capture, capture))
 		status = output_rescue(output, stderr, print_capture, capture);
 	if (output_close(output))
 		status = -1;
 	history_clear(&capture->history);
 	trace_text_free(capture->text);
+	trace_dat_free(capture->dat);
 	free(capture->listeners);
 	free(capture);
 	return status;

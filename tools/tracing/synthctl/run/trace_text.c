@@ -77,6 +77,16 @@ void trace_text_learn(struct trace_text *text, const struct record *record)
 	}
 }
 
+/* A task that has not been in a switch has had its CPU all the time. */
+const char *trace_text_comm(struct trace_text *text, const struct record *record)
+{
+	const struct record_common *common = record->data;
+
+	if (!tep_is_pid_registered(text->tep, common->pid) && !in_pid_namespace())
+		set_name(text, common->pid, name_of(NAME_TASK_COMM, common->pid));
+	return tep_data_comm_from_pid(text->tep, common->pid);
+}
+
 void trace_text_print(struct trace_text *text, FILE *out, const struct record *record)
 {
 	const struct record_common *common = record->data;
@@ -89,12 +99,9 @@ void trace_text_print(struct trace_text *text, FILE *out, const struct record *r
 
 	if (!tep_find_event(text->tep, common->type))
 		return;
-	/* It has had its CPU all the time. */
-	if (!tep_is_pid_registered(text->tep, common->pid) && !in_pid_namespace())
-		set_name(text, common->pid, name_of(NAME_TASK_COMM, common->pid));
 	trace_seq_init(&line);
-	trace_seq_printf(&line, "%16s-%-7d [%03u] ", tep_data_comm_from_pid(text->tep, common->pid),
-			 common->pid, record->cpu);
+	trace_seq_printf(&line, "%16s-%-7d [%03u] ", trace_text_comm(text, record), common->pid,
+			 record->cpu);
 	tep_print_event(text->tep, &line, &raw, "%s", TEP_PRINT_LATENCY);
 	trace_seq_printf(&line, " %5llu.%06llu: ", record->time / NS_PER_SECOND,
 			 record->time % NS_PER_SECOND / 1000);

@@ -15,6 +15,7 @@ void trace_text_free(struct trace_text *text);
 void trace_text_add(struct trace_text *text, const char *system, const char *name);
 /* Notes the names of tasks that @record has. The last name of each is the one that is printed. */
 void trace_text_learn(struct trace_text *text, const struct record *record);
+const char *trace_text_comm(struct trace_text *text, const struct record *record);
 /* Prints nothing for an event that has not been added. */
 void trace_text_print(struct trace_text *text, FILE *out, const struct record *record);
 
