@@ -2,7 +2,8 @@
 /*
  * A few steps are printed in order of time. Of many, those that are alike are added up into one
  * line, the longest first, and the steps beneath all of them are then treated in the same way.
- * What is a small part of the latency gets no line, or no detail.
+ * What is a small part of the latency gets no line, or no detail. Time on a CPU is spread over
+ * many stacks, so its line shows the innermost function under which most of it was spent.
  */
 #include <inttypes.h>
 
@@ -13,11 +14,16 @@
 
 #define MAX_LINES	6	/* beneath one line */
 #define MAX_FRAMES	12
+#define MAX_SKIPPED	64	/* frames within a hot function */
 #define LINE_PERCENT	2
 #define DETAIL_PERCENT	10
 #define TIME_WIDTH	9
 #define INDENT		3
 #define TEXT_WIDTH	100
+
+/* So many moments of a line's time are looked at, and a function must be on the stack at these. */
+#define PROBES		100
+#define HOT_PERCENT	60
 
 /**
  * struct bunch - the steps that one line stands for
@@ -48,15 +54,20 @@ static bool reaches(const struct printer *printer, uint64_t time, unsigned int p
 	return time * 100.0 >= (double)printer->explanation->latency * percent;
 }
 
-/* Ids do not count, since a pool of threads or a series of commands is one cause. */
+/*
+ * Ids do not count, since a pool of threads or a series of commands is one cause. Stacks count
+ * only for sleeps.
+ */
 static int compare_kinds(const void *left, const void *right)
 {
 	const struct explanation_step *a = *(const struct explanation_step *const *)left;
 	const struct explanation_step *b = *(const struct explanation_step *const *)right;
+	int order = strcmp(a->comm, b->comm) ?: strcmp(a->state, b->state) ?:
+		    strcmp(a->culprit, b->culprit) ?: strcmp(a->wait, b->wait);
 
-	return strcmp(a->comm, b->comm) ?: strcmp(a->state, b->state) ?:
-	       strcmp(a->culprit, b->culprit) ?: strcmp(a->wait, b->wait) ?:
-	       strcmp(a->user_stack, b->user_stack) ?: strcmp(a->user_source, b->user_source);
+	if (order || !*a->wait)
+		return order;
+	return strcmp(a->user_stack, b->user_stack) ?: strcmp(a->user_source, b->user_source);
 }
 
 static int longest_first(const void *left, const void *right)
@@ -140,15 +151,24 @@ static char *frame_text(const char *name, const char *source)
 	return safe(text);
 }
 
-static void put_frames(const struct printer *printer, const struct explanation_step *step)
+static const char *frames_of(const struct explanation_step *step)
 {
-	autofree char *names = must_copy(*step->user_stack ? step->user_stack : step->stack);
+	return *step->user_stack ? step->user_stack : step->stack;
+}
+
+/* Leaves out the @inner innermost frames. */
+static void put_frames(const struct printer *printer, const struct explanation_step *step,
+		       size_t inner)
+{
+	autofree char *names = must_copy(frames_of(step));
 	autofree char *sources = must_copy(*step->user_stack ? step->user_source : "");
 	size_t margin = TIME_WIDTH + INDENT * step->depth + 4, column = margin + 2;
 	char *name = names, *source = sources;
 
-	if (!*names)
-		return;
+	for (; inner; inner--) {
+		strsep(&name, "\n");
+		strsep(&source, "\n");
+	}
 	fprintf(printer->out, "%*sin", (int)margin, "");
 	for (size_t i = 0; name && i <= MAX_FRAMES; i++) {
 		autofree char *frame = frame_text(i < MAX_FRAMES ? strsep(&name, "\n") : "...",
@@ -165,6 +185,68 @@ static void put_frames(const struct printer *printer, const struct explanation_s
 	fputc('\n', printer->out);
 }
 
+/* Fills @probes with the steps at even distances in the time that has frames. Returns how many. */
+static size_t pick_probes(const struct bunch *bunch, const struct explanation_step **probes)
+{
+	double total = 0, passed = 0;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < bunch->nr; i++)
+		total += *frames_of(bunch->at[i]) ? bunch->at[i]->time : 0;
+	for (size_t i = 0; i < bunch->nr; i++) {
+		passed += *frames_of(bunch->at[i]) ? bunch->at[i]->time : 0;
+		while (nr < PROBES && passed * PROBES > (nr + 0.5) * total)
+			probes[nr++] = bunch->at[i];
+	}
+	return nr;
+}
+
+static const char *next_frame(const char *frame)
+{
+	return strchr(frame, '\n') ? strchr(frame, '\n') + 1 : NULL;
+}
+
+/* Returns the percentage of the @probes whose stacks have the frame with which @wanted begins. */
+static size_t heat_of(const char *wanted, const struct explanation_step *const *probes)
+{
+	size_t length = strcspn(wanted, "\n"), count = 0;
+
+	for (size_t i = 0; i < PROBES; i++) {
+		const char *frame = frames_of(probes[i]);
+
+		while (frame && (strcspn(frame, "\n") != length || memcmp(frame, wanted, length)))
+			frame = next_frame(frame);
+		count += !!frame;
+	}
+	return count * 100 / PROBES;
+}
+
+/* Prints the longest stack that begins with a hot function. */
+static void put_hot_frames(const struct printer *printer, const struct bunch *bunch)
+{
+	const struct explanation_step *probes[PROBES], *best = NULL;
+	size_t best_inner = 0, best_outer = 0, nr = pick_probes(bunch, probes);
+
+	for (size_t i = 0; nr == PROBES && i < nr; i++) {
+		const char *frame = frames_of(probes[i]);
+		size_t inner = 0, outer = 0;
+
+		if (i && frame == frames_of(probes[i - 1]))
+			continue;
+		for (; frame && inner < MAX_SKIPPED && heat_of(frame, probes) < HOT_PERCENT; inner++)
+			frame = next_frame(frame);
+		for (; frame && inner < MAX_SKIPPED; frame = next_frame(frame))
+			outer++;
+		if (outer > best_outer) {
+			best = probes[i];
+			best_inner = inner;
+			best_outer = outer;
+		}
+	}
+	if (best)
+		put_frames(printer, best, best_inner);
+}
+
 static void put_siblings(const struct printer *printer, struct bunch *siblings);
 
 static void put_bunch(const struct printer *printer, const struct bunch *bunch)
@@ -175,7 +257,7 @@ static void put_bunch(const struct printer *printer, const struct bunch *bunch)
 	put_summary(printer, bunch);
 	if (!reaches(printer, bunch->time, DETAIL_PERCENT))
 		return;
-	put_frames(printer, bunch->at[0]);
+	put_hot_frames(printer, bunch);
 	for (size_t i = 0; i < bunch->nr; i++) {
 		size_t step = bunch->at[i] - explanation->steps;
 
