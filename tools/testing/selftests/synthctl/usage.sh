@@ -65,7 +65,7 @@ help_and_completion_agree() {
 # Each option that takes an argument is given two. It must say so, or be one that joins them.
 no_repeat_is_dropped() {
 	local name option kind tried=0
-	local joined=' --by --key --sum --sort --filter --pid --tid --cpu '
+	local joined=' --by --cancel --key --sum --sort --filter --pid --tid --cpu '
 
 	for name in "${subcommands[@]}"; do
 		synthctl "$name" --list-opts >"$work/options"

@@ -32,7 +32,7 @@ static const char overview[] =
 
 #define EVENT_FORMS \
 	"An EVENT is SYSTEM:NAME, a unique NAME, or a probe: kprobe:FUNCTION, kretprobe:...,\n" \
-	"uprobe:FILE:FUNCTION or uretprobe:..., followed by any NAME=FETCH[:TYPE].\n"
+	"uprobe:FILE:FUNCTION, uretprobe:... or usdt:FILE:NAME, followed by any NAME=FETCH[:TYPE].\n"
 
 static const struct topic {
 	const char *name;
@@ -47,14 +47,15 @@ static const struct topic {
 		"  synthctl why --by stack --format folded -- make\n",
 	}, {
 		"latency",
-		"RECIPE [OPTIONS] [-- COMMAND]\n",
+		"RECIPE [NAME] [OPTIONS] [-- COMMAND]\n",
 		"  synthctl latency wakeup -- cyclictest -q -l 2000\n"
 		"  synthctl latency runq -a -d 60 --threshold 10ms --capture worst.txt\n"
 		"  synthctl latency block -I 1000 --json\n"
+		"  synthctl latency function libc:malloc -p 1234 -d 10\n"
 		"  synthctl latency offcpu -p 1234 -d 10 --format folded\n",
 	}, {
 		"pair",
-		"START_EVENT END_EVENT --key FIELD[=END_FIELD],... [OPTIONS] [-- COMMAND]\n\n"
+		"START_EVENT... END_EVENT --key FIELD[=END_FIELD],... [OPTIONS] [-- COMMAND]\n\n"
 		EVENT_FORMS,
 		"  synthctl pair sys_enter_fsync sys_exit_fsync --key common_pid --by comm\n"
 		"  synthctl pair kprobe:vfs_read kretprobe:vfs_read --key common_pid -- ls\n",
