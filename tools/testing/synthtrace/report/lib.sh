@@ -71,3 +71,11 @@ awkward_names() {
 
 # The JSON on standard input with sorted members, and without those that format 1 has gained.
 as_released() { jq -S 'del(.. | objects | .p999, (.values | arrays | .[] | select(.name == "p999")))'; }
+
+# why: a result with a row for each line COMM|STATE|CULPRIT|MS|IDLE_MS|FRAMES, innermost first.
+why() {
+	jq -Rn '{ format: 1, recipe: "why", pairs: 1, duration_ns: 1e9,
+		columns: { keys: [{ name: ("comm", "state", "culprit", "stack") }], values: [{ name: "idle", show: ["ns"] }] },
+		rows: [inputs / "|" | { key: { comm: .[0], state: .[1], culprit: .[2], stack: (.[5] / ";") },
+			count: 1, total: (.[3] | tonumber * 1e6), idle: (.[4] | tonumber * 1e6) }] }'
+}

@@ -7,14 +7,6 @@
 # shellcheck source=tools/testing/synthtrace/report/browser.sh
 . "$here/browser.sh"
 
-# why: a result with a row for each line COMM|STATE|CULPRIT|MS|IDLE_MS|FRAMES, innermost first.
-why() {
-	jq -Rn '{ format: 1, recipe: "why", pairs: 1, duration_ns: 1e9,
-		columns: { keys: [{ name: ("comm", "state", "culprit", "stack") }], values: [{ name: "idle", show: ["ns"] }] },
-		rows: [inputs / "|" | { key: { comm: .[0], state: .[1], culprit: .[2], stack: (.[5] / ";") },
-			count: 1, total: (.[3] | tonumber * 1e6), idle: (.[4] | tonumber * 1e6) }] }'
-}
-
 # page NAME ARGUMENT...
 page() {
 	show -o "$1.html" "${@:2}"
