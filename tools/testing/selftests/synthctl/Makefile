@@ -3,7 +3,7 @@
 CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter
 
 all: $(O)/scene $(O)/workload $(O)/caller $(O)/refuse.so $(O)/waiters $(O)/wait_scene
-all: $(O)/plant
+all: $(O)/plant $(O)/server
 all: $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(O)/i386)
 
 # Static, so that starting it makes few system calls and waits for no file.
@@ -12,6 +12,9 @@ $(O)/workload: workload.c
 
 $(O)/plant: plant.c
 	$(CC) $(CFLAGS) -static -pthread -o $@ $<
+
+$(O)/server: server.c
+	$(CC) $(CFLAGS) -g -fomit-frame-pointer -pthread -Wl,-z,now -o $@ $<
 
 $(O)/scene: ../synthtrace/scene.c
 	$(CC) $(CFLAGS) -static -pthread -o $@ $<

@@ -189,8 +189,12 @@ const struct option_spec option_specs[] = {
 		"print each sample above TIME (500us, 10ms) as it happens",
 		.set = set_threshold, .not_live = true,
 	}, {
+		"explain", 0, NULL, CMD_LATENCY | CMD_PAIR,
+		"tell step by step where the worst sample's time went",
+		.member = MEMBER(measure.explain), .not_live = true,
+	}, {
 		"capture", 0, "FILE", CMD_LATENCY | CMD_PAIR,
-		"keep the events that led up to the worst sample",
+		"keep the events up to the worst sample, as text or FILE.dat",
 		.member = MEMBER(measure.capture), .completes = "file",
 	}, {
 		"by", 0, "KEY,...", CMD_SHOW | CMD_DIFF,

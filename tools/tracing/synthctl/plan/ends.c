@@ -9,7 +9,7 @@ static bool needs_sample(const struct pairing *p)
 	const struct options *options = p->m->options;
 
 	return p->sample_filter || p->end_filter || options->cpu_filter || options->has_threshold ||
-	       options->capture || options->switch_on || options->switch_off;
+	       options->capture || options->explain || options->switch_on || options->switch_off;
 }
 
 /* Settles which event has the table of samples. */

@@ -8,6 +8,7 @@
 #define PLAN_MEASURE_H
 
 #include "plan/column_source.h"
+#include "plan/explain.h"
 #include "plan/options.h"
 #include "plan/plan.h"
 #include "plan/target.h"
@@ -61,6 +62,7 @@ struct open_waits {
  * @sample: the event that has the table of samples
  * @filter: the event filter that selects among the occurrences of @sample, or NULL
  * @events: the kernel's events that start and end a sample, each as SYSTEM:NAME
+ * @explain: for --explain
  */
 struct measurement {
 	const struct options *options;
@@ -81,6 +83,7 @@ struct measurement {
 	const struct event *sample;
 	const char *filter;
 	struct words events;
+	struct explain_plan explain;
 };
 
 /* Call this once the command line is known to be right, before any event is looked up. */

@@ -32,6 +32,7 @@ struct report_options;
  * @has_threshold: --threshold was given, perhaps with a time of zero
  * @threshold_ns: the time given to --threshold
  * @capture: the file given to --capture
+ * @explain: --explain was given
  * @input: the recording given to --input
  * @size: the number of rows given to --size
  * @engine: the name given to --engine
@@ -62,6 +63,7 @@ struct options {
 	bool has_threshold;
 	uint64_t threshold_ns;
 	const char *capture;
+	bool explain;
 	const char *input;
 	unsigned int size;
 	const char *engine;

@@ -154,6 +154,7 @@ void pairing_plan(struct measurement *m, const struct recipe *chosen)
 	choose_keys(&p);
 	choose_context(&p);
 	describe_open_waits(&p);
+	explain_carry(&p);
 	ends_filter(&p);
 	starts_plan_store(&p);
 	ends_plan(&p);

@@ -72,6 +72,7 @@ void samples_plan(struct measurement *m, struct planned_hist *hist)
 	words_add(&hist->clauses, listed_values(m));
 	words_add(&hist->clauses, "other");
 	words_add(&hist->clauses, textf("onmax(%s).save(%s)", tracked, words_join(&m->saved, ",")));
+	explain_plan(m, hist, tracked);
 	hist->role = ROLE_SAMPLES;
 	hist->losses |= LOSS(LOST_DROPPED) | LOSS(LOST_NEGATIVE);
 	if (m->keys.nr) {

@@ -13,6 +13,7 @@
 #include "run/capture.h"
 #include "run/clock.h"
 #include "run/collect.h"
+#include "run/explain.h"
 #include "run/open.h"
 #include "run/replay.h"
 #include "run/run.h"
@@ -54,6 +55,7 @@ struct chore {
  * @writer: NULL in the live view
  * @threshold: NULL without --threshold
  * @capture: NULL without --capture
+ * @explainer: NULL without --explain
  * @wake_fd: readable after a signal
  * @chores: what is done now and then
  * @nr_chores: how many
@@ -73,6 +75,7 @@ struct run {
 	struct writer *writer;
 	struct threshold *threshold;
 	struct capture *capture;
+	struct explainer *explainer;
 	int wake_fd;
 	struct chore chores[4];
 	size_t nr_chores;
@@ -153,7 +156,7 @@ static int carry_out(struct run *run)
 {
 	const struct plan *plan = &run->m->plan;
 
-	if (owner_claim(plan->name) || shrink_buffer(run->m))
+	if (owner_claim(plan->name) || shrink_buffer(run->m) || explainer_prepare(run->explainer))
 		return -1;
 	for (size_t i = 0; i < plan->nr_steps; i++) {
 		struct step step = plan->steps[i];
@@ -190,6 +193,7 @@ static bool take_down(struct run *run)
 {
 	threshold_stop(run->threshold);
 	capture_stop(run->capture);
+	explainer_stop(run->explainer);
 	return owner_release();
 }
 
@@ -313,8 +317,10 @@ static struct result *take_result(struct run *run, bool last)
 		stop(run, &run->m->plan.clip);
 	end = now();
 	stop(run, last ? &run->m->plan.stop : &run->m->plan.cut);
+	explainer_cut(run->explainer);
 	whole &= collect(run, COLLECT_SAMPLES, last);
 	result = collector_take(run->collector);
+	explainer_add(run->explainer, result);
 	result->interval = run->interval ? ++run->nr_intervals : 0;
 	result->start_ns = engine->is_recorded ? run->since :
 			   clock_ns(CLOCK_REALTIME) - (now() - run->since);
@@ -411,6 +417,7 @@ int measurement_run(struct measurement *m, bool live)
 		die("%s", last_error());
 	run.wake_fd = signals_catch();
 	run.collector = collector_new(m);
+	run.explainer = explainer_new(m);
 	status = open_outputs(&run, live) ?: start(&run);
 	failed = complain(status ?: live ? view(&run) : report(&run));
 	if (run.failure && *run.failure)
@@ -418,6 +425,7 @@ int measurement_run(struct measurement *m, bool live)
 	failed |= !!run.failure;
 	failed |= take_down(&run) || run.untidy;
 	threshold_free(run.threshold);
+	free(run.explainer);
 	if (run.capture)
 		failed |= complain(capture_close(run.capture));
 	if (run.writer)

@@ -11,7 +11,10 @@
 
 #define MAX_FRAMES	256
 #define KEPT_SPACES	16
-#define CUT_FRAME	"[cut]"
+
+/* The last frame of a stack that is longer than its copy, and of one that cannot be followed */
+#define FRAME_TRUNCATED		"[truncated]"
+#define FRAME_INCOMPLETE	"[incomplete]"
 
 /**
  * struct abi - the registers of one kind of program
@@ -191,9 +194,9 @@ static int take_frame(Dwfl_Frame *frame, void *unused)
 	return DWARF_CB_OK;
 }
 
-static struct user_frames name_frames(const struct stack_copy *copy, bool is_whole)
+static struct unwound name_frames(const struct stack_copy *copy, const char *ending)
 {
-	struct user_frames frames;
+	struct unwound frames;
 	size_t names_size, sources_size;
 	FILE *names = must(open_memstream(&frames.names, &names_size));
 	FILE *sources = must(open_memstream(&frames.sources, &sources_size));
@@ -211,8 +214,8 @@ static struct user_frames name_frames(const struct stack_copy *copy, bool is_who
 			fprintf(sources, "%.*s:%d", (int)strcspn(file, "\n"), file, line);
 		has_source |= !!file;
 	}
-	if (!is_whole) {
-		fputs("\n" CUT_FRAME, names);
+	if (ending) {
+		fprintf(names, "\n%s", ending);
 		fputs("\n", sources);
 	}
 	fclose(names);
@@ -224,7 +227,7 @@ static struct user_frames name_frames(const struct stack_copy *copy, bool is_who
 	return frames;
 }
 
-struct user_frames unwind(const struct stack_copy *copy)
+struct unwound unwind(const struct stack_copy *copy)
 {
 	int status = -1;
 
@@ -236,10 +239,12 @@ struct user_frames unwind(const struct stack_copy *copy)
 		status = dwfl_getthread_frames(find_space(copy), copy->tid, take_frame, NULL);
 	if (!now.nr)
 		now.addresses[now.nr++] = stack_copy_register(copy, STACK_COPY_PC);
-	return name_frames(copy, !status && !now.is_short);
+	if (now.nr == MAX_FRAMES || (now.is_short && copy->size == STACK_COPY_BYTES))
+		return name_frames(copy, FRAME_TRUNCATED);
+	return name_frames(copy, status || now.is_short ? FRAME_INCOMPLETE : NULL);
 }
 
-void user_frames_free(struct user_frames *frames)
+void unwound_free(struct unwound *frames)
 {
 	free(frames->names);
 	free(frames->sources);

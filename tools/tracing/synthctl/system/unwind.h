@@ -9,17 +9,17 @@
 #include "system/stack_copies.h"
 
 /**
- * struct user_frames - a line for each frame, the innermost first
+ * struct unwound - a line for each frame, the innermost first
  * @names: the functions. If the outermost were not reached, the last line says so.
  * @sources: "FILE:LINE", or nothing where that is not known; NULL if it is known for none
  */
-struct user_frames {
+struct unwound {
 	char *names;
 	char *sources;
 };
 
-struct user_frames unwind(const struct stack_copy *copy);
-void user_frames_free(struct user_frames *frames);
+struct unwound unwind(const struct stack_copy *copy);
+void unwound_free(struct unwound *frames);
 
 /* Frees what is kept to unwind the next stacks of the same processes quickly. */
 void unwind_forget(void);
