@@ -7,7 +7,8 @@ need_guest
 
 finds_the_hog() {
 	"$TOP/tools/tracing/synthctl/demo" | tee /tmp/demo
-	grep -w hog /tmp/demo
+	grep -E '^cyclictest: .* waits for a CPU, .* behind hog' /tmp/demo
+	sed -n '/^Why the worst/,$p' /tmp/demo | grep 'runnable behind hog'
 	rmmod synthtrace
 }
 
