@@ -297,6 +297,10 @@ cp "$1"/{load,idlers} /bin/busybox "$(command -v synthctl)" /tmp
 mkfifo /tmp/silence
 exec {silence}<>/tmp/silence
 /tmp/busybox ip link set lo up
+# A write to the serial port costs more if it has had to wake the port since the last one.
+for control in /sys/class/tty/ttyS1/device/{,../}power/control; do
+	[[ ! -e $control ]] || echo on >$control
+done
 # The first use of an event would otherwise grow the ring buffer.
 echo 1408 >$tracing/buffer_size_kb
 # Until the clock source has settled and the boot's work is done.

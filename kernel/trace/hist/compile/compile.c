@@ -28,6 +28,19 @@ static void compile_guards(struct hist_compiler *compiler)
 	compiler->lazy = false;
 }
 
+static bool is_tail(const struct hist_shape *shape, unsigned int flat_at)
+{
+	return shape->tail_words && flat_at == shape->tail_at;
+}
+
+/* Returns where the packed form of a key has the part that is at @flat_at in the flat form. */
+static unsigned int packed_at(const struct hist_shape *shape, unsigned int flat_at)
+{
+	if (is_tail(shape, flat_at))
+		return shape->words - shape->tail_words;
+	return flat_at > shape->tail_at ? flat_at - shape->tail_words : flat_at;
+}
+
 /* Has a key put in the registers from @first on, in its packed form. Returns its shape. */
 static struct hist_shape compile_key(struct hist_compiler *compiler,
 				     const struct hist_term *const *keys, unsigned int count,
@@ -37,17 +50,33 @@ static struct hist_shape compile_key(struct hist_compiler *compiler,
 	struct hist_shape shape = hist_shape_keys(keys, count, key_at);
 
 	hist_take_registers(compiler, first ? shape.words : 0);
-	for (unsigned int i = 0; i < count; i++) {
-		unsigned int at = key_at[i];
-		bool is_tail = shape.tail_words && at == shape.tail_at;
-
-		if (is_tail)
-			at = shape.words - shape.tail_words;
-		else if (at > shape.tail_at)
-			at -= shape.tail_words;
-		hist_compile_key(compiler, keys[i], first + at, !is_tail);
-	}
+	for (unsigned int i = 0; i < count; i++)
+		hist_compile_key(compiler, keys[i], first + packed_at(&shape, key_at[i]),
+				 !is_tail(&shape, key_at[i]));
 	return shape;
+}
+
+/* Returns the register at which the fetches leave the packed key of by(), or 0 if they do not. */
+static u16 find_fetched_key(struct hist_compiler *compiler)
+{
+	const struct hist_spec *spec = compiler->spec;
+	const struct hist_shape *shape = &spec->layout.shape;
+	int first = 0;
+
+	for (unsigned int i = 0; i < spec->syntax.nr_keys; i++) {
+		const struct hist_term *key = spec->keys[i];
+		unsigned int at = spec->layout.key_at[i];
+		int start;
+
+		if (key->kind != HIST_READ_VAR || hist_modifiers[key->mod].role == HIST_GROUPS ||
+		    hist_is_long_string(key) != is_tail(shape, at))
+			return 0;
+		start = hist_compile_value(compiler, key) - packed_at(shape, at);
+		if (start < spec->layout.trackers_at || (i && start != first))
+			return 0;
+		first = start;
+	}
+	return first;
 }
 
 static void compile_first_key(struct hist_compiler *compiler)
@@ -57,8 +86,11 @@ static void compile_first_key(struct hist_compiler *compiler)
 	struct hist_program *program = compiler->program;
 
 	program->key_at = pair_keys ? compiler->registers : 0;
+	/* With nothing to fetch, the key that pairs is not worked out. */
+	compiler->lazy = pair_keys && !spec->nr_sources;
 	program->shape = compile_key(compiler, pair_keys ? spec->pair_keys : spec->keys,
 				     pair_keys ?: spec->syntax.nr_keys, program->key_at);
+	compiler->lazy = false;
 	program->key_is_field = compiler->loads.count == 1 && !compiler->steps.count;
 	/* Where nothing comes between the key and the values, one list of steps does for both. */
 	if (program->key_is_field || program->store || spec->nr_sources || pair_keys)
@@ -126,6 +158,10 @@ static void compile_inputs(struct hist_compiler *compiler, struct hist_aggregate
 	}
 	inputs->has_values = layout->nr_aggregates;
 	inputs->only_sums = inputs->sums == layout->nr_aggregates;
+	inputs->is_summary = layout->nr_sketches == 1 && !inputs->wide_sums &&
+			     inputs->sums && inputs->from[0] == inputs->sketched[0] &&
+			     inputs->extremes && inputs->from[inputs->sums] == inputs->sketched[0];
+	inputs->has_more = inputs->sums + inputs->extremes > 2;
 }
 
 static void compile_values(struct hist_compiler *compiler)
@@ -151,6 +187,8 @@ static void compile_values(struct hist_compiler *compiler)
 		program->tested_bits = BIT_ULL(63);
 	}
 	if (program->key_at)
+		program->row_key_at = find_fetched_key(compiler);
+	if (program->key_at && !program->row_key_at)
 		compile_key(compiler, spec->keys, spec->syntax.nr_keys, 0);
 	if (program->key_steps)
 		program->value_steps = hist_end_steps(compiler);

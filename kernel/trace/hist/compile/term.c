@@ -78,6 +78,19 @@ static struct hist_step load_of(struct hist_compiler *compiler, const struct his
 	};
 }
 
+/* Turns a %HIST_OP_STRING of one or two words into a step that has no loop. */
+static void shorten_string(struct hist_step *step)
+{
+	unsigned int words = step->b / sizeof(u64) + 1, rest = step->b % sizeof(u64);
+	unsigned int end = step->a + step->b;
+
+	if (words > 2 || words != step->number || !rest || end < sizeof(u64))
+		return;
+	step->op = words == 1 ? HIST_OP_SHORT_NAME : HIST_OP_NAME;
+	step->right = (sizeof(u64) - rest) * BITS_PER_BYTE;
+	*(words == 1 ? &step->a : &step->base) = end - sizeof(u64);
+}
+
 static void put_string(struct hist_compiler *compiler, const struct hist_field *field, u16 to,
 		       unsigned int keep, unsigned int pad_to)
 {
@@ -85,10 +98,12 @@ static void put_string(struct hist_compiler *compiler, const struct hist_field *
 
 	if (hist_in_record(field))
 		step.a = offset_of(compiler, field);
-	if (field->origin == HIST_FROM_RECORD)
-		step.op = field->type.size == HIST_COMM_SIZE ? HIST_OP_NAME : HIST_OP_STRING;
-	else if (hist_in_record(field))
+	if (field->origin == HIST_FROM_RECORD) {
+		step.op = HIST_OP_STRING;
+		shorten_string(&step);
+	} else if (hist_in_record(field)) {
 		step.op = HIST_OP_LOCATED_STRING;
+	}
 	if (field->origin == HIST_FROM_RELATIVE)
 		step.base = step.a + sizeof(u32);
 	hist_add_step(compiler, step);
@@ -113,7 +128,8 @@ static void read_time(struct hist_compiler *compiler, u16 to)
 	step.usecs = compiler->spec->usecs;
 	if (compiler->may_time)
 		program->timer = (struct hist_timer){
-			true, step.usecs, to, .elapsed = hist_take_registers(compiler, 1),
+			step.usecs ? HIST_READS_USECS : HIST_READS_NSECS, to,
+			.elapsed = hist_take_registers(compiler, 1),
 		};
 	else
 		hist_add_step(compiler, step);
@@ -236,6 +252,12 @@ static void put_operation(struct hist_compiler *compiler, const struct hist_term
 		read_time(compiler, hist_take_registers(compiler, 1));
 		compiler->program->timer.since = hist_compile_value(compiler, term->right);
 		compiler->program->timer.elapsed = to;
+		return;
+	}
+	/* To add 0 is the way to consume a variable, or to give a field another name. */
+	if (term->sign == '+' && term->left && term->right->kind == HIST_CONSTANT &&
+	    !term->right->number) {
+		hist_compile_into(compiler, term->left, to);
 		return;
 	}
 	step.a = hist_compile_value(compiler, term->left ?: term->right);

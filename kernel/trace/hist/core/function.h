@@ -31,6 +31,8 @@ struct hist_instance;
  * @put: optional. It undoes @get, under the same lock, once no event can run the call.
  * @call: runs in any context, with preemption off, and fills all words of the result.
  *	A string has at least one NUL, and is padded with more.
+ * @holds: optional, for a function of one argument. It tells whether @call would give a result
+ *	other than 0. Only a guard with such a function can be a gate; see gate.h.
  */
 struct hist_function {
 	const char *name;
@@ -39,6 +41,7 @@ struct hist_function {
 	void *(*get)(struct hist_instance *instance);
 	void (*put)(void *state);
 	void (*call)(void *state, const u64 *args, u64 *result);
+	bool (*holds)(const void *state, u64 argument);
 };
 
 #endif /* _HIST_FUNCTION_H */

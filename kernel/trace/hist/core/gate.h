@@ -23,13 +23,10 @@ struct hist_glimpse {
 	const struct hist_program *unmatched;
 };
 
-/*
- * It is worth asking the gates only if a trigger has only(), and so is meant for some events. The
- * last one is the likeliest, since a start follows the ends of its event.
- */
-static __always_inline bool hist_gate_selects(const struct hist_trigger *last)
+/* It is worth asking the gates only if some trigger has only(), and so is meant for few events. */
+static __always_inline bool hist_gate_selects(const struct hist_trigger *trigger)
 {
-	return last->program.gate.call;
+	return trigger->program.gate.holds;
 }
 
 /* Returns whether @trigger needs no record of the event. Preemption must be off. */
@@ -37,7 +34,7 @@ static __always_inline bool hist_gate_is_shut(const struct hist_trigger *trigger
 					      struct hist_glimpse *glimpse)
 {
 	const struct hist_gate *gate = &trigger->program.gate;
-	u64 value, passes;
+	u64 value;
 
 	if (gate->offset == glimpse->offsets[0])
 		value = glimpse->values[0];
@@ -47,10 +44,8 @@ static __always_inline bool hist_gate_is_shut(const struct hist_trigger *trigger
 		return false;
 	if (gate->store && !hist_store_lacks(gate->store, hist_hash(&value, 1)))
 		return false;
-	if (gate->call) {
-		gate->call->run(gate->call->state, &value, &passes);
-		return !passes;
-	}
+	if (gate->holds)
+		return !gate->holds(gate->state, value);
 	if (trigger->filter || glimpse->unmatched)
 		return false;
 	glimpse->unmatched = &trigger->program;

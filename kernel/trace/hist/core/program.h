@@ -26,13 +26,40 @@ enum hist_op {
 	HIST_OP_END,
 	/* A %HIST_OP_LOAD for which hist_loads_quickly() holds. These begin a list. */
 	HIST_OP_QUICK_LOAD,
-	HIST_OP_LOG2,
-	/* Copies a string of %HIST_COMM_SIZE bytes from offset @a of the record. */
-	HIST_OP_NAME,
-	HIST_OP_COPY,
-	/* Makes @call, whose arguments start at register @a. */
-	HIST_OP_CALL,
 
+	/* These are the plain steps, which have no call and no loop. */
+	HIST_OP_LOG2,
+	HIST_OP_COPY,
+	/* Sets @to to the constant @number. */
+	HIST_OP_SET,
+	HIST_OP_CPU,
+	/*
+	 * Copies a string that fits in one word. It is what is left of the eight bytes at offset @a
+	 * of the record, when the first @right bits are taken away.
+	 */
+	HIST_OP_SHORT_NAME,
+	/*
+	 * Copies a string that needs two words, from offset @a of the record. Its second word is
+	 * found as above, at offset @base.
+	 */
+	HIST_OP_NAME,
+
+	/* Makes @call, whose arguments start at register @a. It is the first that is not plain. */
+	HIST_OP_CALL,
+	/*
+	 * Copies a string of at most @b bytes from offset @a of the record, and pads it with
+	 * zeroes to @number words.
+	 */
+	HIST_OP_STRING,
+	/*
+	 * Works like HIST_OP_STRING, but the record has a locator at offset @a. The offset
+	 * in the locator counts from @base.
+	 */
+	HIST_OP_LOCATED_STRING,
+	/* Works like HIST_OP_STRING, but for a padded string in the registers from @a on. */
+	HIST_OP_COPY_STRING,
+
+	/* The rest are rare. */
 	HIST_OP_SUBTRACT,
 	HIST_OP_ADD,
 	HIST_OP_MULTIPLY,
@@ -44,30 +71,15 @@ enum hist_op {
 	HIST_OP_LOGLIN,
 	/* Rounds @a down to a multiple of @number. */
 	HIST_OP_BUCKET,
-	/* Sets @to to the constant @number. */
-	HIST_OP_SET,
 	/* Copies as many words as @b says, from register @a on. */
 	HIST_OP_COPY_WORDS,
 	/* Loads a number from the record, as struct hist_step describes. */
 	HIST_OP_LOAD,
-	/*
-	 * Copies a string of at most @b bytes from offset @a of the record, and pads it with
-	 * zeroes to @number words.
-	 */
-	HIST_OP_STRING,
-	/* Works like HIST_OP_STRING, but for a padded string in the registers from @a on. */
-	HIST_OP_COPY_STRING,
-	/*
-	 * Works like HIST_OP_STRING, but the record has a locator at offset @a. The offset
-	 * in the locator counts from @base.
-	 */
-	HIST_OP_LOCATED_STRING,
 	/* These two fill @number words with a stack, from the record or from the unwinder. */
 	HIST_OP_LOCATED_STACK,
 	HIST_OP_UNWIND,
 	HIST_OP_TIME,
 	HIST_OP_COMM,
-	HIST_OP_CPU,
 	HIST_OP_TGID,
 	HIST_OP_CGROUP,
 };
@@ -174,28 +186,32 @@ struct hist_action_code {
 	struct synth_def *synth;
 };
 
+enum { HIST_READS_NOTHING, HIST_READS_NSECS, HIST_READS_USECS };
+
 /**
  * struct hist_timer - the reading of the clock that starts and ends make, which is no step
- * @reads: whether there is one
- * @usecs: whether the time is in microseconds
+ * @reads: the unit of the time, or %HIST_READS_NOTHING if there is no reading
  * @now: the register that gets the time
  * @since: for an end, a register with the time of a start
  * @elapsed: the register that gets the difference. If nothing needs it, @since is any register.
  */
 struct hist_timer {
-	bool reads, usecs;
+	u8 reads;
 	u16 now, since, elapsed;
 };
 
 /**
  * struct hist_gate - how a trigger decides by one field that an event is not for it; see gate.h
  * @offset: the offset of that field in the record, or 0 if the trigger has no gate
- * @call: its first guard, an only() that asks about the field; or NULL for an end without guards
+ * @holds: the test of its first guard, an only() that asks about the field; or NULL for an end
+ *	without guards
+ * @state: that of the guard's call
  * @store: a store with the field as its key, which must have no start for it; or NULL
  */
 struct hist_gate {
 	u16 offset;
-	const struct hist_call *call;
+	bool (*holds)(const void *state, u64 argument);
+	const void *state;
 	const struct hist_store *store;
 };
 
@@ -221,6 +237,8 @@ typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event
  * @sole_claim: the claim of that fetch
  * @sole_to: its first register
  * @run_paired: with by(), what runs once the fetches have succeeded
+ * @row_key_at: with by(), the first register of the row's key. It is 0, unless variables of a
+ *	start lie there just as the key needs them.
  * @timer: comes before @value_steps
  * @value_steps: the steps that work out all else that the row and the store need, or NULL
  * @tested: the register of nonnegative()
@@ -229,7 +247,6 @@ typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event
  * @payload: the first register of the variables, which are put in @store
  * @actions: the actions, or NULL
  * @actions_end: points past the last of @actions
- * @saves_maximum: whether there is one action, and that has the flag of this name
  * @inputs: the registers whose values are added to the row
  * @fetches: the reads of other histograms' variables
  * @fetches_end: points past the last of @fetches
@@ -254,6 +271,7 @@ struct hist_program {
 	struct hist_quick_claim sole_claim;
 	u16 sole_to;
 	hist_run_t run_paired;
+	u16 row_key_at;
 	struct hist_timer timer;
 	const struct hist_step *value_steps;
 	u16 tested;
@@ -261,7 +279,6 @@ struct hist_program {
 	struct hist_store *store;
 	u16 payload;
 	const struct hist_action_code *actions, *actions_end;
-	bool saves_maximum;
 	struct hist_aggregate_inputs inputs;
 	const struct hist_fetch *fetches, *fetches_end;
 	hist_run_t run_passed;

@@ -26,11 +26,15 @@ static __always_inline u64 add_return(union cell *cell, u64 value, bool shared)
 
 static __always_inline void lift(union cell *cell, u64 value, bool shared)
 {
-	s64 old = shared ? atomic64_read(&cell->shared) : local64_read(&cell->own);
+	s64 old;
 
+	if (!shared) {
+		hist_lift_own(&cell->own, value);
+		return;
+	}
+	old = atomic64_read(&cell->shared);
 	while (unlikely(value > (u64)old) &&
-	       !(shared ? atomic64_try_cmpxchg_relaxed(&cell->shared, &old, value) :
-			  local64_try_cmpxchg(&cell->own, &old, value)))
+	       !atomic64_try_cmpxchg_relaxed(&cell->shared, &old, value))
 		;
 }
 
@@ -159,14 +163,9 @@ bool hist_count_statistics(struct hist_tally *tally, const struct hist_aggregate
 
 	if (unlikely(sketches > 1 || inputs->wide_sums))
 		return false;
-	if (sketches) {
-		atomic64_t *counter = hist_sketch_at_home(tally->sketches, row,
-							  bucket_of(inputs, 0, regs));
-
-		if (unlikely(!counter))
-			return false;
-		atomic64_inc(counter);
-	}
+	if (sketches &&
+	    !hist_sketch_count_at_home(tally->sketches, row, bucket_of(inputs, 0, regs)))
+		return false;
 	update((union cell *)shard + 1, inputs, regs, false, false);
 	return true;
 }

@@ -10,7 +10,10 @@
  * @layout: the histogram's layout, which lists the aggregates
  * @has_values: whether there are any
  * @only_sums: whether all aggregates are of kind %HIST_SUM
- * @sums: how many are of that kind. They have the cells after the row's count.
+ * @is_summary: whether there is one sketch, whose value is also that of the first sum and of the
+ *	first extreme, and there is no mean. This is the usual way to describe a latency.
+ * @has_more: whether there are more than two sums and extremes in all
+ * @sums: how many are of kind %HIST_SUM. They have the cells after the row's count.
  * @extremes: how many are of kind %HIST_EXTREME. They have the cells after those.
  * @wide_sums: how many are of kind %HIST_WIDE_SUM
  * @from: for each aggregate but the sketches, the register that holds its value
@@ -19,7 +22,7 @@
  */
 struct hist_aggregate_inputs {
 	const struct hist_layout *layout;
-	bool has_values, only_sums;
+	bool has_values, only_sums, is_summary, has_more;
 	size_t sums, extremes, wide_sums;
 	u16 from[HIST_MAX_VALUES];
 	u64 flips[HIST_MAX_VALUES];
@@ -64,6 +67,43 @@ static __always_inline bool hist_count_quickly(struct hist_tally *tally,
 	for (size_t i = inputs->sums; i; i--)
 		atomic64_add(regs[inputs->from[i - 1]], shared + i);
 	atomic64_inc(shared);
+	return true;
+}
+
+static __always_inline void hist_lift_own(local64_t *cell, u64 value)
+{
+	s64 old = local64_read(cell);
+
+	while (unlikely(value > (u64)old) && !local64_try_cmpxchg(cell, &old, value))
+		;
+}
+
+/*
+ * Does the same if @inputs are a summary, and the row owns this CPU's @shard. @value is the one
+ * that is summarized, and is not negative.
+ */
+static __always_inline bool hist_count_summary(struct hist_tally *tally,
+					       const struct hist_aggregate_inputs *inputs, u32 row,
+					       const u64 *regs, local64_t *shard, u64 value)
+{
+	local64_t *cells = shard + 2;
+	size_t sums;
+
+	if (!hist_sketch_count_at_home(tally->sketches, row, hist_loglin_bucket(value, false)))
+		return false;
+	local64_add(value, cells);
+	sums = inputs->sums;
+	hist_lift_own(cells + sums, value ^ inputs->flips[0]);
+	if (inputs->has_more) {
+		for (size_t i = 1; i < sums; i++)
+			local64_add(regs[inputs->from[i]], cells + i);
+		for (size_t i = 1; i < inputs->extremes; i++)
+			hist_lift_own(cells + sums + i,
+				      regs[inputs->from[sums + i]] ^ inputs->flips[i]);
+	}
+	/* A reader that sees the count sees an extreme. Pairs with copy.c:merge(). */
+	smp_wmb();
+	local64_inc(shard + 1);
 	return true;
 }
 

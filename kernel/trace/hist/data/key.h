@@ -43,14 +43,25 @@ struct hist_key {
 /* The hash multiplies by this odd number. It is random, so nobody can prepare keys that collide. */
 extern u64 hist_seed;
 
+/* A product's best bits are its upper ones, and the next product spreads its lower ones. */
+static __always_inline u64 hist_mix(u64 hash, u64 word, u64 seed)
+{
+	return rol64((hash ^ word) * seed, 32);
+}
+
 static __always_inline u32 hist_hash(const u64 *words, unsigned int length)
 {
 	const u64 seed = hist_seed;
 	u64 hash = 0;
 
-	/* A product's best bits are its upper ones, and the next product spreads its lower ones. */
-	for (unsigned int i = 0; i < length; i++)
-		hash = rol64((hash ^ words[i]) * seed, 32);
+	if (__builtin_constant_p(length)) {
+#pragma GCC unroll 8
+		for (size_t i = length; i; i--)
+			hash = hist_mix(hash, words[i - 1], seed);
+	} else {
+		for (size_t i = length; i; i--)
+			hash = hist_mix(hash, words[i - 1], seed);
+	}
 	return hash * seed >> 32;
 }
 
@@ -60,8 +71,21 @@ static __always_inline u32 hist_hash(const u64 *words, unsigned int length)
  */
 static __always_inline bool hist_key_equals(struct hist_key key, const u64 *stored)
 {
-	for (unsigned int i = 0; i < key.length; i++) {
-		if (key.words[i] != READ_ONCE(stored[i]))
+	for (size_t i = key.length; i; i--) {
+		if (key.words[i - 1] != READ_ONCE(stored[i - 1]))
+			return false;
+	}
+	return true;
+}
+
+/* Does the same for a stored key that no longer changes. */
+static __always_inline bool hist_key_is(struct hist_key key, const u64 *stored)
+{
+	if (!__builtin_constant_p(key.length))
+		return hist_key_equals(key, stored);
+#pragma GCC unroll 8
+	for (size_t i = 0; i < key.length; i++) {
+		if (key.words[i] != stored[i])
 			return false;
 	}
 	return true;

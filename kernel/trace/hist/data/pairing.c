@@ -133,7 +133,7 @@ struct hist_put_losses hist_store_insert(struct hist_store *store, struct hist_k
 	extend_reach(store, key.hash, probe + 1);
 	WRITE_ONCE(slot->stamp, stamp);
 	hist_slot_copy(slot->words, key.words, key.length);
-	hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state);
+	hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state, false);
 	return (struct hist_put_losses){
 		.overwritten = drop_twins(store, key),
 		.evicted = !!(state & SLOT_UNREAD),
@@ -194,7 +194,7 @@ struct hist_put_losses hist_store_put(struct hist_store *store, struct hist_key 
 			renew(store, slot, payload, (taken & SLOT_TURN) | new_state);
 			return (struct hist_put_losses){};
 		}
-		hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state);
+		hist_slot_fill(store, slot, key, payload, (taken & SLOT_TURN) | new_state, false);
 		return (struct hist_put_losses){ !!(state & SLOT_UNREAD) };
 	}
 	return hist_store_insert(store, key, payload, stamp, new_state);
@@ -225,7 +225,7 @@ bool hist_store_take(struct hist_store *store, struct hist_key key, u64 *payload
 
 		if (claim->follows && claim->stamp != stamp)
 			break;
-		hist_slot_copy_payload(store, payload, slot->words + store->key_words);
+		hist_slot_copy_payload(store, payload, slot->words + store->key_words, false);
 		next = state & ~(s64)(SLOT_UNREAD | claim->consumes);
 		spent = (claim->spend && !READ_ONCE(store->several_pairings)) ||
 			!(next & READ_ONCE(store->needed_mask));

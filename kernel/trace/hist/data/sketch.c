@@ -111,9 +111,10 @@ static u64 claim(struct hist_sketch *sketch, u64 empty, u32 at)
  */
 atomic64_t *hist_sketch_counter(struct hist_sketch *sketch, u32 row, unsigned int bucket)
 {
+	u32 at = hist_sketch_home(sketch, hist_counter_tag(row, bucket));
 	u64 empty = hist_counter_of(row, bucket);
 
-	for (u32 at = hist_sketch_home(sketch, empty);; at = next_place(sketch, at)) {
+	for (;; at = next_place(sketch, at)) {
 		u64 found = atomic64_read(&sketch->counters[at]);
 
 		if (!found && !has_room(sketch, row))
@@ -136,7 +137,7 @@ atomic64_t *hist_sketch_counter(struct hist_sketch *sketch, u32 row, unsigned in
 u64 hist_sketch_count(const struct hist_sketch *sketch, u32 row, unsigned int bucket)
 {
 	u64 empty = hist_counter_of(row, bucket), found, count = 0;
-	u32 at = hist_sketch_home(sketch, empty);
+	u32 at = hist_sketch_home(sketch, hist_counter_tag(row, bucket));
 
 	for (; (found = atomic64_read(&sketch->counters[at])); at = next_place(sketch, at)) {
 		if (found - hist_counter_count(found) == empty)

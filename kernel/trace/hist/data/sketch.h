@@ -39,10 +39,15 @@ struct hist_sketch {
 	atomic64_t *touched;
 };
 
+static __always_inline u64 hist_counter_tag(u32 row, unsigned int bucket)
+{
+	return row * HIST_NR_BUCKETS + bucket;
+}
+
 /* Returns a counter with a count of zero. No row has the number 0, so this is never 0. */
 static __always_inline u64 hist_counter_of(u32 row, unsigned int bucket)
 {
-	return (u64)row << HIST_COUNTER_ROW_SHIFT | (u64)bucket << HIST_COUNTER_BUCKET_SHIFT;
+	return hist_counter_tag(row, bucket) << HIST_COUNTER_BUCKET_SHIFT;
 }
 
 static inline u32 hist_counter_row(u64 counter)
@@ -60,21 +65,22 @@ static inline u32 hist_counter_count(u64 counter)
 	return counter;
 }
 
-static __always_inline u32 hist_sketch_home(const struct hist_sketch *sketch, u64 empty)
+static __always_inline u32 hist_sketch_home(const struct hist_sketch *sketch, u64 tag)
 {
-	u64 tag = empty >> HIST_COUNTER_BUCKET_SHIFT;
-
 	return (u64)hist_hash(&tag, 1) * sketch->size >> 32;
 }
 
-/* Returns the open counter of @row for @bucket if that is at its home place, or else NULL. */
-static __always_inline atomic64_t *hist_sketch_at_home(struct hist_sketch *sketch, u32 row,
-						       unsigned int bucket)
+/* Counts in the open counter of @row for @bucket, or returns false if that is not at its home. */
+static __always_inline bool hist_sketch_count_at_home(struct hist_sketch *sketch, u32 row,
+						      unsigned int bucket)
 {
-	u64 empty = hist_counter_of(row, bucket);
-	atomic64_t *counter = &sketch->counters[hist_sketch_home(sketch, empty)];
+	u64 tag = hist_counter_tag(row, bucket);
+	atomic64_t *counter = &sketch->counters[hist_sketch_home(sketch, tag)];
 
-	return (atomic64_read(counter) ^ empty) >> HIST_COUNTER_CLOSED_SHIFT ? NULL : counter;
+	if (unlikely((u64)atomic64_read(counter) >> HIST_COUNTER_CLOSED_SHIFT != 2 * tag))
+		return false;
+	atomic64_inc(counter);
+	return true;
 }
 
 atomic64_t *hist_sketch_counter(struct hist_sketch *sketch, u32 row, unsigned int bucket);

@@ -39,13 +39,20 @@ static __always_inline u64 *hist_table_row(const struct hist_table *table, u32 r
 	return (void *)table->rows + row * table->row_bytes;
 }
 
-/* Does what hist_table_find() does, but looks only at the place that the hash selects. */
-static __always_inline u32 hist_table_glance(const struct hist_table *table, struct hist_key key)
+/* Returns whether the place that the hash selects, or the next, leads to the @row of @key. */
+static __always_inline bool hist_table_glance(const struct hist_table *table, struct hist_key key,
+					      u32 *row)
 {
-	/* As below, this is a dependent load. */
-	u32 row = READ_ONCE(table->index[key.hash & table->mask]);
-
-	return likely(row && hist_key_equals(key, hist_table_row(table, row))) ? row : 0;
+	/* As below, these are dependent loads. */
+	*row = READ_ONCE(table->index[key.hash & table->mask]);
+	if (unlikely(!*row))
+		return false;
+	if (likely(hist_key_is(key, hist_table_row(table, *row))))
+		return true;
+	/* The first try is to hold nothing in the CPU's registers for the second. */
+	barrier();
+	*row = READ_ONCE(table->index[(key.hash + 1) & table->mask]);
+	return *row && hist_key_is(key, hist_table_row(table, *row));
 }
 
 /* Returns the number of the row that has @key, or 0 if there is none. */

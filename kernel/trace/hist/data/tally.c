@@ -14,17 +14,22 @@
 #define MIN_SHARDS_BYTES	SZ_32K
 #define MAX_SHARDS_BYTES	SZ_256K
 
+static u32 shard_words(const struct hist_layout *layout)
+{
+	return 1 + layout->nr_cells + !!layout->saved_words;
+}
+
 static u32 nr_shards(const struct hist_layout *layout, u32 rows)
 {
 	u32 bytes = clamp_t(u32, ALL_SHARDS_BYTES / nr_cpu_ids, MIN_SHARDS_BYTES, MAX_SHARDS_BYTES);
-	u32 fit = bytes / ((1 + layout->nr_cells) * sizeof(u64));
+	u32 fit = bytes / (shard_words(layout) * sizeof(u64));
 
 	return min_t(u32, rows, rounddown_pow_of_two(fit));
 }
 
 static u32 cpu_bytes(const struct hist_layout *layout, u32 rows)
 {
-	u32 shards = nr_shards(layout, rows) * (1 + layout->nr_cells) * sizeof(u64);
+	u32 shards = nr_shards(layout, rows) * shard_words(layout) * sizeof(u64);
 
 	return ALIGN(sizeof(struct hist_cpu) + shards, SMP_CACHE_BYTES);
 }
@@ -85,7 +90,7 @@ struct hist_tally *hist_tally_create(const struct hist_layout *layout, u32 rows)
 		return NULL;
 	tally->cpu_bytes = cpu_bytes(layout, rows);
 	tally->shard_mask = nr_shards(layout, rows) - 1;
-	tally->shard_words = 1 + layout->nr_cells;
+	tally->shard_words = shard_words(layout);
 	tally->other = layout->other ? rows + 1 : 0;
 	tally->saved_stride = 1 + layout->saved_words;
 	if (allocate(tally, layout, rows))
@@ -155,12 +160,11 @@ static void reset_saved(struct hist_tally *tally, u32 used)
 void hist_tally_reset(struct hist_tally *tally, const struct hist_layout *layout)
 {
 	u32 used = atomic_read(&tally->table.used);
-	size_t shard_words = (min(used, tally->shard_mask) + 1) * tally->shard_words;
+	size_t words = (min(used, tally->shard_mask) + 1) * tally->shard_words;
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		hist_zero(hist_cpu_of(tally, cpu),
-			  sizeof(struct hist_cpu) + shard_words * sizeof(u64));
+		hist_zero(hist_cpu_of(tally, cpu), sizeof(struct hist_cpu) + words * sizeof(u64));
 	if (tally->saved)
 		reset_saved(tally, used);
 	for (unsigned int i = 0; i < layout->nr_sketches; i++)

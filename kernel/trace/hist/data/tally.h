@@ -52,13 +52,15 @@ enum hist_loss {
  * @savers: how many contexts of this CPU are inside hist_track_save()
  * @spares: for each of those levels of nesting, the number of the saved set that it fills
  *	next. 0 stands for the set that the level has from the beginning.
+ * @first_floor: hist_floor_of() the first shard
  * @shards: the shards. Each is the number of the row that owns it, or 0 while it is free,
- *	followed by cells like those of a row.
+ *	followed by cells like those of a row. With save(), the floor of the next comes last.
  */
 struct hist_cpu {
 	local64_t lost[HIST_NR_LOSSES];
 	local64_t savers;
 	u32 spares[HIST_CONTEXTS];
+	local64_t first_floor;
 	local64_t shards[];
 };
 
@@ -94,6 +96,15 @@ static __always_inline local64_t *hist_shard_of(const struct hist_tally *tally, 
 						u32 row)
 {
 	return hist_cpu_of(tally, cpu)->shards + (row & tally->shard_mask) * tally->shard_words;
+}
+
+/*
+ * With save(), the word before a shard is its floor: a value that the saved maximum of its row is
+ * known to have reached. An event whose value is no greater need not look at the saved set.
+ */
+static __always_inline local64_t *hist_floor_of(local64_t *shard)
+{
+	return shard - 1;
 }
 
 static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *tally,

@@ -64,17 +64,3 @@ void hist_act_tracked(const struct hist_program *program, const struct hist_acti
 			emit(program, code, event, regs);
 	}
 }
-
-/**
- * hist_act_apart - do what hist_act_all() does, for a path that is not worth a copy of it
- * @program: the trigger
- * @event: the event
- * @tally: has the row
- * @row: that of the event, or 0
- * @regs: its registers
- */
-void hist_act_apart(const struct hist_program *program, struct hist_event *event,
-		    struct hist_tally *tally, u32 row, u64 *regs)
-{
-	hist_act_all(program, event, tally, row, regs);
-}

@@ -9,8 +9,6 @@
 
 void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
 		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs);
-void hist_act_apart(const struct hist_program *program, struct hist_event *event,
-		    struct hist_tally *tally, u32 row, u64 *regs);
 
 static __always_inline atomic64_t *hist_tracker_of(const struct hist_action_code *code,
 						   const struct hist_tally *tally, u32 row)
@@ -38,8 +36,9 @@ static __always_inline void hist_act_emit(const struct hist_program *program,
 
 	for (; step->op == HIST_OP_COPY; step++)
 		regs[step->to] = regs[step->a];
-	if (step->op != HIST_OP_END)
-		hist_run_steps(step, event, regs);
+	for (; step->op == HIST_OP_QUICK_LOAD; step++)
+		regs[step->to] = hist_load(step, event->record, true);
+	hist_other_steps(step, event, regs);
 	if (unlikely(!hist_emit(event, code->synth, regs + code->args)))
 		hist_lose(READ_ONCE(program->hist->tally), HIST_TOO_DEEP, 1);
 }
@@ -62,16 +61,6 @@ static __always_inline void hist_act_all(const struct hist_program *program,
 		else if (row && (!code->saves_maximum || hist_is_maximum(code, tally, row, regs)))
 			hist_act_tracked(program, code, event, tally, row, regs);
 	} while (!code++->is_last);
-}
-
-/* Does the same for an event that has a row, and is quickest if there is nothing to do. */
-static __always_inline void hist_act_seldom(const struct hist_program *program,
-					    struct hist_event *event, struct hist_tally *tally,
-					    u32 row, u64 *regs)
-{
-	if (program->saves_maximum ? hist_is_maximum(program->actions, tally, row, regs) :
-				     !!program->actions)
-		hist_act_apart(program, event, tally, row, regs);
 }
 
 #endif /* _HIST_ACT_H */

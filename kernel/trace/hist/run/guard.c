@@ -92,11 +92,13 @@ struct hist_gate hist_find_gate(const struct hist_program *program)
 	const struct hist_guard_code *guard = program->guards;
 
 	if (!guard->steps && program->sole_store && key)
-		return (struct hist_gate){ key, NULL, program->sole_store };
-	if (!guard->call || guard->wants_zero || program->nests)
+		return (struct hist_gate){ key, .store = program->sole_store };
+	if (!guard->call || !guard->call->function->holds || guard->wants_zero || program->nests)
 		return (struct hist_gate){};
 	asked = offset_of_s32(guard->steps);
 	if (!asked || (program->store && asked != key))
 		return (struct hist_gate){};
-	return (struct hist_gate){ asked, guard->call, program->store };
+	return (struct hist_gate){
+		asked, guard->call->function->holds, guard->call->state, program->store,
+	};
 }

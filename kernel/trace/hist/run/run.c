@@ -15,7 +15,7 @@
 #include "run.h"
 
 /* What is known of a key. The forms between the first two are its number of words. */
-enum form { ANY_KEY, FIELD_KEY = 4, CPU_KEY, NR_FORMS };
+enum form { ANY_KEY, FIELD_KEY = 9, CPU_KEY, NR_FORMS };
 
 /* What a variant of the path is quick at */
 enum duty {
@@ -28,6 +28,8 @@ enum duty {
 	/* It runs actions, if the program has them. */
 	ACTS = BIT(3),
 	PAIRS = FETCHES | ACTS,
+	/* The one store that it uses is brief. */
+	BRIEF = BIT(4),
 };
 
 static __always_inline struct hist_key key_of(const struct hist_shape *shape, const u64 *words,
@@ -35,20 +37,20 @@ static __always_inline struct hist_key key_of(const struct hist_shape *shape, co
 {
 	if (form == ANY_KEY)
 		return hist_key_in(shape, words);
+	if (form >= FIELD_KEY)
+		form = 1;
 	return (struct hist_key){ words, form, hist_hash(words, form) };
 }
 
-static __always_inline struct hist_key make_key(const struct hist_program *program,
-						struct hist_event *event, u64 *regs, u64 *words,
-						unsigned int form)
+static __always_inline void load_key(const struct hist_program *program, struct hist_event *event,
+				     u64 *regs, u64 *words, unsigned int form)
 {
-	if (form < FIELD_KEY) {
+	if (form < FIELD_KEY)
 		hist_steps(program->key_steps, event, regs);
-		return key_of(&program->shape, words, form);
-	}
-	*words = form == CPU_KEY ? hist_event_cpu() :
-				   hist_load(&program->key_load, event->record, true);
-	return key_of(NULL, words, 1);
+	else if (form == FIELD_KEY)
+		*words = hist_load(&program->key_load, event->record, true);
+	else
+		*words = hist_event_cpu();
 }
 
 static __always_inline void run_timer(const struct hist_program *program, struct hist_event *event,
@@ -57,11 +59,12 @@ static __always_inline void run_timer(const struct hist_program *program, struct
 	const struct hist_timer *timer = &program->timer;
 	u64 now;
 
-	if (!timer->reads)
+	if (likely(timer->reads == HIST_READS_NSECS))
+		now = hist_read_time(event, READ_ONCE(program->hist->clock));
+	else if (timer->reads == HIST_READS_USECS)
+		now = hist_to_usecs(hist_read_time(event, READ_ONCE(program->hist->clock)));
+	else
 		return;
-	now = hist_read_time(event, READ_ONCE(program->hist->clock));
-	if (timer->usecs)
-		now = hist_to_usecs(now);
 	regs[timer->now] = now;
 	if (ends)
 		regs[timer->elapsed] = now - regs[timer->since];
@@ -116,10 +119,13 @@ static noinline void finish(const struct hist_program *program, struct hist_even
 {
 	const struct hist_key key = { regs, length, hash };
 	struct hist_tally *tally = tally_of(program);
-	u32 row = program->has_rows ? count(program, tally, key, regs) : 0;
+	u32 row;
 
+	if (program->row_key_at)
+		hist_slot_copy(regs, regs + program->row_key_at, length);
+	row = program->has_rows ? count(program, tally, key, regs) : 0;
 	if (program->store)
-		hist_keep(program, event, key, regs, hist_is_own_row(tally, row));
+		hist_keep(program, event, key, regs, hist_is_own_row(tally, row), false);
 	hist_act_all(program, event, tally, row, regs);
 	wake_readers();
 }
@@ -130,17 +136,16 @@ static __always_inline void finish_quickly(const struct hist_program *program,
 					   unsigned int duties)
 {
 	struct hist_tally *tally = tally_of(program);
-	u32 row = hist_table_glance(&tally->table, key);
+	u32 row;
 
-	if (unlikely(!row || !hist_count_quickly(tally, &program->inputs, row, regs))) {
+	if (unlikely(!hist_table_glance(&tally->table, key, &row) ||
+		     !hist_count_quickly(tally, &program->inputs, row, regs))) {
 		finish(program, event, regs, key.length, key.hash);
 		return;
 	}
 	if ((duties & KEEPS) || ((duties & FETCHES) && program->store))
-		hist_keep(program, event, key, regs, true);
-	if (duties == ACTS)
-		hist_act_seldom(program, event, tally, row, regs);
-	else if (duties & ACTS)
+		hist_keep(program, event, key, regs, true, false);
+	if (duties & ACTS)
 		hist_act_all(program, event, tally, row, regs);
 	wake_readers();
 }
@@ -148,16 +153,23 @@ static __always_inline void finish_quickly(const struct hist_program *program,
 static __always_inline void run(const struct hist_program *program, struct hist_event *event,
 				u64 *regs, unsigned int form, unsigned int duties)
 {
-	struct hist_key key = make_key(program, event, regs, regs, form);
+	struct hist_key key;
 
-	if ((duties & FETCHES) && !hist_fetch(program, key, regs))
-		return;
+	load_key(program, event, regs, regs, form);
+	if (duties & FETCHES) {
+		key = key_of(&program->shape, regs, form);
+		if (!hist_fetch(program, key, regs))
+			return;
+	}
 	if (duties != COUNTS)
 		run_timer(program, event, regs, duties & FETCHES);
 	if ((duties != COUNTS || form == FIELD_KEY) && program->value_steps)
 		hist_steps(program->value_steps, event, regs);
-	if (duties == KEEPS)
-		hist_keep(program, event, key, regs, false);
+	/* The later the hash comes, the fewer registers the calls above must save. */
+	if (!(duties & FETCHES))
+		key = key_of(&program->shape, regs, form);
+	if ((duties & ~BRIEF) == KEEPS)
+		hist_keep(program, event, key, regs, false, duties & BRIEF);
 	else if (duties & COUNTS)
 		finish_quickly(program, event, regs, key, duties);
 	else if (fails_sign_test(program, regs))
@@ -166,25 +178,138 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 		finish(program, event, regs, key.length, key.hash);
 }
 
-/* With by(), this first half ends the path of most events that have no start. */
-static __always_inline void run_pairing(const struct hist_program *program,
-					struct hist_event *event, u64 *regs, unsigned int form)
+static noinline void pair_slowly(const struct hist_program *program, struct hist_event *event,
+				 u64 *regs, u32 length, u32 hash)
 {
-	if (hist_fetch(program, make_key(program, event, regs, regs + program->key_at, form), regs))
+	if (hist_fetch_anyhow(program, regs, length, hash))
 		program->run_paired(program, event, regs);
 }
 
-static __always_inline void run_paired(const struct hist_program *program,
-				       struct hist_event *event, u64 *regs, unsigned int form)
+/* With by(), this is the first half. It returns whether the second is still to be run. */
+static __always_inline bool pair(const struct hist_program *program, struct hist_event *event,
+				 u64 *regs, unsigned int form, unsigned int duties)
+{
+	/* No later step reads the CPU from the key, so that can stay out of the registers. */
+	u64 cpu, *words = form == CPU_KEY ? &cpu : regs + program->key_at;
+	struct hist_key key;
+
+	load_key(program, event, regs, words, form);
+	key = key_of(&program->shape, words, form);
+	if (hist_fetch_quickly(program, key, regs, duties & BRIEF))
+		return true;
+	if (form == CPU_KEY)
+		regs[program->key_at] = cpu;
+	pair_slowly(program, event, regs, key.length, key.hash);
+	return false;
+}
+
+static __always_inline void run_pairing(const struct hist_program *program,
+					struct hist_event *event, u64 *regs, unsigned int form,
+					unsigned int duties)
+{
+	if (pair(program, event, regs, form, duties))
+		program->run_paired(program, event, regs);
+}
+
+static __always_inline struct hist_key row_key(const struct hist_program *program, const u64 *regs,
+					       unsigned int form)
+{
+	return key_of(&program->inputs.layout->shape, regs + program->row_key_at, form);
+}
+
+static __always_inline void work_out_values(const struct hist_program *program,
+					    struct hist_event *event, u64 *regs)
 {
 	run_timer(program, event, regs, true);
 	if (program->value_steps)
 		hist_steps(program->value_steps, event, regs);
+}
+
+static __always_inline void finish_paired(const struct hist_program *program,
+					  struct hist_event *event, u64 *regs, unsigned int form)
+{
 	if (fails_sign_test(program, regs))
 		hist_lose(tally_of(program), HIST_NEGATIVE, 1);
 	else
-		finish_quickly(program, event, regs,
-			       key_of(&program->inputs.layout->shape, regs, form), ACTS);
+		finish_quickly(program, event, regs, row_key(program, regs, form), ACTS);
+}
+
+/* This is the second half. */
+static __always_inline void run_paired(const struct hist_program *program,
+				       struct hist_event *event, u64 *regs, unsigned int form)
+{
+	work_out_values(program, event, regs);
+	finish_paired(program, event, regs, form);
+}
+
+static noinline void finish_summary_slowly(const struct hist_program *program,
+					   struct hist_event *event, u64 *regs)
+{
+	finish_paired(program, event, regs, ANY_KEY);
+}
+
+/* The floor rises only to a value that is not saved, since an attempt to save one can fail. */
+static noinline void pass_floor(const struct hist_program *program, struct hist_event *event,
+				u64 *regs, struct hist_tally *tally, u32 row)
+{
+	const struct hist_action_code *code = program->actions;
+
+	if (hist_is_maximum(code, tally, row, regs))
+		hist_act_tracked(program, code, event, tally, row, regs);
+	else
+		local64_set(hist_floor_of(hist_shard_of(tally, smp_processor_id(), row)),
+			    regs[code->subject]);
+	wake_readers();
+}
+
+/* The second half, for a trigger for which summarizes() holds */
+static __always_inline void run_summary(const struct hist_program *program,
+					struct hist_event *event, u64 *regs, unsigned int form)
+{
+	struct hist_tally *tally;
+	struct hist_key key;
+	local64_t *shard;
+	u64 value;
+	u32 row;
+
+	work_out_values(program, event, regs);
+	key = row_key(program, regs, form);
+	/* To read a long key again costs less than to hold all of it in the CPU's registers. */
+	if (form > 3)
+		barrier();
+	tally = tally_of(program);
+	if (!hist_table_glance(&tally->table, key, &row)) {
+		finish_summary_slowly(program, event, regs);
+		return;
+	}
+	shard = hist_shard_of(tally, smp_processor_id(), row);
+	value = regs[program->inputs.sketched[0]];
+	if (unlikely(local64_read(shard) != row || (s64)value < 0 ||
+		     !hist_count_summary(tally, &program->inputs, row, regs, shard, value)))
+		finish_summary_slowly(program, event, regs);
+	else if (unlikely(value > local64_read(hist_floor_of(shard))))
+		pass_floor(program, event, regs, tally, row);
+	else
+		wake_readers();
+}
+
+/* Both halves in one, which is worth it where each is short. */
+static __always_inline void run_span(const struct hist_program *program, struct hist_event *event,
+				     u64 *regs, unsigned int form, unsigned int row_form)
+{
+	if (pair(program, event, regs, form, FETCHES | BRIEF))
+		run_summary(program, event, regs, row_form);
+}
+
+/* Returns whether all that a row keeps is the summary of one value, and its worst case. */
+static bool summarizes(const struct hist_program *program)
+{
+	const struct hist_action_code *action = program->actions;
+	u16 value = program->inputs.sketched[0];
+
+	return program->inputs.is_summary && (!program->tested_bits || program->tested == value) &&
+	       action && action->is_last && action->saves_maximum && action->subject == value &&
+	       program->inputs.layout->saved_words;
 }
 
 #define VARIANT(name, path, ...)								\
@@ -202,22 +327,44 @@ VARIANT(hist_run_keep, run, ANY_KEY, KEEPS)
 VARIANT(hist_run_keep_1, run, 1, KEEPS)
 VARIANT(hist_run_keep_field, run, FIELD_KEY, KEEPS)
 VARIANT(hist_run_keep_cpu, run, CPU_KEY, KEEPS)
+VARIANT(hist_run_brief_keep_1, run, 1, KEEPS | BRIEF)
+VARIANT(hist_run_brief_keep_field, run, FIELD_KEY, KEEPS | BRIEF)
+VARIANT(hist_run_brief_keep_cpu, run, CPU_KEY, KEEPS | BRIEF)
 VARIANT(hist_run_start_field, run, FIELD_KEY, COUNTS | KEEPS)
+VARIANT(hist_run_start_cpu, run, CPU_KEY, COUNTS | KEEPS)
 VARIANT(hist_run_start_1, run, 1, COUNTS | KEEPS)
 VARIANT(hist_run_start_2, run, 2, COUNTS | KEEPS)
 VARIANT(hist_run_pair, run, ANY_KEY, COUNTS | PAIRS)
 VARIANT(hist_run_pair_1, run, 1, COUNTS | PAIRS)
 VARIANT(hist_run_pair_2, run, 2, COUNTS | PAIRS)
 VARIANT(hist_run_pair_field, run, FIELD_KEY, COUNTS | PAIRS)
+VARIANT(hist_run_pair_cpu, run, CPU_KEY, COUNTS | PAIRS)
 VARIANT(hist_run_all, run, ANY_KEY, PAIRS)
-VARIANT(hist_run_pairing, run_pairing, ANY_KEY)
-VARIANT(hist_run_pairing_1, run_pairing, 1)
-VARIANT(hist_run_pairing_field, run_pairing, FIELD_KEY)
-VARIANT(hist_run_pairing_cpu, run_pairing, CPU_KEY)
+VARIANT(hist_run_pairing, run_pairing, ANY_KEY, FETCHES)
+VARIANT(hist_run_pairing_1, run_pairing, 1, FETCHES)
+VARIANT(hist_run_pairing_field, run_pairing, FIELD_KEY, FETCHES)
+VARIANT(hist_run_pairing_cpu, run_pairing, CPU_KEY, FETCHES)
 VARIANT(hist_run_paired, run_paired, ANY_KEY)
 VARIANT(hist_run_paired_1, run_paired, 1)
 VARIANT(hist_run_paired_2, run_paired, 2)
-VARIANT(hist_run_paired_3, run_paired, 3)
+VARIANT(hist_run_summary, run_summary, ANY_KEY)
+VARIANT(hist_run_summary_1, run_summary, 1)
+VARIANT(hist_run_summary_2, run_summary, 2)
+VARIANT(hist_run_summary_3, run_summary, 3)
+VARIANT(hist_run_summary_4, run_summary, 4)
+VARIANT(hist_run_summary_5, run_summary, 5)
+VARIANT(hist_run_summary_6, run_summary, 6)
+VARIANT(hist_run_summary_7, run_summary, 7)
+VARIANT(hist_run_summary_8, run_summary, 8)
+VARIANT(hist_run_span_1_by_1, run_span, 1, 1)
+VARIANT(hist_run_span_1_by_2, run_span, 1, 2)
+VARIANT(hist_run_span_1_by_3, run_span, 1, 3)
+VARIANT(hist_run_span_field_by_1, run_span, FIELD_KEY, 1)
+VARIANT(hist_run_span_field_by_2, run_span, FIELD_KEY, 2)
+VARIANT(hist_run_span_field_by_3, run_span, FIELD_KEY, 3)
+VARIANT(hist_run_span_cpu_by_1, run_span, CPU_KEY, 1)
+VARIANT(hist_run_span_cpu_by_2, run_span, CPU_KEY, 2)
+VARIANT(hist_run_span_cpu_by_3, run_span, CPU_KEY, 3)
 
 /* The variants of each path, by the form of key. Every path has one for any key. */
 static const hist_run_t counting[NR_FORMS] = {
@@ -230,12 +377,19 @@ static const hist_run_t keeping[NR_FORMS] = {
 	[CPU_KEY] = hist_run_keep_cpu,
 };
 
+static const hist_run_t keeping_briefly[NR_FORMS] = {
+	hist_run_keep, hist_run_brief_keep_1, [FIELD_KEY] = hist_run_brief_keep_field,
+	[CPU_KEY] = hist_run_brief_keep_cpu,
+};
+
 static const hist_run_t starting[NR_FORMS] = {
 	hist_run_pair, hist_run_start_1, hist_run_start_2, [FIELD_KEY] = hist_run_start_field,
+	[CPU_KEY] = hist_run_start_cpu,
 };
 
 static const hist_run_t ending[NR_FORMS] = {
 	hist_run_pair, hist_run_pair_1, hist_run_pair_2, [FIELD_KEY] = hist_run_pair_field,
+	[CPU_KEY] = hist_run_pair_cpu,
 };
 
 static const hist_run_t pairing[NR_FORMS] = {
@@ -243,13 +397,41 @@ static const hist_run_t pairing[NR_FORMS] = {
 	[CPU_KEY] = hist_run_pairing_cpu,
 };
 
-static const hist_run_t paired[NR_FORMS] = {
-	hist_run_paired, hist_run_paired_1, hist_run_paired_2, hist_run_paired_3,
+/* There is one of these paths for each short key of a row, from that of one word on. */
+static const hist_run_t spanning[][NR_FORMS] = {
+	{ hist_run_pairing, hist_run_span_1_by_1, [FIELD_KEY] = hist_run_span_field_by_1,
+	  [CPU_KEY] = hist_run_span_cpu_by_1 },
+	{ hist_run_pairing, hist_run_span_1_by_2, [FIELD_KEY] = hist_run_span_field_by_2,
+	  [CPU_KEY] = hist_run_span_cpu_by_2 },
+	{ hist_run_pairing, hist_run_span_1_by_3, [FIELD_KEY] = hist_run_span_field_by_3,
+	  [CPU_KEY] = hist_run_span_cpu_by_3 },
 };
 
-static hist_run_t pick(const hist_run_t *path, unsigned int words, bool is_field)
+static const hist_run_t paired[NR_FORMS] = {
+	hist_run_paired, hist_run_paired_1, hist_run_paired_2,
+};
+
+static const hist_run_t summarizing[NR_FORMS] = {
+	hist_run_summary, hist_run_summary_1, hist_run_summary_2, hist_run_summary_3,
+	hist_run_summary_4, hist_run_summary_5, hist_run_summary_6, hist_run_summary_7,
+	hist_run_summary_8,
+};
+
+static hist_run_t pick(const hist_run_t *path, const struct hist_shape *shape, bool is_field)
 {
+	unsigned int words = shape->tail_words ? ANY_KEY : shape->words;
+
 	return path[is_field ? FIELD_KEY : words < FIELD_KEY ? words : ANY_KEY] ?: path[ANY_KEY];
+}
+
+static const hist_run_t *path_with_by(const struct hist_program *program)
+{
+	unsigned int words = program->inputs.layout->shape.words;
+
+	if (words <= ARRAY_SIZE(spanning) && summarizes(program) && program->sole_store &&
+	    hist_store_is_brief(program->sole_store))
+		return spanning[words - 1];
+	return pairing;
 }
 
 static hist_run_t choose(const struct hist_program *program)
@@ -258,20 +440,22 @@ static hist_run_t choose(const struct hist_program *program)
 	bool keeps = program->store;
 	const hist_run_t *path;
 
+	if (program->key_at && program->fetches == program->fetches_end)
+		return program->run_paired;
 	if (program->key_at)
-		path = pairing;
+		path = path_with_by(program);
 	else if (program->tested_bits || (!program->has_rows && (pairs || !keeps)))
 		return hist_run_all;
 	else if (!program->has_rows)
-		path = keeping;
+		path = hist_store_is_brief(program->store) ? keeping_briefly : keeping;
 	else if (pairs)
 		path = ending;
 	else
 		path = keeps ? starting : counting;
 	if (path[CPU_KEY] && program->key_steps[0].op == HIST_OP_CPU &&
-	    program->key_steps[1].op == HIST_OP_END)
+	    program->key_steps[1].op == HIST_OP_END && program->key_steps[0].to == program->key_at)
 		return path[CPU_KEY];
-	return pick(path, program->shape.words, program->key_is_field);
+	return pick(path, &program->shape, program->key_is_field);
 }
 
 /**
@@ -288,9 +472,8 @@ void hist_choose_run(struct hist_program *program)
 	}
 	program->key_load = *program->key_steps;
 	program->gate = hist_find_gate(program);
-	program->saves_maximum = program->actions && program->actions->is_last &&
-				 program->actions->saves_maximum;
-	program->run_paired = pick(paired, program->inputs.layout->shape.words, false);
+	program->run_paired = pick(summarizes(program) ? summarizing : paired,
+				   &program->inputs.layout->shape, false);
 	program->run_passed = choose(program);
 	program->run = program->guards[0].steps ? hist_run_guarded : program->run_passed;
 }

@@ -31,7 +31,8 @@ static u64 extreme(const struct hist_step *step, u64 a, u64 b)
 }
 
 /* The low half of a locator is an offset, and the high half a length. */
-static const void *locate(const struct hist_step *step, const void *record, size_t *length)
+static __always_inline const void *locate(const struct hist_step *step, const void *record,
+					  size_t *length)
 {
 	u32 locator = get_unaligned((const u32 *)(record + step->a));
 
@@ -67,18 +68,19 @@ static noinline void fill_stack(const struct hist_step *step, const struct hist_
 	}
 }
 
-static noinline void fill_string(const struct hist_step *step, const struct hist_event *event,
-				 u64 *regs)
+static __always_inline void fill_string(const struct hist_step *step, const void *record, u64 *to)
 {
-	const void *from = event->record + step->a;
+	const void *from = record + step->a;
 	size_t length = step->b;
 
-	if (step->op == HIST_OP_LOCATED_STRING)
-		from = locate(step, event->record, &length);
-	hist_load_string(regs + step->to, from, min_t(size_t, length, step->b), step->number);
+	if (step->op == HIST_OP_LOCATED_STRING) {
+		from = locate(step, record, &length);
+		length = min_t(size_t, length, step->b);
+	}
+	hist_load_string(to, from, length, step->number);
 }
 
-static void copy_string(const struct hist_step *step, u64 *regs)
+static __always_inline void copy_string(const struct hist_step *step, u64 *regs)
 {
 	const u64 *from = regs + step->a, *last = from + step->b / sizeof(*from);
 	u64 *to = regs + step->to, *end = to + step->number;
@@ -93,7 +95,7 @@ static void copy_string(const struct hist_step *step, u64 *regs)
 		WRITE_ONCE(*to, 0);
 }
 
-/* These make calls, and are apart so that the other steps save no register. */
+/* These make calls, and are apart so that run_rare_step() saves no register. */
 static noinline void ask_task(const struct hist_step *step, u64 *to)
 {
 	if (step->op == HIST_OP_COMM)
@@ -109,35 +111,8 @@ static noinline void tell_time(const struct hist_step *step, struct hist_event *
 	*to = step->usecs ? hist_to_usecs(now) : now;
 }
 
-/**
- * hist_step_name - carry out a %HIST_OP_NAME
- * @step: the step
- * @record: of the event
- * @regs: its registers
- */
-noinline void hist_step_name(const struct hist_step *step, const void *record, u64 *regs)
-{
-	hist_load_name(regs + step->to, record + step->a);
-}
-
-/**
- * hist_run_steps - do what hist_steps() does, for a path that is not worth a copy of it
- * @step: the first of a list
- * @event: the event
- * @regs: its registers
- */
-void hist_run_steps(const struct hist_step *step, struct hist_event *event, u64 *regs)
-{
-	hist_steps(step, event, regs);
-}
-
-/**
- * hist_step_rare - carry out one step
- * @step: one that hist_step() has no other way for
- * @event: the event
- * @regs: its registers
- */
-noinline void hist_step_rare(const struct hist_step *step, struct hist_event *event, u64 *regs)
+static noinline void run_rare_step(const struct hist_step *step, struct hist_event *event,
+				   u64 *regs)
 {
 	u64 *to = regs + step->to;
 
@@ -167,25 +142,16 @@ noinline void hist_step_rare(const struct hist_step *step, struct hist_event *ev
 	case HIST_OP_BUCKET:
 		*to = bucket(regs[step->a], step->number, step->is_signed);
 		break;
-	case HIST_OP_SET:
-		*to = step->number;
-		break;
 	case HIST_OP_TIME:
 		tell_time(step, event, to);
 		break;
 	case HIST_OP_LOAD:
 		*to = hist_load(step, event->record, false);
 		break;
-	case HIST_OP_CPU:
-		*to = hist_event_cpu();
-		break;
 	case HIST_OP_COPY_WORDS:
 		regs += step->a;
 		for (size_t i = step->b; i--;)
 			to[i] = READ_ONCE(regs[i]);
-		break;
-	case HIST_OP_COPY_STRING:
-		copy_string(step, regs);
 		break;
 	case HIST_OP_COMM:
 	case HIST_OP_TGID:
@@ -196,7 +162,71 @@ noinline void hist_step_rare(const struct hist_step *step, struct hist_event *ev
 	case HIST_OP_UNWIND:
 		fill_stack(step, event, regs);
 		break;
-	default:
-		fill_string(step, event, regs);
 	}
+}
+
+static __always_inline void run_plain_step(const struct hist_step *step, const void *record,
+					   u64 *regs)
+{
+	u64 *to = regs + step->to;
+
+	if (step->op == HIST_OP_NAME)
+		hist_load_two_words(to, record + step->a, record + step->base, step->right);
+	else if (step->op == HIST_OP_SHORT_NAME)
+		hist_load_last_word(to, record + step->a, step->right);
+	else if (step->op == HIST_OP_LOG2)
+		*to = hist_log2(regs[step->a], step->is_signed);
+	else if (step->op == HIST_OP_SET)
+		*to = step->number;
+	else
+		*to = step->op == HIST_OP_COPY ? regs[step->a] : hist_event_cpu();
+}
+
+/**
+ * hist_run_any_steps - run the rest of a list of steps
+ * @step: is neither a quick load nor the end
+ * @event: the event
+ * @regs: its registers
+ */
+noinline void hist_run_any_steps(const struct hist_step *step, struct hist_event *event, u64 *regs)
+{
+	do {
+		if (step->op == HIST_OP_CALL)
+			step->call->run(step->call->state, regs + step->a, regs + step->to);
+		else if (step->op < HIST_OP_CALL)
+			run_plain_step(step, event->record, regs);
+		else if (step->op < HIST_OP_COPY_STRING)
+			fill_string(step, event->record, regs + step->to);
+		else if (step->op == HIST_OP_COPY_STRING)
+			copy_string(step, regs);
+		else
+			run_rare_step(step, event, regs);
+	} while ((++step)->op != HIST_OP_END);
+}
+
+/**
+ * hist_run_plain_steps - do the same, with few registers to save for as long as the steps are plain
+ * @step: a plain one
+ * @event: the event
+ * @regs: its registers
+ */
+noinline void hist_run_plain_steps(const struct hist_step *step, struct hist_event *event,
+				   u64 *regs)
+{
+	do {
+		run_plain_step(step++, event->record, regs);
+	} while (step->op > HIST_OP_QUICK_LOAD && step->op < HIST_OP_CALL);
+	if (step->op != HIST_OP_END)
+		hist_run_any_steps(step, event, regs);
+}
+
+/**
+ * hist_run_steps - do what hist_steps() does, for a path that is not worth a copy of it
+ * @step: the first of a list
+ * @event: the event
+ * @regs: its registers
+ */
+void hist_run_steps(const struct hist_step *step, struct hist_event *event, u64 *regs)
+{
+	hist_steps(step, event, regs);
 }

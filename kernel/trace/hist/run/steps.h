@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The interpreter of a program's steps. The commonest operations are inline here, and
- * steps.c has the rest.
+ * The interpreter of a program's steps. The loads of numbers are inline here, and steps.c has
+ * the rest.
  */
 #ifndef _HIST_STEPS_H
 #define _HIST_STEPS_H
@@ -11,8 +11,8 @@
 #include "../base/divide.h"
 #include "../core/program.h"
 
-void hist_step_name(const struct hist_step *step, const void *record, u64 *regs);
-void hist_step_rare(const struct hist_step *step, struct hist_event *event, u64 *regs);
+void hist_run_plain_steps(const struct hist_step *step, struct hist_event *event, u64 *regs);
+void hist_run_any_steps(const struct hist_step *step, struct hist_event *event, u64 *regs);
 void hist_run_steps(const struct hist_step *step, struct hist_event *event, u64 *regs);
 
 /* Loads a number from @record. @quickly promises that hist_loads_quickly() holds for @step. */
@@ -78,11 +78,17 @@ static __always_inline void hist_load_string(u64 *to, const char *from, size_t l
 		WRITE_ONCE(*to++, 0);
 }
 
-/*
- * Does the same for a string of the size of a task's name, and pads it. The name may change
- * meanwhile, but the copy still ends in a NUL.
- */
-static __always_inline void hist_load_name(u64 *to, const char *from)
+/* Stores the last word of a string: the bytes at @from, without the first @shift bits. */
+static __always_inline void hist_load_last_word(u64 *to, const char *from, unsigned int shift)
+{
+	u64 word = get_unaligned_le64(from) >> shift, nul = hist_find_nul(word);
+
+	put_unaligned_le64(word & (nul ^ (nul - 1)), to);
+}
+
+/* Copies a string that needs two words. @last and @shift are for hist_load_last_word(). */
+static __always_inline void hist_load_two_words(u64 *to, const char *from, const char *last,
+						unsigned int shift)
 {
 	u64 word = get_unaligned_le64(from), nul = hist_find_nul(word);
 
@@ -92,24 +98,25 @@ static __always_inline void hist_load_name(u64 *to, const char *from)
 		return;
 	}
 	put_unaligned_le64(word, to);
-	word = get_unaligned_le64(from + sizeof(word)) << 8 >> 8;
-	nul = hist_find_nul(word);
-	put_unaligned_le64(word & (nul ^ (nul - 1)), to + 1);
+	hist_load_last_word(to + 1, last, shift);
 }
 
-static __always_inline void hist_step(const struct hist_step *step, struct hist_event *event,
-				      u64 *regs)
+/* Copies a task's name. It may change meanwhile, but the copy still ends in a NUL. */
+static __always_inline void hist_load_name(u64 *to, const char *from)
 {
-	if (step->op == HIST_OP_LOG2)
-		regs[step->to] = hist_log2(regs[step->a], step->is_signed);
-	else if (step->op == HIST_OP_NAME)
-		hist_step_name(step, event->record, regs);
-	else if (step->op == HIST_OP_COPY)
-		regs[step->to] = regs[step->a];
-	else if (step->op == HIST_OP_CALL)
-		step->call->run(step->call->state, regs + step->a, regs + step->to);
+	hist_load_two_words(to, from, from + sizeof(u64) - 1, BITS_PER_BYTE);
+}
+
+/* Runs the rest of a list of steps, from a @step that is no quick load. */
+static __always_inline void hist_other_steps(const struct hist_step *step, struct hist_event *event,
+					     u64 *regs)
+{
+	if (step->op == HIST_OP_END)
+		return;
+	if (step->op < HIST_OP_CALL)
+		hist_run_plain_steps(step, event, regs);
 	else
-		hist_step_rare(step, event, regs);
+		hist_run_any_steps(step, event, regs);
 }
 
 /* Runs a list of steps. Its quick loads come first, and HIST_OP_END comes last. */
@@ -120,8 +127,7 @@ static __always_inline void hist_steps(const struct hist_step *step, struct hist
 
 	for (; step->op == HIST_OP_QUICK_LOAD; step++)
 		regs[step->to] = hist_load(step, record, true);
-	for (; step->op != HIST_OP_END; step++)
-		hist_step(step, event, regs);
+	hist_other_steps(step, event, regs);
 }
 
 #endif /* _HIST_STEPS_H */

@@ -103,6 +103,87 @@ static void a_store_without_rows_fills_far_before_it_evicts(void **state)
 	assert_int_equal(number("/waiting"), 12288);
 }
 
+#define SUMMARY_ROWS 100
+
+struct summary {
+	u64 count, sum, least, most, worst, others;
+};
+
+/* Every part of a row's key follows from @row. Returns the span's length, which may be negative. */
+static s64 random_span(u64 row, u64 number)
+{
+	struct sample event = { .key = random_below(200), .u = 1000, .s = row, .t = 3 * row };
+	s64 length = random_below(5000) - 50;
+
+	memset(event.odd, 'a' + row % 7, row % (sizeof(event.odd) + 1));
+	memset(event.comm, 'A' + row % 7, row % (sizeof(event.comm) + 1));
+	memset(event.text, 'x', row);
+	event.path = SAMPLE_LOCATOR(text, row + 1);
+	world_fire(start, &event);
+	event.u += length;
+	event.v = number;
+	world_fire(end, &event);
+	return length;
+}
+
+static void check_summaries(const char *key, const char *variables, const char *by)
+{
+	struct summary model[SUMMARY_ROWS] = {};
+	u64 negative = 0;
+
+	command(start, "hist:keys=%s:at=u,n=s%s:norows:size=128", key, variables);
+	command(end, "hist:keys=%s:lat=u-$at:by(%s):nonnegative($lat):size=128:sort=n:%s", key, by,
+		"vals=$lat,$lat.min,$lat.dist,v,v.max:onmax($lat).save(v)");
+	for (u64 i = 1; i <= 40 * SUMMARY_ROWS; i++) {
+		u64 at = i % SUMMARY_ROWS;
+		struct summary *row = &model[at];
+		s64 length = random_span(at, i);
+
+		if (length < 0) {
+			negative++;
+			continue;
+		}
+		if (!row->count++ || length < row->least)
+			row->least = length;
+		if (length > row->most) {
+			row->most = length;
+			row->worst = i;
+		}
+		row->sum += length;
+		row->others += i;
+	}
+	look(end);
+	assert_int_equal(number("/entries"), SUMMARY_ROWS);
+	assert_int_equal(number("/lost/negative"), negative);
+	for (int i = 0; i < SUMMARY_ROWS; i++) {
+		assert_int_equal(number("/rows/%d/key/n", i), i);
+		assert_int_equal(number("/rows/%d/count", i), model[i].count);
+		assert_int_equal(events_in(member("/rows/%d/values/lat.dist", i)), model[i].count);
+		assert_int_equal(number("/rows/%d/values/lat", i), model[i].sum);
+		assert_int_equal(number("/rows/%d/values/lat.min", i), model[i].least);
+		assert_int_equal(number("/rows/%d/values/v", i), model[i].others);
+		assert_int_equal(number("/rows/%d/tracked/0/saved/v", i), model[i].worst);
+	}
+	world_reset();
+}
+
+/* These take each variant of the path, with keys that the fetch leaves in place and others. */
+static void a_summary_is_exact_for_every_form_of_key(void **state)
+{
+	static const char *const keys[] = { "key", "common_cpu", "twice(key)", "key,common_cpu" };
+	static const char *const rows[][2] = {
+		{ "", "$n" }, { "", "$n,t" }, { "", "$n,comm" }, { "", "$n,comm,t" },
+		{ "", "odd,$n,comm" }, { ",m=t", "$n,$m" }, { ",m=t", "$m,$n" },
+		{ ",c=comm,o=odd,m=t", "$n,$c,$o,$m" }, { ",c=comm,o=odd,m=t", "$n,$c,$o,$m,s" },
+		{ ",c=comm,o=odd,m=t", "$n,$c,$o,$m,comm" }, { ",p=path,m=t", "$p,$n,$m" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(rows); j++)
+			check_summaries(keys[i], rows[j][0], rows[j][1]);
+	}
+}
+
 static void check_negative(const char *clause)
 {
 	command(start, "hist:keys=key:a=u:norows");
@@ -246,6 +327,7 @@ RUN_TESTS(TEST(rows_are_keyed_by_what_the_start_kept),
 	  TEST(any_expression_or_a_stack_can_select_the_row),
 	  TEST(without_rows_every_start_is_accounted_for),
 	  TEST(a_store_without_rows_fills_far_before_it_evicts),
+	  TEST(a_summary_is_exact_for_every_form_of_key),
 	  TEST(a_negative_span_is_a_loss_and_uses_its_start_up),
 	  TEST(triggers_of_one_name_have_their_own_expressions),
 	  TEST(a_gate_is_shut_only_if_the_trigger_would_do_nothing_else),

@@ -114,6 +114,7 @@ struct shim_local64 {
 
 #define local64_t			struct shim_local64
 #define local64_read			atomic_read
+#define local64_set			atomic_set
 #define local64_add			local64_add_return
 #define local64_inc_return(v)		local64_add(1, v)
 #define local64_inc			local64_inc_return

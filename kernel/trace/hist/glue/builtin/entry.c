@@ -9,9 +9,11 @@
 #include "../../../synth/synth.h"
 #include "../../filter/filter.h"
 #include "../common/scratch.h"
+#include "entry.h"
 #include "glue.h"
 
 /* As many frames as stock leaves out of a stack, from the caller of the hook on */
+#define SKIP_FROM_PROBE		1
 #define SKIP_FROM_COMMIT	2
 #define SKIP_FROM_TRIGGERS	3
 
@@ -231,6 +233,53 @@ void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
 	run_record(reservation->trace_file, reservation->entry, caller);
 	hist_scratch_return(reservation->event);
 	preempt_enable_notrace();
+}
+
+/* Returns the program that is all that @file has to run now, without a filter; or NULL. */
+static __always_inline const struct hist_program *sole_program(struct trace_event_file *file)
+{
+	struct list_head *first = rcu_dereference_sched(list_next_rcu(&file->triggers));
+	struct event_trigger_data *data = list_entry(first, struct event_trigger_data, list);
+	const struct hist_trigger *trigger;
+
+	if (first == &file->triggers || READ_ONCE(first->next) != &file->triggers ||
+	    !runs_direct(data))
+		return NULL;
+	trigger = data->private_data;
+	return trigger->test ? NULL : &trigger->program;
+}
+
+static noinline void run_all_probed(struct trace_event_file *file, void *record,
+				    unsigned long caller, void *space)
+{
+	run_in_chain(file, record, caller, SKIP_FROM_PROBE);
+	hist_scratch_return(space);
+}
+
+/**
+ * hist_run_probed - run the histograms of an event whose record a probe of ours has built
+ * @file: the event, for which hist_is_direct_for_all() holds
+ * @record: is complete but for its header
+ * @caller: the return address of the probe
+ * @space: the scratch space from here on is given back
+ *
+ * Context: preemption is off.
+ */
+void hist_run_probed(struct trace_event_file *file, void *record, unsigned long caller,
+		     void *space)
+{
+	const struct hist_program *program = sole_program(file);
+	struct hist_scratch_frame *frame = hist_scratch_top();
+
+	start_record(record, file);
+	if (unlikely(!program || raw_cpu_read(last_emitter) ||
+		     !hist_scratch_take(frame, sizeof(*frame) + program->regs_bytes))) {
+		run_all_probed(file, record, caller, space);
+		return;
+	}
+	hist_event_begin(&frame->event, record, caller, SKIP_FROM_PROBE);
+	program->run(program, &frame->event, frame->regs);
+	hist_scratch_return(space);
 }
 
 #ifdef CONFIG_FTRACE_SYSCALLS

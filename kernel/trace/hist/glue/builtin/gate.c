@@ -1,24 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Stands before the probes of wakeups and switches, to turn bystanders away as core/gate.h
- * describes. The core skips a fixed number of frames in a stack trace, so each of these must end
- * in a tail call. A build with frame pointers makes none, and does without them.
+ * The functions that stand before the probes of the busiest events. Those of wakeups and switches
+ * turn bystanders away, as core/gate.h describes. The others build the small record of a direct
+ * event themselves, which saves the core's calls to reserve and to commit it.
+ *
+ * The core skips a fixed number of frames in a stack trace, so each must reach the event's own
+ * probe by a tail call. A build with frame pointers makes none, and does without them.
  */
+#include <linux/interrupt.h>
 #include <linux/rculist.h>
 
 #include "../../core/gate.h"
+#include "../common/scratch.h"
+#include "entry.h"
 #include "glue.h"
+
+/* Calls the probe of the class of @file, for @front with these arguments. */
+#define PASS_ON(front, file, ...) \
+	(((typeof(front) *)(file)->event_call->class->probe)(file, __VA_ARGS__))
 
 /* The offsets of the pids in the records */
 static u16 woken_at, prev_at, next_at;
 
+static __always_inline bool selects(struct trace_event_file *file, struct list_head *node)
+{
+	struct event_trigger_data *data = list_entry(node, struct event_trigger_data, list);
+
+	return node != &file->triggers && (data->flags & HIST_TRIGGER_DIRECT) &&
+	       hist_gate_selects(data->private_data);
+}
+
+/* A start is its event's first trigger, or the last if it only passes the event on. */
 static __always_inline bool may_ignore(struct trace_event_file *file)
 {
-	struct list_head *last = rcu_dereference_sched(list_tail_rcu(&file->triggers));
-	struct event_trigger_data *data = list_entry(last, struct event_trigger_data, list);
-
-	return hist_is_direct_for_all(file) && last != &file->triggers &&
-	       (data->flags & HIST_TRIGGER_DIRECT) && hist_gate_selects(data->private_data);
+	return hist_is_direct_for_all(file) &&
+	       (selects(file, rcu_dereference_sched(list_next_rcu(&file->triggers))) ||
+		selects(file, rcu_dereference_sched(list_tail_rcu(&file->triggers))));
 }
 
 static __always_inline bool ignores(struct trace_event_file *file, struct hist_glimpse glimpse)
@@ -34,7 +51,7 @@ static __always_inline bool ignores(struct trace_event_file *file, struct hist_g
 	return true;
 }
 
-/* These two are apart because a variable whose address is taken prevents a tail call. */
+/* These two are apart, so that an event without such a trigger saves no register. */
 static noinline bool ignores_wakeup(struct trace_event_file *file, pid_t pid)
 {
 	return ignores(file, (struct hist_glimpse){ { woken_at, woken_at }, { pid, pid } });
@@ -48,24 +65,112 @@ static noinline bool ignores_switch(struct trace_event_file *file, pid_t prev, p
 static void gate_wakeup(void *data, struct task_struct *task)
 {
 	struct trace_event_file *file = data;
-	typeof(gate_wakeup) *probe;
 
-	if (may_ignore(file) && ignores_wakeup(file, task->pid))
-		return;
-	probe = file->event_call->class->probe;
-	probe(data, task);
+	if (!may_ignore(file) || !ignores_wakeup(file, task->pid))
+		PASS_ON(gate_wakeup, file, task);
 }
 
 static void gate_switch(void *data, bool preempt, struct task_struct *prev,
 			struct task_struct *next, unsigned int prev_state)
 {
 	struct trace_event_file *file = data;
-	typeof(gate_switch) *probe;
 
-	if (may_ignore(file) && ignores_switch(file, prev->pid, next->pid))
+	if (!may_ignore(file) || !ignores_switch(file, prev->pid, next->pid))
+		PASS_ON(gate_switch, file, preempt, prev, next, prev_state);
+}
+
+/* Each event of an interrupt handler or a softirq has one or two fields of 32 bits. */
+struct irq_record {
+	struct trace_entry header;
+	u32 first, second;
+	char text[];
+};
+
+/* Returns false if the event must go to its own probe. */
+static __always_inline bool take_record(struct trace_event_file *file, struct irq_record *record,
+					size_t text_bytes)
+{
+	return likely(hist_is_direct_for_all(file) &&
+		      hist_scratch_take(record, ALIGN(sizeof(*record) + text_bytes, sizeof(u64))));
+}
+
+static void hear_softirq(void *data, unsigned int vector)
+{
+	struct irq_record *record = hist_scratch_top();
+	struct trace_event_file *file = data;
+
+	if (!take_record(file, record, 0)) {
+		PASS_ON(hear_softirq, file, vector);
 		return;
-	probe = file->event_call->class->probe;
-	probe(data, preempt, prev, next, prev_state);
+	}
+	record->first = vector;
+	hist_run_probed(file, record, _RET_IP_, record);
+}
+
+static void hear_irq_entry(void *data, int irq, struct irqaction *action)
+{
+	const char *name = action->name ?: EVENT_NULL_STR;
+	struct irq_record *record = hist_scratch_top();
+	struct trace_event_file *file = data;
+	size_t size = strlen(name) + 1;
+
+	if (!take_record(file, record, size)) {
+		PASS_ON(hear_irq_entry, file, irq, action);
+		return;
+	}
+	record->first = irq;
+	record->second = size << 16 | offsetof(struct irq_record, text);
+	memcpy(record->text, name, size);
+	hist_run_probed(file, record, _RET_IP_, record);
+}
+
+static void hear_irq_exit(void *data, int irq, struct irqaction *action, int result)
+{
+	struct irq_record *record = hist_scratch_top();
+	struct trace_event_file *file = data;
+
+	if (!take_record(file, record, 0)) {
+		PASS_ON(hear_irq_exit, file, irq, action, result);
+		return;
+	}
+	record->first = irq;
+	record->second = result;
+	hist_run_probed(file, record, _RET_IP_, record);
+}
+
+/* The argument of io_issue and of io_done is their record, which needs no copy. */
+static void hear_io(void *data, void *record)
+{
+	struct trace_event_file *file = data;
+
+	if (hist_is_direct_for_all(file))
+		hist_run_probed(file, record, _RET_IP_, hist_scratch_top());
+	else
+		PASS_ON(hear_io, file, record);
+}
+
+/* @last names the last field of an event, which must lie at @offset as the function expects. */
+static const struct builder {
+	const char *event;
+	void *function;
+	const char *last;
+	int offset;
+} builders[] = {
+	{ "softirq_entry", hear_softirq, "vec", offsetof(struct irq_record, first) },
+	{ "softirq_exit", hear_softirq, "vec", offsetof(struct irq_record, first) },
+	{ "irq_handler_entry", hear_irq_entry, "name", offsetof(struct irq_record, second) },
+	{ "irq_handler_exit", hear_irq_exit, "ret", offsetof(struct irq_record, second) },
+};
+
+static bool suits(const struct builder *builder, struct trace_event_call *call)
+{
+	/* The newest field is the first of the list. */
+	const struct ftrace_event_field *last =
+		list_first_entry_or_null(trace_get_fields(call), struct ftrace_event_field, link);
+
+	return !strcmp(call->tp->name, builder->event) && last &&
+	       !strcmp(last->name, builder->last) && last->offset == builder->offset &&
+	       last->size == sizeof(u32);
 }
 
 static bool find_pid_field(struct trace_event_call *call, char *name, u16 *offset)
@@ -95,5 +200,11 @@ void *hist_probe_for(struct trace_event_call *call)
 	if ((!strcmp(name, "sched_waking") || !strcmp(name, "sched_wakeup")) &&
 	    find_pid_field(call, "pid", &woken_at))
 		return gate_wakeup;
+	if (!strcmp(call->class->system, "synthtrace") && str_has_prefix(name, "io_"))
+		return hear_io;
+	for (size_t i = 0; i < ARRAY_SIZE(builders); i++) {
+		if (suits(&builders[i], call))
+			return builders[i].function;
+	}
 	return call->class->probe;
 }

@@ -58,7 +58,7 @@ void hist_io_lose_issue(void)
 	guard(preempt_notrace)();
 	listener = rcu_dereference_raw(__tracepoint_io_issue.funcs);
 	for (; listener && READ_ONCE(listener->func); listener++) {
-		if (listener->func == trace_event_raw_event_io_issue)
+		if (listener->func == hist_probe_for(&event_io_issue))
 			hist_count_lost_record(listener->data);
 	}
 }

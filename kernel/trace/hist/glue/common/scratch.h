@@ -13,7 +13,15 @@
 #include <linux/percpu.h>
 #include <linux/sizes.h>
 
+#include "../../base/event.h"
+
 #define HIST_SCRATCH_BYTES SZ_32K
+
+/* An event with the registers of its one program. It costs less here than on the stack. */
+struct hist_scratch_frame {
+	struct hist_event event;
+	u64 regs[] __aligned(8);
+};
 
 /* The space from @top to @end is free. */
 struct hist_scratch {

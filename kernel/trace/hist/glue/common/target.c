@@ -52,7 +52,7 @@ static bool is_writer(const struct target_rule *rule, pid_t tgid)
 	return tgid == pid_nr(rule->pid) && pid_has_task(rule->pid, PIDTYPE_TGID);
 }
 
-static noinline void test_traits(const struct hist_target *target, s64 pid, u64 *result)
+static noinline bool has_traits(const struct hist_target *target, s64 pid)
 {
 	struct hist_task_info info;
 	const struct task_struct *task = hist_task_find(pid, &info);
@@ -66,34 +66,31 @@ static noinline void test_traits(const struct hist_target *target, s64 pid, u64 
 	list_for_each_entry_rcu(rule, &target->traits, walked) {
 		if (rule->cgroup ? hist_group_within(info.cgroup, rule->cgroup) :
 				   uid_eq(info.uid, rule->uid)) {
-			*result = !is_writer(rule, info.tgid);
-			if (*result)
-				return;
+			if (!is_writer(rule, info.tgid))
+				return true;
 		}
 	}
+	return false;
 }
 
 /**
  * hist_in_target - work out in_target()
  * @state: the target
- * @args: the task's id in the initial namespace. An idle task belongs to no target.
- * @result: gets whether the task belongs to it
+ * @pid: the task's id in the initial namespace. An idle task belongs to no target.
  *
  * Context: any, with preemption off. The caller holds hist_task_exits_get().
+ * Return: whether the task belongs to it.
  */
-void hist_in_target(void *state, const u64 *args, u64 *result)
+bool hist_in_target(const void *state, u64 pid)
 {
 	const struct hist_target *target = state;
 	const unsigned long *members = rcu_dereference_raw(target->members);
-	u64 pid = args[0];
 
-	*result = 0;
 	if (pid - 1 >= PID_MAX_LIMIT - 1)
-		return;
+		return false;
 	if (members && test_bit(pid, members))
-		*result = 1;
-	else if (!list_empty(&target->traits))
-		test_traits(target, pid, result);
+		return true;
+	return !list_empty(&target->traits) && has_traits(target, pid);
 }
 
 static void follow_new_task(void *data, struct task_struct *child, unsigned long clone_flags)

@@ -56,7 +56,7 @@ bool hist_target_is_empty(const struct hist_instance *instance);
 void hist_target_for_each(const struct hist_instance *instance,
 			  void (*visit)(const struct target_rule *rule, void *data), void *data);
 void hist_target_free_rules(struct list_head *rules);
-void hist_in_target(void *state, const u64 *args, u64 *result);
+bool hist_in_target(const void *state, u64 pid);
 
 /**
  * struct target_refusal - why a write to hist_target was refused

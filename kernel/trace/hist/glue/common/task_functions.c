@@ -112,6 +112,11 @@ static void *get_target(struct hist_instance *instance)
 	return target;
 }
 
+static void call_in_target(void *target, const u64 *args, u64 *result)
+{
+	*result = hist_in_target(target, args[0]);
+}
+
 static void put_target(void *target)
 {
 	hist_target_put(target);
@@ -155,7 +160,8 @@ const struct hist_function hist_task_functions[] = {
 	{ "comm",	1, HIST_TYPE_COMM,	get_exits,	put_exits,	call_comm },
 	{ "uid",	1, HIST_TYPE_U64,	get_users,	put_users,	call_uid },
 	{ "vpid",	1, HIST_TYPE_S64,	get_pids,	put_pids,	call_vpid },
-	{ "in_target",	1, HIST_TYPE_S64,	get_target,	put_target,	hist_in_target },
+	{ "in_target",	1, HIST_TYPE_S64,	get_target,	put_target,	call_in_target,
+	  hist_in_target },
 	{ "compat",	0, HIST_TYPE_S64,	NULL,		NULL,		call_compat },
 	{ "syscall_nr",	1, HIST_TYPE_S64,	NULL,		NULL,		call_syscall_nr },
 	{ "task",	0, HIST_TYPE_U64,	get_secret,	NULL,		call_task },

@@ -7,7 +7,6 @@
 
 #include "../../base/memory.h"
 #include "states.h"
-#include "target.h"
 #include "watch.h"
 
 static void report(struct hist_thread *thread, const struct hist_stretch *stretch)
@@ -113,16 +112,6 @@ void hist_watch_destroy(struct hist_watch *watch)
 	free_percpu(watch->cpus);
 	hist_free(watch->threads);
 	hist_free(watch);
-}
-
-/* Returns whether @task is to be followed. No idle task is. */
-bool hist_watch_wants(const struct hist_watch *watch, const struct task_struct *task)
-{
-	u64 pid = task->pid, is_in = pid;
-
-	if (watch->target)
-		hist_in_target(watch->target, &pid, &is_in);
-	return is_in;
 }
 
 /* @task is the current one, or is kept off its CPU. @rule is for its stack, if it sleeps. */

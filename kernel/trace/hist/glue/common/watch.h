@@ -18,6 +18,7 @@
 #include "../../states/thread.h"
 #include "follow.h"
 #include "switch_stack.h"
+#include "target.h"
 
 #define HIST_WATCH_BUCKET_BITS	13
 #define HIST_STACK_WORDS	(1 + HIST_MAX_STACK_DEPTH)
@@ -105,12 +106,17 @@ static inline struct hist_watched *hist_watched_in(const struct hist_watch_bucke
 	return watched;
 }
 
+/* Returns whether @task is to be followed. No idle task is. */
+static inline bool hist_watch_wants(const struct hist_watch *watch, const struct task_struct *task)
+{
+	return watch->target ? hist_in_target(watch->target, task->pid) : task->pid;
+}
+
 /* watch.c */
 struct hist_watched *hist_watch_add(struct hist_watch *watch, struct task_struct *task);
 void hist_watch_remove(struct hist_watched *watched);
 struct hist_watch *hist_watch_create(const struct hist_states_request *request, size_t nr_threads);
 void hist_watch_destroy(struct hist_watch *watch);
-bool hist_watch_wants(const struct hist_watch *watch, const struct task_struct *task);
 void hist_watch_describe(struct hist_departure *departure, struct task_struct *task,
 			 const struct hist_rule *rule);
 

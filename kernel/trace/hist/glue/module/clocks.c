@@ -8,11 +8,6 @@
 #include "../../core/env.h"
 #include "../common/clock.h"
 
-u64 hist_global_clock(void)
-{
-	return ktime_get_mono_fast_ns();
-}
-
 static u64 counter_clock(void)
 {
 	static atomic64_t counter;
@@ -27,10 +22,6 @@ static u64 tsc_clock(void)
 }
 #endif
 
-/*
- * A module cannot tell whether the CPUs' own clocks agree, and trace_clock_global() makes all
- * CPUs share a lock. The monotonic clock agrees across CPUs without one, so it serves as global.
- */
 static const struct {
 	const char *name;
 	hist_clock_t read;

@@ -7,9 +7,6 @@
 #include "doubt.h"
 #include "tap.h"
 
-/* A tracepoint's iterator is a loop of a few instructions, even with the sanitizers' checks. */
-#define ITERATOR_BYTES 256
-
 /* Works out what the tracing core would, for which it exports no function. */
 noinline void hist_describe_context(struct hist_record_header *record)
 {
@@ -31,22 +28,17 @@ noinline void hist_describe_context(struct hist_record_header *record)
 }
 
 /**
- * hist_tap_commit - run the listeners for a record from hist_tap_reserve()
+ * hist_tap_commit_to_all - do what hist_tap_commit() does, whatever listeners there are
  * @tap: the event
- * @record: the record, whose space is given back
+ * @record: the record
  * @caller: the return address of the probe
- *
- * A tracepoint calls a lone probe directly, and several through its iterator. Either way the
- * event's stack begins in the function that holds the tracepoint.
  */
-void hist_tap_commit(const struct hist_tap *tap, struct hist_record_header *record,
-		     unsigned long caller)
+void hist_tap_commit_to_all(const struct hist_tap *tap, struct hist_record_header *record,
+			    unsigned long caller)
 {
 	struct hist_event event __uninitialized;
 
-	hist_event_begin(&event, record, caller, caller - tap->iterator < ITERATOR_BYTES);
-	*record = tap->header;
-	record->common_pid = current->pid;
+	hist_tap_begin(tap, &event, record, caller);
 	if (unlikely(READ_ONCE(hist_context_wanted)))
 		hist_describe_context(record);
 	if (!hist_tap_ignores_task(tap))

@@ -50,7 +50,6 @@ int hist_own_listen(struct hist_site *site, struct hist_error *error)
 	bool listens = !list_empty(&site->listeners);
 	int err;
 
-	WRITE_ONCE(own->names_clock, hist_site_mentions(site, "clock"));
 	if (listens == !hlist_unhashed(&own->node))
 		return 0;
 	if (!listens) {
@@ -63,6 +62,18 @@ int hist_own_listen(struct hist_site *site, struct hist_error *error)
 	if (!err)
 		hlist_add_head_rcu(&own->node, &event->sites);
 	return err;
+}
+
+/* Does the rest of hist_own_fire_at(), whatever listeners there are. */
+void hist_own_fire_to_all(struct hist_site *site, struct hist_record_header *record,
+			  unsigned long anchor)
+{
+	struct hist_event event __uninitialized;
+
+	hist_event_begin(&event, record, anchor, 0);
+	if (unlikely(READ_ONCE(hist_context_wanted)))
+		hist_describe_context(record);
+	hist_site_run(site, &event);
 }
 
 void hist_own_lose(const struct hist_own_event *event)

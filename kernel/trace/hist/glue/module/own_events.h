@@ -38,13 +38,11 @@ struct hist_own_event {
  * @site: the site
  * @event: its event
  * @node: its place among the sites of @event, while it has listeners
- * @names_clock: a listener may read another clock than the global one
  */
 struct hist_own_site {
 	struct hist_site *site;
 	struct hist_own_event *event;
 	struct hlist_node node;
-	bool names_clock;
 };
 
 extern struct hist_own_event hist_census_event, hist_io_issue_event, hist_io_done_event;
@@ -68,28 +66,36 @@ int hist_own_listen(struct hist_site *site, struct hist_error *error);
 
 /* The rest needs preemption off. */
 void hist_own_lose(const struct hist_own_event *event);
+void hist_own_fire_to_all(struct hist_site *site, struct hist_record_header *record,
+			  unsigned long anchor);
 
 /**
  * hist_own_fire_at - run the listeners of one site
  * @own: the site
  * @record: begins with a &struct hist_record_header, which is filled in here
- * @now: what hist_global_clock() has just said, which saves the triggers from asking; or 0
+ * @now: what hist_global_clock() has just said, which saves a sole trigger from asking; or 0
  * @anchor: the return address at which the event's stack begins
  */
 static __always_inline void hist_own_fire_at(const struct hist_own_site *own, void *record, u64 now,
 					     unsigned long anchor)
 {
-	struct hist_event event = { .record = record, .anchor = anchor };
 	struct hist_record_header *header = record;
+	struct hist_scratch_frame *frame = hist_scratch_top();
+	const struct hist_program *program;
 
-	if (now && !READ_ONCE(own->names_clock)) {
-		event.clock = hist_global_clock;
-		event.now = now;
-	}
 	*header = (struct hist_record_header){ own->site->id, .common_pid = current->pid };
-	if (unlikely(READ_ONCE(hist_context_wanted)))
-		hist_describe_context(header);
-	hist_site_run(own->site, &event);
+	if (!hist_site_sole(own->site, &program) ||
+	    !hist_scratch_take(frame, sizeof(*frame) + program->regs_bytes)) {
+		hist_own_fire_to_all(own->site, header, anchor);
+		return;
+	}
+	hist_event_begin(&frame->event, record, anchor, 0);
+	if (now && READ_ONCE(program->hist->clock) == hist_global_clock) {
+		frame->event.clock = hist_global_clock;
+		frame->event.now = now;
+	}
+	program->run(program, &frame->event, frame->regs);
+	hist_scratch_return(frame);
 }
 
 /* Does that for each site of @event whose instance does not ignore the current task. */

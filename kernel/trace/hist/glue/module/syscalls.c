@@ -33,8 +33,8 @@ static __always_inline void run_taps(struct side *side, struct pt_regs *regs, un
 {
 	unsigned int number = hist_current_syscall(regs);
 	struct syscall_record *record;
+	struct hist_reservation space __uninitialized;
 	struct hist_tap *tap;
-	void *space;
 
 	if (number >= NR_syscalls)
 		return;
@@ -42,13 +42,13 @@ static __always_inline void run_taps(struct side *side, struct pt_regs *regs, un
 				 true) {
 		if (!hist_tap_reserve(tap, struct_size(record, values, MAX_ARGUMENTS), &space))
 			continue;
-		record = space;
+		record = space.record;
 		record->number = number;
 		if (side == &entries)
 			syscall_get_arguments(current, regs, record->values);
 		else
 			record->values[0] = syscall_get_return_value(current, regs);
-		hist_tap_commit(tap, &record->header, caller);
+		hist_tap_commit(tap, &space, caller);
 	}
 }
 

@@ -12,6 +12,9 @@
 #include "../standalone/listener.h"
 #include "compat/tracepoints.h"
 
+/* A tracepoint's iterator is a loop of a few instructions, even with the sanitizers' checks. */
+#define HIST_ITERATOR_BYTES 256
+
 struct hist_tap;
 
 /**
@@ -55,11 +58,15 @@ static inline struct trace_event_call *hist_tap_call(const struct hist_tap *tap)
 	return tap->file->event_call;
 }
 
+static __always_inline bool hist_file_filters_tasks(const struct trace_event_file *file)
+{
+	return unlikely(READ_ONCE(file->flags) & EVENT_FILE_FL_PID_FILTER);
+}
+
 /* Returns whether set_event_pid or set_event_notrace_pid hides the running task's events. */
 static __always_inline bool hist_file_ignores_task(struct trace_event_file *file)
 {
-	return unlikely(READ_ONCE(file->flags) & EVENT_FILE_FL_PID_FILTER) &&
-	       trace_event_ignore_this_pid(file);
+	return hist_file_filters_tasks(file) && trace_event_ignore_this_pid(file);
 }
 
 static __always_inline bool hist_tap_ignores_task(const struct hist_tap *tap)
@@ -69,11 +76,7 @@ static __always_inline bool hist_tap_ignores_task(const struct hist_tap *tap)
 
 static __always_inline bool hist_tap_may_ignore(const struct hist_tap *tap)
 {
-	struct list_head *all = &tap->site->listeners, *last = READ_ONCE(all->prev);
-	const struct hist_listener *listener = list_entry(last, struct hist_listener, node);
-
-	return last != all && listener->trigger && hist_gate_selects(listener->trigger) &&
-	       !(READ_ONCE(tap->file->flags) & EVENT_FILE_FL_PID_FILTER);
+	return READ_ONCE(tap->site->selects) && !hist_file_filters_tasks(tap->file);
 }
 
 /* Returns whether the event needs no record, and has been accounted for. Preemption is off. */
@@ -106,16 +109,30 @@ struct trace_event_file *hist_hold_event(const struct hist_instance *instance, c
 
 void hist_describe_context(struct hist_record_header *record);
 void hist_tap_no_room(const struct hist_tap *tap);
-void hist_tap_commit(const struct hist_tap *tap, struct hist_record_header *record,
-		     unsigned long caller);
+void hist_tap_commit_to_all(const struct hist_tap *tap, struct hist_record_header *record,
+			    unsigned long caller);
 void hist_tap_run(const struct hist_tap *tap, struct hist_event *event);
 void hist_tap_miss(const struct hist_tap *tap);
+
+/**
+ * struct hist_reservation - the scratch space in which a probe builds its record
+ * @record: the record
+ * @has_sole: whether the event has only one program to run
+ * @sole: that program
+ * @frame: its part of the space
+ */
+struct hist_reservation {
+	void *record;
+	bool has_sole;
+	const struct hist_program *sole;
+	struct hist_scratch_frame *frame;
+};
 
 /**
  * hist_tap_reserve - get scratch space in which a probe builds its record
  * @tap: the event
  * @size: the size of the record
- * @record: gets the space
+ * @space: gets the space
  *
  * Unless this fails, the probe must fill in all but the header and call hist_tap_commit().
  *
@@ -123,14 +140,54 @@ void hist_tap_miss(const struct hist_tap *tap);
  * Return: false if the event has been counted as lost.
  */
 static __always_inline bool hist_tap_reserve(const struct hist_tap *tap, unsigned int size,
-					     void **record)
+					     struct hist_reservation *space)
 {
+	size_t bytes = ALIGN(size, sizeof(u64));
+
 	hist_probe_enter();
-	*record = hist_scratch_top();
-	if (hist_scratch_take(*record, ALIGN(size, sizeof(u64))))
+	space->record = hist_scratch_top();
+	space->frame = space->record + bytes;
+	space->has_sole = hist_site_sole(tap->site, &space->sole) &&
+			  !hist_file_filters_tasks(tap->file) &&
+			  hist_scratch_take(space->frame->regs, space->sole->regs_bytes);
+	if (space->has_sole || hist_scratch_take(space->record, bytes))
 		return true;
 	hist_tap_no_room(tap);
 	return false;
+}
+
+/*
+ * A tracepoint calls a lone probe directly, and several through its iterator. Either way the
+ * event's stack begins in the function that holds the tracepoint.
+ */
+static __always_inline void hist_tap_begin(const struct hist_tap *tap, struct hist_event *event,
+					   struct hist_record_header *record, unsigned long caller)
+{
+	memcpy(record, &tap->header, offsetof(struct hist_record_header, common_pid));
+	record->common_pid = current->pid;
+	hist_event_begin(event, record, caller, 0);
+	if (unlikely(caller - tap->iterator < HIST_ITERATOR_BYTES))
+		WRITE_ONCE(event->skip, 1);
+}
+
+/**
+ * hist_tap_commit - run the listeners for a record from hist_tap_reserve()
+ * @tap: the event
+ * @space: has the record, and is given back
+ * @caller: the return address of the probe
+ */
+static __always_inline void hist_tap_commit(const struct hist_tap *tap,
+					    const struct hist_reservation *space,
+					    unsigned long caller)
+{
+	if (!space->has_sole) {
+		hist_tap_commit_to_all(tap, space->record, caller);
+		return;
+	}
+	hist_tap_begin(tap, &space->frame->event, space->record, caller);
+	space->sole->run(space->sole, &space->frame->event, space->frame->regs);
+	hist_scratch_return(space->record);
+	hist_probe_leave();
 }
 
 #endif /* _HIST_TAP_H */

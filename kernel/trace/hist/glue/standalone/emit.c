@@ -29,7 +29,7 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, void *draft)
 	event->stamp = 0;
 	event->links++;
 	list_for_each_entry_rcu(site, heard, synth_node, true)
-		hist_site_run(site, event);
+		hist_site_run_sole(site, event);
 	event->links--;
 	event->stamp = own_stamp;
 	event->record = cause;

@@ -5,11 +5,42 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "../../core/gate.h"
 #include "home.h"
 #include "listener.h"
 #include "synth.h"
 
+const struct hist_listener hist_no_listener = { .paused = true };
 bool hist_context_wanted;
+
+/* Works out what lets events take a short way through a site's listeners. */
+static void find_short_ways(struct hist_site *site)
+{
+	const struct hist_listener *listener, *sole = &hist_no_listener;
+	bool selects = false;
+
+	list_for_each_entry(listener, &site->listeners, node) {
+		if (!listener->trigger)
+			continue;
+		selects |= hist_gate_selects(listener->trigger);
+		if (site->listeners.next == site->listeners.prev && !listener->filter &&
+		    !hist_context_wanted)
+			sole = listener;
+	}
+	WRITE_ONCE(site->selects, selects);
+	/* Pairs with the dependent load in hist_site_sole(). */
+	smp_store_release(&site->sole, sole);
+}
+
+/**
+ * hist_site_run_apart - do what hist_site_run() does, for a path that is not worth a copy of it
+ * @site: the site
+ * @event: the event
+ */
+void hist_site_run_apart(struct hist_site *site, struct hist_event *event)
+{
+	hist_site_run(site, event);
+}
 
 /**
  * hist_note_wanted_context - bring hist_context_wanted up to date
@@ -19,7 +50,7 @@ bool hist_context_wanted;
 void hist_note_wanted_context(void)
 {
 	const struct hist_instance *instance;
-	const struct hist_site *site;
+	struct hist_site *site;
 	bool wanted = false;
 
 	list_for_each_entry(instance, &hist_instances, node) {
@@ -30,6 +61,10 @@ void hist_note_wanted_context(void)
 	if (wanted == hist_context_wanted)
 		return;
 	WRITE_ONCE(hist_context_wanted, wanted);
+	list_for_each_entry(instance, &hist_instances, node) {
+		list_for_each_entry(site, &instance->sites, node)
+			find_short_ways(site);
+	}
 	/* No record that was built without the context may reach a listener that reads it. */
 	if (wanted)
 		hist_sync();
@@ -66,6 +101,7 @@ int hist_listener_add(struct hist_site *site, struct hist_listener *listener,
 		list_add_tail_rcu(&listener->node, &site->listeners);
 	else
 		list_add_rcu(&listener->node, &site->listeners);
+	find_short_ways(site);
 	hist_note_wanted_context();
 	err = tell_source(site, error);
 	if (err)
@@ -81,6 +117,7 @@ int hist_listener_add(struct hist_site *site, struct hist_listener *listener,
 void hist_listener_remove(struct hist_site *site, struct hist_listener *listener)
 {
 	list_del_rcu(&listener->node);
+	find_short_ways(site);
 	tell_source(site, NULL);
 	hist_sync();
 	hist_note_wanted_context();

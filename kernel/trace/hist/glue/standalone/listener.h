@@ -32,6 +32,9 @@ struct hist_listener {
 	const char *filter_text;
 };
 
+/* This one is always paused. */
+extern const struct hist_listener hist_no_listener;
+
 int hist_listener_add(struct hist_site *site, struct hist_listener *listener,
 		      struct hist_error *error);
 void hist_listener_remove(struct hist_site *site, struct hist_listener *listener);
@@ -75,6 +78,35 @@ static __always_inline void hist_site_run(struct hist_site *site, struct hist_ev
 			hist_listener_lose(listener, HIST_TOO_DEEP, 1);
 	}
 	hist_scratch_return(regs);
+}
+
+/* Returns whether one @program, without a filter, is all that @site has to run now. */
+static __always_inline bool hist_site_sole(const struct hist_site *site,
+					   const struct hist_program **program)
+{
+	/* Its content depends on this load. Pairs with the release in listener.c. */
+	const struct hist_listener *sole = READ_ONCE(site->sole);
+
+	if (unlikely(READ_ONCE(sole->paused)))
+		return false;
+	*program = &sole->trigger->program;
+	return true;
+}
+
+void hist_site_run_apart(struct hist_site *site, struct hist_event *event);
+
+/* Does what hist_site_run() does, and is quickest for a site that has a sole listener. */
+static __always_inline void hist_site_run_sole(struct hist_site *site, struct hist_event *event)
+{
+	const struct hist_program *program;
+	void *regs = hist_scratch_top();
+
+	if (hist_site_sole(site, &program) && hist_scratch_take(regs, program->regs_bytes)) {
+		program->run(program, event, regs);
+		hist_scratch_return(regs);
+	} else {
+		hist_site_run_apart(site, event);
+	}
 }
 
 #endif /* _HIST_LISTENER_H */

@@ -6,6 +6,7 @@
 #include <linux/string.h>
 
 #include "home.h"
+#include "listener.h"
 #include "synth.h"
 
 LIST_HEAD(hist_instances);
@@ -51,6 +52,7 @@ static struct hist_site *allocate_site(const char *system, const char *name)
 	site->system = memcpy(site + 1, system, system_size);
 	site->name = memcpy((char *)(site + 1) + system_size, name, name_size);
 	INIT_LIST_HEAD(&site->listeners);
+	site->sole = &hist_no_listener;
 	return site;
 }
 

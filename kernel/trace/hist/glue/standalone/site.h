@@ -56,6 +56,9 @@ struct hist_record_field {
 /**
  * struct hist_site - one event in one instance
  * @listeners: what runs for each occurrence; see listener.h. Events read this under RCU.
+ * @sole: the only one of @listeners, if that is a hist trigger which needs neither a filter nor
+ *	the context in the record; otherwise hist_no_listener. Events read this under RCU too.
+ * @selects: whether hist_gate_selects() holds for any of them
  * @home: belongs to the home
  * @instance: the instance
  * @node: its place among the sites of @instance
@@ -75,6 +78,8 @@ struct hist_record_field {
  */
 struct hist_site {
 	struct list_head listeners;
+	const struct hist_listener *sole;
+	bool selects;
 	void *home;
 	struct hist_instance *instance;
 	struct list_head node;

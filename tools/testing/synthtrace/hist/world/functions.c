@@ -39,6 +39,11 @@ static void twice(void *state, const u64 *args, u64 *result)
 	*result = *(u64 *)state * args[0];
 }
 
+static bool twice_holds(const void *state, u64 argument)
+{
+	return *(const u64 *)state * argument;
+}
+
 static void digits(void *state, const u64 *args, u64 *result)
 {
 	*result = 100 * args[0] + 10 * args[1] + args[2];
@@ -52,7 +57,7 @@ static void name(void *state, const u64 *args, u64 *result)
 
 static const struct hist_function functions[] = {
 	{ "seven", 0, HIST_TYPE_U64, .call = seven },
-	{ "twice", 1, HIST_TYPE_S64, get_factor, put_factor, twice },
+	{ "twice", 1, HIST_TYPE_S64, get_factor, put_factor, twice, twice_holds },
 	{ "digits", 3, HIST_TYPE_U64, .call = digits },
 	{ "name", 1, HIST_TYPE_COMM, .call = name },
 	{ "absent", 0, HIST_TYPE_U64, get_nothing },

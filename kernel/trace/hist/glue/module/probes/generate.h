@@ -77,14 +77,14 @@
 		struct offsets_##class __maybe_unused __data_offsets;				\
 		struct trace_event_raw_##class *entry;						\
 		int __size = sizeof(*entry) + place_##class(&__data_offsets, args);		\
-		void *__record;									\
+		struct hist_reservation __space __uninitialized;				\
 												\
-		if (!hist_tap_reserve(__tap, __size, &__record))				\
+		if (!hist_tap_reserve(__tap, __size, &__space))					\
 			return;									\
-		entry = __record;								\
+		entry = __space.record;								\
 		layout										\
 		{ assign; }									\
-		hist_tap_commit(__tap, &entry->header, __caller);				\
+		hist_tap_commit(__tap, &__space, __caller);					\
 	}											\
 	static void __maybe_unused hist_probe_##class(void *__tap, proto)			\
 	{											\

@@ -7,14 +7,14 @@
 
 #define OFFSET_IN(class, field) offsetof(struct trace_event_raw_##class, field)
 
-static noinline bool ignores_wakeup(const struct hist_tap *tap, pid_t pid)
+static __always_inline bool ignores_wakeup(const struct hist_tap *tap, pid_t pid)
 {
 	const u16 offset = OFFSET_IN(sched_wakeup_template, pid);
 
 	return hist_tap_ignores(tap, (struct hist_glimpse){ { offset, offset }, { pid, pid } });
 }
 
-static noinline bool ignores_switch(const struct hist_tap *tap, pid_t prev, pid_t next)
+static __always_inline bool ignores_switch(const struct hist_tap *tap, pid_t prev, pid_t next)
 {
 	return hist_tap_ignores(tap, (struct hist_glimpse){
 		{ OFFSET_IN(sched_switch, prev_pid), OFFSET_IN(sched_switch, next_pid) },
