@@ -33,6 +33,8 @@ install_from_package() {
 	make -C "$TOP" deb
 	dpkg-deb -x "$TOP"/build/deb/synthctl_*.deb "$root"
 	has_everything "$root/usr" .gz
+	grep -F -e '--config /etc/synthctl/serve.conf' "$root/lib/systemd/system/synthctl-serve.service"
+	grep '^disk: ' "$root/etc/synthctl/serve.conf"
 }
 
 loads_module_for_kdir() {

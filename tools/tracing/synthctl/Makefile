@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
-folders := util system result read view format top tracefs engine record user plan run cmd
+folders := util system result read view format top serve tracefs engine record user plan run cmd
 libraries := libtracefs libtraceevent libtracecmd json-c ncursesw libelf libdw libkmod libbpf
 manual := ../../../Documentation/tools/synthctl
 

@@ -49,6 +49,8 @@ _synthctl_argument() {
 	file) _filedir ;;
 	folder) _filedir -d ;;
 	pid) _pids ;;
+	process) _synthctl_offer < <(ps -e -o pid= && ps -e -o comm=) ;;
+	unit) _synthctl_offer < <(find /sys/fs/cgroup -type d -regex '.*\.\(service\|scope\|slice\)' -printf '%f\n' 2>/dev/null) ;;
 	user) _usergroup -u ;;
 	event) _synthctl_offer < <(_synthctl_events) ;;
 	field) _synthctl_offer < <(_synthctl_fields) ;;

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 source=$TOP/tools/tracing/synthctl
 pages=$work/usr/share/man/man1
-subcommands=(why latency pair count sql top show diff list define add remove clean)
+subcommands=(why latency pair count sql top serve show diff list define add remove clean)
 
 # misused PATTERN ARGUMENT...
 misused() {
@@ -156,6 +156,8 @@ check 'an interval too short' misused 'at least 10' latency wakeup -I 0
 check 'a table too large' misused 1048576 latency wakeup --size 99999999999999999999
 check 'a CPU that is not there' misused 'CPUs from 0' latency wakeup -C 100000
 check 'two kinds of target' misused 'one kind' latency wakeup -a -p 1
+check 'a unit and a cgroup' misused 'one kind' why --unit nginx -G /
+check 'pidof has found nothing' misused "-p needs an id, and '-d' follows" why -p -d 5
 check "a filter's brackets" misused brackets count sched_switch --filter 'a == 1) || (b == 2'
 check "a filter's quotes" misused 'not closed' count sched_switch --filter 'a == "x'
 check 'a pair without a key' misused '--key' pair sched_waking sched_switch

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What a first use meets: names of errors, pointers, the time of day, the order of rows and top.
+# What a first use meets: names of errors and of targets, the order of rows, top and serve.
 # shellcheck disable=SC2016
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
@@ -88,7 +88,89 @@ top_why() {
 	jq -e '.rows[0].key | .comm == "victim" and .state == "lock"' total.json
 }
 
+# The master only waits. One worker is its child, and the other its grandchild.
+start_server() {
+	background master -c 'workload worker naps 9999 20 & (workload "deep worker" naps 9999 20; true) & wait'
+	server=$!
+	background workload outsider naps 9999 20
+	await pidof -s workload
+	await grep -qx 'deep worker' /proc/[0-9]*/comm
+	helpers+=" $(pidof workload)"
+}
+
+woken() { holds '[.rows[].key.comm] | unique == '"$1"; }
+
+processes() {
+	start_server
+	measure latency wakeup -p "$server" -d 0.3
+	woken '["deep worker", "worker"]'
+	holds '.notes == ["-p includes 3 descendants from before the run"]'
+	# shellcheck disable=SC2046
+	measure latency -p $(pidof workload) wakeup -d 0.3
+	woken '["deep worker", "outsider", "worker"]'
+	measure latency wakeup -p "$(pidof master),deep worker" -p outsider -d 0.3
+	woken '["deep worker", "outsider", "worker"]'
+	refused 1 "no process is called 'nginx'" why -p nginx
+}
+
+# The children of this master end sooner than a run can start.
+brief_descendants() {
+	background master -c 'while :; do workload brief naps 1 30 >/dev/null; done'
+	measure latency wakeup -p master -d 0.5
+	holds 'counted("comm"; "brief") > 0'
+}
+
+unit=/sys/fs/cgroup/system.slice/web.service
+
+start_unit() {
+	mkdir -p "$unit"
+	background sh -c 'echo $$ >"$0/cgroup.procs"; exec workload web naps 9999 20' "$unit"
+	await grep -qx web "/proc/$!/comm"
+}
+
+stop_unit() {
+	echo 1 >"$unit"/cgroup.kill
+	await rmdir "$unit"
+}
+
+# A user's manager has a unit of the same name.
+units() {
+	mkdir -p /sys/fs/cgroup/user.slice/user@0.service/app.slice/web.service
+	start_unit
+	begin latency wakeup --unit web
+	sleep 0.3
+	stop_unit
+	wait "$running"
+	holds 'any(.rows[]; .key.comm == "web") and (.notes[0] | test("unit stops"))'
+	rmdir /sys/fs/cgroup/user.slice/user@0.service/app.slice/web.service
+	refused 1 "no unit 'web.service' is running" why --unit web
+}
+
+metrics() { busybox wget -qO page http://127.0.0.1:9746/metrics; }
+has_metric() { metrics 2>/dev/null && grep -E "^synthctl_$1\$" page; }
+
+serving() {
+	start_unit
+	background synthctl serve 'seeks: count sys_enter_lseek --key comm --filter "fd == 1000" -I 200' \
+		'web: why --unit web -I 200'
+	server=$!
+	await has_metric 'up.measurement="seeks"} 1'
+	workload seeker seeks 7 0
+	await has_metric 'events_total.measurement="seeks",.*comm="seeker"} 7'
+	await has_metric 'latency_seconds_count.measurement="web",.*comm="web",state="sleep".* [1-9][0-9]*'
+	stop_unit
+	await has_metric 'up.measurement="web"} 0'
+	start_unit
+	await has_metric 'up.measurement="web"} 1'
+	kill "$server"
+	wait "$server"
+	refused 1 "this kernel has no event 'sys_enter_leek'" serve 'count sys_enter_leek' 'latency runq'
+}
+
 cp "$O/plant" /tmp/bin
+cp /bin/dash /tmp/bin/master
+mount -t cgroup2 none /sys/fs/cgroup
+remember_tracefs
 check 'errors have names, in rows and in filters' errors
 check 'pointers are in hex' pointers
 check "so it is with probes, where a program's -1 is no error" probed_functions
@@ -96,4 +178,9 @@ check 'a line of --threshold has the time of day' time_of_day
 check 'idle waits come after those that hold a task up' idle_last
 check 'top offcpu says where a task sleeps' top_offcpu
 check 'top why has the verdict and the states' top_why
+check '-p takes names and the list from pidof, and includes the workers that exist' processes
+check '-p: a descendant may end before the run begins' brief_descendants
+check '--unit' units
+check 'serve counts exactly, and follows a unit that is restarted' serving
+check 'nothing is left' tracefs_is_as_before
 finish

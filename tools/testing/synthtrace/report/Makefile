@@ -14,11 +14,11 @@ LDLIBS := $(shell pkg-config --libs $(libraries)) -lm
 
 objects_of = $(patsubst $(source)/%.c,$(O)/synthctl/%.o,$(wildcard $(1:%=$(source)/%.c)))
 report := $(call objects_of,util/* result/* read/* view/* format/* top/*)
-commands := $(call objects_of,tracefs/* system/process \
+commands := $(call objects_of,tracefs/* serve/* system/process \
 		$(addprefix engine/,engine choose builtin module) \
-		$(addprefix cmd/,arguments options input live show diff))
+		$(addprefix cmd/,arguments options input live show diff serve) plan/options)
 
-all: $(O)/rig $(O)/model $(O)/round_trip $(O)/fuzz
+all: $(O)/rig $(O)/model $(O)/round_trip $(O)/fuzz $(O)/fuzz_serve
 
 $(O)/rig $(O)/model $(O)/round_trip: $(O)/%: $(O)/%.o $(report)
 	$(CC) $(CFLAGS) -o $@ $^ $(LDLIBS)
@@ -27,7 +27,8 @@ $(O)/rig $(O)/model $(O)/round_trip: $(O)/%: $(O)/%.o $(report)
 $(O)/rig: $(commands)
 $(O)/rig: LDLIBS += $(shell pkg-config --libs $(tracing_libraries))
 
-$(O)/fuzz: $(O)/fuzz.o $(report)
+$(O)/fuzz_serve: $(call objects_of,serve/address)
+$(O)/fuzz $(O)/fuzz_serve: $(O)/%: $(O)/%.o $(report)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
 $(O)/%.o: %.c Makefile

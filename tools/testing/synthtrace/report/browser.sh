@@ -49,6 +49,7 @@ has_loaded() { [[ $(value 'location.pathname + document.readyState') == "$PWD/$1
 
 # visit FILE: it needs a name that no earlier page had.
 visit() {
+	[[ -s $1 ]] || return
 	ask Page.navigate "{\"url\": \"file://$PWD/$1\"}" >/dev/null
 	PATIENCE=60 eventually has_loaded "$1"
 }

@@ -2,7 +2,8 @@
 /*
  * synthctl's reporting side without a kernel.
  *
- *   rig show|diff ...               as synthctl's
+ *   rig show|diff|serve ...         as synthctl's
+ *   rig latency [INTERVALS] ...     reports a made-up storm of new tasks, as a worker of serve
  *   rig measure INTERVALS OPTION... reports made-up latencies; 0 is one result without intervals
  *   rig top 0 OPTION...             shows them live
  *   rig wait COMMAND...             waits as a run does, and prints what ended it
@@ -11,6 +12,7 @@
  */
 #include <locale.h>
 #include <poll.h>
+#include <unistd.h>
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
@@ -86,6 +88,49 @@ static int measure(const struct report_options *options, long intervals)
 	return writer_close(writer) ?: status;
 }
 
+static void add_task(struct result *result, uint64_t pid, uint64_t ns)
+{
+	add_sample(result, result_row(result, &(struct cell){ CELL_NUMBER, num_uint(pid) }), ns);
+}
+
+/* Each interval has 100 tasks of its own, pid 1 with the most time, and from the fifth on pid 2. */
+static struct result *make_storm(uint64_t interval)
+{
+	struct result *result = result_new_latency("runq");
+
+	result_add_key(result, "pid", 0);
+	result->interval = interval;
+	result->duration_ns = INTERVAL_MS * NS_PER_MS;
+	for (uint64_t i = 0; i < 100; i++)
+		add_task(result, 1000 * interval + i, 1000 * (i + 1));
+	add_task(result, 1, NS_PER_SECOND);
+	if (interval >= 5)
+		add_task(result, 2, 10);
+	return result;
+}
+
+static int storm(const struct arguments *arguments)
+{
+	uint64_t last = arguments->operands.nr ? strtoul(arguments->operands.at[0], NULL, 10) : ~0U;
+	struct writer *writer = must(writer_open(&arguments->report));
+	int status = last ? 0 : fail("there is nothing to measure");
+
+	signals_catch();
+	for (uint64_t i = 1; !status && i <= last && !signals_check(); i++) {
+		struct result *result = make_storm(i);
+
+		usleep(arguments->measure.interval_ns / 1000);
+		status = writer_add(writer, result);
+		result_free(result);
+	}
+	return writer_close(writer) ?: status;
+}
+
+unsigned int measuring_subcommand(const char *name)
+{
+	return strcmp(name, "latency") ? 0 : CMD_LATENCY;
+}
+
 static int wait_for(char **command)
 {
 	struct pollfd wake = { .events = POLLIN };
@@ -119,8 +164,18 @@ int main(int argc, char **argv)
 		arguments_parse(&arguments, CMD_DIFF, argc - 1, argv + 1);
 		return diff_main(&arguments);
 	}
+	if (argc > 1 && !strcmp(argv[1], "serve")) {
+		arguments_parse(&arguments, CMD_SERVE, argc - 1, argv + 1);
+		return serve_main(&arguments);
+	}
+	if (argc > 1 && !strcmp(argv[1], "latency")) {
+		arguments_parse(&arguments, CMD_LATENCY, argc - 1, argv + 1);
+		if (storm(&arguments))
+			errx(1, "%s", last_error());
+		return 0;
+	}
 	if (argc < 3)
-		errx(2, "usage: rig show|diff|measure|top|wait ...");
+		errx(2, "usage: rig show|diff|serve|latency|measure|top|wait ...");
 	if (!strcmp(argv[1], "wait"))
 		return !!wait_for(argv + 2);
 	arguments_parse(&arguments, CMD_LATENCY, argc - 2, argv + 2);

@@ -141,6 +141,9 @@ static void gather(struct parser *parser, const struct option_spec *spec, const 
 		text = spec->implied ?: text;
 		spec = spec_named(spec->same_as, parser->subcommand);
 	}
+	/* That is what remains of -p $(pidof NAME) if there is no such process. */
+	if (spec->takes_ids && *text == '-')
+		misuse("-%c needs an id, and '%s' follows it", spec->letter, text);
 	given = &parser->given[spec - option_specs];
 	if (!*given || !strcmp(*given, text))
 		*given = text;
@@ -168,8 +171,14 @@ static void check_target(const struct options *options)
 {
 	int kinds = options->all + (options->pids || options->tids) + !!options->user;
 
-	if (kinds + !!options->cgroup > 1)
-		misuse("choose one kind of target: -a, -p and -t, -u, or -G");
+	if (kinds + !!options->cgroup + !!options->unit > 1)
+		misuse("choose one kind of target: -a, -p and -t, -u, -G, or --unit");
+}
+
+static bool continues_ids(const struct option_spec *previous, const char *operand)
+{
+	return previous && previous->takes_ids && *operand &&
+	       !operand[strspn(operand, "0123456789,")];
 }
 
 /**
@@ -184,17 +193,22 @@ static void check_target(const struct options *options)
 void arguments_parse(struct arguments *arguments, unsigned int subcommand, int argc, char **argv)
 {
 	struct parser parser = { subcommand, argv[0] };
+	const struct option_spec *previous = NULL;
 	int value, kept = 0;
 
 	*arguments = (struct arguments){ .measure.report = &arguments->report };
 	parser_init(&parser);
+	optind = 0;
 	while ((value = getopt_long(argc, argv, parser.letters, parser.names, NULL)) != -1) {
 		const struct option_spec *spec = spec_of(value);
 
 		arguments->help = spec && spec->letter == 'h';
 		if (arguments->help)
 			return;
-		if (value == OPERAND)
+		if (value == OPERAND && continues_ids(previous, optarg))
+			spec = previous;
+		previous = spec;
+		if (value == OPERAND && !spec)
 			words_add(&arguments->operands, optarg);
 		else if (spec)
 			gather(&parser, spec, spec->argument ? optarg : "");

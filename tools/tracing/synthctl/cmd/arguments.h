@@ -12,6 +12,8 @@
  * @measure: what latency, pair, count or sql is to measure
  * @report: how the result is to be shown
  * @by: --by of show and diff, which lists the keys to keep
+ * @config: --config of serve
+ * @listen: --listen of serve
  * @instance: --instance
  * @folder: the folder of that instance within tracefs, or "" for the top instance.
  *	It is set only for the subcommands that manage triggers.
@@ -26,6 +28,8 @@ struct arguments {
 	struct options measure;
 	struct report_options report;
 	const char *by;
+	const char *config;
+	const char *listen;
 	const char *instance;
 	const char *folder;
 	bool dry_run;

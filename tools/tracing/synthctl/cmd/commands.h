@@ -19,11 +19,15 @@ void sql_plan(struct measurement *m);
 /* Each of these does its work, prints any error, and returns the exit status. */
 int show_main(const struct arguments *arguments);
 int diff_main(const struct arguments *arguments);
+int serve_main(const struct arguments *arguments);
 int define_main(const struct arguments *arguments);
 int add_main(const struct arguments *arguments);
 int remove_main(const struct arguments *arguments);
 int clean_main(const struct arguments *arguments);
 int list_main(const struct arguments *arguments);
+
+/* main.c returns the CMD_* bit of a subcommand that measures, or 0 for any other name. */
+unsigned int measuring_subcommand(const char *name);
 
 /* show.c has what diff shares with show. Both return the exit status. */
 int show_document(const struct document *doc, const struct report_options *options);

@@ -16,6 +16,7 @@ static const char overview[] =
 	"  count EVENT      how often an event happens, and sums of its fields\n"
 	"  sql STATEMENT    the same, asked in SQL\n"
 	"  top ...          a live view of any of these five\n"
+	"  serve ...        several of them, as metrics for Prometheus\n"
 	"  show, diff       print a histogram or a saved result; compare two\n"
 	"  list             recipes, events, an event's fields, or what is active\n"
 	"  define, add      make a synthetic event or a trigger that stays\n"
@@ -77,12 +78,19 @@ static const struct topic {
 		"A live view, with the options of that subcommand. Press ? for its keys.\n",
 		"  synthctl top latency syscall -p 1234\n",
 	}, {
+		"serve",
+		"[OPTIONS] MEASUREMENT...\n\n"
+		"Offers the measurements' totals at /metrics. A MEASUREMENT is one argument:\n"
+		"'[NAME:] why|latency|pair|count|sql ...', with the options of that subcommand.\n",
+		"  synthctl serve 'disk: latency block' 'web: why --unit nginx'\n"
+		"  synthctl serve --config /etc/synthctl/serve.conf --listen 0.0.0.0:9746\n",
+	}, {
 		"show",
 		"[OPTIONS] EVENT|FILE\n\n"
 		"Reports an event's histograms, a saved hist file or a saved JSON result.\n"
 		"A FILE of - is standard input.\n",
 		"  synthctl show sched:sched_switch --sort count\n"
-		"  synthctl show monday.json --by comm --format html -o monday.html\n",
+		"  synthctl show monday.json --by comm -o monday.html\n",
 	}, {
 		"diff",
 		"[OPTIONS] BEFORE AFTER\n\n"

@@ -7,6 +7,7 @@
 #include "cmd/options.h"
 #include "engine/engine.h"
 #include "plan/recipe.h"
+#include "plan/target_names.h"
 #include "result/idle.h"
 #include "run/replay.h"
 #include "run/run.h"
@@ -20,7 +21,7 @@
  * @name: what the user types
  * @bit: its CMD_* bit, by which the table of options knows it
  * @plan: makes the plan of a subcommand that measures
- * @report: runs a subcommand that reports existing results, and may do without tracefs
+ * @report: runs a subcommand that reports others' results, and may do without tracefs
  * @manage: runs a subcommand that lists or changes what is set up in tracefs
  */
 static const struct subcommand {
@@ -36,6 +37,7 @@ static const struct subcommand {
 	{ "count", CMD_COUNT, .plan = count_plan },
 	{ "sql", CMD_SQL, .plan = sql_plan },
 	{ "top", CMD_TOP },
+	{ "serve", CMD_SERVE, .report = serve_main },
 	{ "show", CMD_SHOW, .report = show_main },
 	{ "diff", CMD_DIFF, .report = diff_main },
 	{ "list", CMD_LIST, .manage = list_main },
@@ -53,14 +55,19 @@ static const struct subcommand *find_subcommand(const char *name)
 	return NULL;
 }
 
-static int measure(const struct subcommand *subcommand, const struct arguments *arguments,
-		   bool live)
+unsigned int measuring_subcommand(const char *name)
+{
+	return find_subcommand(name) ? find_subcommand(name)->bit & CMD_MEASURING : 0;
+}
+
+static int measure(const struct subcommand *subcommand, struct arguments *arguments, bool live)
 {
 	static struct measurement m;
 	struct words events;
 
 	if (live && !arguments->dry_run && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
 		die("top needs a terminal; -I prints intervals without one");
+	target_resolve_names(&arguments->measure);
 	m.options = &arguments->measure;
 	/* What is made by hand has no lock, so clean must not take it for a dead run's. */
 	plan_init(&m.plan, arguments->dry_run ? textf("by_hand_%d", getpid()) : owner_new_name());

@@ -12,6 +12,7 @@
 #include "tracefs/event_filter.h"
 #include "util/error.h"
 #include "view/grid.h"
+#include "view/series.h"
 
 #define MIN_INTERVAL_MS	10
 #define MAX_RECORDED_CPUS 4096
@@ -95,6 +96,15 @@ static void set_size(struct arguments *arguments, const char *text)
 	if (!parse_unsigned(text, MAX_ROWS, &rows) || rows < MIN_ROWS)
 		misuse("--size takes %d to %d rows, not '%s'", MIN_ROWS, MAX_ROWS, text);
 	arguments->measure.size = rows;
+}
+
+static void set_series(struct arguments *arguments, const char *text)
+{
+	uint64_t keys;
+
+	if (!parse_unsigned(text, SERIES_MAX_KEYS, &keys) || !keys)
+		misuse("--series takes 1 to %d rows, not '%s'", SERIES_MAX_KEYS, text);
+	arguments->report.series = keys;
 }
 
 static void set_engine(struct arguments *arguments, const char *name)
@@ -212,6 +222,12 @@ const struct option_spec option_specs[] = {
 		"force", 0, NULL, CMD_ADD, "even if that empties a trace buffer with events in it",
 		.member = MEMBER(force),
 	}, {
+		"config", 0, "FILE", CMD_SERVE, "a file with a MEASUREMENT on each line",
+		.member = MEMBER(config), .completes = "file",
+	}, {
+		"listen", 0, "HOST:PORT", CMD_SERVE, "where to listen; by default 127.0.0.1:9746",
+		.member = MEMBER(listen),
+	}, {
 		"size", 0, "ROWS", CMD_MEASURING, "the most rows; the rest count as (other)",
 		.set = set_size,
 	}, {
@@ -236,17 +252,22 @@ const struct option_spec option_specs[] = {
 		.member = MEMBER(measure.all),
 		.heading = "What to measure (COMMAND with all that it starts, or else everything)",
 	}, {
-		"pid", 'p', "PID,...", CMD_MEASURING, "these processes, and what they start",
-		.member = MEMBER(measure.pids), .join = join_lists, .completes = "pid",
+		"pid", 'p', "PID|NAME,...", CMD_MEASURING, "these processes, and their descendants",
+		.member = MEMBER(measure.pids), .join = join_lists, .completes = "process",
+		.takes_ids = true,
 	}, {
 		"tid", 't', "TID,...", CMD_MEASURING, "these threads, and what they start",
 		.member = MEMBER(measure.tids), .join = join_lists, .completes = "pid",
+		.takes_ids = true,
 	}, {
 		"uid", 'u', "USER", CMD_MEASURING, "this user's tasks",
 		.member = MEMBER(measure.user), .completes = "user",
 	}, {
 		"cgroup", 'G', "PATH", CMD_MEASURING, "the tasks in this cgroup and below it",
 		.member = MEMBER(measure.cgroup), .completes = "folder",
+	}, {
+		"unit", 0, "NAME", CMD_MEASURING, "the tasks of this unit of systemd",
+		.member = MEMBER(measure.unit), .completes = "unit",
 	}, {
 		"cpu", 'C', "LIST", CMD_MEASURING & ~CMD_WHY, "only on these CPUs, as in 0,2-3",
 		.set = set_cpus, .join = join_lists,
@@ -269,7 +290,7 @@ const struct option_spec option_specs[] = {
 		"count nothing from this event until --switch-on",
 		.member = MEMBER(measure.switch_off), .completes = "event",
 	}, {
-		"output", 'o', "FILE", CMD_REPORTING, "write to FILE, not to standard output",
+		"output", 'o', "FILE", CMD_REPORTING, "write to FILE, as its extension says",
 		.set = set_output, .completes = "file", .heading = "The report",
 	}, {
 		"format", 0, "FORMAT", CMD_REPORTING, "one of",
@@ -291,6 +312,10 @@ const struct option_spec option_specs[] = {
 		"hide rows with a share under N percent",
 		.set = set_percent_limit, .advice_for = CMD_DIFF,
 		.advice = "changes have no shares, so choose rows with --filter",
+	}, {
+		"series", 0, "ROWS", CMD_REPORTING | CMD_SERVE,
+		"the most rows for Prometheus, beside (other); by default 500",
+		.set = set_series,
 	}, {
 		"column-widths", 'w', "N,...", CMD_REPORTING,
 		"the table's column widths; 0 is automatic",

@@ -26,8 +26,9 @@ enum {
 	CMD_REMOVE	= 1 << 9,
 	CMD_CLEAN	= 1 << 10,
 	CMD_WHY		= 1 << 11,
+	CMD_SERVE	= 1 << 12,
 	/* top shows another subcommand, whose bit is set together with this one. */
-	CMD_TOP		= 1 << 12,
+	CMD_TOP		= 1 << 13,
 
 	CMD_MEASURING	= CMD_WHY | CMD_LATENCY | CMD_PAIR | CMD_COUNT | CMD_SQL,
 	CMD_REPORTING	= CMD_MEASURING | CMD_SHOW | CMD_DIFF,
@@ -43,6 +44,7 @@ enum {
  * @takers: the subcommands that take it, as CMD_* bits
  * @help: its description. An option without one is not offered to users.
  * @not_live: top refuses it, even for a subcommand that takes it
+ * @takes_ids: numbers that follow its argument belong to it, as in -p $(pidof nginx)
  * @heading: the help prints this above the option, and it holds until the next heading
  * @join: combines the arguments of an option that is repeated. Without it, a second
  *	argument that differs from the first is refused.
@@ -63,6 +65,7 @@ struct option_spec {
 	unsigned int takers;
 	const char *help;
 	bool not_live;
+	bool takes_ids;
 	const char *heading;
 	const char *(*join)(const char *earlier, const char *later);
 	void (*set)(struct arguments *arguments, const char *text);

@@ -9,7 +9,7 @@ static const struct format formats[] = {
 	{ "csv", csv_write, { ".csv" }, .rows_only = true },
 	{ "folded", folded_write, { ".folded", ".collapsed" }, .cumulative = true, .once = true,
 	  .rows_only = true },
-	{ "prometheus", prometheus_write, { ".prom" }, .cumulative = true },
+	{ "prometheus", prometheus_write, { ".prom" }, .cumulative = true, .is_watched = true },
 	{ "html", html_write, { ".html", ".htm" }, .cumulative = true, .once = true,
 	  .interval_ms = 500 },
 };

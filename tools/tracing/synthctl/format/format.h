@@ -18,6 +18,7 @@
  * @doc: the file that is being shown, or NULL for a measurement
  * @timeline: the intervals that add up to the view. It may be empty.
  * @continued: an earlier interval has already been written to @out
+ * @names: for Prometheus, the name of each view's measurement; or NULL
  */
 struct page {
 	FILE *out;
@@ -26,6 +27,7 @@ struct page {
 	const struct document *doc;
 	const struct timeline *timeline;
 	bool continued;
+	const char *const *names;
 };
 
 /**
@@ -38,6 +40,7 @@ struct page {
  *	the file
  * @once: a pipe or a terminal, whose contents cannot be replaced, gets only the final
  *	total
+ * @is_watched: a monitor reads it again and again, so its total is kept as view/series.h says
  * @rows_only: it has no place for losses and notes, which go to standard error instead
  * @interval_ms: see report_interval_ms()
  */
@@ -48,6 +51,7 @@ struct format {
 	bool localised;
 	bool cumulative;
 	bool once;
+	bool is_watched;
 	bool rows_only;
 	unsigned int interval_ms;
 };
@@ -68,5 +72,14 @@ void csv_write(const struct page *page);
 void folded_write(const struct page *page);
 void prometheus_write(const struct page *page);
 void html_write(const struct page *page);
+
+/* A measurement of "serve": whether it runs now, and for how long it has in all. */
+struct served {
+	const char *name;
+	bool is_up;
+	uint64_t measured_ns;
+};
+
+void prometheus_write_health(FILE *out, const struct served *served, size_t nr);
 
 #endif /* FORMAT_FORMAT_H */

@@ -38,7 +38,7 @@ void html_put_flame(FILE *out, const struct view *view)
 	if (!flame_build(&flame, view))
 		return;
 	fputs("<figure class=\"flame zoom\"><figcaption>Flame graph (a click zooms)\n"
-	      "<input type=\"search\" placeholder=\"Find\" aria-label=\"Find a frame\">"
+	      "<input type=\"search\" placeholder=\"Find\" aria-label=\"Find a frame\">\n"
 	      "<output></output></figcaption>\n<div class=\"plot\">\n", out);
 	html_begin_box(out, "key", 0, flame.total, 0, unit);
 	fputs("\">all</button>\n", out);

@@ -11,9 +11,10 @@ static void put_part(FILE *out, const struct thread *thread, const struct thread
 		     bool idle)
 {
 	uint64_t ns = idle ? part->idle : part->total - part->idle;
+	double share = 100.0 * ns / thread->total;
+
 	autofree char *time = human_number(num_uint(ns), COLUMN_NS);
 	autofree char *state = html_name(part->state), *culprit = html_name(part->culprit);
-	double share = 100.0 * ns / thread->total;
 
 	if (!ns)
 		return;
@@ -53,7 +54,7 @@ void html_put_states(FILE *out, const struct view *view)
 
 	if (!threads)
 		return;
-	fputs("<figure class=\"states\"><figcaption>Each thread's time by state (pale is idle)"
+	fputs("<figure class=\"states\"><figcaption>Each thread's time by state (pale is idle)\n"
 	      "</figcaption>\n<div class=\"lanes\">\n", out);
 	for (size_t i = 0; i < threads->nr; i++)
 		put_thread(out, &threads->at[i]);

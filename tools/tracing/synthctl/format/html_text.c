@@ -51,8 +51,8 @@ char *html_name(const char *raw)
 const char *html_state_class(const char *state, size_t length)
 {
 	static const char *const classes[] = {
-		"running", "interrupted", "runnable", "throttled", "disk", "lock", "network", "pipe",
-		"child", "memory", "sleep", "stopped", "other",
+		"running", "interrupted", "runnable", "throttled", "disk", "lock", "network",
+		"pipe", "child", "memory", "sleep", "stopped", "other",
 	};
 
 	for (size_t i = 0; i < countof(classes); i++)

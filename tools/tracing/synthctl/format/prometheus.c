@@ -11,6 +11,7 @@
 #include "result/human.h"
 #include "util/text.h"
 #include "util/util.h"
+#include "view/series.h"
 
 /* Latency buckets are the same in every series and run: 2^7 ns to 2^36 ns, about 69 s. */
 #define FIRST_OCTAVE	7
@@ -37,17 +38,23 @@ struct family {
 	bool announced;
 };
 
-static void put_label(FILE *out, const char *name, const char *value)
+static void put_quoted(FILE *out, const char *value)
 {
 	autofree char *safe = text_escaped(value);
 
-	fprintf(out, ",%s=\"", name);
+	fputc('"', out);
 	for (const char *c = safe; *c; c++) {
 		if (*c == '"' || *c == '\\')
 			fputc('\\', out);
 		fputc(*c, out);
 	}
 	fputc('"', out);
+}
+
+static void put_label(FILE *out, const char *name, const char *value)
+{
+	fprintf(out, ",%s=", name);
+	put_quoted(out, value);
 }
 
 static char *sanitised(const char *name)
@@ -64,7 +71,7 @@ static char *label_name(const struct result *result, size_t key)
 {
 	static const char *const taken[] = {
 		"le", "quantile", "job", "instance",
-		"recipe", "event", "histogram", "field", "cause",
+		"measurement", "recipe", "event", "histogram", "field", "cause",
 	};
 	autofree char *name = sanitised(result->keys[key].name);
 	bool clash = !isalpha((unsigned char)*name) ||
@@ -124,9 +131,33 @@ static void add_series(struct source *source, const char *labels, const struct r
 	/* A row on its own keeps also the values that do not add up. */
 	for (size_t i = 0; source->rows->nr_rows > known && i < view->result->nr_values; i++)
 		cell_set(&row->values[i], from->values[i]);
-	if (view->range_key >= 0 && from->keys[view->range_key].type == CELL_RANGE)
+	if (view->range_key >= 0 && !from->is_other &&
+	    from->keys[view->range_key].type == CELL_RANGE)
 		dist_add(&row->dists[0], from->keys[view->range_key].num,
 			 from->keys[view->range_key].high, from->count);
+}
+
+/* The rows that come first in the view get series of their own, and the rest go to "(other)". */
+static void add_all_series(struct source *source, char *const *names)
+{
+	const struct view *view = source->view;
+	const struct row excess = { .is_other = true, .keys = (struct cell *)other_key };
+	autofree char *other = row_labels(view, names, &excess);
+	size_t room = series_limit(view->options);
+
+	for (size_t i = 0; i < view->nr_lines; i++) {
+		struct row row = *view->lines[i].row;
+		autofree char *labels = row_labels(view, names, &row);
+		struct cell key[RESULT_MAX_KEYS] = { cell_string(labels) };
+
+		if (view->lines[i].subtotal)
+			continue;
+		if (!row.is_other && !result_find(source->rows, key)) {
+			row.is_other = !room;
+			room -= !!room;
+		}
+		add_series(source, row.is_other ? other : labels, &row);
+	}
 }
 
 static void source_init(struct source *source, const struct page *page, size_t place)
@@ -137,10 +168,12 @@ static void source_init(struct source *source, const struct page *page, size_t p
 	size_t size;
 	FILE *out = must(open_memstream(&source->labels, &size));
 
+	if (page->names)
+		put_label(out, "measurement", page->names[place]);
 	put_label(out, "recipe", result->name ?: "hist");
 	if (result->event)
 		put_label(out, "event", result->event);
-	if (page->nr_views > 1)
+	if (page->nr_views > 1 && !page->names)
 		fprintf(out, ",histogram=\"%zu\"", place + 1);
 	fclose(out);
 	source->view = view;
@@ -150,24 +183,24 @@ static void source_init(struct source *source, const struct page *page, size_t p
 		result_add_key(source->rows, "labels", 0);
 	for (size_t i = 0; i < result->nr_keys; i++)
 		names[i] = label_name(result, i);
-	for (size_t i = 0; i < view->nr_lines; i++) {
-		autofree char *labels = row_labels(view, names, view->lines[i].row);
-
-		if (!view->lines[i].subtotal)
-			add_series(source, labels, view->lines[i].row);
-	}
+	add_all_series(source, names);
 	for (size_t i = 0; i < result->nr_keys; i++)
 		free(names[i]);
+}
+
+static void announce(struct family *family)
+{
+	if (!family->announced)
+		fprintf(family->out, "# HELP %s %s\n# TYPE %s %s\n", family->name, family->help,
+			family->name, family->type);
+	family->announced = true;
 }
 
 /* Writes a sample up to its last label. */
 static FILE *start_sample(struct family *family, const char *suffix, const struct source *source,
 			  const struct row *row)
 {
-	if (!family->announced)
-		fprintf(family->out, "# HELP %s %s\n# TYPE %s %s\n", family->name, family->help,
-			family->name, family->type);
-	family->announced = true;
+	announce(family);
 	fprintf(family->out, "%s%s{%s%s", family->name, suffix, source->labels + 1,
 		row ? row->keys[0].text : "");
 	return family->out;
@@ -296,6 +329,27 @@ static const struct family families[] = {
 	{ "synthctl_field_total", "counter", "The sum of a field.", .put = put_values },
 	{ "synthctl_field", "gauge", "Another statistic of a field.", .put = put_values },
 };
+
+static FILE *start_health(struct family *family, const struct served *served)
+{
+	announce(family);
+	fprintf(family->out, "%s{measurement=", family->name);
+	put_quoted(family->out, served->name);
+	return family->out;
+}
+
+void prometheus_write_health(FILE *out, const struct served *served, size_t nr)
+{
+	struct family up = { "synthctl_up", "gauge", "1 if the measurement runs.", .out = out };
+	struct family time = {
+		"synthctl_measured_seconds_total", "counter", "How long it has run.", .out = out,
+	};
+
+	for (size_t i = 0; i < nr; i++)
+		fprintf(start_health(&up, &served[i]), "} %d\n", served[i].is_up);
+	for (size_t i = 0; i < nr; i++)
+		fprintf(start_health(&time, &served[i]), "} %.9f\n", served[i].measured_ns / 1e9);
+}
 
 void prometheus_write(const struct page *page)
 {

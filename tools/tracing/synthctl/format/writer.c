@@ -12,6 +12,7 @@
 #include "util/quantity.h"
 #include "util/text.h"
 #include "util/util.h"
+#include "view/series.h"
 
 /* A draft of a format that is meant for the end takes at most this part of the time. */
 #define DRAFT_SHARE 10
@@ -21,6 +22,7 @@ struct writer {
 	const struct format *format;
 	struct output output;
 	struct result *total;		/* for a cumulative format */
+	struct series series;		/* instead, for the intervals of one that is watched */
 	struct timeline timeline;
 	struct result *said;		/* has the notes that went to standard error */
 	bool continued;
@@ -143,10 +145,14 @@ int writer_add(struct writer *writer, const struct result *result)
 	int status;
 
 	warn_of_gaps(writer, result);
-	if (!writer->format->cumulative)
+	if (!writer->format->cumulative) {
 		status = write_result(writer, result);
-	else
+	} else if (writer->format->is_watched && result->interval) {
+		series_add(&writer->series, result, series_limit(&writer->options));
+		status = write_result(writer, writer->series.total);
+	} else {
 		status = accumulate(writer, result) ?: write_draft(writer, result->duration_ns);
+	}
 	writer->continued = true;
 	return status;
 }
@@ -208,6 +214,7 @@ int writer_close(struct writer *writer)
 		status = write_result(writer, writer->total);
 	if (output_close(&writer->output))
 		status = -1;
+	series_clear(&writer->series);
 	timeline_clear(&writer->timeline);
 	result_free(writer->total);
 	result_free(writer->said);

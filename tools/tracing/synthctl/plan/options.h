@@ -17,7 +17,8 @@ struct report_options;
  * @tids: the threads of -t, separated by commas
  * @cpu_filter: the CPUs of -C, as an event filter
  * @user: the name or number given to -u
- * @cgroup: the path given to -G
+ * @cgroup: the path given to -G, or that of @unit once it has been looked up
+ * @unit: the name given to --unit
  * @interval_ns: the time given to -I
  * @duration_ns: the time given to -d
  * @filter: all --filter options, joined into one event filter
@@ -49,6 +50,7 @@ struct options {
 	const char *cpu_filter;
 	const char *user;
 	const char *cgroup;
+	const char *unit;
 	uint64_t interval_ns;
 	uint64_t duration_ns;
 	const char *filter;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting a plan together, and carrying out or printing its steps. */
+#include <errno.h>
 #include <sys/stat.h>
 
 #include "engine/engine.h"
@@ -206,7 +207,8 @@ int step_run(const struct step *step)
 	if (!step->file)
 		return mkdir(tfs_path(step->folder), 0750) ?
 			fail("cannot make %s: %m", step->folder) : 0;
-	if (!engine_append(step->folder, step->file, step->text))
+	if (!engine_append(step->folder, step->file, step->text) ||
+	    (step->may_be_gone && errno == ESRCH))
 		return 0;
 	if (step->purpose)
 		explain_purpose(step->purpose);

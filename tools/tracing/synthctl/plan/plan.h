@@ -30,6 +30,7 @@
  * @then_pid: the pid of COMMAND is added to the end of @text when the step is carried out
  * @is_for_kernel: it sets up a trace buffer, which only an engine in the kernel needs
  * @purpose: what the user cannot do if the step fails, where @text does not tell; or NULL
+ * @may_be_gone: @text names a task, and it is no failure if that has ended
  */
 struct step {
 	const char *folder;
@@ -39,6 +40,7 @@ struct step {
 	bool then_pid;
 	bool is_for_kernel;
 	const char *purpose;
+	bool may_be_gone;
 };
 
 /* What the rows of a histogram mean to the result. */

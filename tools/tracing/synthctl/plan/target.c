@@ -12,6 +12,7 @@
 #include "engine/engine.h"
 #include "plan/target.h"
 #include "system/cgroups.h"
+#include "system/processes.h"
 
 #define INITIAL_PID_NAMESPACE	0xeffffffc
 #define TARGET_FILE		"hist_target"
@@ -83,7 +84,7 @@ static void add_member(struct plan *plan, const char *line)
 	plan_add(plan, (struct step){ plan->folder, TARGET_FILE, line });
 }
 
-static void plan_members(const struct target *target, struct plan *plan)
+static void plan_members(struct target *target, struct plan *plan)
 {
 	struct stat folder;
 
@@ -93,6 +94,11 @@ static void plan_members(const struct target *target, struct plan *plan)
 			 (struct step){ plan->folder, TARGET_FILE, "exec ", .then_pid = true });
 	for (size_t i = 0; i < target->pids.nr; i++)
 		add_member(plan, textf("pid %s", target->pids.at[i]));
+	for (size_t i = 0; i < target->descendants.nr; i++)
+		plan_add(plan, (struct step){
+			plan->folder, TARGET_FILE, textf("pid %s", target->descendants.at[i]),
+			.may_be_gone = true,
+		});
 	for (size_t i = 0; i < target->tids.nr; i++)
 		add_member(plan, textf("tid %s", target->tids.at[i]));
 	if (target->is_user)
@@ -101,6 +107,7 @@ static void plan_members(const struct target *target, struct plan *plan)
 		return;
 	if (stat(target->cgroup, &folder))
 		die("%s: %m", target->cgroup);
+	target->cgroup_id = folder.st_ino;
 	add_member(plan, textf("cgroup %ju", (uintmax_t)folder.st_ino));
 }
 
@@ -120,6 +127,9 @@ void target_plan(struct target *target, struct plan *plan, const struct options 
 		.cgroup = options->cgroup ? find_cgroup(options->cgroup) : NULL,
 	};
 	target->is_set = chosen || target->is_command;
+	/* The workers of a server do its work, and it started them long ago. */
+	if (target->pids.nr && !engine->is_recorded)
+		target->descendants = processes_below(&target->pids);
 	plan_members(target, plan);
 }
 

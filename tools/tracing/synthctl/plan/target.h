@@ -13,10 +13,12 @@
  * @is_set: some tasks are left out
  * @is_command: the target is COMMAND, with its threads and children
  * @pids: the processes of -p
+ * @descendants: the processes that those had started before the run
  * @tids: the threads of -t
  * @is_user: the target is the tasks of the user given to -u
  * @uid: that user's id
- * @cgroup: the folder of the cgroup given to -G, or NULL
+ * @cgroup: the folder of the cgroup given to -G or --unit, or NULL
+ * @cgroup_id: its inode number
  *
  * A zeroed struct means that every task counts.
  */
@@ -24,10 +26,12 @@ struct target {
 	bool is_set;
 	bool is_command;
 	struct words pids;
+	struct words descendants;
 	struct words tids;
 	bool is_user;
 	uid_t uid;
 	const char *cgroup;
+	ino_t cgroup_id;
 };
 
 void target_plan(struct target *target, struct plan *plan, const struct options *options,

@@ -31,7 +31,7 @@ static const char *caller_of(const char *frame)
 /* An offset may follow the name, or a compiler's suffix such as ".constprop.0". */
 static bool is_among(const char *frame, const char *const *functions)
 {
-	size_t length = strcspn(frame, "+. \n");
+	size_t length = strcspn(frame, " +.\n");
 
 	for (; *functions; functions++)
 		if (!strncmp(frame, *functions, length) && !(*functions)[length])

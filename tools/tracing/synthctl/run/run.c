@@ -200,8 +200,8 @@ static bool take_down(struct run *run)
 static int start(struct run *run)
 {
 	const struct options *options = run->m->options;
-	bool ends_with_tasks = (options->pids || options->tids) && !options->duration_ns &&
-			       !options->command && !options->input;
+	bool ends_with_tasks = (options->pids || options->tids || options->cgroup) &&
+			       !options->duration_ns && !options->command && !options->input;
 
 	run->blocked = blocked_find(run->m);
 	if (carry_out(run) || (collector_forget_setup(run->collector) && errno != ENOMEM))
@@ -282,6 +282,18 @@ static void stop(struct run *run, const struct step *step)
 		give_up(run);
 }
 
+static void note_target(const struct target *target, struct result *result)
+{
+	autofree char *note = must_format("-p includes %zu descendant%s from before the run",
+					  target->descendants.nr,
+					  target->descendants.nr == 1 ? "" : "s");
+
+	if (target->descendants.nr)
+		result_add_note(result, note);
+	if (target->cgroup && target_has_ended(target))
+		result_add_note(result, "the cgroup was removed, as it is when its unit stops");
+}
+
 static void finish_result(struct run *run, struct result *result, bool last, bool whole)
 {
 	run->counted |= result->nr_rows;
@@ -294,6 +306,7 @@ static void finish_result(struct run *run, struct result *result, bool last, boo
 	} else if (last && !run->counted) {
 		result_add_note(result, run->m->if_empty);
 	}
+	note_target(&run->m->target, result);
 	if (last && engine->is_recorded)
 		replay_add_notes(result);
 	if (result->kind == RESULT_COUNT)

@@ -31,7 +31,8 @@ bool target_has(const struct target *target, pid_t pid, pid_t tid)
 {
 	autofree char *process = must_format("%d", pid), *thread = must_format("%d", tid);
 
-	if (words_have(&target->pids, process) || words_have(&target->tids, thread))
+	if (words_have(&target->pids, process) || words_have(&target->descendants, process) ||
+	    words_have(&target->tids, thread))
 		return true;
 	return !target->is_set || belongs(target, tid);
 }
@@ -56,9 +57,13 @@ bool task_is_running(const char *id, bool whole_process)
 	return whole_process && !stat(path, &threads) && threads.st_nlink > 3;
 }
 
-/* Were tasks named with -p or -t, and have all of those ended? */
+/* Have all the tasks ended that -p or -t named, or has the cgroup been removed? */
 bool target_has_ended(const struct target *target)
 {
+	struct stat folder;
+
+	if (target->cgroup)
+		return stat(target->cgroup, &folder) || folder.st_ino != target->cgroup_id;
 	for (size_t i = 0; i < target->pids.nr; i++)
 		if (task_is_running(target->pids.at[i], true))
 			return false;

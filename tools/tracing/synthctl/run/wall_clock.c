@@ -10,9 +10,12 @@
 /* Falls back on the clock that is nearest to it. */
 static uint64_t read_trace_clock(const char *path)
 {
-	autofree char *stats = read_text(path);
-	const char *reading = stats ? strstr(stats, READING) : NULL;
 	long double seconds;
+	const char *reading;
+
+	autofree char *stats = read_text(path);
+
+	reading = stats ? strstr(stats, READING) : NULL;
 
 	if (!reading || !decimal_parse(skip_blanks(reading + strlen(READING)), &seconds))
 		return clock_ns(CLOCK_MONOTONIC);

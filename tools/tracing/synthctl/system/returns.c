@@ -21,7 +21,7 @@ static const char *error_name(unsigned int error)
 	return private < countof(private_errors) ? private_errors[private] : strerrorname_np(error);
 }
 
-/* Programs are mapped from 64 to 256 TiB, and the kernel at the top. Few counts come near either. */
+/* Programs are mapped from 64 to 256 TiB, and the kernel at the top. Few counts come near that. */
 char *address_name(uint64_t value)
 {
 	bool in_program = value >= 1ULL << 46 && value < 1ULL << 48;

@@ -125,6 +125,9 @@ static int apply(const struct rule *rule)
 		return 0;
 	task = reader_is_live(run_reader) ? task_find(id_from_ours(rule->number)) :
 					    task_get(rule->number);
+	/* It was there when the plan was made. */
+	if (!task && rule->kind == BY_PID && reader_is_live(run_reader))
+		return 0;
 	if (!task || !task->pid)
 		return fail("there is no task %llu", rule->number);
 	if (rule->kind == BY_PID && !reader_is_live(run_reader))

@@ -106,8 +106,9 @@ static bool find_paths(struct flame *flame, const struct view *view)
 		if (__builtin_add_overflow(total, weight, &total))
 			return false;
 		if (weight)
-			flame->paths[flame->nr_paths++] =
-				(struct flame_path){ frames_path(view->result, view->kept[i]), weight };
+			flame->paths[flame->nr_paths++] = (struct flame_path){
+				frames_path(view->result, view->kept[i]), weight,
+			};
 	}
 	return total;
 }

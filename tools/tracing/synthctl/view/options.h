@@ -15,6 +15,7 @@
  * @widths: the widths of the table's columns, separated by commas, or NULL
  * @percent_limit: rows whose share is smaller than this percentage are hidden
  * @hierarchy: rows are nested by key, with a subtotal for each group
+ * @series: the most rows that Prometheus gets beside "(other)", or 0 for the usual number
  *
  * A zeroed struct gives the defaults.
  */
@@ -26,6 +27,7 @@ struct report_options {
 	const char *widths;
 	double percent_limit;
 	bool hierarchy;
+	unsigned int series;
 };
 
 #endif /* VIEW_OPTIONS_H */

@@ -172,7 +172,8 @@ void summary_remarks(const struct view *view, remark_fn *remark, void *data)
 		remark(data, "Worst that is not idle", text, false);
 	}
 	if (view->weight.kind == REF_BUSY && has_idle_time(view))
-		remark(data, "Idle", "waits for work or a timer have no share; --sort total ranks them too",
+		remark(data, "Idle",
+		       "waits for work or a timer have no share; --sort total ranks them too",
 		       false);
 	remark_open(view, remark, data);
 	if (view->other && result->kind != RESULT_DIFF)
