@@ -25,7 +25,7 @@ engine-objects := $(patsubst $(trace)/%.c,$(O)/synthctl.objects/trace/%.o,$(user
 engine-flags := $(stand-in-flags) $(stand-in-dialect) -include one_thread.h
 
 $(O)/synthctl: $(objects) $(engine-objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs $(libraries)) -liberty -lm
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs $(libraries)) -liberty -lZydis -lm
 
 $(O)/synthctl.objects/%.o: %.c Makefile
 	@mkdir -p $(@D)

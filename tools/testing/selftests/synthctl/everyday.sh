@@ -7,7 +7,7 @@
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ./lib.sh
 
-cp "$O/everyday" "$O/libshapes.so" /tmp/bin
+cp "$O/everyday" /tmp/bin
 remember_tracefs
 mount -t cgroup2 none /sys/fs/cgroup
 modprobe ext4
@@ -40,14 +40,24 @@ library_function() {
 	counts .function '[["usleep", 3]]'
 }
 
-cxx_names() {
-	local load=(env LD_PRELOAD=/tmp/bin/libshapes.so true) file=/tmp/bin/libshapes.so
+needs_cxx() { cp "$O/shapes" /tmp/bin || skip_check 'the C++ program is built only for x86-64'; }
 
-	measure latency function "$file:shape::*" -- "${load[@]}"
-	counts .function '[["shape::Circle::area(int)", 1], ["shape::Circle::area(int, char)", 2],
-		["shape::name()", 3]]'
-	measure latency function "$file:shape::Circle::area(int,char),shape::name" -- "${load[@]}"
-	counts .function '[["shape::Circle::area(int, char)", 2], ["shape::name()", 3]]'
+cxx_names() {
+	needs_cxx
+	measure latency function 'shapes:shape::*' -- shapes
+	counts .function '[["shape::Circle::area(int)", 3], ["shape::Circle::area(int, char)", 2],
+		["shape::name()", 1], ["shape::nothing()", 2], ["shape::rest(int)", 1]]'
+	holds 'lost == 0 and rows("function"; "shape::rest(int)").min >= 20e6'
+	measure latency function 'shapes:shape::Circle::area(int,char),shape::name' -- shapes
+	counts .function '[["shape::Circle::area(int, char)", 2], ["shape::name()", 1]]'
+}
+
+# The program fails unless it has caught each exception.
+cxx_exceptions() {
+	needs_cxx
+	measure latency function shapes:input::parse --by ret -- shapes
+	counts .ret '[(-1, -2, -4, -5, -7, -8) | [., 1]]'
+	holds '.lost.missed == 3 and (.open // []) == [] and .total.max < 300e6'
 }
 
 is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
@@ -202,7 +212,8 @@ check 'connect: by peer, port and outcome' connects 127.0.0.2
 check 'pair: --first and --cancel, on static probes' first_and_cancel
 if [[ ${1-} != slice ]]; then
 	check 'function: of a library by its short name' library_function
-	check 'function: C++ names' cxx_names
+	check 'function: C++ names, and tail calls' cxx_names
+	check 'function: an exception passes through, and its call counts as missed' cxx_exceptions
 	check 'function: of the very library that the target has loaded' removed_library
 	check 'function: refusals name their cause' function_refusals
 	check 'lock: a rwsem, with a filter and a threshold' frozen_disk

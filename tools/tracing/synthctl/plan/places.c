@@ -14,14 +14,14 @@
  * struct search - the state of a visit to the functions
  * @places: what has been found
  * @pattern: what is sought now
- * @file: the path of the program, or NULL
+ * @file: the program, or NULL
  * @first: the index of the first of @places that is in that file
  * @others: the kernel's functions that @pattern does not match
  */
 struct search {
 	struct places *places;
 	const char *pattern;
-	const char *file;
+	const struct elf_file *file;
 	size_t first;
 	struct words others;
 };
@@ -42,21 +42,30 @@ static bool is_plainer(const char *name, const char *other)
 		(int)strlen(name) - (int)strlen(other)) < 0;
 }
 
+/* Returns the copy of @place, which lasts until the next call. */
+struct place *places_append(struct places *places, struct place place)
+{
+	places->at = must_grow(places->at, places->nr, sizeof(place));
+	places->at[places->nr] = place;
+	return &places->at[places->nr++];
+}
+
 static struct place *add_place(struct search *search, uint64_t id, const char *name, const char *at)
 {
+	struct place found = { at, name, id, search->file };
 	struct places *places = search->places;
-	struct place *place = places->at + search->first;
 
-	while (place < places->at + places->nr && (!id || place->id != id))
-		place++;
-	if (place == places->at + MAX_PLACES)
+	for (size_t i = search->first; id && i < places->nr; i++) {
+		if (places->at[i].id != id)
+			continue;
+		if (is_plainer(name, places->at[i].name))
+			places->at[i] = found;
+		return &places->at[i];
+	}
+	if (places->nr == MAX_PLACES)
 		die("'%s' matches too many functions: the limit is %d", search->pattern,
 		    MAX_PLACES);
-	if (place == places->at + places->nr)
-		places->nr++;
-	if (!place->name || is_plainer(name, place->name))
-		*place = (struct place){ at, name, id };
-	return place;
+	return places_append(places, found);
 }
 
 /* Cuts a list at its commas, but not at those among the parameters of a C++ function. */
@@ -124,8 +133,8 @@ static void drop_untraceable(struct places *places, size_t first)
 		if (line)
 			places->at[kept++] = places->at[i];
 	}
-	for (; text && places->nr > kept; places->nr--)
-		places->at[places->nr - 1] = (struct place){};
+	if (text)
+		places->nr = kept;
 }
 
 static void refuse_unknown(const struct search *search)
@@ -209,26 +218,26 @@ static struct words split_file(const char *operand, const struct words *pids, co
 	return files_called(textf("%.*s", (int)(colon - operand), operand), pids);
 }
 
-static struct elf_file enter_file(struct search *search, const char *path)
+static void enter_file(struct search *search, const char *path)
 {
+	struct elf_file *file = until_exit(malloc(sizeof(*file)));
 	struct places *places = search->places;
-	struct elf_file file = elf_open(path);
 
 	if (strpbrk(path, BLANKS "#"))
 		die("the kernel cannot probe a path with a blank or a '#': %s", path);
-	places->word_size = !places->nr || places->word_size == file.word_size ? file.word_size : 0;
-	if (file.is_go)
+	*file = elf_open(path);
+	places->word_size = places->nr && places->word_size != file->word_size ? 0 : file->word_size;
+	if (file->is_go)
 		places->go_file = path;
-	search->file = path;
+	search->file = file;
 	search->first = places->nr;
-	return file;
 }
 
 static void add_function(uint64_t offset, const char *name, void *data)
 {
 	struct search *search = data;
 
-	add_place(search, offset, name, textf("%s:0x%" PRIx64, search->file, offset));
+	add_place(search, offset, name, textf("%s:0x%" PRIx64, search->file->path, offset));
 }
 
 /* @operand is FILE:LIST, where the list has names, patterns and offsets that start with "0x". */
@@ -239,15 +248,14 @@ struct places *user_places(const char *operand, const struct words *pids)
 	struct words paths = split_file(operand, pids, &list), patterns = split_names(list);
 
 	for (size_t p = 0; p < paths.nr; p++) {
-		struct elf_file file = enter_file(&search, paths.at[p]);
-
+		enter_file(&search, paths.at[p]);
 		for (size_t i = 0; i < patterns.nr; i++) {
 			search.pattern = patterns.at[i];
 			if (skip_prefix(search.pattern, "0x"))
-				add_place(&search, 0, search.pattern,
-					  textf("%s:%s", search.file, search.pattern));
+				add_place(&search, strtoull(search.pattern, NULL, 16), search.pattern,
+					  textf("%s:%s", paths.at[p], search.pattern));
 			else
-				elf_functions(&file, search.pattern, add_function, &search);
+				elf_functions(search.file, search.pattern, add_function, &search);
 		}
 	}
 	return search.places;
@@ -257,7 +265,7 @@ static void add_site(struct search *search, const struct usdt_site *site)
 {
 	const char *semaphore = site->semaphore ? textf("(0x%" PRIx64 ")", site->semaphore) : "";
 	struct place *place = add_place(search, site->offset, search->pattern,
-					textf("%s:0x%" PRIx64 "%s", search->file, site->offset,
+					textf("%s:0x%" PRIx64 "%s", search->file->path, site->offset,
 					      semaphore));
 
 	for (size_t i = 0; i < USDT_MAX_ARGUMENTS; i++)
@@ -274,10 +282,11 @@ struct places *usdt_places(const char *operand, const struct words *pids)
 	struct words paths = split_file(operand, pids, &search.pattern);
 
 	for (size_t p = 0; p < paths.nr; p++) {
-		struct elf_file file = enter_file(&search, paths.at[p]);
 		struct usdt_site *sites;
-		size_t nr = usdt_find(&file, search.pattern, &sites);
+		size_t nr;
 
+		enter_file(&search, paths.at[p]);
+		nr = usdt_find(search.file, search.pattern, &sites);
 		for (size_t i = 0; i < nr; i++)
 			add_site(&search, &sites[i]);
 	}

@@ -3,7 +3,7 @@
 #ifndef PLAN_PLACES_H
 #define PLAN_PLACES_H
 
-#include "util/words.h"
+#include "system/elf.h"
 
 /* The kernel needs a grace period to remove each probe, so many of them delay the end. */
 #define MAX_PLACES 256
@@ -13,12 +13,14 @@
  * @at: that place, as the kernel takes it
  * @name: of its function, as the user should read it
  * @id: its address, or its offset in its file
+ * @file: that file, or NULL
  * @arguments: NAME=FETCH:TYPE for each value that it has of its own
  */
 struct place {
 	const char *at;
 	const char *name;
 	uint64_t id;
+	const struct elf_file *file;
 	struct words arguments;
 };
 
@@ -31,7 +33,7 @@ struct place {
  * @go_file: a file among theirs that Go compiled, or NULL
  */
 struct places {
-	struct place at[MAX_PLACES];
+	struct place *at;
 	size_t nr;
 	bool in_program;
 	unsigned int word_size;
@@ -43,6 +45,7 @@ struct places *kernel_places(const char *list, const struct words *unused);
 struct places *user_places(const char *operand, const struct words *pids);
 struct places *usdt_places(const char *operand, const struct words *pids);
 
+struct place *places_append(struct places *places, struct place place);
 bool kernel_has_function(const char *name);
 
 #endif /* PLAN_PLACES_H */

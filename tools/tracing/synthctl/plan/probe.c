@@ -189,7 +189,7 @@ struct event *probe_plan(struct plan *plan, const struct places *places, bool on
 	struct event *event = event_new(plan->name,
 					plan_unique(plan, textf("%s_probe", plan->name)));
 	struct words typed = words_split(arguments, BLANKS);
-	bool has_result = on_return && !typed.nr;
+	bool has_result = on_return && !typed.nr && !own_argument(places->at, "ret");
 
 	/* Go moves its stacks, and ends if it finds the probe's return address on one. */
 	if (on_return && places->go_file)
@@ -203,7 +203,7 @@ struct event *probe_plan(struct plan *plan, const struct places *places, bool on
 		words_add(&typed, "ret=$retval:s64");
 	add_fields(event, places, &typed);
 	if (has_result)
-		event->fields[0].type = RETURN_TYPE;
+		event->fields[event->nr_fields - 1].type = RETURN_TYPE;
 	if (event->frame)
 		words_add(&typed, FRAME "=$stack");
 	for (size_t i = 0; i < places->nr; i++) {

@@ -6,6 +6,7 @@
 #include "plan/probe.h"
 #include "plan/recipe.h"
 #include "system/btf.h"
+#include "system/exits.h"
 
 /*
  * The first argument of each is the file. The call to a file system's fsync is inlined into its
@@ -37,10 +38,83 @@ static void plan_calls(struct recipe *recipe, struct plan *plan, const struct pl
 	recipe->ends[0].probe = probe_plan(plan, places, true, "");
 }
 
+/**
+ * struct exits - the places at which the calls of some functions end
+ * @function: the one whose exits are being found
+ * @number: its index among the functions
+ * @places: those for plain probes, and those for return probes
+ */
+struct exits {
+	const struct place *function;
+	size_t number;
+	struct places places[2];
+};
+
+/* At a return instruction the return address is on top of the stack, and after it in %ip. */
+static void add_exit(uint64_t offset, bool needs_return_probe, void *data)
+{
+	struct exits *exits = data;
+	struct place exit = { textf("%s:0x%" PRIx64, exits->function->file->path, offset) };
+
+	exit.name = exits->function->name;
+	exit.arguments = words_split(textf("ret=%%ax:s64 function=\\%zu:u32 _caller=%s:u64",
+					   exits->number, needs_return_probe ? "%ip" : "$stack0"), " ");
+	places_append(&exits->places[needs_return_probe], exit);
+}
+
+/*
+ * Several functions can end at one instruction, so the function is part of the key. So is the
+ * return address, lest a call that an exception has ended be taken for a later one.
+ */
+static void plan_calls_by_exits(struct recipe *recipe, struct plan *plan,
+				const struct places *functions)
+{
+	struct edge start = { recipe->title, "common_pid,function" }, *end = recipe->ends;
+	struct exits exits = {};
+
+	start.probe = probe_plan(plan, functions, false, "function=" FETCH_FUNCTION " _caller=$stack0");
+	start.identity = textf("_caller+%s", start.probe->frame);
+	recipe->starts[0] = start;
+	for (; exits.number < functions->nr; exits.number++) {
+		exits.function = &functions->at[exits.number];
+		exits_visit(exits.function->file, exits.function->id, add_exit, &exits);
+	}
+	for (size_t on_return = 0; on_return < countof(exits.places); on_return++) {
+		struct places *places = &exits.places[on_return];
+
+		if (!places->nr)
+			continue;
+		places->in_program = true;
+		places->word_size = functions->word_size;
+		*end = start;
+		end->probe = probe_plan(plan, places, on_return, "");
+		end->probe->fields[0].type = RETURN_TYPE;
+		end->probe->function = start.probe->function;
+		end->probe->on_return = true;
+		end->identity = textf("_caller+%s", end->probe->frame);
+		end++;
+	}
+	if (end == recipe->ends)
+		die("cannot probe %s: it ends only in calls that may throw an exception",
+		    functions->at[0].name);
+}
+
+static bool need_exits(const struct places *functions)
+{
+	for (size_t i = 0; functions->word_size == sizeof(uint64_t) && i < functions->nr; i++) {
+		const struct elf_file *file = functions->at[i].file;
+
+		if (file && (!i || file != functions->at[i - 1].file) && exits_are_needed(file))
+			return true;
+	}
+	return false;
+}
+
 void prepare_function(struct recipe *recipe, struct measurement *m)
 {
 	const char *name = m->options->operands.at[1];
 	bool in_program = strpbrk(name, ":/");
+	const struct places *functions;
 
 	refuse_recording(recipe);
 	if (!in_program && strchr(name, '+'))
@@ -48,8 +122,11 @@ void prepare_function(struct recipe *recipe, struct measurement *m)
 	recipe->title = name;
 	recipe->starts[0].event = name;
 	recipe->ends[0].event = name;
-	plan_calls(recipe, &m->plan, (in_program ? user_places : kernel_places)(name, &m->plan.pids),
-		   "function=" FETCH_FUNCTION);
+	functions = (in_program ? user_places : kernel_places)(name, &m->plan.pids);
+	if (need_exits(functions))
+		plan_calls_by_exits(recipe, &m->plan, functions);
+	else
+		plan_calls(recipe, &m->plan, functions, "function=" FETCH_FUNCTION);
 }
 
 /* The fetch of the member @path in what @base points to. Our own kernels need no BTF for this. */
@@ -74,10 +151,9 @@ static void add_file_places(struct places *all, enum file_operation operation)
 		const struct places *found = is_needed || kernel_has_function(names.at[i]) ?
 					     kernel_places(names.at[i], NULL) : NULL;
 
-		for (size_t k = 0; found && k < found->nr; k++) {
-			all->at[all->nr] = found->at[k];
-			words_add(&all->at[all->nr++].arguments, textf("op=\\%d:u32", operation));
-		}
+		for (size_t k = 0; found && k < found->nr; k++)
+			words_add(&places_append(all, found->at[k])->arguments,
+				  textf("op=\\%d:u32", operation));
 	}
 }
 

@@ -254,7 +254,7 @@ static char *shown_name(const char *name)
 	return demangled;
 }
 
-const char *binary_function(struct binary *binary, uint64_t address)
+static struct function *function_at(const struct binary *binary, uint64_t address)
 {
 	size_t low = 0, high = binary->nr_functions;
 	struct function *function;
@@ -268,7 +268,24 @@ const char *binary_function(struct binary *binary, uint64_t address)
 			high = middle;
 	}
 	function = low ? &binary->functions[low - 1] : NULL;
-	if (!function || address - function->start >= function->size)
+	return function && address - function->start < function->size ? function : NULL;
+}
+
+bool binary_function_range(const struct binary *binary, uint64_t address, uint64_t *start,
+			   uint64_t *size)
+{
+	const struct function *function = function_at(binary, address);
+
+	*start = function ? function->start : 0;
+	*size = function ? function->size : 0;
+	return function;
+}
+
+const char *binary_function(struct binary *binary, uint64_t address)
+{
+	struct function *function = function_at(binary, address);
+
+	if (!function)
 		return NULL;
 	function->shown = function->shown ?: shown_name(function->name);
 	return function->shown;

@@ -35,6 +35,9 @@ struct binary *binary_of(struct mapped_file *file);
 bool binary_bias(const struct mapping *mapping, uint64_t *bias);
 /* Returns the demangled name of the function that contains @address, or NULL. */
 const char *binary_function(struct binary *binary, uint64_t address);
+/* Finds where that function lies. False if there is none. */
+bool binary_function_range(const struct binary *binary, uint64_t address, uint64_t *start,
+			   uint64_t *size);
 
 /* A Dwfl that never searches for a file, and a way to put one into it while it is reporting. */
 Dwfl *binaries_begin(void);

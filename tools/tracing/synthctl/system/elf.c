@@ -22,6 +22,7 @@ static const char *const unreturning[] = {
 /**
  * struct symbol_walk - goes through the symbols that a file defines
  * @elf: the file
+ * @with_imports: those that it only uses are gone through too
  * @section: the table that it has reached
  * @header: of that table
  * @next: the index of the next symbol in it
@@ -30,6 +31,7 @@ static const char *const unreturning[] = {
  */
 struct symbol_walk {
 	Elf *elf;
+	bool with_imports;
 	Elf_Scn *section;
 	GElf_Shdr header;
 	int next;
@@ -44,7 +46,7 @@ static bool next_symbol(struct symbol_walk *walk)
 		       gelf_getsym(elf_getdata(walk->section, NULL), walk->next++, &walk->symbol)) {
 			walk->name = elf_strptr(walk->elf, walk->header.sh_link,
 						walk->symbol.st_name);
-			if (walk->name && walk->symbol.st_shndx)
+			if (walk->name && (walk->symbol.st_shndx || walk->with_imports))
 				return true;
 		}
 		walk->section = elf_nextscn(walk->elf, walk->section);
@@ -84,7 +86,6 @@ struct elf_file elf_open(const char *path)
 {
 	struct mapped_file *mapped = until_exit(calloc(1, sizeof(*mapped)));
 	struct elf_file file = { path };
-	const struct binary *binary;
 	GElf_Addr address;
 	GElf_Sym symbol;
 
@@ -92,11 +93,12 @@ struct elf_file elf_open(const char *path)
 	if (access(path, R_OK))
 		die("%s: %m", path);
 	mapped->fd = open_regular(AT_FDCWD, path, 0, &mapped->status);
-	binary = binary_of(mapped);
-	if (binary->trouble)
+	file.fd = mapped->fd;
+	file.binary = binary_of(mapped);
+	if (file.binary->trouble)
 		die("%s is not an ELF program or library", path);
-	file.elf = binary->elf;
-	if (!dwfl_module_getsym_info(binary->module, 1, &symbol, &address, NULL, &file.symbols,
+	file.elf = file.binary->elf;
+	if (!dwfl_module_getsym_info(file.binary->module, 1, &symbol, &address, NULL, &file.symbols,
 				     NULL))
 		file.symbols = file.elf;
 	file.word_size = gelf_getclass(file.elf) == ELFCLASS32 ? 4 : 8;
@@ -113,6 +115,58 @@ uint64_t elf_offset(const struct elf_file *file, uint64_t address)
 		if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz)
 			return address - segment.p_vaddr + segment.p_offset;
 	die("%s is damaged: nothing in it is loaded at 0x%" PRIx64, file->path, address);
+}
+
+/* The inverse. */
+uint64_t elf_address(const struct elf_file *file, uint64_t offset)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
+			return offset - segment.p_offset + segment.p_vaddr;
+	die("%s has no code at the offset 0x%" PRIx64, file->path, offset);
+}
+
+/* Reads what is loaded at @address, and returns as read() does. */
+ssize_t elf_read(const struct elf_file *file, uint64_t address, void *bytes, size_t size)
+{
+	return pread(file->fd, bytes, size, (off_t)elf_offset(file, address));
+}
+
+/* The symbol whose address the loader writes to @slot, or NULL. */
+const char *elf_import_at(const struct elf_file *file, uint64_t slot)
+{
+	GElf_Shdr header, table;
+	GElf_Rela relocation;
+	GElf_Sym symbol;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+		Elf_Scn *symbols;
+
+		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
+			continue;
+		symbols = elf_getscn(file->elf, header.sh_link);
+		for (int i = 0; gelf_getrela(elf_getdata(section, NULL), i, &relocation); i++)
+			if (relocation.r_offset == slot && GELF_R_SYM(relocation.r_info) &&
+			    gelf_getshdr(symbols, &table) &&
+			    gelf_getsym(elf_getdata(symbols, NULL), GELF_R_SYM(relocation.r_info),
+					&symbol))
+				return elf_strptr(file->elf, table.sh_link, symbol.st_name);
+	}
+	return NULL;
+}
+
+/* Does it have or use code of C++ or Rust? */
+bool elf_may_throw(const struct elf_file *file)
+{
+	struct symbol_walk walk = { file->symbols, .with_imports = true };
+
+	while (next_symbol(&walk))
+		if (skip_prefix(walk.name, "_Z") || skip_prefix(walk.name, "_RN") ||
+		    skip_prefix(walk.name, "__gxx_personality"))
+			return true;
+	return false;
 }
 
 /* Returns false unless exactly one thing is called @name. */
