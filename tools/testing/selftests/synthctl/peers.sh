@@ -61,14 +61,15 @@ faults() {
 	holds ".pairs == $(bars) and .pairs >= 200"
 }
 
-# The peer also counts a mutex that is free, so it is the time that must agree.
+# The peer also counts a mutex that is free, so it is the time that must agree. It skips a
+# fixed number of frames, and so names the caller's caller.
 locks() {
 	local ms
 
-	peer klockstat -c pipe_write -S acq_total -n 1
+	peer klockstat -c vfs_write -S acq_total -n 1
 	measure latency lock -- everyday mutexes 10
 	stop_peer
-	ms=$(awk '/pipe_write/ && $NF == "ms" { print $(NF - 1); exit }' printed)
+	ms=$(awk '/vfs_write/ && $NF == "ms" { print $(NF - 1); exit }' printed)
 	holds "[rows(\"caller\"; \"pipe_write\").total] | add | near(${ms:?$(<printed)}e6; 0.05)"
 }
 
