@@ -20,14 +20,31 @@ struct request;
 
 DECLARE_STATIC_KEY_FALSE(hist_io_enabled);
 
+/* Either lock will do. The first is cheaper, but under it PREEMPT_RT cannot allocate. */
+static __always_inline void hist_io_lock(void)
+{
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT))
+		rcu_read_lock_sched();
+	else
+		rcu_read_lock();
+}
+
+static __always_inline void hist_io_unlock(void)
+{
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT))
+		rcu_read_unlock_sched();
+	else
+		rcu_read_unlock();
+}
+
 /* The key is tested again under the lock, so that turning it off can wait for all calls. */
 #define HIST_IO(hook, ...)						\
 	do {								\
 		if (static_branch_unlikely(&hist_io_enabled)) {		\
-			rcu_read_lock();				\
-			if (static_key_enabled(&hist_io_enabled))	\
+			hist_io_lock();					\
+			if (static_branch_likely(&hist_io_enabled))	\
 				hist_io_##hook(__VA_ARGS__);		\
-			rcu_read_unlock();				\
+			hist_io_unlock();				\
 		}							\
 	} while (0)
 

@@ -8,9 +8,10 @@
 
 #include <linux/tracepoint.h>
 
+/* @now is a reading of the histograms' clock that was made for the event, or 0. */
 TRACE_EVENT_FN(io_issue,
-	       TP_PROTO(const struct hist_io_issue *record),
-	       TP_ARGS(record),
+	       TP_PROTO(const struct hist_io_issue *record, u64 now),
+	       TP_ARGS(record, now),
 	       TP_STRUCT__entry(__field(u64, id)
 				__field(u64, queue)
 				__field(u64, cgroup)
@@ -45,8 +46,8 @@ TRACE_EVENT_FN(io_issue,
 	       hist_io_get, hist_io_put);
 
 TRACE_EVENT_FN(io_done,
-	       TP_PROTO(const struct hist_io_done *record),
-	       TP_ARGS(record),
+	       TP_PROTO(const struct hist_io_done *record, u64 now),
+	       TP_ARGS(record, now),
 	       TP_STRUCT__entry(__field(u64, id)
 				__field(sector_t, sector)
 				__field(dev_t, dev)

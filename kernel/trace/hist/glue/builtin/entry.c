@@ -13,7 +13,6 @@
 #include "glue.h"
 
 /* As many frames as stock leaves out of a stack, from the caller of the hook on */
-#define SKIP_FROM_PROBE		1
 #define SKIP_FROM_COMMIT	2
 #define SKIP_FROM_TRIGGERS	3
 
@@ -90,19 +89,13 @@ static __always_inline void run_trigger(const struct hist_trigger *trigger,
 		lose_event(trigger);
 }
 
-/* A trigger that is not direct was added after the event began, and so may miss it. */
-static __always_inline bool runs_direct(const struct event_trigger_data *data)
-{
-	return !READ_ONCE(data->paused) && (data->flags & HIST_TRIGGER_DIRECT);
-}
-
 static __always_inline void run_direct(struct trace_event_file *file, struct hist_event *event,
 				       void *regs)
 {
 	struct event_trigger_data *data;
 
 	list_for_each_entry_rcu(data, &file->triggers, list) {
-		if (likely(runs_direct(data)))
+		if (likely(hist_runs_direct(data)))
 			run_trigger(data->private_data, event, regs);
 	}
 }
@@ -110,16 +103,6 @@ static __always_inline void run_direct(struct trace_event_file *file, struct his
 static __always_inline bool filters_tasks(struct trace_event_file *file)
 {
 	return unlikely(file->flags & EVENT_FILE_FL_PID_FILTER);
-}
-
-/* No direct trigger reads the flags or the preempt count. */
-static __always_inline void *start_record(struct trace_entry *entry, struct trace_event_file *file)
-{
-	entry->type = file->event_call->event.type;
-	entry->flags = 0;
-	entry->preempt_count = 0;
-	entry->pid = current->pid;
-	return entry;
 }
 
 /**
@@ -163,7 +146,7 @@ static __always_inline void *reserve(struct trace_event_buffer *reservation,
 	reservation->event = (struct ring_buffer_event *)header;
 	reservation->trace_file = file;
 	reservation->entry = header + 1;
-	return start_record(reservation->entry, file);
+	return hist_start_record(reservation->entry, file);
 }
 
 static noinline void *reserve_for_some_tasks(struct trace_event_buffer *reservation,
@@ -235,50 +218,20 @@ void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
 	preempt_enable_notrace();
 }
 
-/* Returns the program that is all that @file has to run now, without a filter; or NULL. */
-static __always_inline const struct hist_program *sole_program(struct trace_event_file *file)
-{
-	struct list_head *first = rcu_dereference_sched(list_next_rcu(&file->triggers));
-	struct event_trigger_data *data = list_entry(first, struct event_trigger_data, list);
-	const struct hist_trigger *trigger;
-
-	if (first == &file->triggers || READ_ONCE(first->next) != &file->triggers ||
-	    !runs_direct(data))
-		return NULL;
-	trigger = data->private_data;
-	return trigger->test ? NULL : &trigger->program;
-}
-
-static noinline void run_all_probed(struct trace_event_file *file, void *record,
-				    unsigned long caller, void *space)
-{
-	run_in_chain(file, record, caller, SKIP_FROM_PROBE);
-	hist_scratch_return(space);
-}
-
 /**
- * hist_run_probed - run the histograms of an event whose record a probe of ours has built
- * @file: the event, for which hist_is_direct_for_all() holds
- * @record: is complete but for its header
+ * hist_run_all_probed - do the rest of hist_run_probed(), whatever triggers there are
+ * @file: the event
+ * @record: is complete
  * @caller: the return address of the probe
  * @space: the scratch space from here on is given back
- *
- * Context: preemption is off.
  */
-void hist_run_probed(struct trace_event_file *file, void *record, unsigned long caller,
-		     void *space)
+void hist_run_all_probed(struct trace_event_file *file, void *record, unsigned long caller,
+			 void *space)
 {
-	const struct hist_program *program = sole_program(file);
-	struct hist_scratch_frame *frame = hist_scratch_top();
+	struct hist_event event __uninitialized;
 
-	start_record(record, file);
-	if (unlikely(!program || raw_cpu_read(last_emitter) ||
-		     !hist_scratch_take(frame, sizeof(*frame) + program->regs_bytes))) {
-		run_all_probed(file, record, caller, space);
-		return;
-	}
-	hist_event_begin(&frame->event, record, caller, SKIP_FROM_PROBE);
-	program->run(program, &frame->event, frame->regs);
+	hist_event_begin(&event, record, caller, HIST_SKIP_FROM_PROBE);
+	run_direct(file, &event, hist_scratch_top());
 	hist_scratch_return(space);
 }
 
@@ -298,7 +251,7 @@ static __always_inline void run_syscall(struct trace_event_file *file, struct pt
 	BUILD_BUG_ON(offsetof(typeof(record), values) !=
 		     offsetof(struct syscall_trace_enter, args));
 	BUILD_BUG_ON(offsetof(typeof(record), values) != offsetof(struct syscall_trace_exit, ret));
-	start_record(&record.header, file);
+	hist_start_record(&record.header, file);
 	record.number = number;
 	if (is_exit)
 		record.values[0] = syscall_get_return_value(current, regs);
@@ -348,7 +301,7 @@ void *hist_direct_begin(struct trace_event_file *file, unsigned int size)
 
 	if (!hist_is_direct(file) || !hist_scratch_take(record, size))
 		return NULL;
-	return start_record(record, file);
+	return hist_start_record(record, file);
 }
 
 /**
@@ -425,7 +378,7 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, void *draft)
 	if (unlikely(!file || !hist_is_direct_for_all(file)))
 		return emit_to_all(event, synth, draft);
 
-	event->record = start_record(draft, file);
+	event->record = hist_start_record(draft, file);
 	event->stamp = 0;
 	event->links++;
 	top = hist_scratch_top();

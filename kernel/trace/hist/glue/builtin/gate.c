@@ -104,7 +104,7 @@ static void hear_softirq(void *data, unsigned int vector)
 		return;
 	}
 	record->first = vector;
-	hist_run_probed(file, record, _RET_IP_, record);
+	hist_run_probed(file, record, _RET_IP_, record, 0);
 }
 
 static void hear_irq_entry(void *data, int irq, struct irqaction *action)
@@ -121,7 +121,7 @@ static void hear_irq_entry(void *data, int irq, struct irqaction *action)
 	record->first = irq;
 	record->second = size << 16 | offsetof(struct irq_record, text);
 	memcpy(record->text, name, size);
-	hist_run_probed(file, record, _RET_IP_, record);
+	hist_run_probed(file, record, _RET_IP_, record, 0);
 }
 
 static void hear_irq_exit(void *data, int irq, struct irqaction *action, int result)
@@ -135,18 +135,18 @@ static void hear_irq_exit(void *data, int irq, struct irqaction *action, int res
 	}
 	record->first = irq;
 	record->second = result;
-	hist_run_probed(file, record, _RET_IP_, record);
+	hist_run_probed(file, record, _RET_IP_, record, 0);
 }
 
-/* The argument of io_issue and of io_done is their record, which needs no copy. */
-static void hear_io(void *data, void *record)
+/* The first argument of io_issue and of io_done is their record, which needs no copy. */
+static void hear_io(void *data, void *record, u64 now)
 {
 	struct trace_event_file *file = data;
 
 	if (hist_is_direct_for_all(file))
-		hist_run_probed(file, record, _RET_IP_, hist_scratch_top());
+		hist_run_probed(file, record, _RET_IP_, hist_scratch_top(), now);
 	else
-		PASS_ON(hear_io, file, record);
+		PASS_ON(hear_io, file, record, now);
 }
 
 /* @last names the last field of an event, which must lie at @offset as the function expects. */

@@ -43,12 +43,12 @@ static_assert(sizeof(struct trace_event_raw_io_done) == sizeof(struct hist_io_do
 
 void hist_io_fire_issue(struct hist_io_issue *record, u64 now)
 {
-	trace_io_issue(record);
+	trace_io_issue(record, now);
 }
 
 void hist_io_fire_done(struct hist_io_done *record)
 {
-	trace_io_done(record);
+	trace_io_done(record, 0);
 }
 
 void hist_io_lose_issue(void)

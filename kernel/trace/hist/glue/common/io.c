@@ -229,8 +229,13 @@ static __always_inline void forget(const void *object, blk_status_t status)
 
 	if (entry)
 		hist_io_remove(entry, HIST_IO_OWNER);
-	if (hist_io_find(object, HIST_IO_VOLUME))
+	if (hist_io_has_volume(object))
 		hist_io_end_volumes(object, 0, status);
+}
+
+static noinline void forget_bio(struct bio *bio)
+{
+	forget(bio, bio->bi_status);
 }
 
 /**
@@ -239,7 +244,8 @@ static __always_inline void forget(const void *object, blk_status_t status)
  */
 void hist_io_end(struct bio *bio)
 {
-	forget(bio, bio->bi_status);
+	if (hist_io_may_have(bio, HIST_IO_OWNER) || READ_ONCE(hist_io_volumes_seen))
+		forget_bio(bio);
 }
 
 /**
@@ -387,6 +393,12 @@ void hist_io_request_issue(struct request *rq)
 	fire_issue(&io, disk, owner, rq);
 }
 
+/* Only these have entries of other kinds than HIST_IO_ISSUED. NVMe multipath marks its own so. */
+static __always_inline bool has_other_entries(struct request *rq)
+{
+	return blk_rq_is_passthrough(rq) || (rq->cmd_flags & REQ_DRV);
+}
+
 /**
  * hist_io_request_done - fire io_done for a request, if this is the last of it
  * @rq: the request
@@ -408,8 +420,7 @@ void hist_io_request_done(struct request *rq, blk_status_t status, unsigned int 
 		if (rq->rq_flags & RQF_FLUSH_SEQ)
 			hist_io_restart_wait(flushed_bio(rq));
 	}
-	/* Only these have entries of the other kinds. NVMe multipath marks its own so. */
-	if (blk_rq_is_passthrough(rq) || (rq->cmd_flags & REQ_DRV))
+	if (has_other_entries(rq))
 		forget(rq, status);
 }
 
@@ -419,7 +430,8 @@ void hist_io_request_done(struct request *rq, blk_status_t status, unsigned int 
  */
 void hist_io_request_free(struct request *rq)
 {
-	hist_io_request_done(rq, BLK_STS_OK, UINT_MAX);
+	if (hist_io_may_have(rq, HIST_IO_ISSUED) || has_other_entries(rq))
+		hist_io_request_done(rq, BLK_STS_OK, UINT_MAX);
 }
 
 /* No object has an odd address, so this is not the id of any request. */

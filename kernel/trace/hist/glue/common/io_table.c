@@ -19,6 +19,7 @@
 #define RESERVE	2048
 
 struct hist_io_bucket *hist_io_buckets;
+bool hist_io_volumes_seen;
 
 static DEFINE_RAW_SPINLOCK(pool_lock);
 static struct hist_io_entry *pool;
@@ -154,6 +155,7 @@ int hist_io_table_create(void)
 		return -ENOMEM;
 	for (unsigned int i = 0; i < BUCKETS; i++)
 		raw_spin_lock_init(&hist_io_buckets[i].lock);
+	hist_io_volumes_seen = false;
 	fill_pool(NULL);
 	hist_opaque_prepare();
 	return 0;

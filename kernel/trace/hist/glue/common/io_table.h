@@ -91,6 +91,8 @@ struct hist_io_bucket {
 };
 
 extern struct hist_io_bucket *hist_io_buckets;
+/* Whether the table has ever had an entry of the kind HIST_IO_VOLUME */
+extern bool hist_io_volumes_seen;
 
 int hist_io_table_create(void);
 void hist_io_table_destroy(void);
@@ -132,12 +134,29 @@ static inline struct hist_io_entry *hist_io_find_volume(const void *object, dev_
 	return hist_io_search((unsigned long)object + HIST_IO_VOLUME, volume);
 }
 
+static __always_inline bool hist_io_has_volume(const void *object)
+{
+	return READ_ONCE(hist_io_volumes_seen) && hist_io_find(object, HIST_IO_VOLUME);
+}
+
+/* Rules most objects that have no such entry out, and makes no call. */
+static __always_inline bool hist_io_may_have(const void *object, enum hist_io_kind kind)
+{
+	unsigned long key = (unsigned long)object + kind;
+	const struct hist_io_entry *first = &hist_io_bucket_of(key)->first;
+
+	return hist_io_matches(first, key, 0) || READ_ONCE(first->next);
+}
+
 /* Returns a new entry, which the caller must fill in; or NULL if there is no memory. */
 static __always_inline struct hist_io_entry *hist_io_add(const void *object, enum hist_io_kind kind)
 {
 	unsigned long key = (unsigned long)object + kind;
 	struct hist_io_entry *first = &hist_io_bucket_of(key)->first;
 
+	/* Whatever hands the object on to another CPU orders this, as it does the entry. */
+	if (kind == HIST_IO_VOLUME && !READ_ONCE(hist_io_volumes_seen))
+		WRITE_ONCE(hist_io_volumes_seen, true);
 	return likely(!cmpxchg(&first->key, 0, key)) ? first : hist_io_add_to_chain(key);
 }
 
