@@ -85,19 +85,21 @@ bounded() {
 	figure "serve: $rows rows for those pids, and $(query scrape_samples_scraped) series in all"
 }
 
-# For each process, the most in the last third of the storm against the most in the first.
+# median COLUMN: the server has a page in memory only around a scrape, which a reading may hit.
+median() { cut -d ' ' -f "$1" | sort -n | awk '{ at[NR] = $1 } END { print at[int(NR / 2) + 1] }'; }
+
 flat_memory() {
-	awk -v lines="$(wc -l <memory)" 'NF != 4 { grew = 1 }
-		{ third = int(3 * (NR - 1) / lines); for (i = 1; i <= NF; i++) if ($i > most[third, i]) most[third, i] = $i }
-		END {
-			printf "# figure: serve: KiB of the server and its workers, early and late:"
-			for (i = 1; i <= 4; i++) {
-				printf " %d to %d;", most[0, i], most[2, i]
-				grew += !most[2, i] || most[2, i] > 1.1 * most[0, i] + 512
-			}
-			print ""
-			exit grew
-		}' memory
+	local third=$(($(wc -l <memory) / 3)) process early late growth=''
+
+	cat memory
+	for process in 1 2 3 4; do
+		early=$(head -n "$third" memory | median $process)
+		late=$(tail -n "$third" memory | median $process)
+		((late > 0 && late <= early * 11 / 10 + 512))
+		growth+=" $early to $late,"
+	done
+	figure "serve: KiB of the server and its workers in the first and the last third:$growth" \
+		"and at most $(cut -d ' ' -f 1 memory | sort -n | tail -n 1) for the server"
 }
 
 check 'no scrape and no time is missing' no_gap

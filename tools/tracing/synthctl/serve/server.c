@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One loop waits for signals, for clients and for the workers. */
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 
@@ -11,6 +12,12 @@
 
 /* The loop looks this often whether a worker is due to be started again. */
 #define TICK_MS 1000
+
+/*
+ * Blocks of this size go back to the kernel when they are freed. Left to itself, the C library
+ * raises the size to that of our page, and then keeps several times that much memory for good.
+ */
+#define LARGE_BLOCK (128 * 1024)
 
 enum { FD_SIGNALS, FD_CLIENTS, FD_WORKERS };
 
@@ -114,6 +121,7 @@ int server_run(const struct address *address, struct worker *workers, size_t nr)
 		warnx("%s", last_error());
 		return EXIT_FAILURE;
 	}
+	mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
 	fds[FD_SIGNALS] = (struct pollfd){ signals_catch(), POLLIN };
 	fds[FD_CLIENTS] = (struct pollfd){ http_fd(server.http), POLLIN };
 	place = address_of(fd);
