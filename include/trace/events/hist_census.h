@@ -11,8 +11,9 @@
 
 /* @stack has the number of frames and then the frames, like a synthetic event's stack. */
 TRACE_EVENT(task_census,
-	    TP_PROTO(u64 round, struct task_struct *task, long state, const unsigned long *stack),
-	    TP_ARGS(round, task, state, stack),
+	    TP_PROTO(u64 round, struct task_struct *task, long state, const unsigned long *stack,
+		     u64 stack_id, u64 user_stack_id),
+	    TP_ARGS(round, task, state, stack, stack_id, user_stack_id),
 	    TP_STRUCT__entry(__array(char, prev_comm, TASK_COMM_LEN)
 			     __field(pid_t, prev_pid)
 			     __field(int, prev_prio)
@@ -22,7 +23,9 @@ TRACE_EVENT(task_census,
 			     __field(int, next_prio)
 			     __field(u64, round)
 			     __field(unsigned int, task_cpu)
-			     __dynamic_array(unsigned long, stack, 1 + stack[0])),
+			     __dynamic_array(unsigned long, stack, 1 + stack[0])
+			     __field(u64, stack_id)
+			     __field(u64, user_stack_id)),
 	    TP_fast_assign(memcpy(__entry->prev_comm, task->comm, TASK_COMM_LEN);
 			   memcpy(__entry->next_comm, __entry->prev_comm, TASK_COMM_LEN);
 			   __entry->prev_pid = task->pid;
@@ -32,6 +35,8 @@ TRACE_EVENT(task_census,
 			   __entry->prev_state = state;
 			   __entry->round = round;
 			   __entry->task_cpu = task_cpu(task);
+			   __entry->stack_id = stack_id;
+			   __entry->user_stack_id = user_stack_id;
 			   memcpy(__get_dynamic_array(stack), stack,
 				  __get_dynamic_array_len(stack));),
 	    TP_printk("round=%llu comm=%s pid=%d prio=%d state=%s%s cpu=%u",

@@ -11,14 +11,14 @@
 
 #ifndef _TRACE_HIST_STATES_VALUES
 #define _TRACE_HIST_STATES_VALUES
-/* Each string fills its field. A stack has the number of frames and then the frames. */
+/* Each string fills its field. A stack is an id in the file hist_stacks. */
 struct task_time_values {
 	u64 time, culprit_cgroup;
 	s64 syscall;
 	const char *culprit, *wait, *state;
 	pid_t culprit_pid;
 	bool is_open;
-	const unsigned long *stack, *waker_stack;
+	u64 stack, user_stack, waker_stack;
 };
 #endif
 
@@ -35,9 +35,9 @@ TRACE_EVENT(task_time,
 			     __field(pid_t, pid)
 			     __field(pid_t, culprit_pid)
 			     __field(int, is_open)
-			     __dynamic_array(unsigned long, stack, 1 + values->stack[0])
-			     __dynamic_array(unsigned long, waker_stack,
-					     1 + values->waker_stack[0])),
+			     __field(u64, stack)
+			     __field(u64, user_stack)
+			     __field(u64, waker_stack)),
 	    TP_fast_assign(__entry->time = values->time;
 			   __entry->culprit_cgroup = values->culprit_cgroup;
 			   __entry->syscall = values->syscall;
@@ -48,10 +48,9 @@ TRACE_EVENT(task_time,
 			   __entry->pid = task->pid;
 			   __entry->culprit_pid = values->culprit_pid;
 			   __entry->is_open = values->is_open;
-			   memcpy(__get_dynamic_array(stack), values->stack,
-				  __get_dynamic_array_len(stack));
-			   memcpy(__get_dynamic_array(waker_stack), values->waker_stack,
-				  __get_dynamic_array_len(waker_stack));),
+			   __entry->stack = values->stack;
+			   __entry->user_stack = values->user_stack;
+			   __entry->waker_stack = values->waker_stack;),
 	    TP_printk("comm=%s pid=%d state=%s wait=%s culprit=%s culprit_pid=%d time=%llu",
 		      __entry->comm, __entry->pid, __entry->state, __entry->wait, __entry->culprit,
 		      __entry->culprit_pid, __entry->time));

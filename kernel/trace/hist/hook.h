@@ -92,6 +92,8 @@ extern const struct file_operations event_hist_waiting_fops;
 	"\t    hist_census - a write fires task_census for each task off a CPU\n"	\
 	"\t    .loglin    - a key in sixteen steps for each power of two\n"	\
 	"\t    common_comm common_tgid common_cgroup - the current task's\n"	\
+	"\t    common_user_stack    - its stack in user space, by frame pointers\n"	\
+	"\t    kernel_stack_id() user_stack_id() full_stack_id() - see hist_stacks\n"	\
 	"\t    lost       - counters in hist_json of what was not counted or paired\n"	\
 	"\t    ERROR:     - 'hist' ends with why the last command was refused\n"
 

@@ -21,6 +21,7 @@ hist-engine-debug := read/debug.o
 
 # The part of the glue that needs only the kernel's public headers and exported symbols.
 hist-glue-common := $(addprefix glue/common/,peek.o reader.o scratch.o task.o unwind.o)
+hist-glue-common += glue/common/user_stack.o
 ifeq ($(CONFIG_X86_64)$(CONFIG_UNWINDER_ORC),yy)
 hist-glue-common += $(addprefix glue/common/,frame_rule.o frames.o)
 endif
@@ -31,11 +32,15 @@ hist-waits := $(addprefix waits/,blame.o history.o moves.o stay.o throttle.o)
 # What divides the time of a thread into states.
 hist-states := $(addprefix states/,context.o request.o rules.o thread.o)
 
+# What walks a stack in user space, and keeps stacks by their ids.
+hist-stacks := $(addprefix stacks/,print.o store.o table.o user_walk.o)
+
 # The functions, the target and the census of Documentation/tasks.rst, for the kernel.
 hist-tasks := $(hist-waits) $(addprefix glue/common/,blocker.o census.o follow.o functions.o)
 hist-tasks += $(addprefix glue/common/,opaque.o recorder.o switch_stack.o target.o)
 hist-tasks += $(addprefix glue/common/,target_lines.o task_functions.o task_info.o)
 hist-tasks += $(hist-states) $(addprefix glue/common/,states.o watch.o watch_probes.o)
+hist-tasks += $(hist-stacks) glue/common/stack_ids.o
 
 # The events io_issue and io_done, for the kernel.
 hist-io := $(addprefix glue/common/,io.o io_table.o)
@@ -43,4 +48,4 @@ hist-io := $(addprefix glue/common/,io.o io_table.o)
 # What the module and synthctl use in place of the tracing core.
 hist-standalone := $(addprefix glue/standalone/,emit.o fields.o files.o listener.o log.o)
 hist-standalone += $(addprefix glue/standalone/,recording.o site.o switch.o synth.o trigger_file.o)
-hist-standalone += $(addprefix ../synth/,format.o parse.o record.o)
+hist-standalone += glue/standalone/stacks_file.o $(addprefix ../synth/,format.o parse.o record.o)

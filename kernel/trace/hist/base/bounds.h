@@ -8,7 +8,7 @@
 
 #define HIST_MAX_COMMAND	4095
 #define HIST_MAX_KEYS		3
-#define HIST_MAX_ROW_KEYS	8
+#define HIST_MAX_ROW_KEYS	12
 #define HIST_MAX_KEY_BYTES	384
 #define HIST_MAX_VALUES		8
 #define HIST_MAX_SORTS		2
@@ -30,6 +30,11 @@
 /* The bytes of a string with its NUL, and the frames of a stack trace. */
 #define HIST_MAX_STRING		256
 #define HIST_MAX_STACK_DEPTH		16
+
+/* The frames of common_user_stack. If there were more, the last is HIST_CUT_FRAME. */
+#define HIST_MAX_USER_DEPTH	64
+#define HIST_CUT_FRAME		(~0UL)
+#define HIST_CUT_NAME		"[truncated]"
 
 /* The bytes, with the NUL, that a filter sees of a string behind a pointer. */
 #define HIST_MAX_PEEK		1024

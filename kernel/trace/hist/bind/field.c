@@ -19,6 +19,8 @@ static const struct hist_field task_fields[] = {
 	{ "common_comm", HIST_TYPE_COMM, HIST_FROM_COMM },
 	{ "common_tgid", { "int", HIST_NUMBER, sizeof(int), true }, HIST_FROM_TGID },
 	{ "common_cgroup", HIST_TYPE_U64, HIST_FROM_CGROUP },
+	{ "common_user_stack", { "unsigned long[]", HIST_STACK, HIST_USER_STACK_SIZE },
+	  HIST_FROM_USER_STACK },
 };
 
 static const struct {

@@ -113,6 +113,8 @@ static void put_stack(struct hist_compiler *compiler, const struct hist_term *te
 {
 	struct hist_step step = { HIST_OP_UNWIND, .to = to, .number = hist_term_words(term) };
 
+	if (term->field.origin == HIST_FROM_USER_STACK)
+		step.op = HIST_OP_UNWIND_USER;
 	if (hist_in_record(&term->field)) {
 		step.op = HIST_OP_LOCATED_STACK;
 		step.a = offset_of(compiler, &term->field);
@@ -314,6 +316,8 @@ static void put_call(struct hist_compiler *compiler, const struct hist_term *ter
 		for (unsigned int i = 0; i < term->nr_args; i++)
 			hist_compile_into(compiler, term->args[i], step.a + i);
 	}
+	if (term->function->of_event)
+		step.op = HIST_OP_EVENT_CALL;
 	step.call = get_call(compiler, term->function);
 	hist_add_step(compiler, step);
 }

@@ -96,7 +96,8 @@ u32 hist_next_stamp(void);
  */
 bool hist_emit(struct hist_event *event, struct synth_def *synth, void *draft);
 void hist_snapshot_offer(struct hist *hist, u64 value, const u64 *key);
-void hist_unwind(const struct hist_event *event, unsigned long *stack);
+void hist_unwind(const struct hist_event *event, unsigned long *stack, unsigned int depth);
+void hist_unwind_user(unsigned long *stack);
 const char *hist_task_comm(void);
 u64 hist_task_tgid(void);
 u64 hist_task_cgroup(void);

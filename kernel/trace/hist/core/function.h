@@ -8,6 +8,7 @@
 
 #include "../spec/spec.h"
 
+struct hist_event;
 struct hist_instance;
 
 /* The usual types of a result */
@@ -33,6 +34,8 @@ struct hist_instance;
  *	A string has at least one NUL, and is padded with more.
  * @holds: optional, for a function of one argument. It tells whether @call would give a result
  *	other than 0. Only a guard with such a function can be a gate; see gate.h.
+ * @of_event: takes the place of @call in a function that has no argument, gives a number, and
+ *	needs the event itself
  */
 struct hist_function {
 	const char *name;
@@ -42,6 +45,7 @@ struct hist_function {
 	void (*put)(void *state);
 	void (*call)(void *state, const u64 *args, u64 *result);
 	bool (*holds)(const void *state, u64 argument);
+	u64 (*of_event)(void *state, const struct hist_event *event);
 };
 
 #endif /* _HIST_FUNCTION_H */

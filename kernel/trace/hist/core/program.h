@@ -75,9 +75,12 @@ enum hist_op {
 	HIST_OP_COPY_WORDS,
 	/* Loads a number from the record, as struct hist_step describes. */
 	HIST_OP_LOAD,
-	/* These two fill @number words with a stack, from the record or from the unwinder. */
+	/* Makes @call, whose function takes the event. */
+	HIST_OP_EVENT_CALL,
+	/* These three fill @number words with a stack, from the record or from an unwinder. */
 	HIST_OP_LOCATED_STACK,
 	HIST_OP_UNWIND,
+	HIST_OP_UNWIND_USER,
 	HIST_OP_TIME,
 	HIST_OP_COMM,
 	HIST_OP_TGID,

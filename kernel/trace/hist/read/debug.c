@@ -27,6 +27,7 @@ static const char *const op_names[] = {
 	[HIST_OP_LOCATED_STRING] = "located_string",
 	[HIST_OP_LOCATED_STACK] = "located_stack",
 	[HIST_OP_UNWIND] = "unwind",
+	[HIST_OP_UNWIND_USER] = "unwind_user",
 	[HIST_OP_COMM] = "comm",
 	[HIST_OP_CPU] = "cpu",
 	[HIST_OP_TGID] = "tgid",
@@ -36,7 +37,7 @@ static const char *const op_names[] = {
 static void print_steps(struct seq_file *m, const struct hist_step *step)
 {
 	for (; step && step->op != HIST_OP_END; step++) {
-		if (step->op == HIST_OP_CALL)
+		if (step->op == HIST_OP_CALL || step->op == HIST_OP_EVENT_CALL)
 			seq_printf(m, "  r%u = call %s a=%u\n", step->to,
 				   step->call->function->name, step->a);
 		else if (step->op == HIST_OP_TIME)

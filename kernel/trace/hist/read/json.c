@@ -176,7 +176,7 @@ static size_t width_of(const struct hist_term *term)
 	if (term->mod == HIST_DIST)
 		return width + (HIST_BUCKET_ZERO << term->type.is_signed) * (3 * NUMBER_WIDTH + 3);
 	if (term->type.class == HIST_STACK)
-		return width + HIST_MAX_STACK_DEPTH * ESCAPED(KSYM_SYMBOL_LEN);
+		return width + hist_stack_depth(&term->type) * ESCAPED(KSYM_SYMBOL_LEN);
 	return width + ESCAPED(term->type.size) +
 	       (hist_has_label(term) ? ESCAPED(KSYM_SYMBOL_LEN) : 0);
 }

@@ -86,7 +86,10 @@ void hist_json_data(struct seq_file *m, const struct hist_term *term, const u64 
 		seq_putc(m, '[');
 		for (unsigned long i = 1; i <= stack[0]; i++) {
 			seq_puts(m, i > 1 ? ", " : "");
-			put_symbol(m, stack[i], true);
+			if (stack[i] == HIST_CUT_FRAME)
+				hist_json_string(m, HIST_CUT_NAME);
+			else
+				put_symbol(m, stack[i], true);
 		}
 		seq_putc(m, ']');
 	}

@@ -33,10 +33,12 @@ static void print_frames(struct seq_file *m, const u64 *words, bool in_lines)
 	const unsigned long *stack = (const unsigned long *)words;
 
 	for (unsigned long i = 1; i <= stack[0]; i++) {
-		if (in_lines)
-			seq_printf(m, "%9s%pS\n", "", (void *)stack[i]);
+		seq_puts(m, in_lines ? "         " : i > 1 ? ";" : "");
+		if (stack[i] == HIST_CUT_FRAME)
+			seq_puts(m, HIST_CUT_NAME);
 		else
-			seq_printf(m, "%s%pS", i > 1 ? ";" : "", (void *)stack[i]);
+			seq_printf(m, "%pS", (void *)stack[i]);
+		seq_puts(m, in_lines ? "\n" : "");
 	}
 }
 

@@ -61,7 +61,9 @@ static noinline void fill_stack(const struct hist_step *step, const struct hist_
 
 	memset(to, 0, step->number * sizeof(*regs));
 	if (step->op == HIST_OP_UNWIND) {
-		hist_unwind(event, to);
+		hist_unwind(event, to, HIST_MAX_STACK_DEPTH);
+	} else if (step->op == HIST_OP_UNWIND_USER) {
+		hist_unwind_user(to);
 	} else {
 		from = locate(step, event->record, &length);
 		copy_stack(to, from, length);
@@ -102,6 +104,11 @@ static noinline void ask_task(const struct hist_step *step, u64 *to)
 		hist_load_name(to, hist_task_comm());
 	else
 		*to = step->op == HIST_OP_TGID ? hist_task_tgid() : hist_task_cgroup();
+}
+
+static noinline void ask_event(const struct hist_call *call, struct hist_event *event, u64 *to)
+{
+	*to = call->function->of_event(call->state, event);
 }
 
 static noinline void tell_time(const struct hist_step *step, struct hist_event *event, u64 *to)
@@ -158,8 +165,12 @@ static noinline void run_rare_step(const struct hist_step *step, struct hist_eve
 	case HIST_OP_CGROUP:
 		ask_task(step, to);
 		break;
+	case HIST_OP_EVENT_CALL:
+		ask_event(step->call, event, to);
+		break;
 	case HIST_OP_LOCATED_STACK:
 	case HIST_OP_UNWIND:
+	case HIST_OP_UNWIND_USER:
 		fill_stack(step, event, regs);
 		break;
 	}

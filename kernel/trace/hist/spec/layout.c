@@ -19,7 +19,8 @@
 unsigned int hist_term_words(const struct hist_term *term)
 {
 	if (term->type.class == HIST_STACK)
-		return DIV_ROUND_UP((HIST_MAX_STACK_DEPTH + 1) * sizeof(long), sizeof(u64));
+		return DIV_ROUND_UP((hist_stack_depth(&term->type) + 1) * sizeof(long),
+				    sizeof(u64));
 	return DIV_ROUND_UP(term->type.size, sizeof(u64));
 }
 

@@ -24,6 +24,9 @@ struct synth_def;
 
 #define HIST_COMM_SIZE 16
 
+/* The size in the type of common_user_stack. No other stack has one as large. */
+#define HIST_USER_STACK_SIZE ((1 + HIST_MAX_USER_DEPTH) * sizeof(long))
+
 /* The kinds of value that the engine handles. */
 enum hist_class {
 	HIST_NUMBER,
@@ -43,6 +46,7 @@ enum hist_origin {
 	HIST_FROM_CLOCK,
 	HIST_FROM_CPU,
 	HIST_FROM_UNWINDER,
+	HIST_FROM_USER_STACK,
 	HIST_FROM_COMM,
 	HIST_FROM_TGID,
 	HIST_FROM_CGROUP,
@@ -253,6 +257,12 @@ static inline bool hist_shares_loosely(const struct hist_spec *spec)
 static inline bool hist_in_record(const struct hist_field *field)
 {
 	return field->origin <= HIST_FROM_RELATIVE;
+}
+
+/* The most frames that a stack of this type can have */
+static inline unsigned int hist_stack_depth(const struct hist_type *type)
+{
+	return type->size == HIST_USER_STACK_SIZE ? HIST_MAX_USER_DEPTH : HIST_MAX_STACK_DEPTH;
 }
 
 struct hist_spec *hist_spec_create(void);

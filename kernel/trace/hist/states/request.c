@@ -16,6 +16,7 @@ static const char *const verbs[] = {
 
 static const char *const stack_names[] = {
 	[HIST_KERNEL_STACK] = "stack",
+	[HIST_USER_STACK] = "user_stack",
 	[HIST_WAKER_STACK] = "waker_stack",
 	NULL,
 };

@@ -17,7 +17,13 @@ struct hist_states_request {
 	bool stacks[HIST_NR_STACKS];
 };
 
-#define HIST_STATES_USAGE "Write: start [stack] [waker_stack], cut, or stop"
+#define HIST_STATES_USAGE "Write: start [stack] [user_stack] [waker_stack], cut, or stop"
+
+static inline bool hist_states_have_stacks(const struct hist_states_request *request)
+{
+	return request->stacks[HIST_KERNEL_STACK] || request->stacks[HIST_USER_STACK] ||
+	       request->stacks[HIST_WAKER_STACK];
+}
 
 /* Cuts @text into words. Returns 0, or -EINVAL if it is not as HIST_STATES_USAGE says. */
 int hist_states_parse(char *text, struct hist_states_request *request);

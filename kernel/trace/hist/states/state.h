@@ -34,8 +34,8 @@ enum hist_state {
 /* These are padded with NULs. */
 extern const char hist_state_names[HIST_NR_STATES][HIST_STATE_SIZE];
 
-/* The stacks that a stretch can have. Each is the number of frames, and then the frames. */
-enum hist_stack_kind { HIST_KERNEL_STACK, HIST_WAKER_STACK, HIST_NR_STACKS };
+/* The stacks that a stretch can have. Each is known here only by a number, its id. */
+enum hist_stack_kind { HIST_KERNEL_STACK, HIST_USER_STACK, HIST_WAKER_STACK, HIST_NR_STACKS };
 
 /**
  * struct hist_stretch - some of a thread's time
@@ -47,7 +47,7 @@ enum hist_stack_kind { HIST_KERNEL_STACK, HIST_WAKER_STACK, HIST_NR_STACKS };
  * @time: its length in nanoseconds, which is not 0
  * @is_open: it has not ended, but was cut off here
  * @syscall: the system call in which the thread left its CPU, or -1
- * @stacks: each is NULL if it was not asked for, or does not apply
+ * @stacks: each is 0 if it was not asked for, or does not apply
  */
 struct hist_stretch {
 	enum hist_state state;
@@ -56,7 +56,7 @@ struct hist_stretch {
 	u64 cgroup, time;
 	bool is_open;
 	s64 syscall;
-	const unsigned long *stacks[HIST_NR_STACKS];
+	u64 stacks[HIST_NR_STACKS];
 };
 
 #endif /* _HIST_STATE_H */

@@ -29,6 +29,13 @@ static void report(struct hist_thread *thread, const struct hist_stretch *stretc
 		thread->report(thread, stretch);
 }
 
+static __always_inline void give_own_stacks(struct hist_stretch *stretch,
+					    const struct hist_thread *thread)
+{
+	stretch->stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
+	stretch->stacks[HIST_USER_STACK] = thread->stacks[HIST_USER_STACK];
+}
+
 enum ending { ENDED, SAMPLED, CUT };
 
 /* The time in which a thread frees memory is lost to its own work as much as a wait is. */
@@ -42,7 +49,7 @@ static void report_run(struct hist_thread *thread, enum ending ending)
 		stretch.cgroup = thread->limited_by;
 	}
 	if (ending == SAMPLED)
-		stretch.stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
+		give_own_stacks(&stretch, thread);
 	stretch.is_open = ending == CUT;
 	thread->ran = 0;
 	report(thread, &stretch);
@@ -140,7 +147,7 @@ void hist_thread_reclaim(struct hist_thread *thread, bool begins, u64 cgroup, u6
 void hist_thread_leave(struct hist_thread *thread, const struct hist_departure *departure, u64 now)
 {
 	run_until(thread, now);
-	if (!departure || !hist_thread_is_sampled(thread))
+	if (!departure || !thread->is_sampled)
 		report_run(thread, ENDED);
 	if (departure)
 		depart(thread, departure);
@@ -172,7 +179,7 @@ static void report_sleep(struct hist_thread *thread, u64 now, bool is_open)
 	stretch.wait = thread->rule->wait;
 	stretch.is_open = is_open;
 	stretch.syscall = thread->syscall;
-	stretch.stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
+	give_own_stacks(&stretch, thread);
 	if (thread->has_waker)
 		stretch.stacks[HIST_WAKER_STACK] = thread->stacks[HIST_WAKER_STACK];
 
@@ -212,7 +219,7 @@ static void report_queueing(struct hist_thread *thread, const struct hist_blame 
 
 	stretch.is_open = is_open;
 	stretch.syscall = thread->syscall;
-	stretch.stacks[HIST_KERNEL_STACK] = thread->stacks[HIST_KERNEL_STACK];
+	give_own_stacks(&stretch, thread);
 	if (blame) {
 		const struct hist_task_share *task;
 

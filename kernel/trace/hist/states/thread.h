@@ -20,10 +20,12 @@ struct hist_thread;
 typedef void (*hist_report_t)(struct hist_thread *thread, const struct hist_stretch *stretch);
 
 /**
- * struct hist_thread - a thread. The home zeroes it, and sets @report and @stacks.
+ * struct hist_thread - a thread. The home zeroes it, and calls hist_thread_prepare().
  * @report: gets its stretches
- * @stacks: for each kind that is wanted, room for a stack; otherwise NULL. The home fills the
- *	thread's own before it leaves its CPU or is sampled, and the waker's when it is woken.
+ * @stacks: the home sets the thread's own before it leaves its CPU or is sampled, and the
+ *	waker's when it is woken
+ * @is_sampled: a stack of its own is wanted, so it gets one for its runs by sampling
+ * @keeps_waker: the waker's stack is wanted
  * @phase: where it is
  * @reclaims: how many calls that free memory it is in
  * @is_stalled: the kernel says that it sleeps for want of memory
@@ -37,7 +39,8 @@ typedef void (*hist_report_t)(struct hist_thread *thread, const struct hist_stre
  */
 struct hist_thread {
 	hist_report_t report;
-	unsigned long *stacks[HIST_NR_STACKS];
+	u64 stacks[HIST_NR_STACKS];
+	bool is_sampled, keeps_waker;
 	enum hist_phase phase;
 	u8 reclaims;
 	bool is_stalled, has_waker;
@@ -58,6 +61,15 @@ struct hist_departure {
 	bool is_stalled;
 	s64 syscall;
 };
+
+/* @wanted tells for each kind of stack whether the stretches are to have it. */
+static inline void hist_thread_prepare(struct hist_thread *thread, hist_report_t report,
+				       const bool *wanted)
+{
+	thread->report = report;
+	thread->is_sampled = wanted[HIST_KERNEL_STACK] || wanted[HIST_USER_STACK];
+	thread->keeps_waker = wanted[HIST_WAKER_STACK];
+}
 
 /* Starts to follow a thread that is on a CPU or, with @departure, off it. */
 void hist_thread_begin(struct hist_thread *thread, const struct hist_departure *departure, u64 now);
@@ -93,17 +105,11 @@ static inline u64 hist_thread_queued_for(const struct hist_thread *thread, u64 n
 	return thread->phase == HIST_QUEUED && now > thread->since ? now - thread->since : 0;
 }
 
-/* A thread that has a stack for its waits gets one for its runs by sampling. */
-static inline bool hist_thread_is_sampled(const struct hist_thread *thread)
-{
-	return thread->stacks[HIST_KERNEL_STACK];
-}
-
 /* A stack costs much, and often the waker's makes no difference. */
 static inline bool hist_thread_asks_waker(const struct hist_thread *thread)
 {
 	/* A thread can be woken on another CPU just before it has left its own. */
-	return thread->phase != HIST_ASLEEP || thread->stacks[HIST_WAKER_STACK] ||
+	return thread->phase != HIST_ASLEEP || thread->keeps_waker ||
 	       thread->rule->say == HIST_WAKER_HAS_SAY || thread->rule->state == HIST_STATE_DISK;
 }
 

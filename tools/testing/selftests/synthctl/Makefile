@@ -4,6 +4,7 @@ CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-paramet
 
 all: $(O)/scene $(O)/workload $(O)/caller $(O)/refuse.so $(O)/waiters $(O)/wait_scene
 all: $(O)/plant $(O)/server
+all: $(O)/chains $(O)/chains-bare $(O)/first.so $(O)/second.so
 all: $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(O)/i386)
 
 # Static, so that starting it makes few system calls and waits for no file.
@@ -27,6 +28,19 @@ $(O)/wait_scene: ../synthtrace/wait_scene.c
 
 $(O)/caller: caller.c twin.c twin.h
 	$(CC) $(CFLAGS) -static -pthread -o $@ $(filter %.c,$^)
+
+# Each call keeps its frame, so that the source tells the stack.
+FRAMES := -g -fno-optimize-sibling-calls -fno-omit-frame-pointer
+
+$(O)/chains: chains.c
+	$(CC) $(CFLAGS) $(FRAMES) -pthread -o $@ $<
+
+$(O)/chains-bare: chains.c
+	$(CC) $(CFLAGS) $(FRAMES) $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)), \
+		-fomit-frame-pointer) -pthread -o $@ $<
+
+$(O)/first.so $(O)/second.so: $(O)/%.so: plugin.c
+	$(CC) $(CFLAGS) $(FRAMES) -DNAME=in_plugin_$(if $(filter first,$*),1,2) -shared -fPIC -o $@ $<
 
 $(O)/i386: i386.S
 	$(CC) -m32 -static -nostdlib -o $@ $<

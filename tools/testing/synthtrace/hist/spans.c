@@ -295,7 +295,7 @@ static void what_cannot_work_is_refused(void **state)
 		refuse(other, line, EINVAL, "This name stands for");
 	}
 	refuse(end, "hist:keys=$t:by(u)", EINVAL, "no variable");
-	refuse(end, "hist:keys=key:by($t,u,v,s,t,byte,tiny,half,word)", EINVAL,
+	refuse(end, "hist:keys=key:by($t,u,v,s,t,byte,tiny,half,word,u+1,u+2,u+3,u+4)", EINVAL,
 	       HIST_LIMIT(MAX_ROW_KEYS));
 	refuse(end, "hist:keys=key:by($t.max)", EINVAL, "for values");
 	refuse(end, "hist:keys=key:x=$t:by(u):nest", EINVAL, "keeps no starts");

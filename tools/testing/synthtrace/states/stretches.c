@@ -225,7 +225,6 @@ static void play_anything(const struct hist_departure *asleep, u64 now)
 
 static void any_events_add_up_to_the_whole_time(void **unused)
 {
-	static unsigned long stack[1];
 
 	for (long seed = 0; seed < 2000; seed++) {
 		const struct hist_departure *asleep;
@@ -234,7 +233,7 @@ static void any_events_add_up_to_the_whole_time(void **unused)
 		srand48(seed);
 		begin(NULL);
 		asleep = SLEEPS_IN("ep_poll");
-		thread.stacks[HIST_KERNEL_STACK] = seed % 2 ? stack : NULL;
+		thread.is_sampled = seed % 2;
 		/* The clocks of two CPUs may differ. */
 		for (int i = 0; i < 100; i++, now += lrand48() % 40)
 			play_anything(asleep, now - lrand48() % 5);

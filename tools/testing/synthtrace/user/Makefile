@@ -15,7 +15,8 @@ CFLAGS := -g $(stand-in-dialect) -Wall -Werror -Wno-pointer-sign \
 
 objects = $(patsubst $(TOP)/%.c,$(O)/%.o,$(abspath $(wildcard $1)))
 plain := $(call objects,$(tool)/util/*.c $(tool)/record/io_devices.c \
-	 $(patsubst %,$(tool)/system/%.c,btf cgroups symbols syscalls))
+	 $(patsubst %,$(tool)/system/%.c,btf cgroups symbols syscalls jit_map map_watch mapped_file \
+	   mappings perf_rings))
 with-engine := $(call objects,*.c $(tool)/user/*.c $(user-engine-sources))
 
 $(O)/engine: $(with-engine) $(plain)

@@ -220,6 +220,11 @@ char *tfs_read(const char *path)
 	abort();
 }
 
+struct words tfs_lines(const char *path)
+{
+	return (struct words){};
+}
+
 char *tfs_load(const char *path, bool drain)
 {
 	abort();

@@ -188,11 +188,11 @@ const struct option_spec option_specs[] = {
 		.member = MEMBER(measure.sum), .join = join_lists, .completes = "field",
 	}, {
 		"by", 0, "FIELD,...", CMD_LATENCY | CMD_PAIR,
-		"the rows: pid, comm, tgid, cgroup, cpu, stack, a field, none",
+		"the rows: pid, comm, cgroup, stack, user_stack, a field, none",
 		.member = MEMBER(measure.by), .join = join_lists, .completes = "field",
 	}, {
 		"by", 0, "KEY,...", CMD_WHY,
-		"more keys: pid, tgid, cgroup, syscall, stack, waker_stack",
+		"more keys: pid, cgroup, syscall, stack, user_stack, waker_stack",
 		.member = MEMBER(measure.by), .join = join_lists, .completes = "field",
 	}, {
 		"threshold", 0, "TIME", CMD_LATENCY | CMD_PAIR,
@@ -227,6 +227,10 @@ const struct option_spec option_specs[] = {
 	}, {
 		"listen", 0, "HOST:PORT", CMD_SERVE, "where to listen; by default 127.0.0.1:9746",
 		.member = MEMBER(listen),
+	}, {
+		"debuginfod", 0, NULL, CMD_MEASURING,
+		"fetch missing symbols from the servers in DEBUGINFOD_URLS",
+		.member = MEMBER(measure.debuginfod),
 	}, {
 		"size", 0, "ROWS", CMD_MEASURING, "the most rows; the rest count as (other)",
 		.set = set_size,

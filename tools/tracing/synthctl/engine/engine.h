@@ -7,7 +7,7 @@
  * Paths and folders are those of tracefs; see tracefs/files.h. An engine has its own
  * "control files" at these paths, at the top and in each instance:
  *
- *	synthetic_events  error_log  hist_target  hist_census  hist_states
+ *	synthetic_events  error_log  hist_target  hist_census  hist_states  hist_stacks
  *	events/SYSTEM/EVENT/{trigger,hist,hist_json,hist_drain,hist_waiting}
  *	events/synthetic/NAME/{enable,filter,format}  events/synthtrace/NAME/format
  *

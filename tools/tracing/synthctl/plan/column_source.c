@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a name on the command line to a field, and from the field's values to cells. */
+#include "engine/engine.h"
 #include "plan/column_source.h"
 #include "plan/target.h"
 #include "system/symbols.h"
@@ -40,11 +41,19 @@ static const struct generic {
 } generic[] = {
 	{ { "pid", "common_pid" } },
 	{ { "cpu", "common_cpu" } },
-	{ { "stack", "common_stacktrace" } },
+	{ { "stack", KERNEL_STACK_ID } },
+	{ { "user_stack", USER_STACK_ID } },
 	{ { "comm", "common_comm" }, "comm(%s)", COMM_RESULT },
 	{ { "tgid", "common_tgid" }, "tgid(%s)", SIGNED_RESULT },
 	{ { "cgroup", "common_cgroup", .naming = NAME_CGROUP }, "cgroup(%s)", UNSIGNED_RESULT },
 };
+
+static bool keeps_frames;
+
+void sources_keep_frames(void)
+{
+	keeps_frames = true;
+}
 
 static const struct event *event_at(const struct scope *scope, enum side side)
 {
@@ -59,15 +68,28 @@ const struct column_source *source_named(const struct scope *scope, const char *
 	return NULL;
 }
 
+/* The trigger language's names for the two stacks stand for those that are not cut short. */
+static const char *generic_name(const char *name)
+{
+	if (!strcmp(name, "common_stacktrace"))
+		return "stack";
+	return strcmp(name, "common_user_stack") ? name : "user_stack";
+}
+
 static bool find_generic(const struct scope *scope, const char *name, struct column_source *source)
 {
 	for (size_t i = 0; i < countof(generic); i++) {
-		if (strcmp(generic[i].source.name, name) &&
+		if (strcmp(generic[i].source.name, generic_name(name)) &&
 		    (!generic[i].formula || strcmp(generic[i].source.field_name, name)))
 			continue;
 		*source = generic[i].source;
 		source->name = name;
 		source->side = scope->task_at_start ? AT_START : AT_END;
+		if (keeps_frames && !strcmp(source->field_name, KERNEL_STACK_ID))
+			source->field_name = "common_stacktrace";
+		/* The code that began something is what tells one sample from another. */
+		if (scope->start && !strcmp(source->field_name, USER_STACK_ID))
+			source->side = AT_START;
 		if (generic[i].formula && scope->start_task) {
 			source->field_name = scope->start_task;
 			source->side = AT_START;
@@ -146,7 +168,8 @@ static void set_modifier(struct column_source *source, const char *modifier)
 	struct words known = {};
 	uint64_t width;
 
-	if (source->field.kind == FIELD_STRING)
+	if (source->field.kind == FIELD_STRING ||
+	    (field_is_stack_id(&source->field) && strcmp(name, "stacktrace")))
 		misuse("'%s' is not a number, so it takes no .%s", source->name, name);
 	if (strcmp(name, "buckets") ? strcmp(name, modifier) :
 	    !parse_unsigned(skip_prefix(modifier, "buckets=") ?: "", INT64_MAX, &width))
@@ -206,7 +229,9 @@ struct column_source source_find(const struct scope *scope, const char *spec)
 	if (sided) {
 		enum side side = skip_prefix(spec, "start.") ? AT_START : AT_END;
 
-		if (!find_field(scope, side, name, &source))
+		if (strchr(source.field_name, '('))
+			source.side = side;
+		else if (!find_field(scope, side, name, &source))
 			die("%s has no field '%s'", event_title(event_at(scope, side)), name);
 		source.name = textf("%s_%s", side == AT_START ? "start" : "end", name);
 	}
@@ -215,6 +240,11 @@ struct column_source source_find(const struct scope *scope, const char *spec)
 		    source.field_name);
 	if (!source.formula)
 		source.field = *event_field(event_at(scope, source.side), source.field_name);
+	/* A field of task_time is a number to all but synthctl. */
+	if (source_named(scope, name) && source_named(scope, name)->field.kind == FIELD_STACK)
+		source.field.kind = FIELD_STACK;
+	if (engine->is_recorded && strstr(name, "user_stack") && source.field.kind == FIELD_STACK)
+		die("a recording has no user stacks, so '%s' cannot be a key", name);
 	source.labels = source.labels ?: source.field.labels;
 	if (source.field.kind == FIELD_ARRAY)
 		die("'%s' is an array; only numbers, strings and stacks can be used", name);
@@ -232,7 +262,7 @@ struct column_source source_find_tested(const struct scope *scope, const char *n
 	struct column_source source = find_name(scope, name);
 	const struct field *field = event_field(event_at(scope, source.side), source.field_name);
 
-	if (field && field->kind == FIELD_STACK)
+	if ((field && field->kind == FIELD_STACK) || source.field.kind == FIELD_STACK)
 		die("'%s' is a stack, which a filter cannot test", name);
 	if (field && field->kind == FIELD_ARRAY && !source.formula)
 		return source;
@@ -260,6 +290,8 @@ bool source_is_few(const struct column_source *source)
 {
 	if (source->labels)
 		return true;
+	if (source_has_user_frames(source))
+		return false;
 	if (source->flags & (COLUMN_NS | COLUMN_HEX) || source->naming == NAME_ADDRESS ||
 	    source->naming == NAME_RETURN)
 		return false;
@@ -268,12 +300,20 @@ bool source_is_few(const struct column_source *source)
 	       !strcmp(source->field_name, "common_cpu");
 }
 
+bool source_has_user_frames(const struct column_source *source)
+{
+	return field_is_stack_id(&source->field) &&
+	       (strstr(source->name, "user_stack") || strstr(source->name, "waker_stack"));
+}
+
 /* As it stands after keys=. */
 const char *source_key(const struct column_source *source)
 {
 	/* No other field takes this modifier. */
 	if (source->flags & COLUMN_TASK && !strcmp(source->field_name, "common_pid"))
 		return "common_pid.execname";
+	if (field_is_stack_id(&source->field))
+		return source->slot;
 	if (source->field.kind == FIELD_STACK)
 		return skip_prefix(source->slot, "common_") ? source->slot :
 							      textf("%s.stacktrace", source->slot);
@@ -365,7 +405,7 @@ void source_cell(const struct column_source *source, struct cell from, struct ce
 	}
 	if (from.type == CELL_NUMBER && source->labels)
 		from = labelled(source->labels, from);
-	if (from.type == CELL_STACK)
+	if (from.type == CELL_STACK && !strstr(source->name, "user_stack"))
 		from = cell_stack(without_tracing_frames(from.text));
 	if (from.type == CELL_NUMBER && source->field.kind == FIELD_STRING)
 		from = cell_string(num_text(from.num, digits));

@@ -14,7 +14,10 @@
 /* The kernel allows a hist trigger this many keys and values. */
 #define MAX_KEYS	3
 #define MAX_VALUES	8
-#define MAX_SOURCES	12
+#define MAX_SOURCES	24
+
+/* With by(), its rows can have more. The user may ask for this many. */
+#define MAX_ROW_KEYS	6
 
 /* A latency is measured between two events, and a field can come from either. */
 enum side {
@@ -67,6 +70,7 @@ struct column_source {
 /* The types that a formula can have. */
 #define SIGNED_RESULT	{ .size = sizeof(int64_t), .is_signed = true }
 #define UNSIGNED_RESULT	{ .size = sizeof(uint64_t) }
+#define STACK_ID_RESULT	{ .kind = FIELD_STACK, .size = sizeof(uint64_t) }
 #define COMM_RESULT	{ .kind = FIELD_STRING, .size = 16 }
 #define IP_RESULT	{ .kind = FIELD_STRING, .size = 48 }
 
@@ -101,6 +105,9 @@ struct scope {
 	bool task_at_start;
 };
 
+/* From now on "stack" has its frames in the rows, where a reader of the file hist finds them. */
+void sources_keep_frames(void);
+
 const struct column_source *source_named(const struct scope *scope, const char *name);
 struct column_source source_find(const struct scope *scope, const char *spec);
 struct column_source source_find_tested(const struct scope *scope, const char *name);
@@ -108,6 +115,7 @@ const char *source_value(const struct column_source *source, const char *field,
 			 const char *latency);
 bool source_is_plain(const struct column_source *source);
 bool source_is_few(const struct column_source *source);
+bool source_has_user_frames(const struct column_source *source);
 const char *source_key(const struct column_source *source);
 void source_cell(const struct column_source *source, struct cell from, struct cell *owner);
 

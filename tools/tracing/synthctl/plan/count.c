@@ -2,7 +2,7 @@
 /* Counting one event, and summing its fields. */
 #include "plan/filter_names.h"
 #include "plan/filter_parts.h"
-#include "plan/measure.h"
+#include "plan/recipe.h"
 #include "plan/sizes.h"
 #include "tracefs/event_filter.h"
 
@@ -27,8 +27,8 @@ static void choose_sources(struct measurement *m, const struct scope *scope, con
 {
 	struct words keys = words_split(key_list, ","), sums = words_split(sum_list, ",");
 
-	if (keys.nr > MAX_KEYS)
-		misuse("a count has at most %d keys", MAX_KEYS);
+	if (keys.nr > MAX_ROW_KEYS)
+		misuse("a count has at most %d keys", MAX_ROW_KEYS);
 	if (sums.nr > MAX_VALUES)
 		misuse("a count has at most %d sums", MAX_VALUES);
 	for (size_t i = 0; i < keys.nr; i++) {
@@ -146,15 +146,6 @@ static struct planned_hist make_relay(struct measurement *m, const struct scope 
 	return relay.hist;
 }
 
-static const char *listed_keys(const struct measurement *m)
-{
-	struct words keys = {};
-
-	for (size_t i = 0; i < m->keys.nr; i++)
-		words_add(&keys, source_key(&m->keys.at[i]));
-	return keys.nr ? words_join(&keys, ",") : "common_type";
-}
-
 /* The percentiles of two readings cannot be added up, but their distributions can. */
 static const char *listed_values(struct measurement *m)
 {
@@ -198,7 +189,7 @@ void count_event(struct measurement *m, struct event *event, const char *keys, c
 		target_require(&m->target, &hist, "common_pid");
 	hist.event = m->sample;
 	hist.filter = m->filter;
-	hist.keys = listed_keys(m);
+	samples_set_keys(m, &hist);
 	hist.size = m->keys.nr ? size_of_result(options) : MIN_ROWS;
 	if (m->values.nr)
 		words_add(&hist.clauses, listed_values(m));

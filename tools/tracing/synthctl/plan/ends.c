@@ -163,12 +163,13 @@ static unsigned int losses_of_ends(const struct pairing *p)
 void ends_plan(struct pairing *p)
 {
 	struct measurement *m = p->m;
-	struct planned_hist table = { m->sample, samples_keys(m), .paused = m->options->switch_on };
+	struct planned_hist table = { m->sample, .paused = m->options->switch_on };
 
 	samples_prepare(m);
 	if (p->sample) {
 		plan_synthetic(&m->plan, p->sample);
 		table.filter = m->filter;
+		samples_set_keys(m, &table);
 		samples_plan(m, &table);
 		samples_plan_users(m);
 	}
@@ -188,7 +189,7 @@ void ends_plan(struct pairing *p)
 		} else {
 			if (p->nr_ends > 1)
 				planned_share(&m->plan, end, "samples", i);
-			words_add(&end->clauses, textf("by(%s)", table.keys));
+			words_add(&end->clauses, textf("by(%s)", samples_keys(m)));
 			samples_plan(m, end);
 		}
 	}

@@ -5,6 +5,8 @@
 
 void measurement_choose_engine(const struct measurement *m)
 {
+	if (m->is_printed)
+		sources_keep_frames();
 	if (!engine->is_recorded)
 		engine_choose(m->options->engine, !m->is_printed);
 }

@@ -34,6 +34,7 @@ struct report_options;
  * @threshold_ns: the time given to --threshold
  * @capture: the file given to --capture
  * @explain: --explain was given
+ * @debuginfod: --debuginfod was given
  * @input: the recording given to --input
  * @size: the number of rows given to --size
  * @engine: the name given to --engine
@@ -66,6 +67,7 @@ struct options {
 	uint64_t threshold_ns;
 	const char *capture;
 	bool explain;
+	bool debuginfod;
 	const char *input;
 	unsigned int size;
 	const char *engine;

@@ -41,12 +41,12 @@ static void choose_keys(struct pairing *p)
 	const char *list = m->options->by ?: p->recipe->by;
 	struct words by = words_split(strcmp(list, "none") ? list : "", ",");
 
-	if (by.nr > MAX_KEYS)
-		misuse("--by takes at most %d fields", MAX_KEYS);
+	if (by.nr > MAX_ROW_KEYS)
+		misuse("--by takes at most %d fields", MAX_ROW_KEYS);
 	for (size_t i = 0; i < by.nr; i++) {
 		struct column_source *key = &m->keys.at[m->keys.nr++];
 
-		*key = source_find(&p->scope, by.at[i]);
+		*key = task_stacks_find(p, by.at[i]);
 		carry(p, key);
 		m->has_open_keys |= p->recipe->has_open_keys ||
 				    ((m->options->by || p->recipe->is_pair) && !source_is_few(key));

@@ -53,6 +53,7 @@ struct part {
  * @nr_ends: how many
  * @sample: the event that they emit, or NULL
  * @nests: a start goes on top of an earlier one with its key
+ * @needs_census: a column needs the first census, even if no start does
  * @event_filter: the part of the user's filter that the start events can test themselves
  * @begin_filter: the part that tests other columns of the start
  * @sample_filter: the rest
@@ -78,6 +79,7 @@ struct pairing {
 	size_t nr_ends;
 	struct event *sample;
 	bool nests;
+	bool needs_census;
 	const char *event_filter;
 	const char *begin_filter;
 	const char *sample_filter;
@@ -107,6 +109,9 @@ void carry(struct pairing *p, struct column_source *source);
 void carry_lazily(struct pairing *p, struct column_source *source);
 void ends_filter(struct pairing *p);
 void ends_plan(struct pairing *p);
+
+/* task_stacks.c */
+struct column_source task_stacks_find(struct pairing *p, const char *name);
 
 /* place_filter.c */
 void filter_place(struct pairing *p);

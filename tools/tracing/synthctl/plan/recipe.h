@@ -134,6 +134,7 @@ void pairing_plan(struct measurement *m, const struct recipe *recipe);
 
 /* The table of samples, in samples.c. */
 const char *samples_keys(const struct measurement *m);
+void samples_set_keys(const struct measurement *m, struct planned_hist *hist);
 void samples_prepare(struct measurement *m);
 void samples_plan(struct measurement *m, struct planned_hist *hist);
 void samples_plan_users(struct measurement *m);

@@ -13,11 +13,17 @@
 #define NOT_IN_INTERRUPT "!(common_flags & 24)"
 
 #define FROM_PREV	"pid=prev_pid comm=prev_comm prio=prev_prio"
-#define FROM_CENSUS	"common_pid=prev_pid common_cpu=task_cpu common_stacktrace=stack"
+#define FROM_CENSUS	"common_pid=prev_pid common_cpu=task_cpu common_stacktrace=stack " \
+			KERNEL_STACK_ID "=stack_id " USER_STACK_ID "=user_stack_id"
 
 /* The state of a new task is 0, which min() gives the field's sign. */
 #define AS_PREV		"prev_pid=pid prev_comm=comm prev_prio=prio prev_state=min(0,pid)"
-#define FROM_NEW_TASK	AS_PREV " next_pid=pid next_comm=comm next_prio=prio common_pid=pid"
+#define FROM_NEW_TASK	AS_PREV " next_pid=pid next_comm=comm next_prio=prio common_pid=pid " \
+			USER_STACK_ID "=0"
+
+/* Another task may hand a request to its device, and its code has no part in the request. */
+#define IF_SUBMITTER	USER_STACK_ID "=" USER_STACK_ID \
+			"*(1-min(1,max(pid-common_pid,common_pid-pid)))"
 
 #define WAIT_CONTEXT "pid,comm,cpu,blocker,blocker_pid,blocker_prio,blocker_ns,throttled_by"
 
@@ -189,7 +195,7 @@ const struct recipe recipes[] = {
 		.revision = 1,
 		.summary = "a block request's time on the device, and in the queue before",
 		.advice = "latency syscall also sees what the page cache serves",
-		.starts = { { "synthtrace:io_issue", "id" } },
+		.starts = { { "synthtrace:io_issue", "id", .stand_ins = IF_SUBMITTER } },
 		.ends = { { "synthtrace:io_done", "id" } },
 		.subject = OF_STARTER,
 		.task = "pid",

@@ -18,6 +18,14 @@ const char *samples_keys(const struct measurement *m)
 	return keys.nr ? words_join(&keys, ",") : ANY_KEY;
 }
 
+/* Gives those keys to @hist, which pairs with nothing. */
+void samples_set_keys(const struct measurement *m, struct planned_hist *hist)
+{
+	hist->keys = m->keys.nr > MAX_KEYS ? ANY_KEY : samples_keys(m);
+	if (m->keys.nr > MAX_KEYS)
+		words_add(&hist->clauses, textf("by(%s)", samples_keys(m)));
+}
+
 /* Two columns may have one slot, which is saved once. */
 static void add_saved(struct measurement *m, const struct column_sources *sources)
 {

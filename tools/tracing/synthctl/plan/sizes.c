@@ -34,7 +34,7 @@
 /* The room that the engine needs for a value of @field. */
 unsigned int field_words(const struct field *field)
 {
-	if (field->kind == FIELD_STACK)
+	if (field->kind == FIELD_STACK && !field_is_stack_id(field))
 		return STACK_WORDS;
 	return howmany(field->size, sizeof(uint64_t)) ?: STRING_WORDS;
 }

@@ -286,7 +286,7 @@ void starts_plan_rest(struct pairing *p)
 		plan_hist(plan, relay);
 	}
 	plan_let_starts_through(plan);
-	if (words_have(&p->m->events, CENSUS))
+	if (words_have(&p->m->events, CENSUS) || p->needs_census)
 		plan_add(plan, (struct step){ plan->folder, CENSUS_FILE, CENSUS_FIRST });
 	if (p->recipe->clip.event)
 		plan->clip = (struct step){ plan->folder, CENSUS_FILE, CENSUS_LAST };

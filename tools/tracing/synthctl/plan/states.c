@@ -22,8 +22,9 @@ static const struct column_source columns[] = {
 	{ SAVED_CULPRIT_PID, "culprit_pid" },
 	{ STRETCH_WAIT, "wait" },
 	{ "syscall", "syscall", AT_END, NAME_SYSCALL },
-	{ "stack", "stack" },
-	{ "waker_stack", "waker_stack" },
+	{ "stack", "stack", .field = STACK_ID_RESULT },
+	{ "user_stack", "user_stack", .field = STACK_ID_RESULT },
+	{ "waker_stack", "waker_stack", .field = STACK_ID_RESULT },
 	{}
 };
 
@@ -40,8 +41,8 @@ static void add_key(struct measurement *m, const struct scope *scope, const char
 		words_add(&known, column->name);
 	if (!words_have(&known, name))
 		misuse("why cannot go by '%s'; it knows %s", name, words_join(&known, ", "));
-	if (m->keys.nr == FIXED_KEYS + MAX_KEYS)
-		misuse("--by adds at most %d keys", MAX_KEYS);
+	if (m->keys.nr == FIXED_KEYS + MAX_ROW_KEYS)
+		misuse("--by adds at most %d keys", MAX_ROW_KEYS);
 	m->keys.at[m->keys.nr++] = source_find(scope, name);
 }
 

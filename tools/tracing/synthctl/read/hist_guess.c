@@ -45,7 +45,8 @@ static const char *guess_modifier(const char *name, const char *colon, const cha
 	const char *value = skip_blanks(copy + !!*copy), *bracket = strrchr(value, '['), *rest;
 	struct num n;
 
-	if (*colon != ':' || memmem(name, colon - name, "stacktrace", strlen("stacktrace")))
+	if (*colon != ':' || memmem(name, colon - name, "stacktrace", strlen("stacktrace")) ||
+	    skip_prefix(name, "common_user_stack:"))
 		return "";
 	if (*value == '~')
 		return strstr(value, "2^") ? ".log2" : ".buckets";

@@ -66,7 +66,8 @@ static int read_keys(struct layout *layout, struct result *result, char *list)
 
 		if (result->nr_keys == RESULT_MAX_KEYS)
 			return fail("the trigger has more than %d keys", RESULT_MAX_KEYS);
-		if (!strcmp(name, "common_stacktrace") || !strcmp(name, "stacktrace"))
+		if (!strcmp(name, "common_stacktrace") || !strcmp(name, "stacktrace") ||
+		    !strcmp(name, "common_user_stack"))
 			modifier.form = KEY_STACK;
 		layout->forms[result->nr_keys] = modifier.form;
 		/* As in hist_json, a field's second use goes by its whole text. */

@@ -22,7 +22,7 @@
 #include "result/dist.h"
 #include "result/explanation.h"
 
-#define RESULT_MAX_KEYS		8
+#define RESULT_MAX_KEYS		12
 #define RESULT_MAX_VALUES	32
 #define RESULT_MAX_NOTES	64
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Adds to source_cell() the paths of the cgroups that were removed during the run. */
+/* Adds to source_cell() the frames of stacks, and the paths of cgroups that have been removed. */
 #include "engine/engine.h"
 #include "read/read.h"
 #include "result/human.h"
 #include "run/cells.h"
+#include "run/stacks.h"
 #include "system/cgroups.h"
 
 /* @removed is a reading of the table that plan/cgroups.c makes. */
@@ -43,7 +44,8 @@ bool shown_cell(const struct measurement *m, const struct column_source *source,
 	}
 	if (source->naming == NAME_CGROUP && !cgroup_path(from.num.bits))
 		find_removed(m, from.num.bits);
-	source_cell(source, from, owner);
+	source_cell(source, field_is_stack_id(&source->field) ? stack_of_id(from.num.bits) : from,
+		    owner);
 	return true;
 }
 

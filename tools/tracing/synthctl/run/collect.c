@@ -10,6 +10,7 @@
 #include "run/cells.h"
 #include "run/collect.h"
 #include "run/rows.h"
+#include "run/stacks.h"
 #include "util/error.h"
 
 #define DRAIN_PERIOD_MS		1000
@@ -127,7 +128,7 @@ static void add_samples(struct collector *collector, const struct planned_hist *
 	if (hist->paused && (options->switch_on || options->switch_off))
 		result_clear_open(collector->pending);
 	/* Short-lived keys are filling the table. */
-	if (hist->entries > rows / 4 * 3 || result_find_other(hist))
+	if (hist->entries > rows / 4 * 3 || result_find_other(hist) || stacks_were_refused())
 		collector->drain_ms = MAX(collector->drain_ms / 2, MIN_DRAIN_PERIOD_MS);
 	else if (hist->entries < rows / (planned->grows_to > rows ? 2 : 4))
 		collector->drain_ms = MIN(collector->drain_ms * 2, DRAIN_PERIOD_MS);
@@ -200,6 +201,9 @@ static int read_source(struct collector *collector, struct source *source, bool 
 		errno = EBUSY;
 		return fail("someone else has changed the triggers of %s", source->event);
 	}
+	/* The rows have been taken, so they must be added even if their stacks cannot be named. */
+	if (source->kind == COLLECT_SAMPLES)
+		stacks_read(collector->m);
 	for (size_t i = 0; i < source->nr; i++)
 		add_hist(collector, source->hists[i], now.results[i]);
 	add_missed(collector->pending, &now);
@@ -297,6 +301,7 @@ struct result *collector_take(struct collector *collector)
 
 	lose_since(result, LOST_MISSED, probes_missed(plan), &collector->missed);
 	lose_since(result, LOST_TOO_DEEP, count_unrelayed(plan), &collector->unrelayed);
+	stacks_add_notes(result);
 	collector->pending = new_pending(collector->m);
 	return result;
 }

@@ -9,6 +9,7 @@
 #include "run/cells.h"
 #include "run/clock.h"
 #include "run/open.h"
+#include "run/stacks.h"
 
 struct wait {
 	uint64_t age;
@@ -152,6 +153,7 @@ void open_waits_add(const struct measurement *m, struct result *result, bool las
 		free(ended.at);
 		return;
 	}
+	stacks_read(m);
 	result->waiting = json_object_array_length(starts);
 	time = json_object_get_uint64(json_object_object_get(line, "now"));
 	waits = must_zalloc(json_object_array_length(starts), sizeof(*waits));

@@ -17,6 +17,7 @@
 #include "run/open.h"
 #include "run/replay.h"
 #include "run/run.h"
+#include "run/stacks.h"
 #include "run/tasks.h"
 #include "run/threshold.h"
 #include "system/process.h"
@@ -156,7 +157,8 @@ static int carry_out(struct run *run)
 {
 	const struct plan *plan = &run->m->plan;
 
-	if (owner_claim(plan->name) || shrink_buffer(run->m) || explainer_prepare(run->explainer))
+	if (owner_claim(plan->name) || shrink_buffer(run->m) || stacks_begin(run->m) ||
+	    explainer_prepare(run->explainer))
 		return -1;
 	for (size_t i = 0; i < plan->nr_steps; i++) {
 		struct step step = plan->steps[i];
@@ -194,6 +196,7 @@ static bool take_down(struct run *run)
 	threshold_stop(run->threshold);
 	capture_stop(run->capture);
 	explainer_stop(run->explainer);
+	stacks_end();
 	return owner_release();
 }
 

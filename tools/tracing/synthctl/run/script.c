@@ -2,6 +2,7 @@
 /* --dry-run: a measurement as lines for a shell. */
 #include "engine/engine.h"
 #include "plan/capture.h"
+#include "plan/stacks.h"
 #include "run/run.h"
 
 static void print_wait(const struct measurement *m)
@@ -47,6 +48,8 @@ static void print_script(const struct measurement *m)
 	if (plan->cut.file)
 		step_print(&plan->cut);
 	printf("cat %s\n", engine_shell_path(plan->folder, event_file(m->sample, "hist")));
+	if (stacks_are_used(m))
+		printf("cat %s\n", engine_shell_path(plan->folder, STACKS_FILE));
 	if (m->options->has_threshold)
 		printf("cat %s\n", engine_shell_path(plan->folder, "trace"));
 	if (m->options->capture)

@@ -254,10 +254,10 @@ static char *shown_name(const char *name)
 	return demangled;
 }
 
-static struct function *function_at(const struct binary *binary, uint64_t address)
+/* Returns how many functions begin at @address or before it. */
+static size_t count_up_to(const struct binary *binary, uint64_t address)
 {
 	size_t low = 0, high = binary->nr_functions;
-	struct function *function;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
@@ -267,7 +267,14 @@ static struct function *function_at(const struct binary *binary, uint64_t addres
 		else
 			high = middle;
 	}
-	function = low ? &binary->functions[low - 1] : NULL;
+	return low;
+}
+
+static struct function *function_at(const struct binary *binary, uint64_t address)
+{
+	size_t count = count_up_to(binary, address);
+	struct function *function = count ? &binary->functions[count - 1] : NULL;
+
 	return function && address - function->start < function->size ? function : NULL;
 }
 
@@ -289,4 +296,12 @@ const char *binary_function(struct binary *binary, uint64_t address)
 		return NULL;
 	function->shown = function->shown ?: shown_name(function->name);
 	return function->shown;
+}
+
+const char *binary_next_function(struct binary *binary, uint64_t address)
+{
+	size_t next = count_up_to(binary, address);
+
+	return next < binary->nr_functions ? binary_function(binary, binary->functions[next].start) :
+					     NULL;
 }

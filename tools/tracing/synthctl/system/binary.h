@@ -16,6 +16,7 @@
  * @end: the one after its highest
  * @functions: sorted by address
  * @nr_functions: how many
+ * @rules: belongs to frame_rule.c
  */
 struct binary {
 	const char *trouble;
@@ -24,6 +25,7 @@ struct binary {
 	uint64_t start, end;
 	struct function *functions;
 	size_t nr_functions;
+	void *rules;
 };
 
 void binaries_allow_debuginfod(void);
@@ -38,6 +40,8 @@ const char *binary_function(struct binary *binary, uint64_t address);
 /* Finds where that function lies. False if there is none. */
 bool binary_function_range(const struct binary *binary, uint64_t address, uint64_t *start,
 			   uint64_t *size);
+/* Returns the name of the first function that begins after @address. */
+const char *binary_next_function(struct binary *binary, uint64_t address);
 
 /* A Dwfl that never searches for a file, and a way to put one into it while it is reporting. */
 Dwfl *binaries_begin(void);

@@ -4,11 +4,8 @@
  * A thread reads those reports at once, because a file is best opened while its process lives.
  */
 #include <dirent.h>
-#include <errno.h>
-#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/sysmacros.h>
 #include <time.h>
@@ -46,8 +43,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct perf_rings rings;
 /* For each ring, the time of its latest record. */
 static uint64_t *heard_until;
-static pthread_t thread;
-static int stop_fd = -1;
+static struct perf_watch reader;
 
 static uint64_t monotonic_ns(void)
 {
@@ -212,37 +208,6 @@ void map_watch_update(void)
 	pthread_mutex_unlock(&lock);
 }
 
-static void *watch(void *unused)
-{
-	autofree struct pollfd *fds = must_zalloc(1 + rings.nr, sizeof(*fds));
-
-	fds[0] = (struct pollfd){ stop_fd, POLLIN };
-	for (size_t i = 0; i < rings.nr; i++)
-		fds[1 + i] = (struct pollfd){ rings.at[i].fd, POLLIN };
-	while (poll(fds, 1 + rings.nr, -1) >= 0 && !fds[0].revents) {
-		for (size_t i = 1; i <= rings.nr; i++)
-			if (fds[i].revents & ~POLLIN)
-				fds[i].fd = -1;
-		map_watch_update();
-	}
-	return NULL;
-}
-
-/* Signals are for the main thread. Returns an errno. */
-static int start_thread(void)
-{
-	pthread_attr_t attributes;
-	sigset_t all;
-	int error;
-
-	sigfillset(&all);
-	pthread_attr_init(&attributes);
-	error = pthread_attr_setsigmask_np(&attributes, &all) ?:
-		pthread_create(&thread, &attributes, watch, NULL);
-	pthread_attr_destroy(&attributes);
-	return error;
-}
-
 /* Each mapped file stays open. */
 static void allow_many_files(void)
 {
@@ -264,7 +229,7 @@ int map_watch_start(void)
 		.watermark = 1, .wakeup_watermark = 1,
 	};
 
-	if (stop_fd >= 0)
+	if (reader.is_on)
 		return 0;
 	allow_many_files();
 	if (perf_rings_open(&rings, &attr, RING_BYTES))
@@ -273,13 +238,9 @@ int map_watch_start(void)
 	for (size_t i = 0; i < rings.nr; i++)
 		heard_until[i] = monotonic_ns();
 	scan();
-	stop_fd = eventfd(0, EFD_CLOEXEC);
-	errno = stop_fd < 0 ? errno : start_thread();
-	if (!errno)
+	if (!perf_watch_start(&reader, &rings, 1, map_watch_update))
 		return 0;
 	set_last_error("cannot follow what processes map: %m");
-	close(stop_fd);
-	stop_fd = -1;
 	perf_rings_close(&rings);
 	free(heard_until);
 	return -1;
@@ -287,12 +248,9 @@ int map_watch_start(void)
 
 void map_watch_stop(void)
 {
-	if (stop_fd < 0)
+	if (!reader.is_on)
 		return;
-	eventfd_write(stop_fd, 1);
-	pthread_join(thread, NULL);
-	close(stop_fd);
-	stop_fd = -1;
+	perf_watch_stop(&reader);
 	map_watch_update();
 	pthread_mutex_lock(&lock);
 	perf_rings_close(&rings);

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opens a perf event on each CPU, and takes records out of its buffers. */
 #include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
@@ -75,4 +78,56 @@ struct perf_event_header *perf_ring_take(struct perf_ring *ring)
 	/* The kernel may reuse the room once it sees this. */
 	__atomic_store_n(&page->data_tail, page->data_tail + size, __ATOMIC_RELEASE);
 	return (struct perf_event_header *)copy;
+}
+
+static void *wait_and_read(void *data)
+{
+	const struct perf_watch *watch = data;
+	autofree struct pollfd *fds = must_zalloc(1 + watch->nr * get_nprocs_conf(), sizeof(*fds));
+	size_t nr = 0;
+
+	fds[nr++] = (struct pollfd){ watch->stop_fd, POLLIN };
+	for (size_t i = 0; i < watch->nr; i++)
+		for (size_t cpu = 0; cpu < watch->rings[i].nr; cpu++)
+			fds[nr++] = (struct pollfd){ watch->rings[i].at[cpu].fd, POLLIN };
+	while (poll(fds, nr, -1) >= 0 && !fds[0].revents) {
+		for (size_t i = 1; i < nr; i++)
+			if (fds[i].revents & ~POLLIN)
+				fds[i].fd = -1;
+		watch->read();
+	}
+	return NULL;
+}
+
+/* Signals are for the main thread. */
+int perf_watch_start(struct perf_watch *watch, const struct perf_rings *rings, size_t nr,
+		     void (*read)(void))
+{
+	pthread_attr_t attributes;
+	sigset_t all;
+	int error;
+
+	*watch = (struct perf_watch){ rings, nr, read, .stop_fd = eventfd(0, EFD_CLOEXEC) };
+	if (watch->stop_fd < 0)
+		return -1;
+	sigfillset(&all);
+	pthread_attr_init(&attributes);
+	error = pthread_attr_setsigmask_np(&attributes, &all) ?:
+		pthread_create(&watch->thread, &attributes, wait_and_read, watch);
+	pthread_attr_destroy(&attributes);
+	watch->is_on = !error;
+	if (error)
+		close(watch->stop_fd);
+	errno = error;
+	return error ? -1 : 0;
+}
+
+void perf_watch_stop(struct perf_watch *watch)
+{
+	if (!watch->is_on)
+		return;
+	eventfd_write(watch->stop_fd, 1);
+	pthread_join(watch->thread, NULL);
+	close(watch->stop_fd);
+	watch->is_on = false;
 }

@@ -7,6 +7,8 @@
 #define SYSTEM_PERF_RINGS_H
 
 #include <linux/perf_event.h>
+#include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /**
@@ -32,5 +34,28 @@ void perf_rings_close(struct perf_rings *rings);
 
 /* Returns a copy of the oldest record, which the caller frees, or NULL if there is none. */
 struct perf_event_header *perf_ring_take(struct perf_ring *ring);
+
+/**
+ * struct perf_watch - a thread that waits for buffers to fill
+ * @rings: the events
+ * @nr: how many
+ * @read: is called in that thread whenever a buffer has reached its watermark
+ * @is_on: the thread has been started, and not stopped
+ * @thread: the thread
+ * @stop_fd: ends it
+ */
+struct perf_watch {
+	const struct perf_rings *rings;
+	size_t nr;
+	void (*read)(void);
+	bool is_on;
+	pthread_t thread;
+	int stop_fd;
+};
+
+/* The start returns 0, or -1 with errno set. The stop does nothing if the watch is not on. */
+int perf_watch_start(struct perf_watch *watch, const struct perf_rings *rings, size_t nr,
+		     void (*read)(void));
+void perf_watch_stop(struct perf_watch *watch);
 
 #endif /* SYSTEM_PERF_RINGS_H */

@@ -4,17 +4,12 @@
  * So a copy is ranked by its "span", the time until the next copy of its thread. Each rank has
  * its own share of memory, and a flood of short waits cannot push out the copy of a long one.
  */
-#include <errno.h>
-#include <poll.h>
 #include <pthread.h>
 #include <search.h>
-#include <signal.h>
-#include <sys/eventfd.h>
 #include <sys/param.h>
 #include <sys/queue.h>
 #include <sys/sysinfo.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "system/perf_rings.h"
 #include "system/stack_copies.h"
@@ -108,8 +103,7 @@ static void *by_time, *followers;
 /* When a loss was last noticed: of copies, and of calls. */
 static uint64_t last_loss, last_lost_call;
 
-static pthread_t thread;
-static int stop_fd = -1;
+static struct perf_watch reader;
 
 static int compare_followers(const void *left, const void *right)
 {
@@ -392,41 +386,6 @@ void stack_copy_put(const struct stack_copy *copy)
 	pthread_mutex_unlock(&lock);
 }
 
-static void *watch(void *unused)
-{
-	autofree struct pollfd *fds = must_zalloc(1 + NR_RINGS * rings->nr, sizeof(*fds));
-	size_t nr = 0;
-
-	fds[nr++] = (struct pollfd){ stop_fd, POLLIN };
-	for (unsigned int ring = 0; ring < NR_RINGS; ring++)
-		for (size_t cpu = 0; cpu < rings[ring].nr; cpu++)
-			fds[nr++] = (struct pollfd){ rings[ring].at[cpu].fd, POLLIN };
-	while (poll(fds, nr, -1) >= 0 && !fds[0].revents) {
-		for (size_t i = 1; i < nr; i++)
-			if (fds[i].revents & ~POLLIN)
-				fds[i].fd = -1;
-		stack_copies_update();
-	}
-	return NULL;
-}
-
-/* Signals are for the main thread. */
-static int start_thread(void)
-{
-	pthread_attr_t attributes;
-	sigset_t all;
-
-	stop_fd = eventfd(0, EFD_CLOEXEC);
-	if (stop_fd < 0)
-		return -1;
-	sigfillset(&all);
-	pthread_attr_init(&attributes);
-	errno = pthread_attr_setsigmask_np(&attributes, &all) ?:
-		pthread_create(&thread, &attributes, watch, NULL);
-	pthread_attr_destroy(&attributes);
-	return errno ? -1 : 0;
-}
-
 static int open_rings(unsigned int ring, uint32_t type, uint64_t config)
 {
 	size_t bytes = MAX_RING_BYTES;
@@ -455,14 +414,11 @@ static void close_all(void)
 	followers = NULL;
 	by_time = NULL;
 	pthread_mutex_unlock(&lock);
-	if (stop_fd >= 0)
-		close(stop_fd);
-	stop_fd = -1;
 }
 
 int stack_copies_start(unsigned int timer_event, unsigned int call_event)
 {
-	if (stop_fd >= 0)
+	if (reader.is_on)
 		return 0;
 	if (!STACK_COPY_REGISTERS)
 		return fail("this architecture's stacks cannot be unwound");
@@ -473,7 +429,7 @@ int stack_copies_start(unsigned int timer_event, unsigned int call_event)
 	if (!open_rings(COPY_AT_SWITCH, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES) &&
 	    !(timer_event && open_rings(COPY_AT_TIMER, PERF_TYPE_TRACEPOINT, timer_event)) &&
 	    !(call_event && open_rings(OF_CALLS, PERF_TYPE_TRACEPOINT, call_event)) &&
-	    !start_thread())
+	    !perf_watch_start(&reader, rings, NR_RINGS, stack_copies_update))
 		return 0;
 	set_last_error("perf cannot copy stacks: %m");
 	close_all();
@@ -482,9 +438,8 @@ int stack_copies_start(unsigned int timer_event, unsigned int call_event)
 
 void stack_copies_stop(void)
 {
-	if (stop_fd < 0)
+	if (!reader.is_on)
 		return;
-	eventfd_write(stop_fd, 1);
-	pthread_join(thread, NULL);
+	perf_watch_stop(&reader);
 	close_all();
 }

@@ -67,7 +67,8 @@ struct user_symbol user_symbol_at(pid_t pid, uint64_t time, uint64_t address)
 	if (mapping.file && binary_bias(&mapping, &bias)) {
 		symbol.file = mapping.file->path;
 		symbol.address = address - bias;
-		symbol.function = binary_function(mapping.file->binary, symbol.address);
+		symbol.binary = mapping.file->binary;
+		symbol.function = binary_function(symbol.binary, symbol.address);
 		return symbol;
 	}
 	symbol.function = jit_name(pid, time, address);
@@ -78,6 +79,20 @@ struct user_symbol user_symbol_at(pid_t pid, uint64_t time, uint64_t address)
 	if (mapping.file->inode)
 		note(symbol.file, mapping.file->binary->trouble ?: "has no code where it was run");
 	return symbol;
+}
+
+struct user_symbol user_symbol_during(pid_t pid, uint64_t from, uint64_t until, uint64_t address)
+{
+	struct user_symbol symbol = user_symbol_at(pid, from, address);
+	struct mapping first, last;
+
+	if (!mappings_find(pid, from, address, &first) ||
+	    !mappings_find(pid, until, address, &last) ||
+	    (first.file == last.file &&
+	     (!first.file || first.start - first.offset == last.start - last.offset)))
+		return symbol;
+	note(symbol.file ?: "generated code", "gave its place to other code during the run");
+	return (struct user_symbol){ .address = address, .is_code = true };
 }
 
 /* DWARF is read only now, so the file must still be the same. */

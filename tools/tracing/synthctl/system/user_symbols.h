@@ -14,6 +14,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+struct binary;
 struct Dwfl;
 
 /**
@@ -23,12 +24,14 @@ struct Dwfl;
  * @address: as addr2line takes it for @file; the offset in @file if that cannot be read; and
  *	without a @file, as it was given
  * @is_code: the process had something executable there
+ * @binary: the contents of @file, or NULL if they cannot be read
  */
 struct user_symbol {
 	const char *function;
 	const char *file;
 	uint64_t address;
 	bool is_code;
+	struct binary *binary;
 };
 
 /*
@@ -41,6 +44,8 @@ void user_symbols_stop(void);
 
 /* For a return address, ask about the byte before it: the call may end its function. */
 struct user_symbol user_symbol_at(pid_t pid, uint64_t time, uint64_t address);
+/* The same for an address that has no name unless it meant the same at both times. */
+struct user_symbol user_symbol_during(pid_t pid, uint64_t from, uint64_t until, uint64_t address);
 /* Returns the source file and sets @line, or returns NULL if no DWARF covers the address. */
 const char *user_source_at(pid_t pid, uint64_t time, uint64_t address, int *line);
 

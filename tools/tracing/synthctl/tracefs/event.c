@@ -26,6 +26,8 @@ static const struct {
 	{ { "common_comm", FIELD_STRING, TASK_COMM_LEN }, true },
 	{ { "common_tgid", FIELD_NUMBER, 4, true }, true },
 	{ { "common_cgroup", FIELD_NUMBER, 8 }, true },
+	{ { KERNEL_STACK_ID, FIELD_STACK, 8 }, true },
+	{ { USER_STACK_ID, FIELD_STACK, 8 }, true },
 };
 
 struct event *event_new(const char *system, const char *name)
@@ -165,6 +167,7 @@ void event_field_names(const struct event *event, struct words *names)
 			words_add(names, event->fields[i].name);
 	for (size_t i = 0; i < countof(common_fields); i++)
 		if (event_field(event, common_fields[i].field.name) &&
+		    !field_is_stack_id(&common_fields[i].field) &&
 		    !words_have(names, common_fields[i].field.name))
 			words_add(names, common_fields[i].field.name);
 }
@@ -184,7 +187,7 @@ void event_no_field(const char *owner, const char *name, const struct words *kno
 /* The field of a synthetic event that takes this field's values. */
 const char *field_declaration(const struct field *field)
 {
-	if (field->kind == FIELD_STACK)
+	if (field->kind == FIELD_STACK && !field_is_stack_id(field))
 		return textf("unsigned long %s[]", field->name);
 	if (field->kind == FIELD_STRING && !field->size)
 		return textf("char %s[]", field->name);

@@ -69,6 +69,17 @@ struct event {
 	const char *guarded;
 };
 
+/* These calls stand where a field does, and give a stack by its id. */
+#define KERNEL_STACK_ID	"kernel_stack_id()"
+#define USER_STACK_ID	"user_stack_id()"
+#define FULL_STACK_ID	"full_stack_id()"
+
+/* Any other stack has its frames in place. */
+static inline bool field_is_stack_id(const struct field *field)
+{
+	return field->kind == FIELD_STACK && field->size == sizeof(uint64_t);
+}
+
 struct event *event_new(const char *system, const char *name);
 struct event *event_read(const char *spec);
 struct event *event_find(const char *spec);

@@ -16,6 +16,7 @@
 #include "user/proc.h"
 #include "user/sites.h"
 #include "user/sleepers.h"
+#include "user/stack_ids.h"
 #include "user/states.h"
 #include "user/target.h"
 #include "util/util.h"
@@ -35,7 +36,8 @@ struct census_record {
 	s32 next_pid, next_prio;
 	u64 round;
 	u32 task_cpu, stack;
-	unsigned long frames[1 + HIST_MAX_STACK_DEPTH];
+	u64 stack_id, user_stack_id;
+	unsigned long frames[HIST_DEEP_WORDS];
 };
 
 #define FIELD(member, type, ...) \
@@ -52,6 +54,8 @@ static const struct hist_record_field fields[] = {
 	FIELD(round, "u64", sizeof(u64)),
 	FIELD(task_cpu, "unsigned int", sizeof(u32)),
 	FIELD(stack, "__data_loc unsigned long[]", sizeof(u32), .is_stack = true),
+	FIELD(stack_id, "u64", sizeof(u64)),
+	FIELD(user_stack_id, "u64", sizeof(u64)),
 };
 
 /**
@@ -119,7 +123,7 @@ static struct census_record describe(s32 pid, const char *comm, s32 prio, s32 st
 }
 
 /* Reading a stack takes as long as all the rest, so it is left out where it would be unused. */
-static bool wants_stack(const struct sighting *seen)
+static bool wants(const struct sighting *seen, const char *field)
 {
 	const struct proc_thread *thread = &seen->thread;
 	struct census_record data = describe(seen->pid, thread->comm, thread->prio, thread->state,
@@ -130,7 +134,7 @@ static bool wants_stack(const struct sighting *seen)
 	reader_lock(run_reader);
 	running = &(struct record){ .data = &data };
 	list_for_each_entry(listener, &asked->listeners, node)
-		wanted |= listener_mentions(listener, "stack") &&
+		wanted |= listener_mentions(listener, field) &&
 			  (!listener->filter || hist_filter_match(listener->filter, &data)) &&
 			  (!listener_mentions(listener, "only(in_target(prev_pid))") ||
 			   target_includes(seen->pid));
@@ -142,7 +146,7 @@ static bool wants_stack(const struct sighting *seen)
 static void sight(const struct proc_thread *thread, void *unused)
 {
 	struct sighting seen = { *thread };
-	bool is_followed;
+	bool is_followed, in_user;
 
 	reader_lock(run_reader);
 	seen.pid = id_from_proc(thread->pid);
@@ -152,8 +156,10 @@ static void sight(const struct proc_thread *thread, void *unused)
 	reader_unlock(run_reader);
 	if (seen.pid < 0 || (thread->state & STATE_GONE) || thread->cpu >= hist_user_cpus)
 		return;
-	if (is_followed || (asked && wants_stack(&seen)))
-		sleepers_read(thread, seen.pid);
+	in_user = (is_followed && states_asked->stacks[HIST_USER_STACK]) ||
+		  (asked && wants(&seen, "user_stack_id"));
+	if (is_followed || in_user || (asked && (wants(&seen, "stack_id") || wants(&seen, "stack"))))
+		sleepers_read(thread, seen.pid, in_user);
 	sightings = must_grow(sightings, nr_sightings, sizeof(seen));
 	sightings[nr_sightings++] = seen;
 }
@@ -204,6 +210,7 @@ void census_prepare(void)
 		return;
 	writer = id_from_ours(getpid());
 	proc_visit(sight, NULL);
+	sleepers_walk();
 	for (int tick = 0; tick < MAX_TICKS && find_runners(); tick++)
 		usleep(PROC_TICK_NS / NSEC_PER_USEC);
 }
@@ -222,6 +229,7 @@ static void place_as_seen(const struct sighting *seen, u64 time)
 
 static void report(struct task *task, void *time)
 {
+	struct hist_stacks *stacks = hist_stacks_find(asked->instance);
 	struct census_record data;
 
 	if (!task->pid || !task_is_placed(task) || task->state == STATE_ON_CPU ||
@@ -229,6 +237,11 @@ static void report(struct task *task, void *time)
 		return;
 	data = describe(task->pid, facts_comm(task->pid), task->prio, task->state, task->cpu);
 	sleepers_stack(task->pid, data.frames);
+	if (stacks) {
+		data.stack_id = stack_id_in_kernel(stacks, data.frames);
+		data.user_stack_id = sleepers_user_stack(task->pid, stacks);
+	}
+	hist_shallow(data.frames);
 	site_run(asked, &(struct record){ *(u64 *)time, &data, .size = sizeof(data) });
 	running = NULL;
 }

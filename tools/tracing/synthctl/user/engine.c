@@ -3,6 +3,7 @@
  * The row of the user engine. The reader's thread runs the triggers, so each use of a control
  * file first waits for the records so far, and then holds the reader's lock.
  */
+#include <hist/glue/standalone/stacks_file.h>
 #include <hist/glue/standalone/task_time.h>
 #include <sys/sysinfo.h>
 
@@ -21,6 +22,7 @@
 #include "user/groups.h"
 #include "user/ids.h"
 #include "user/needs.h"
+#include "user/samples.h"
 #include "user/sites.h"
 #include "user/sleepers.h"
 #include "user/stacks.h"
@@ -36,6 +38,7 @@ const struct hist_file hist_home_files[] = {
 	{ "hist_target", target_file_show, target_file_write, target_file_truncate },
 	{ "hist_census", NULL, census_file_write },
 	{ "hist_states", states_file_show, states_file_write, states_file_truncate },
+	{ "hist_stacks", hist_stacks_file_show, hist_stacks_file_write, hist_stacks_file_truncate },
 	{}
 };
 
@@ -214,6 +217,14 @@ static int start_states(void)
 	return state_events_start();
 }
 
+static int start_samples(void)
+{
+	sites_want_samples();
+	if (states_asked)
+		state_events_want_samples();
+	return samples_start();
+}
+
 static int start(const char *name)
 {
 	static const struct reader_client client = {
@@ -230,8 +241,8 @@ static int start(const char *name)
 	if (!run_reader)
 		return -1;
 	reader_set_client(run_reader, &client);
-	status = facts_start(needs) ?: target_start() ?: start_waits(needs) ?: start_states() ?:
-		 (last_switches ? 0 : family_filter_start()) ?: sites_start();
+	status = start_samples() ?: facts_start(needs) ?: target_start() ?: start_waits(needs) ?:
+		 start_states() ?: (last_switches ? 0 : family_filter_start()) ?: sites_start();
 	btf_forget();
 	if (status)
 		return -1;
@@ -254,6 +265,7 @@ static void stop(void)
 	sites_stop();
 	states_stop();
 	watches_stop();
+	samples_stop();
 	state_events_stop();
 	blockers_stop();
 	cpus_stop();

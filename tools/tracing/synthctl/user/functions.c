@@ -8,6 +8,7 @@
 #include "user/facts.h"
 #include "user/ids.h"
 #include "user/sites.h"
+#include "user/stack_ids.h"
 #include "user/target.h"
 #include "util/util.h"
 
@@ -164,5 +165,8 @@ const struct hist_function *hist_function_find(const char *name)
 	for (size_t i = 0; i < countof(functions); i++)
 		if (!strcmp(functions[i].name, name))
 			return &functions[i];
+	for (const struct hist_function *function = stack_functions; function->name; function++)
+		if (!strcmp(function->name, name))
+			return function;
 	return NULL;
 }

@@ -31,6 +31,10 @@ static const struct {
 	{ "common_stacktrace", NEED_STACK },
 	{ "stacktrace", NEED_STACK },
 	{ "STACKTRACE", NEED_STACK },
+	{ "kernel_stack_id(", NEED_STACK },
+	{ "full_stack_id(", NEED_STACK | NEED_USER_PART },
+	{ "user_stack_id(", NEED_USER_STACK },
+	{ "common_user_stack", NEED_USER_STACK },
 };
 
 static bool is_in_name(char c)

@@ -19,6 +19,9 @@ enum need {
 	NEED_BLOCKERS	= 1 << 9,
 	NEED_CENSUS	= 1 << 10,
 	NEED_STACK	= 1 << 11,
+	NEED_USER_STACK	= 1 << 12,
+	/* That of full_stack_id(), which does without it on a recording. */
+	NEED_USER_PART	= 1 << 13,
 };
 
 bool listener_mentions(const struct hist_listener *listener, const char *word);

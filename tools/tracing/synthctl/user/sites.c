@@ -8,6 +8,7 @@
 #include "user/census.h"
 #include "user/formats.h"
 #include "user/needs.h"
+#include "user/samples.h"
 #include "user/sites.h"
 #include "user/stacks.h"
 #include "user/states.h"
@@ -241,6 +242,32 @@ static int start_tap(struct tap *tap, bool chains_need_stack)
 	return reader_listen(run_reader, &tap->listener);
 }
 
+static void want_samples(const struct hist_site *site)
+{
+	autofree char *filter = either_filter(site);
+
+	if (is_own(site, "io_issue")) {
+		samples_want("block", "block_bio_queue", NULL);
+		samples_want("block", "block_rq_issue", NULL);
+	} else if (is_own(site, "io_done")) {
+		samples_want("block", "block_rq_complete", NULL);
+		samples_want("block", "block_bio_complete", NULL);
+	} else {
+		samples_want(site->system, site->name, filter);
+	}
+}
+
+void sites_want_samples(void)
+{
+	unsigned int wanted = NEED_USER_STACK | (recording_reader() ? 0 : NEED_USER_PART);
+	unsigned int of_chains = needs_of(true);
+	const struct tap *tap;
+
+	list_for_each_entry(tap, &taps, node)
+		if (!list_empty(&tap->site->listeners) && (of_chains | site_needs(tap->site)) & wanted)
+			want_samples(tap->site);
+}
+
 /* A synthetic event has the stack of whichever event caused it. */
 int sites_start(void)
 {
@@ -323,7 +350,7 @@ void sites_note_unpaired(unsigned int id, u64 count)
 			hist_site_lose(tap->site, HIST_MISSED, count);
 }
 
-void hist_unwind(const struct hist_event *event, unsigned long *stack)
+void hist_unwind(const struct hist_event *event, unsigned long *stack, unsigned int depth)
 {
-	stack_of_record(running, stack);
+	stack_of_record(running, stack, depth);
 }

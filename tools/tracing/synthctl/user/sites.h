@@ -23,6 +23,9 @@ static __always_inline void site_run(struct hist_site *site, const struct record
 /* What all sites need, as a set of enum need. */
 unsigned int sites_needs(void);
 
+/* Asks for the samples that their user stacks need. */
+void sites_want_samples(void);
+
 /* Has their events recorded. Returns 0, or -1 with the cause in last_error(). */
 int sites_start(void);
 /* Lets through the records from @time on, when both halves of every pair are recorded. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Stacks, and all else for which the engine needs the kernel's symbols. */
 #include <hist/glue/user/user.h>
+#include <hist/stacks/stack.h>
 
 #include "system/symbols.h"
 #include "user/stacks.h"
@@ -58,17 +59,18 @@ void stacks_start(void)
 	symbol_at(0);
 }
 
-static void copy_from(const struct record *record, unsigned int first, unsigned long *stack)
+static void copy_from(const struct record *record, unsigned int first, unsigned long *stack,
+		      unsigned int depth)
 {
 	const unsigned long *frames = record->stack;
 
-	stack[0] = min_t(unsigned int, record->depth - first, HIST_MAX_STACK_DEPTH);
+	stack[0] = min_t(unsigned int, record->depth - first, depth);
 	if (stack[0])
 		memcpy(stack + 1, frames + first, stack[0] * sizeof(*stack));
 }
 
 /* A kprobe's trampoline may have no name, and then follows a frame of the tracer's. */
-void stack_of_record(const struct record *record, unsigned long *stack)
+void stack_of_record(const struct record *record, unsigned long *stack, unsigned int depth)
 {
 	const unsigned long *frames = record->stack;
 	enum owner before = OF_KERNEL;
@@ -81,7 +83,7 @@ void stack_of_record(const struct record *record, unsigned long *stack)
 			break;
 		before = owner;
 	}
-	copy_from(record, first, stack);
+	copy_from(record, first, stack, depth);
 }
 
 bool stack_below_interrupt(const struct record *record, unsigned long *stack)
@@ -98,7 +100,7 @@ bool stack_below_interrupt(const struct record *record, unsigned long *stack)
 		has_entered = is_entry;
 	}
 	if (has_entered)
-		copy_from(record, first, stack);
+		copy_from(record, first, stack, HIST_DEEP_WORDS - 1);
 	return has_entered;
 }
 
@@ -106,7 +108,7 @@ bool stack_below_interrupt(const struct record *record, unsigned long *stack)
 void stack_of_text(char *text, unsigned long *stack)
 {
 	stack[0] = 0;
-	for (char *line; stack[0] < HIST_MAX_STACK_DEPTH && (line = strsep(&text, "\n"));) {
+	for (char *line; stack[0] < HIST_DEEP_WORDS - 1 && (line = strsep(&text, "\n"));) {
 		const struct symbol *symbol;
 		unsigned long offset;
 		const char *name;

@@ -8,7 +8,10 @@
 /* Loads the symbols, which the reader's thread must not be left to do. */
 void stacks_start(void);
 
-void stack_of_record(const struct record *record, unsigned long *stack);
+/* Keeps at most @depth frames. */
+void stack_of_record(const struct record *record, unsigned long *stack, unsigned int depth);
+
+/* These two need HIST_DEEP_WORDS of room. */
 
 /* Keeps the frames of the code that was interrupted. Returns false if there is no interrupt. */
 bool stack_below_interrupt(const struct record *record, unsigned long *stack);

@@ -7,6 +7,8 @@
 #include "user/blocker.h"
 #include "user/cpus.h"
 #include "user/facts.h"
+#include "user/samples.h"
+#include "user/stack_ids.h"
 #include "user/stacks.h"
 #include "user/state_events.h"
 #include "user/states.h"
@@ -62,14 +64,13 @@ void state_events_catch_up(struct task *task, u64 now)
 		states_cut(task, now);
 }
 
-/* A stack is put where the thread keeps that kind, or else here. */
-static unsigned long *stack_for(struct hist_thread *thread, int kind, const struct record *record)
+/* Gives the thread that has caused @record the stacks of its own that are wanted. */
+static void keep_stacks(struct hist_thread *thread, const struct record *record,
+			const unsigned long *kernel)
 {
-	static unsigned long spare[1 + HIST_MAX_STACK_DEPTH];
-	unsigned long *stack = thread->stacks[kind] ?: spare;
-
-	stack_of_record(record, stack);
-	return stack;
+	states_keep_stack(thread, kernel);
+	if (states_asked->stacks[HIST_USER_STACK])
+		thread->stacks[HIST_USER_STACK] = stack_id_in_user(states_stacks, record);
 }
 
 static bool is_sleep(s64 state)
@@ -81,8 +82,8 @@ static bool is_sleep(s64 state)
 static void leave_cpu(struct task *task, const struct record *record)
 {
 	struct hist_thread *thread = states_join(task, NULL);
+	unsigned long stack[HIST_DEEP_WORDS];
 	struct hist_departure departure;
-	const unsigned long *stack;
 
 	if (!thread)
 		return;
@@ -92,8 +93,9 @@ static void leave_cpu(struct task *task, const struct record *record)
 		states_leave(task);
 		return;
 	}
-	stack = stack_for(thread, HIST_KERNEL_STACK, record);
-	departure = states_departure(task, is_sleep(task->state) ? stack : NULL);
+	stack_of_record(record, stack, HIST_DEEP_WORDS - 1);
+	keep_stacks(thread, record, stack);
+	departure = states_departure(task, is_sleep(task->state) ? hist_shallow(stack) : NULL);
 	hist_thread_leave(thread, &departure, record->time);
 }
 
@@ -147,15 +149,17 @@ static const struct hist_holder *current_task(const struct record *record,
 static void hear_waking(void *data, const struct record *record)
 {
 	const struct task *task = task_find(watch_number(data, record, 0));
-	const unsigned long *stack;
+	unsigned long stack[HIST_DEEP_WORDS];
 	struct hist_holder current;
 	struct hist_waker waker;
 
 	if (!task || !task->thread || task->pid == record_pid(record) || !states_take(record))
 		return;
-	stack = stack_for(task->thread, HIST_WAKER_STACK, record);
+	stack_of_record(record, stack, HIST_DEEP_WORDS - 1);
+	if (task->thread->keeps_waker)
+		task->thread->stacks[HIST_WAKER_STACK] = stack_id_in_full(states_stacks, record, stack);
 	hist_context_blame(&contexts[record->cpu], current_task(record, &current),
-			   hist_waker_rule(&state_rules, stack), &waker);
+			   hist_waker_rule(&state_rules, hist_shallow(stack)), &waker);
 	hist_thread_waking(task->thread, &waker);
 	/* What the waker does from here on has no part in the wait. */
 	if (trails_are_kept && task->thread->phase == HIST_ASLEEP)
@@ -214,15 +218,24 @@ static void hear_softirq(void *data, const struct record *record)
 	hist_context_enter_softirq(turn_to_handler(record), watch_number(data, record, 0));
 }
 
+static bool is_interrupt(const struct record *record, unsigned long *stack)
+{
+	if (states_asked->stacks[HIST_KERNEL_STACK])
+		return stack_below_interrupt(record, stack);
+	return ((const struct record_common *)record->data)->flags & FLAG_HARDIRQ;
+}
+
 /* The stack of a timer's interrupt shows where the thread was running. */
 static void hear_timer(void *data, const struct record *record)
 {
 	struct hist_thread *thread = running_thread(record);
 	const struct hist_context *context = &contexts[record->cpu];
+	unsigned long stack[HIST_DEEP_WORDS];
 
-	if (thread && hist_thread_is_sampled(thread) && !context->depth &&
-	    stack_below_interrupt(record, thread->stacks[HIST_KERNEL_STACK]))
+	if (thread && thread->is_sampled && !context->depth && is_interrupt(record, stack)) {
+		keep_stacks(thread, record, stack);
 		hist_thread_sample(thread, context, record->time);
+	}
 	hist_context_enter_timer(turn_to_handler(record));
 }
 
@@ -319,6 +332,16 @@ void state_events_begin(u64 time)
 {
 	for (unsigned int cpu = 0; cpu_trails && cpu < hist_user_cpus; cpu++)
 		cpu_trails[cpu] = trail_resume(cpu_trails[cpu], time);
+}
+
+void state_events_want_samples(void)
+{
+	if (states_asked->stacks[HIST_USER_STACK]) {
+		samples_want("sched", "sched_switch", "prev_pid != 0");
+		samples_want("timer", "hrtimer_expire_entry", "common_pid != 0");
+	}
+	if (states_asked->stacks[HIST_WAKER_STACK] && reader_is_live(run_reader))
+		samples_want("sched", "sched_waking", "common_pid != 0");
 }
 
 int state_events_start(void)

@@ -6,6 +6,9 @@
 #include "record/reader.h"
 #include "user/tasks.h"
 
+/* Asks for the samples that the user stacks of the stretches need. */
+void state_events_want_samples(void);
+
 /* Needs blockers_start(). Returns 0, or -1 with the cause in last_error(). */
 int state_events_start(void);
 void state_events_stop(void);

@@ -10,6 +10,7 @@
 #include "user/formats.h"
 #include "user/sites.h"
 #include "user/sleepers.h"
+#include "user/stack_ids.h"
 #include "user/states.h"
 #include "user/target.h"
 #include "user/trail.h"
@@ -18,21 +19,20 @@
 /* No event of the kernel has this number. */
 #define TASK_TIME_ID	0xfffb
 
-#define STACK_WORDS	(1 + HIST_MAX_STACK_DEPTH)
-
 /**
  * struct followed - a thread that is followed
- * @thread: its state. It comes first, so that free() of it frees all.
+ * @thread: its state. It comes first.
  * @task: whose it is
- * @stacks: room for each kind that has been asked for
+ * @stack: if trails are kept, its kernel stack, which then has no id
  */
 struct followed {
 	struct hist_thread thread;
 	struct task *task;
-	unsigned long stacks[][STACK_WORDS];
+	struct shared_stack *stack;
 };
 
 const struct hist_states_request *states_asked;
+struct hist_stacks *states_stacks;
 bool trails_are_kept;
 struct hist_rule_cache state_rules;
 
@@ -91,7 +91,8 @@ static void report(struct hist_thread *thread, const struct hist_stretch *stretc
 
 static void leave_mark(struct hist_thread *thread, const struct hist_stretch *stretch)
 {
-	const struct task *task = container_of(thread, struct followed, thread)->task;
+	const struct followed *followed = container_of(thread, struct followed, thread);
+	const struct task *task = followed->task;
 	struct mark mark = mark_of(stretch, task->trail->end);
 
 	memcpy(mark.comm, facts_comm(task->pid), COMM_SIZE);
@@ -99,24 +100,33 @@ static void leave_mark(struct hist_thread *thread, const struct hist_stretch *st
 	mark.cpu = task->cpu;
 	mark.phase = stretch->state == HIST_STATE_UNKNOWN ? HIST_OUT_OF_SIGHT : thread->phase;
 	mark.goes_on = mark.phase == HIST_QUEUED && mark.end < thread->since;
-	trail_add(task->trail, mark, stretch->stacks[HIST_KERNEL_STACK]);
+	trail_add(task->trail, mark,
+		  stretch->stacks[HIST_KERNEL_STACK] ? followed->stack->frames : NULL);
+}
+
+void states_keep_stack(struct hist_thread *thread, const unsigned long *stack)
+{
+	struct followed *followed = container_of(thread, struct followed, thread);
+	struct shared_stack *old = followed->stack;
+
+	if (trails_are_kept) {
+		followed->stack = shared_stack_get(stack);
+		shared_stack_put(old);
+		thread->stacks[HIST_KERNEL_STACK] = true;
+	} else if (states_asked->stacks[HIST_KERNEL_STACK]) {
+		thread->stacks[HIST_KERNEL_STACK] = stack_id_in_kernel(states_stacks, stack);
+	}
 }
 
 static struct hist_thread *add_thread(struct task *task)
 {
-	struct followed *followed;
-	size_t nr_stacks = 0;
+	struct followed *followed = must_zalloc(1, sizeof(*followed));
 
-	for (int kind = 0; kind < HIST_NR_STACKS; kind++)
-		nr_stacks += states_asked->stacks[kind];
-	followed = must_zalloc(1, struct_size(followed, stacks, nr_stacks));
 	followed->task = task;
-	followed->thread.report = trails_are_kept ? leave_mark : report;
+	hist_thread_prepare(&followed->thread, trails_are_kept ? leave_mark : report,
+			    states_asked->stacks);
 	if (trails_are_kept)
 		task->trail = trail_resume(task->trail, cause.time);
-	for (int kind = 0; kind < HIST_NR_STACKS; kind++)
-		if (states_asked->stacks[kind])
-			followed->thread.stacks[kind] = followed->stacks[--nr_stacks];
 	return &followed->thread;
 }
 
@@ -129,17 +139,24 @@ struct hist_thread *states_join(struct task *task, const struct hist_departure *
 	return task->thread;
 }
 
-static void drop(struct task *task, void *unused)
+void states_drop(struct task *task)
 {
+	if (task->thread)
+		shared_stack_put(container_of(task->thread, struct followed, thread)->stack);
 	free(task->thread);
 	task->thread = NULL;
+}
+
+static void drop(struct task *task, void *unused)
+{
+	states_drop(task);
 }
 
 void states_leave(struct task *task)
 {
 	if (task->thread)
 		hist_thread_leave(task->thread, NULL, cause.time);
-	drop(task, NULL);
+	states_drop(task);
 }
 
 struct hist_departure states_departure(const struct task *task, const unsigned long *stack)
@@ -159,7 +176,7 @@ struct hist_departure states_departure(const struct task *task, const unsigned l
 
 static void join_placed(struct task *task, void *unused)
 {
-	unsigned long stack[STACK_WORDS] = {};
+	unsigned long stack[HIST_DEEP_WORDS] = {}, depth;
 	struct hist_departure departure;
 	struct hist_thread *thread;
 
@@ -169,10 +186,13 @@ static void join_placed(struct task *task, void *unused)
 		states_join(task, NULL);
 	} else if (!(task->state & STATE_GONE)) {
 		sleepers_stack(task->pid, stack);
-		departure = states_departure(task, task_is_queued(task) ? NULL : stack);
+		depth = stack[0];
+		departure = states_departure(task, task_is_queued(task) ? NULL : hist_shallow(stack));
 		thread = states_join(task, &departure);
-		if (thread->stacks[HIST_KERNEL_STACK])
-			memcpy(thread->stacks[HIST_KERNEL_STACK], stack, sizeof(stack));
+		stack[0] = depth;
+		states_keep_stack(thread, stack);
+		if (states_asked->stacks[HIST_USER_STACK])
+			thread->stacks[HIST_USER_STACK] = sleepers_user_stack(task->pid, states_stacks);
 	}
 }
 
@@ -197,7 +217,7 @@ void states_cut(struct task *task, u64 now)
 static void cut_task(struct task *task, void *unused)
 {
 	if (task->thread && task->thread->phase == HIST_OUT_OF_SIGHT && task_has_exited(task))
-		drop(task, NULL);
+		states_drop(task);
 	else if (task->thread)
 		states_cut(task, cause.time);
 }
@@ -259,6 +279,9 @@ static int ask(const struct hist_where *place, const struct hist_states_request 
 		return PTR_ERR(own);
 	if (states_asked || run_reader)
 		return -EBUSY;
+	states_stacks = hist_states_have_stacks(request) ? hist_stacks_get(place->instance) : NULL;
+	if (IS_ERR(states_stacks))
+		return PTR_ERR(states_stacks);
 	kept = *request;
 	states_asked = &kept;
 	site = own;
@@ -274,6 +297,8 @@ int states_file_truncate(const struct hist_where *place)
 	visit_now(drop);
 	sight_from = U64_MAX;
 	states_asked = NULL;
+	if (states_stacks)
+		hist_stacks_put(states_stacks);
 	site->holds--;
 	site = NULL;
 	return 0;

@@ -21,6 +21,12 @@ extern bool trails_are_kept;
 
 extern struct hist_rule_cache state_rules;
 
+/* The store for the stacks that "start" has asked for, or NULL. */
+extern struct hist_stacks *states_stacks;
+
+/* Makes @stack the one that the thread has in the kernel, if that is wanted. */
+void states_keep_stack(struct hist_thread *thread, const unsigned long *stack);
+
 /* Sets @trails_are_kept and @states_asked, until the engine stops. */
 void states_keep_trails(void);
 void states_stop(void);
@@ -51,6 +57,9 @@ struct hist_thread *states_join(struct task *task, const struct hist_departure *
 
 /* Reports the time of a followed @task up to @now. */
 void states_cut(struct task *task, u64 now);
+
+/* Follows @task no more. */
+void states_drop(struct task *task);
 
 /* Reports the time that @task has run, and follows it no more. */
 void states_leave(struct task *task);

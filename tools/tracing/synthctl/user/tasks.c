@@ -3,6 +3,7 @@
  * The table of tasks. Events name a task for a while after it has begun to exit, so it is kept
  * until EXITS_KEPT others have followed it.
  */
+#include "user/states.h"
 #include "user/tasks.h"
 #include "user/trail.h"
 #include "util/util.h"
@@ -23,7 +24,7 @@ static void free_task(struct task *task)
 	*place = task->next;
 	list_del(&task->threads);
 	task_revive(task);
-	free(task->thread);
+	states_drop(task);
 	trail_free(task->trail);
 	free(task);
 }

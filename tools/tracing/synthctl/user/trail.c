@@ -23,7 +23,7 @@ static int compare_frames(const void *left, const void *right)
 	return a[0] != b[0] ? (a[0] > b[0]) - (a[0] < b[0]) : memcmp(a + 1, b + 1, *a * sizeof(*a));
 }
 
-static struct shared_stack *share_stack(const unsigned long *frames)
+struct shared_stack *shared_stack_get(const unsigned long *frames)
 {
 	void **found = tfind(frames, &stacks, compare_frames);
 	struct shared_stack *stack;
@@ -133,7 +133,7 @@ static bool completes_last(const struct trail *trail, const struct mark *mark)
 
 void trail_add(struct trail *trail, struct mark mark, const unsigned long *stack)
 {
-	mark.stack = stack ? share_stack(stack) : NULL;
+	mark.stack = stack ? shared_stack_get(stack) : NULL;
 	if (completes_last(trail, &mark)) {
 		const struct mark *last = trail_at(trail, --trail->nr);
 

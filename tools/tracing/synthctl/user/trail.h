@@ -83,6 +83,8 @@ static inline struct mark *trail_at(const struct trail *trail, size_t index)
 /* Returns the index of the first mark that ends after @time, or the number of marks. */
 size_t trail_seek(const struct trail *trail, u64 time);
 
+/* @frames has their number first. */
+struct shared_stack *shared_stack_get(const unsigned long *frames);
 void shared_stack_put(struct shared_stack *stack);
 
 #endif /* USER_TRAIL_H */

@@ -11,7 +11,7 @@
 #define ANY_STRING 0
 
 /* The watches of a record run in this order, and all before the triggers. */
-enum { ORDER_TASKS = -4, ORDER_CPUS, ORDER_WAITS, ORDER_STATES };
+enum { ORDER_SAMPLES = -5, ORDER_TASKS, ORDER_CPUS, ORDER_WAITS, ORDER_STATES };
 
 /**
  * struct watched_field - a field that a watch reads

@@ -80,7 +80,8 @@ int hist_site_attach(struct hist_trigger *trigger, struct hist_error *error)
 		return err;
 	if (!mentions_context(hist_spec_of(trigger)->text) && !mentions_context(trigger->filter))
 		data->flags |= HIST_TRIGGER_DIRECT;
-	if (strstr(hist_spec_of(trigger)->text, "stacktrace"))
+	if (strstr(hist_spec_of(trigger)->text, "stacktrace") ||
+	    strstr(hist_spec_of(trigger)->text, "stack_id("))
 		data->flags |= HIST_TRIGGER_UNWINDS;
 	data->ref = 1;
 	list_add_tail_rcu(&data->list, &file->triggers);

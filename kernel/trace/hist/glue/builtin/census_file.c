@@ -30,7 +30,8 @@ void hist_census_fire(const struct hist_census *census, struct task_struct *task
 	cpu->ignore_pid = trace_ignore_this_task(rcu_dereference_sched(instance->filtered_pids),
 						 rcu_dereference_sched(instance->filtered_no_pids),
 						 task);
-	trace_event_raw_event_task_census(file, census->round, task, state, stack);
+	trace_event_raw_event_task_census(file, census->round, task, state, stack,
+					  census->stack_id, census->user_stack.id);
 	cpu->ignore_pid = ignores_writer;
 }
 
@@ -79,9 +80,10 @@ static ssize_t census_write(struct file *filp, const char __user *text, size_t s
 {
 	struct trace_event_file *file;
 	struct hist_census census;
+	u64 round;
 	int err;
 
-	err = kstrtou64_from_user(text, size, 0, &census.round);
+	err = kstrtou64_from_user(text, size, 0, &round);
 	if (err)
 		return err;
 	/* The event is static, so its file lasts as long as the instance, which is held. */
@@ -91,8 +93,14 @@ static ssize_t census_write(struct file *filp, const char __user *text, size_t s
 		return -ENODEV;
 	if (!(READ_ONCE(file->flags) & EVENT_FILE_FL_ENABLED))
 		return size;
-	census.site = hist_site_of(file);
-	return hist_census_take(&census) ?: size;
+	scoped_guard(mutex, &event_mutex)
+		err = hist_census_open(&census, hist_site_of(file), round);
+	if (err)
+		return err;
+	err = hist_census_take(&census);
+	scoped_guard(mutex, &event_mutex)
+		hist_census_close(&census);
+	return err ?: size;
 }
 
 const struct file_operations hist_census_fops = {

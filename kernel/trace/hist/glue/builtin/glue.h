@@ -62,4 +62,8 @@ void hist_switches_remove(struct trace_event_file *file);
 extern const struct file_operations hist_census_fops, hist_offsets_fops, hist_states_fops;
 extern const struct file_operations hist_target_fops;
 
+/* stacks_file.c */
+extern const struct file_operations hist_stacks_fops;
+void hist_stacks_forget(struct hist_instance *instance);
+
 #endif /* _HIST_GLUE_H */

@@ -21,6 +21,7 @@ static const struct instance_file instance_files[] = {
 	{ "hist_target", TRACE_MODE_WRITE, &hist_target_fops, hist_target_forget },
 	{ "hist_census", TRACE_MODE_WRITE, &hist_census_fops },
 	{ "hist_states", TRACE_MODE_WRITE, &hist_states_fops },
+	{ "hist_stacks", TRACE_MODE_WRITE, &hist_stacks_fops, hist_stacks_forget },
 	{ "hist_offsets", TRACE_MODE_READ, &hist_offsets_fops },
 	{}
 };

@@ -19,7 +19,6 @@
 void hist_states_fire(struct hist_site *site, const struct task_struct *task,
 		      const struct hist_stretch *stretch)
 {
-	static const unsigned long no_frames;
 	struct trace_event_file *file = hist_file_of(site);
 	const struct task_time_values values = {
 		.time = stretch->time,
@@ -30,8 +29,9 @@ void hist_states_fire(struct hist_site *site, const struct task_struct *task,
 		.state = hist_state_names[stretch->state],
 		.culprit_pid = stretch->culprit->pid,
 		.is_open = stretch->is_open,
-		.stack = stretch->stacks[HIST_KERNEL_STACK] ?: &no_frames,
-		.waker_stack = stretch->stacks[HIST_WAKER_STACK] ?: &no_frames,
+		.stack = stretch->stacks[HIST_KERNEL_STACK],
+		.user_stack = stretch->stacks[HIST_USER_STACK],
+		.waker_stack = stretch->stacks[HIST_WAKER_STACK],
 	};
 
 	if (READ_ONCE(file->flags) & EVENT_FILE_FL_ENABLED)
@@ -122,17 +122,3 @@ const struct file_operations hist_states_fops = {
 	.llseek = seq_lseek,
 	.release = release_states,
 };
-
-/* TRACE_EVENT() has no way to say that an array is a stack. */
-static int __init mark_stack_fields(void)
-{
-	struct ftrace_event_field *field;
-
-	guard(mutex)(&event_mutex);
-	list_for_each_entry(field, trace_get_fields(&event_task_time), link) {
-		if (strstr(field->name, "stack"))
-			field->filter_type = FILTER_STACKTRACE;
-	}
-	return 0;
-}
-early_initcall(mark_stack_fields);

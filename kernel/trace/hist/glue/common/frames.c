@@ -10,7 +10,6 @@
 #include <linux/sched/task_stack.h>
 #include <asm/unwind.h>
 
-#include "../../base/bounds.h"
 #include "frame_rule.h"
 #include "frames.h"
 
@@ -115,12 +114,14 @@ static __always_inline bool is_outermost(const struct frame *frame)
 /**
  * hist_frames_read - record the stack that led to an event, if the rules can do that
  * @event: the event
- * @stack: zeroes; gets the number of frames, and the frames
+ * @stack: as for hist_unwind()
+ * @depth: likewise
  *
  * Context: any, with preemption off. It may call the unwinder.
- * Return: whether it has. If not, @stack is still all zeroes.
+ * Return: whether it has. If not, it has written only zeroes to @stack.
  */
-noinline bool hist_frames_read(const struct hist_event *event, unsigned long *stack)
+noinline bool hist_frames_read(const struct hist_event *event, unsigned long *stack,
+			       unsigned int depth)
 {
 	const unsigned long *own = __builtin_frame_address(0);
 	const unsigned long *top = task_stack_page(current) + THREAD_SIZE;
@@ -142,11 +143,11 @@ noinline bool hist_frames_read(const struct hist_event *event, unsigned long *st
 	}
 	do {
 		stack[++count] = frame.ip;
-	} while (count < HIST_MAX_STACK_DEPTH && climb(&frame, top));
+	} while (count < depth && climb(&frame, top));
 
 	/* A rule also proves that the last address is not that of a trampoline. */
-	if (count < HIST_MAX_STACK_DEPTH ? is_outermost(&frame) :
-					   frame.rule.word && frame.rule.kind != HIST_FRAME_OTHER) {
+	if (count < depth ? is_outermost(&frame) :
+			    frame.rule.word && frame.rule.kind != HIST_FRAME_OTHER) {
 		stack[0] = count;
 		return true;
 	}

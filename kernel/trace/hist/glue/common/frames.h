@@ -9,7 +9,7 @@
 
 int hist_frames_init(void);
 void hist_frames_exit(void);
-bool hist_frames_read(const struct hist_event *event, unsigned long *stack);
+bool hist_frames_read(const struct hist_event *event, unsigned long *stack, unsigned int depth);
 
 #else
 
@@ -20,7 +20,8 @@ static inline int hist_frames_init(void)
 
 static inline void hist_frames_exit(void) { }
 
-static inline bool hist_frames_read(const struct hist_event *event, unsigned long *stack)
+static inline bool hist_frames_read(const struct hist_event *event, unsigned long *stack,
+				    unsigned int depth)
 {
 	return false;
 }

@@ -26,6 +26,7 @@ static const struct hist_function network_functions[] = {
 
 static const struct hist_function *const arrays[] = {
 	network_functions,
+	hist_stack_functions,
 	hist_task_functions,
 	hist_wait_functions,
 	NULL,

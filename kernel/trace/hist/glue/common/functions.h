@@ -8,6 +8,9 @@
 /* task_functions.c */
 extern const struct hist_function hist_task_functions[];
 
+/* stack_ids.c */
+extern const struct hist_function hist_stack_functions[];
+
 /* blocker.c */
 extern const struct hist_function hist_wait_functions[];
 

@@ -34,38 +34,56 @@ static void count_task(void *count, struct task_struct *task)
 }
 
 /* The task is off its CPU, and cannot get one without the lock that we hold. */
-static void join_off_cpu(struct hist_watch *watch, struct task_struct *task)
+static void join_off_cpu(struct hist_watch *watch, struct task_struct *task,
+			 const struct hist_sleeper_stack *user)
 {
+	unsigned long *stack = raw_cpu_ptr(watch->cpus)->stack;
 	unsigned int state = READ_ONCE(task->__state);
 	const struct hist_rule *rule = NULL;
 	struct hist_departure departure;
 	struct hist_watched *watched;
-	unsigned long *stack;
 
 	if (state & (TASK_NEW | TASK_DEAD) || !hist_watch_wants(watch, task))
 		return;
 	watched = hist_watch_add(watch, task);
 	if (!watched)
 		return;
-	stack = watched->thread.stacks[HIST_KERNEL_STACK] ?: raw_cpu_ptr(watch->cpus)->stack;
-	hist_switch_stack(&watch->switch_site, task, stack);
+	hist_switch_stack(&watch->switch_site, task, stack,
+			  hist_watch_depth(watch, HIST_KERNEL_STACK));
+	if (watch->request.stacks[HIST_KERNEL_STACK])
+		watched->thread.stacks[HIST_KERNEL_STACK] =
+			hist_kernel_stack_id(&watch->taker, stack);
+	watched->thread.stacks[HIST_USER_STACK] =
+		hist_sleeper_stack_holds(user, task) ? user->id : HIST_LOST_STACK;
 	/* One that is queued with another state was preempted on its way to sleep. */
 	if (state != TASK_RUNNING && !task_is_runnable(task))
-		rule = hist_sleeper_rule(&watch->rules, stack);
+		rule = hist_sleeper_rule(&watch->rules, hist_shallow(stack));
 	hist_watch_describe(&departure, task, rule);
 	hist_thread_begin(&watched->thread, &departure, hist_global_clock());
 }
 
+static bool wants_user_stack(const struct hist_watch *watch, const struct task_struct *task)
+{
+	guard(preempt)();
+	return watch->request.stacks[HIST_USER_STACK] && hist_watch_wants(watch, task);
+}
+
 static void look_at_task(void *data, struct task_struct *task)
 {
-	struct hist_watch_bucket *bucket = hist_bucket_of(data, task);
+	struct hist_watch *watch = data;
+	struct hist_watch_bucket *bucket = hist_bucket_of(watch, task);
+	struct hist_sleeper_stack user = { HIST_NO_STACK };
 
+	if (wants_user_stack(watch, task))
+		user = hist_take_sleeper_stack(&watch->taker, task);
+
+	guard(rcu)();
 	guard(irqsave)();
 	arch_spin_lock(&bucket->lock);
-	if (!hist_watched_in(bucket, task) && !hist_task_on_cpu(task)) {
+	if (pid_alive(task) && !hist_watched_in(bucket, task) && !hist_task_on_cpu(task)) {
 		/* Pairs with finish_task(), which comes after the task's last steps. */
 		smp_rmb();
-		join_off_cpu(data, task);
+		join_off_cpu(watch, task, &user);
 	}
 	arch_spin_unlock(&bucket->lock);
 }
@@ -144,6 +162,8 @@ static int hold_helpers(struct hist_watch *watch)
 	if (IS_ERR(target))
 		return PTR_ERR(target);
 	watch->target = target;
+	if (hist_states_have_stacks(&watch->request) && hist_taker_open(&watch->taker, instance))
+		return -ENOMEM;
 	return hist_scratch_allocate();
 }
 
@@ -153,6 +173,7 @@ static void release(struct hist_watch *watch)
 		hist_target_put(watch->target);
 	if (watch->recorder)
 		hist_recorder_put(watch->recorder);
+	hist_taker_close(&watch->taker);
 	hist_watch_destroy(watch);
 }
 

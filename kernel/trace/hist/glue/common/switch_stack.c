@@ -10,7 +10,6 @@
 #include <linux/stacktrace.h>
 #include <trace/events/sched.h>
 
-#include "../../base/bounds.h"
 #include "follow.h"
 #include "switch_stack.h"
 
@@ -90,6 +89,7 @@ int hist_switch_site_find(struct hist_switch_site *site)
 struct walk {
 	const struct hist_switch_site *site;
 	unsigned long *stack;
+	unsigned int depth;
 	bool past_schedule;
 };
 
@@ -106,19 +106,20 @@ static bool take_frame(void *data, unsigned long address)
 	}
 	if (address)
 		stack[++stack[0]] = address;
-	return stack[0] < HIST_MAX_STACK_DEPTH;
+	return stack[0] < walk->depth;
 }
 
 /**
  * hist_switch_stack - record the stack of a task that is off the CPU
  * @site: from hist_switch_site_find()
  * @task: is held still, and is not dead
- * @stack: gets the number of frames, and at most %HIST_MAX_STACK_DEPTH frames
+ * @stack: gets the number of frames, and the frames
+ * @depth: the most frames that it is to get, which is at least %HIST_MAX_STACK_DEPTH
  */
 void hist_switch_stack(const struct hist_switch_site *site, struct task_struct *task,
-		       unsigned long *stack)
+		       unsigned long *stack, unsigned int depth)
 {
-	struct walk walk = { site, stack };
+	struct walk walk = { site, stack, depth };
 
 	stack[0] = 0;
 	hist_walk_stack(take_frame, &walk, task);

@@ -20,7 +20,7 @@ struct hist_switch_site {
 
 int hist_switch_site_find(struct hist_switch_site *site);
 void hist_switch_stack(const struct hist_switch_site *site, struct task_struct *task,
-		       unsigned long *stack);
+		       unsigned long *stack, unsigned int depth);
 
 /*
  * Each home defines these two. The first tells whether a stack at sched_switch now begins in

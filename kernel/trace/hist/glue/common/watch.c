@@ -25,8 +25,7 @@ static struct hist_watched *take_room(struct hist_watch *watch)
 	if (watched) {
 		watch->spare = watched->next;
 	} else if (watch->nr_unused) {
-		watched = watch->unused;
-		watch->unused += watch->thread_bytes;
+		watched = watch->unused++;
 		watch->nr_unused--;
 	}
 	arch_spin_unlock(&watch->spare_lock);
@@ -45,7 +44,6 @@ struct hist_watched *hist_watch_add(struct hist_watch *watch, struct task_struct
 {
 	struct hist_watch_bucket *bucket = hist_bucket_of(watch, task);
 	struct hist_watched *watched;
-	unsigned long *frames;
 
 	if (READ_ONCE(watch->is_stopping))
 		return NULL;
@@ -54,15 +52,8 @@ struct hist_watched *hist_watch_add(struct hist_watch *watch, struct task_struct
 		hist_states_lose(watch->site);
 		return NULL;
 	}
-	*watched = (struct hist_watched){ bucket->first, task, watch, { report } };
-	frames = watched->frames;
-	for (unsigned int kind = 0; kind < HIST_NR_STACKS; kind++) {
-		if (!watch->request.stacks[kind])
-			continue;
-		watched->thread.stacks[kind] = frames;
-		frames[0] = 0;
-		frames += HIST_STACK_WORDS;
-	}
+	*watched = (struct hist_watched){ bucket->first, task, watch };
+	hist_thread_prepare(&watched->thread, report, watch->request.stacks);
 	WRITE_ONCE(bucket->first, watched);
 	return watched;
 }
@@ -92,13 +83,9 @@ struct hist_watch *hist_watch_create(const struct hist_states_request *request, 
 	watch->spare_lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
 	for (size_t i = 0; i < ARRAY_SIZE(watch->buckets); i++)
 		watch->buckets[i].lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
-	watch->thread_bytes = sizeof(struct hist_watched);
-	for (unsigned int kind = 0; kind < HIST_NR_STACKS; kind++)
-		watch->thread_bytes += request->stacks[kind] * HIST_STACK_WORDS * sizeof(long);
-	watch->thread_bytes = ALIGN(watch->thread_bytes, __alignof__(struct hist_watched));
 	watch->nr_unused = nr_threads;
-	if (hist_memory_fits_table(nr_threads * watch->thread_bytes))
-		watch->threads = hist_alloc(nr_threads * watch->thread_bytes);
+	if (hist_memory_fits_table(nr_threads * sizeof(*watch->threads)))
+		watch->threads = hist_alloc(nr_threads * sizeof(*watch->threads));
 	watch->unused = watch->threads;
 	watch->cpus = alloc_percpu(struct hist_watch_cpu);
 	if (watch->threads && watch->cpus)

@@ -17,11 +17,11 @@
 #include "../../states/request.h"
 #include "../../states/thread.h"
 #include "follow.h"
+#include "stack_ids.h"
 #include "switch_stack.h"
 #include "target.h"
 
 #define HIST_WATCH_BUCKET_BITS	13
-#define HIST_STACK_WORDS	(1 + HIST_MAX_STACK_DEPTH)
 
 /**
  * struct hist_watched - a thread that is followed
@@ -29,14 +29,12 @@
  * @task: its task
  * @watch: the watch
  * @thread: its state
- * @frames: the room for the stacks of @thread
  */
 struct hist_watched {
 	struct hist_watched *next;
 	struct task_struct *task;
 	struct hist_watch *watch;
 	struct hist_thread thread;
-	unsigned long frames[];
 };
 
 struct hist_watch_bucket {
@@ -44,10 +42,10 @@ struct hist_watch_bucket {
 	struct hist_watched *first;
 };
 
-/* @stack is room for a stack that is only needed to find its rule. */
+/* @stack is room for a stack until it has its id and its rule. */
 struct hist_watch_cpu {
 	struct hist_context context;
-	unsigned long stack[HIST_STACK_WORDS];
+	unsigned long stack[HIST_DEEP_WORDS];
 };
 
 /**
@@ -60,13 +58,13 @@ struct hist_watch_cpu {
  *	lock. So a switch must take that lock even for a thread that it does not know.
  * @is_stopping: it takes no more threads
  * @request: the command that started it
+ * @taker: is open if @request names any stack
  * @node: its place in the list of all
  * @switch_site: for the stacks of threads that were asleep at the start
  * @spare_lock: covers the next three, and comes after a bucket's lock
  * @spare: threads that have been freed
  * @unused: the part of @threads that has never been used
  * @nr_unused: how many threads it has room for
- * @thread_bytes: the size of a thread with its frames
  * @threads: the memory for them
  * @rules: the rules of return addresses
  * @buckets: the hash table
@@ -78,13 +76,14 @@ struct hist_watch {
 	struct hist_watch_cpu __percpu *cpus;
 	bool is_starting, is_stopping;
 	struct hist_states_request request;
+	struct hist_stack_taker taker;
 	struct list_head node;
 	struct hist_switch_site switch_site;
 	arch_spinlock_t spare_lock;
 	struct hist_watched *spare;
-	void *unused;
-	size_t nr_unused, thread_bytes;
-	void *threads;
+	struct hist_watched *unused;
+	size_t nr_unused;
+	struct hist_watched *threads;
 	struct hist_rule_cache rules;
 	struct hist_watch_bucket buckets[1 << HIST_WATCH_BUCKET_BITS];
 };
@@ -110,6 +109,12 @@ static inline struct hist_watched *hist_watched_in(const struct hist_watch_bucke
 static inline bool hist_watch_wants(const struct hist_watch *watch, const struct task_struct *task)
 {
 	return watch->target ? hist_in_target(watch->target, task->pid) : task->pid;
+}
+
+static inline unsigned int hist_watch_depth(const struct hist_watch *watch,
+					    enum hist_stack_kind kind)
+{
+	return watch->request.stacks[kind] ? HIST_DEEP_WORDS - 1 : HIST_MAX_STACK_DEPTH;
 }
 
 /* watch.c */

@@ -58,23 +58,33 @@ static __always_inline struct hist_thread *find_running(struct hist_watch *watch
 	return likely(watched) ? &watched->thread : join(watch, current, NULL, now);
 }
 
-/* @anchor is a probe's return address. Returns the stack, which is in @own if that is not NULL. */
-static unsigned long *unwind(const struct hist_watch *watch, unsigned long *own,
+/* @anchor is a probe's return address. The stack lasts until the CPU's next. */
+static unsigned long *unwind(const struct hist_watch *watch, enum hist_stack_kind kind,
 			     unsigned long anchor, bool skips_anchor)
 {
 	struct hist_event event = { .anchor = anchor, .skip = skips_anchor };
-	unsigned long *stack = own ?: this_cpu(watch)->stack;
+	unsigned long *stack = this_cpu(watch)->stack;
 
 	stack[0] = 0;
-	hist_unwind(&event, stack);
+	hist_unwind(&event, stack, hist_watch_depth(watch, kind));
 	return stack;
+}
+
+/* Gives the current thread the stacks of its own that are wanted. */
+static noinline void keep_stacks(const struct hist_watch *watch, struct hist_thread *thread,
+				 const unsigned long *kernel)
+{
+	if (watch->request.stacks[HIST_KERNEL_STACK])
+		thread->stacks[HIST_KERNEL_STACK] = hist_kernel_stack_id(&watch->taker, kernel);
+	if (watch->request.stacks[HIST_USER_STACK])
+		thread->stacks[HIST_USER_STACK] = hist_current_stack_id(&watch->taker, NULL);
 }
 
 static void leave_cpu(struct hist_watch *watch, struct hist_thread *thread, bool sleeps,
 		      unsigned long anchor, u64 now)
 {
-	unsigned long *stack = thread->stacks[HIST_KERNEL_STACK];
 	struct hist_departure departure;
+	unsigned long *stack = NULL;
 
 	/* A task that has left the target is noticed here. One that exits has lost its ids. */
 	if (READ_ONCE(current->__state) == TASK_DEAD ||
@@ -84,10 +94,12 @@ static void leave_cpu(struct hist_watch *watch, struct hist_thread *thread, bool
 		return;
 	}
 	/* The recorder has a probe on this tracepoint too, so ours is called by the iterator. */
-	if (sleeps || stack)
-		stack = unwind(watch, stack, anchor, true);
+	if (sleeps || watch->request.stacks[HIST_KERNEL_STACK])
+		stack = unwind(watch, HIST_KERNEL_STACK, anchor, true);
+	if (thread->is_sampled)
+		keep_stacks(watch, thread, stack);
 	hist_watch_describe(&departure, current,
-			    sleeps ? hist_sleeper_rule(&watch->rules, stack) : NULL);
+			    sleeps ? hist_sleeper_rule(&watch->rules, hist_shallow(stack)) : NULL);
 	hist_thread_leave(thread, &departure, now);
 }
 
@@ -142,14 +154,18 @@ static __always_inline const struct hist_holder *describe_current(struct hist_ho
 
 static void note_waker(struct hist_watch *watch, struct hist_thread *thread, unsigned long anchor)
 {
-	unsigned long *own_stack = thread->stacks[HIST_WAKER_STACK];
 	const struct hist_rule *rule = NULL;
 	struct hist_holder task;
 	struct hist_waker waker;
 
 	/* Under PREEMPT_RT timers run in a thread, so only their stack tells them for certain. */
-	if (IS_ENABLED(CONFIG_PREEMPT_RT) || hist_thread_asks_waker(thread))
-		rule = hist_waker_rule(&watch->rules, unwind(watch, own_stack, anchor, true));
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || hist_thread_asks_waker(thread)) {
+		unsigned long *stack = unwind(watch, HIST_WAKER_STACK, anchor, true);
+
+		if (thread->keeps_waker)
+			thread->stacks[HIST_WAKER_STACK] = hist_full_stack_id(&watch->taker, stack);
+		rule = hist_waker_rule(&watch->rules, hist_shallow(stack));
+	}
 	hist_context_blame(&this_cpu(watch)->context, describe_current(&task), rule, &waker);
 	hist_thread_waking(thread, &waker);
 }
@@ -193,19 +209,19 @@ static void woken(void *data, struct task_struct *task)
 /* What is to be done to the thread that is on this CPU */
 enum deed { JOIN, SETTLE, SAMPLE, BEGIN_RECLAIM, END_RECLAIM };
 
-/* Keeps the frames of the code that was interrupted, and so none if that is in user space. */
-static void sample_kernel_stack(const struct hist_watch *watch, unsigned long *stack,
-				struct pt_regs *regs)
+/* Returns the frames of the code that was interrupted, or NULL if there are none to keep. */
+static noinline unsigned long *sample_kernel_stack(const struct hist_watch *watch,
+						   struct pt_regs *regs)
 {
-	unsigned long first = 1, count;
+	unsigned long first = 1, *stack;
 
-	if (!stack)
-		return;
-	count = user_mode(regs) ? 0 : *unwind(watch, stack, _RET_IP_, false);
-	while (first <= count && stack[first] != instruction_pointer(regs))
+	if (!watch->request.stacks[HIST_KERNEL_STACK] || user_mode(regs))
+		return NULL;
+	stack = unwind(watch, HIST_KERNEL_STACK, _RET_IP_, false);
+	while (first <= stack[0] && stack[first] != instruction_pointer(regs))
 		first++;
-	stack[0] = count + 1 - first;
-	memmove(stack + 1, stack + first, stack[0] * sizeof(*stack));
+	stack[first - 1] = stack[0] + 1 - first;
+	return stack + first - 1;
 }
 
 /* Interrupts are off. */
@@ -220,8 +236,8 @@ static void act_on_current(struct hist_watch *watch, enum deed deed, u64 cgroup)
 		return;
 	now = hist_global_clock();
 	thread = find_running(watch, bucket, now);
-	if (thread && deed == SAMPLE && !context->depth && hist_thread_is_sampled(thread)) {
-		sample_kernel_stack(watch, thread->stacks[HIST_KERNEL_STACK], get_irq_regs());
+	if (thread && deed == SAMPLE && !context->depth && thread->is_sampled) {
+		keep_stacks(watch, thread, sample_kernel_stack(watch, get_irq_regs()));
 		hist_thread_sample(thread, context, now);
 	} else if (thread && deed >= BEGIN_RECLAIM) {
 		hist_thread_reclaim(thread, deed == BEGIN_RECLAIM, cgroup, now);

@@ -25,6 +25,7 @@ struct record {
 	u64 round;
 	unsigned int task_cpu;
 	u32 stack;
+	u64 stack_id, user_stack_id;
 	unsigned long frames[1 + HIST_MAX_STACK_DEPTH];
 };
 
@@ -40,6 +41,8 @@ static const struct hist_record_field fields[] = {
 	HIST_OWN_NUMBER(record, unsigned int, task_cpu),
 	{ "stack", "__data_loc unsigned long[]", offsetof(struct record, stack), sizeof(u32),
 	  .is_stack = true },
+	HIST_OWN_NUMBER(record, u64, stack_id),
+	HIST_OWN_NUMBER(record, u64, user_stack_id),
 };
 
 /* There is one census at a time, under the lock of commands. */
@@ -100,6 +103,8 @@ void hist_census_fire(const struct hist_census *census, struct task_struct *task
 		.round = census->round,
 		.task_cpu = task_cpu(task),
 		.stack = bytes << 16 | offsetof(struct record, frames),
+		.stack_id = census->stack_id,
+		.user_stack_id = census->user_stack.id,
 	};
 
 	hist_task_copy_comm(record.prev_comm, task->comm);
@@ -108,19 +113,11 @@ void hist_census_fire(const struct hist_census *census, struct task_struct *task
 	hist_own_fire_at(census->site->home, &record, 0, _RET_IP_);
 }
 
-int hist_census_file_write(const struct hist_where *place, char *text, size_t size)
+static int take_census(struct hist_census *census)
 {
-	struct hist_census census;
-	int err = kstrtou64(text, 0, &census.round);
 	unsigned int cpu;
+	int err;
 
-	if (err)
-		return err;
-	census.site = hist_site_look_up(place->instance, HIST_OWN_SYSTEM, hist_census_event.name);
-	if (IS_ERR(census.site))
-		return PTR_ERR(census.site);
-	if (list_empty(&census.site->listeners))
-		return 0;
 	for_each_possible_cpu(cpu)
 		WRITE_ONCE(per_cpu(chosen, cpu), NULL);
 	err = hist_follow(followers, NULL);
@@ -128,8 +125,30 @@ int hist_census_file_write(const struct hist_where *place, char *text, size_t si
 		return err;
 	/* A switch that began without the probe has interrupts off, so it is over after this. */
 	kick_all_cpus_sync();
-	err = hist_census_take(&census);
+	err = hist_census_take(census);
 	hist_unfollow(followers, NULL);
+	return err;
+}
+
+int hist_census_file_write(const struct hist_where *place, char *text, size_t size)
+{
+	struct hist_census census;
+	struct hist_site *site;
+	u64 round;
+	int err = kstrtou64(text, 0, &round);
+
+	if (err)
+		return err;
+	site = hist_site_look_up(place->instance, HIST_OWN_SYSTEM, hist_census_event.name);
+	if (IS_ERR(site))
+		return PTR_ERR(site);
+	if (list_empty(&site->listeners))
+		return 0;
+	err = hist_census_open(&census, site, round);
+	if (err)
+		return err;
+	err = take_census(&census);
+	hist_census_close(&census);
 	return err;
 }
 

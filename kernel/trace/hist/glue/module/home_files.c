@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The control files that only the module has. */
 #include "../standalone/home.h"
+#include "../standalone/stacks_file.h"
 #include "inject.h"
 #include "instance_files.h"
 
@@ -8,6 +9,7 @@ const struct hist_file hist_home_files[] = {
 	{ "hist_target", hist_target_file_show, hist_target_file_write, hist_target_file_truncate },
 	{ "hist_census", .write = hist_census_file_write },
 	{ "hist_states", hist_states_file_show, hist_states_file_write, hist_states_file_truncate },
+	{ "hist_stacks", hist_stacks_file_show, hist_stacks_file_write, hist_stacks_file_truncate },
 	{}
 };
 

@@ -7,7 +7,7 @@
  *
  *	hist_sync(), hist_wake_readers(), hist_pollers, hist_function_find(),
  *	hist_clock_find(), hist_instance_set_clock(), hist_snapshot_*(), hist_syscall_name(),
- *	hist_next_stamp(), hist_unwind() and hist_task_*().
+ *	hist_next_stamp(), hist_unwind(), hist_unwind_user() and hist_task_*().
  *
  * For each occurrence of an event it calls hist_site_run() of listener.h.
  */

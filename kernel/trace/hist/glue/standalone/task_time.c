@@ -5,7 +5,6 @@
 #include "../common/scratch.h"
 #include "task_time.h"
 
-/* Each of @stacks locates a stack. One that is absent is the count of 0 in @no_frames. */
 struct record {
 	struct hist_record_header header;
 	u64 time, culprit_cgroup;
@@ -13,12 +12,10 @@ struct record {
 	char comm[HIST_COMM_SIZE], culprit[HIST_COMM_SIZE];
 	char wait[HIST_WAIT_SIZE], state[HIST_STATE_SIZE];
 	int pid, culprit_pid, is_open;
-	u32 stacks[HIST_NR_STACKS];
-	unsigned long no_frames;
+	u64 stacks[HIST_NR_STACKS];
 };
 
-#define AT(member)	offsetof(struct record, member)
-#define STACK_TYPE	"__data_loc unsigned long[]"
+#define AT(member) offsetof(struct record, member)
 
 const struct hist_record_field hist_task_time_fields[HIST_TASK_TIME_FIELDS] = {
 	{ "time", "u64", AT(time), sizeof(u64) },
@@ -31,34 +28,15 @@ const struct hist_record_field hist_task_time_fields[HIST_TASK_TIME_FIELDS] = {
 	{ "pid", "pid_t", AT(pid), sizeof(int), true },
 	{ "culprit_pid", "pid_t", AT(culprit_pid), sizeof(int), true },
 	{ "is_open", "int", AT(is_open), sizeof(int), true },
-	{ "stack", STACK_TYPE, AT(stacks[HIST_KERNEL_STACK]), sizeof(u32), .is_stack = true },
-	{ "waker_stack", STACK_TYPE, AT(stacks[HIST_WAKER_STACK]), sizeof(u32), .is_stack = true },
+	{ "stack", "u64", AT(stacks[HIST_KERNEL_STACK]), sizeof(u64) },
+	{ "user_stack", "u64", AT(stacks[HIST_USER_STACK]), sizeof(u64) },
+	{ "waker_stack", "u64", AT(stacks[HIST_WAKER_STACK]), sizeof(u64) },
 };
-
-static noinline bool add_stacks(struct record *record, const struct hist_stretch *stretch)
-{
-	size_t end = sizeof(*record);
-
-	for (unsigned int kind = 0; kind < HIST_NR_STACKS; kind++) {
-		const unsigned long *stack = stretch->stacks[kind];
-		size_t bytes = stack ? (1 + stack[0]) * sizeof(*stack) : 0;
-
-		if (!stack)
-			continue;
-		if (!hist_scratch_take(record, ALIGN(end + bytes, sizeof(u64))))
-			return false;
-		memcpy((char *)record + end, stack, bytes);
-		record->stacks[kind] = bytes << 16 | end;
-		end += bytes;
-	}
-	return true;
-}
 
 struct hist_record_header *hist_task_time_record(int pid, const char *comm,
 						 const struct hist_stretch *stretch)
 {
 	struct record *record = hist_scratch_top();
-	bool has_stacks = false;
 
 	if (!hist_scratch_take(record, sizeof(*record)))
 		return NULL;
@@ -72,13 +50,6 @@ struct hist_record_header *hist_task_time_record(int pid, const char *comm,
 	record->pid = pid;
 	record->culprit_pid = stretch->culprit->pid;
 	record->is_open = stretch->is_open;
-	record->no_frames = 0;
-	for (unsigned int kind = 0; kind < HIST_NR_STACKS; kind++) {
-		record->stacks[kind] = sizeof(long) << 16 | AT(no_frames);
-		has_stacks |= !!stretch->stacks[kind];
-	}
-	if (likely(!has_stacks) || add_stacks(record, stretch))
-		return &record->header;
-	hist_scratch_return(record);
-	return NULL;
+	memcpy(record->stacks, stretch->stacks, sizeof(record->stacks));
+	return &record->header;
 }

@@ -7,7 +7,7 @@
 #include "site.h"
 
 #define HIST_TASK_TIME_NAME	"task_time"
-#define HIST_TASK_TIME_FIELDS	12
+#define HIST_TASK_TIME_FIELDS	13
 #define HIST_TASK_TIME_FORMAT									\
 	"\"comm=%s pid=%d state=%s wait=%s culprit=%s culprit_pid=%d time=%llu\", REC->comm, "	\
 	"REC->pid, REC->state, REC->wait, REC->culprit, REC->culprit_pid, REC->time"

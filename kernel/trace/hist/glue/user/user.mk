@@ -5,7 +5,7 @@ include $(trace)/hist/sources.mk
 
 user-engine-sources := $(wildcard $(trace)/hist/glue/user/*.c) $(abspath $(patsubst \
 	%.o,$(trace)/hist/%.c,$(hist-engine) $(hist-standalone) $(hist-waits) $(hist-states) \
-	glue/common/scratch.o glue/standalone/task_time.o))
+	$(hist-stacks) glue/common/scratch.o glue/standalone/task_time.o))
 stand-in-sources := $(addprefix $(trace)/hist/glue/user/,print.c text.c)
 
 # Each kernel header that a portable file names becomes an empty file, which is used unless the

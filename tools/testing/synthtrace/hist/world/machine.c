@@ -29,10 +29,16 @@ u32 hist_next_stamp(void)
 	return ++stamps * nr_cpu_ids + shim_cpu;
 }
 
-void hist_unwind(const struct hist_event *event, unsigned long *stack)
+void hist_unwind_user(unsigned long *stack)
 {
-	stack[0] = HIST_MAX_STACK_DEPTH;
-	for (unsigned long i = 1; i <= HIST_MAX_STACK_DEPTH; i++)
+	hist_unwind(NULL, stack, HIST_MAX_USER_DEPTH);
+	stack[HIST_MAX_USER_DEPTH] = HIST_CUT_FRAME;
+}
+
+void hist_unwind(const struct hist_event *event, unsigned long *stack, unsigned int depth)
+{
+	stack[0] = depth;
+	for (unsigned long i = 1; i <= depth; i++)
 		stack[i] = i << 12;
 }
 
