@@ -5,7 +5,8 @@ CFLAGS := -O2 -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-paramet
 all: $(O)/scene $(O)/workload $(O)/caller $(O)/refuse.so $(O)/waiters $(O)/wait_scene
 all: $(O)/plant $(O)/server
 all: $(O)/chains $(O)/chains-bare $(O)/first.so $(O)/second.so
-all: $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(O)/i386)
+all: $(O)/everyday
+all: $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(O)/i386 $(O)/shapes)
 
 # Static, so that starting it makes few system calls and waits for no file.
 $(O)/workload: workload.c
@@ -41,6 +42,12 @@ $(O)/chains-bare: chains.c
 
 $(O)/first.so $(O)/second.so: $(O)/%.so: plugin.c
 	$(CC) $(CFLAGS) $(FRAMES) -DNAME=in_plugin_$(if $(filter first,$*),1,2) -shared -fPIC -o $@ $<
+
+$(O)/everyday: everyday.c
+	$(CC) $(CFLAGS) -Wno-missing-field-initializers -pthread -o $@ $<
+
+$(O)/shapes: shapes.cc
+	$(CXX) -O2 -Wall -Wextra -Werror -o $@ $<
 
 $(O)/i386: i386.S
 	$(CC) -m32 -static -nostdlib -o $@ $<
