@@ -24,7 +24,7 @@ _synthctl_fields() {
 
 	{
 		[[ $subcommand != @(latency|top) ]] ||
-			printf '%s\n' pid comm tgid cgroup cpu stack none
+			printf '%s\n' pid comm tgid cgroup cpu stack user_stack waker_stack none
 		for event in "${operands[@]}"; do
 			_synthctl_ask list fields "$event"
 		done

@@ -45,7 +45,7 @@ static const struct topic {
 		"[OPTIONS] [-- COMMAND]\n\n"
 		"Divides all of each thread's time by state and culprit.\n",
 		"  synthctl why -p 1234 -d 10\n"
-		"  synthctl why --by stack --format folded -- make\n",
+		"  synthctl why --by user_stack,stack --format folded -- make\n",
 	}, {
 		"latency",
 		"RECIPE [NAME] [OPTIONS] [-- COMMAND]\n",

@@ -36,12 +36,12 @@ static const struct wording {
 	const char *state, *does, *link, *next, *passes_on;
 	bool is_limit;
 } wordings[] = {
-	{ "running", "runs on a CPU", NULL, "why --by stack" },
+	{ "running", "runs on a CPU", NULL, "why --by user_stack,stack" },
 	{ "interrupted", "is taken by interrupts", "by", "latency irq" },
 	{ "runnable", "waits for a CPU", "behind", "latency runq" },
 	{ "throttled", "is throttled by a CPU quota", "that of", "latency runq", .is_limit = true },
 	{ "disk", "waits for the disk", "for", "latency block" },
-	{ "lock", "waits for a lock", "released by", "why --by stack,culprit_pid" },
+	{ "lock", "waits for a lock", "released by", "why --by user_stack,waker_stack" },
 	{ "network", "waits for the network", "for", "why --by syscall,culprit_pid" },
 	{ "pipe", "waits for a pipe", "for", "why --by wait,culprit_pid", "on a pipe" },
 	{ "child", "waits for a child", "for", "why --by culprit_pid", "as its child" },
