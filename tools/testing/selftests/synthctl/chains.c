@@ -7,6 +7,7 @@
 #include <err.h>
 #include <netinet/in.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_work = PTHREAD_COND_INITIALIZER;
 static const char *operand;
+static _Atomic pid_t worker;
 static int ends[2];
 
 static FRAME void inner(void)
@@ -71,8 +73,32 @@ static FRAME void deep(void)
 	recurse(atoi(operand));
 }
 
+static bool worker_sleeps(void)
+{
+	char path[64], state = 0;
+	FILE *file;
+
+	snprintf(path, sizeof(path), "/proc/self/task/%d/stat", worker);
+	file = fopen(path, "r");
+	if (!file)
+		return false;
+	if (fscanf(file, "%*d %*s %c", &state) != 1)
+		err(1, "%s", path);
+	fclose(file);
+	return state == 'S';
+}
+
+/* So that each round wakes it, however slow the machine is. */
+static void await_worker(void)
+{
+	do
+		inner();
+	while (!worker_sleeps());
+}
+
 static FRAME void *wait_for_work(void *unused)
 {
+	worker = gettid();
 	pthread_mutex_lock(&lock);
 	for (;;)
 		pthread_cond_wait(&has_work, &lock);
@@ -97,17 +123,17 @@ static FRAME void pool(void)
 {
 	start(wait_for_work);
 	for (int i = 0; i < ROUNDS; i++) {
-		inner();
+		await_worker();
 		give_work();
 	}
-	inner();
+	await_worker();
 }
 
 /* Both threads sleep for good once this has printed its line. */
 static FRAME void stuck(void)
 {
 	start(wait_for_work);
-	inner();
+	await_worker();
 	puts("stuck");
 	fflush(stdout);
 	pause();
@@ -117,6 +143,7 @@ static FRAME void *receive(void *unused)
 {
 	char byte;
 
+	worker = gettid();
 	while (read(ends[0], &byte, 1) == 1)
 		;
 	return NULL;
@@ -135,11 +162,11 @@ static FRAME void send_packets(void)
 		err(1, "socket");
 	start(receive);
 	for (int i = 0; i < ROUNDS; i++) {
-		inner();
+		await_worker();
 		if (write(ends[1], "x", 1) != 1)
 			err(1, "write");
 	}
-	inner();
+	await_worker();
 }
 
 static long cpu_ns(void)
@@ -208,6 +235,18 @@ static FRAME void compile(void)
 		((void (*)(void (*)(void)))made)(inner);
 }
 
+static FRAME int compare(const void *a, const void *b)
+{
+	inner();
+	return 0;
+}
+
+/* The C library calls back, and its frames hide this one from the frame pointers. */
+static FRAME void sort(void)
+{
+	qsort(ends, 2, sizeof(*ends), compare);
+}
+
 /* The two libraries are alike but for a name, and the second takes the place of the first. */
 static FRAME void plugins(void)
 {
@@ -233,7 +272,7 @@ int main(int argc, char **argv)
 	} scenes[] = {
 		{ "naps", naps }, { "cart", cart_add }, { "deep", deep }, { "pool", pool },
 		{ "stuck", stuck }, { "packets", send_packets }, { "work", work },
-		{ "compile", compile }, { "plugins", plugins },
+		{ "compile", compile }, { "sort", sort }, { "plugins", plugins },
 	};
 
 	operand = argc > 2 ? argv[2] : "0";

@@ -69,6 +69,7 @@ waker_in_why() {
 	has '[through("waker_stack"; "give_work pool main")] | (map(.count) | add) == 10,
 		(.[] | own("user_stack") == "wait_for_work", .key.state == "lock",
 			.key.syscall == "futex", (.key.waker_stack | any(test("^futex_wake"))))'
+	has '(.notes | length) == 0'
 }
 check "why has the code that waited for a condition, and the code that signalled it" waker_in_why
 
@@ -196,6 +197,23 @@ debug_file() {
 	both_chains
 }
 check 'a stripped program has addresses, and names once its debug file is installed' debug_file
+
+# Without its debug file, the C library has no name for the functions that start a thread.
+ends_of_stacks() {
+	[[ $HOSTTYPE == x86_64 ]] || skip_check 'the C library has frame pointers here'
+	mkdir -p hidden
+	if [[ -d /usr/lib/debug ]]; then
+		mount --bind hidden /usr/lib/debug
+		trap 'umount /usr/lib/debug' EXIT
+	fi
+	measure latency offcpu --by user_stack -- sh -c 'chains pool; chains sort; chains-bare deep 100'
+	has '(through("user_stack"; "wait_for_work").key.user_stack[-1] | test("^libc.so.6\\+0x")),
+		time("user_stack"; "wait_for_work") > 0,
+		time("user_stack"; "inner await_worker pool main") > 0,
+		time("user_stack"; "inner compare [incomplete]") > 0,
+		any(.rows[] | own("user_stack"); test("^inner (recurse ){20,99}\\[incomplete\\]$"))'
+}
+check 'a stack says when code without frame pointers has ended it, and only then' ends_of_stacks
 
 no_wrong_name() {
 	has '[.rows[].key.user_stack[] | select(test("^(inner|left|right|naps|main)$"))] == [],

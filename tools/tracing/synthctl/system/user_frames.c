@@ -49,7 +49,8 @@ static bool is_start(const struct user_symbol *symbol)
 	const char *name = symbol->function;
 
 	if (name)
-		return !strcmp(name, "__libc_start_call_main") || !strcmp(name, "start_thread");
+		return !strcmp(name, "__libc_start_call_main") || !strcmp(name, "start_thread") ||
+		       !strcmp(name, "__libc_start_main");
 	name = symbol->binary ? binary_next_function(symbol->binary, symbol->address) : NULL;
 	return name && (!strcmp(name, "__libc_start_main") || !strcmp(name, "pthread_create"));
 }

@@ -181,7 +181,8 @@ static bool find(const struct last *last, unsigned int cpu, struct walk **walk)
 
 		queued = queued->walk || !next ? next : queued;
 	}
-	if (queued && queued->walk && queued->tid == id_to_ours(last->pid) &&
+	/* In its last moments a thread has no id any more. */
+	if (queued && queued->walk && (queued->tid == id_to_ours(last->pid) || queued->tid < 0) &&
 	    (last->event->comes_late || queued->time <= last->time))
 		*walk = walk_copy(queued->walk);
 	pthread_mutex_unlock(&lock);

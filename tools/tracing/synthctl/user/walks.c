@@ -38,6 +38,7 @@ enum { FP, SP, IP, NR_REGISTERS, LINK = -1 };
  * @beyond: the address of the first record that is not in @copy
  * @rest: the return addresses of that record and of those after it
  * @nr_rest: how many they are
+ * @is_cut: perf had no room for more
  */
 struct walker {
 	struct hist_user_walk walk;
@@ -47,6 +48,7 @@ struct walker {
 	u64 size, beyond;
 	const u64 *rest;
 	u64 nr_rest;
+	bool is_cut;
 };
 
 struct perf_event_attr walk_attributes(unsigned int event_id)
@@ -93,6 +95,8 @@ static struct walk *finish(struct walker *walker)
 	walk->mask = ADDRESS_MASK;
 	walk->keeps_top = KEEPS_TOP && !walk->is_narrow;
 	hist_walk_user_stack(walk);
+	if (walker->is_cut && walk->next == walker->beyond + walker->nr_rest * RECORD_BYTES)
+		walk->words[walk->nr++] = (u64)HIST_WORD_CUT << HIST_KIND_SHIFT;
 	return new_walk(walker->pid, walk->words, walk->nr);
 }
 
@@ -141,9 +145,10 @@ static void use_chain(struct walker *walker, const struct walk_sample *sample)
 
 	if (sample->nr_chain <= 2 || walker->walk.is_narrow)
 		return;
+	walker->is_cut = sample->nr_chain > PERF_MAX_STACK_DEPTH;
 	may_be_entry = read_sample(&walker->walk, walker->walk.sp, &top, sizeof(top)) && top == *chain;
 	if (!may_be_entry || !join_chain(walker, chain + 1, sample->nr_chain - 3))
-		join_chain(walker, chain, sample->nr_chain - 2);
+		walker->is_cut &= join_chain(walker, chain, sample->nr_chain - 2);
 }
 
 struct walk *walk_of_sample(const struct walk_sample *sample)

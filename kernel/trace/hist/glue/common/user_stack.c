@@ -57,7 +57,7 @@ static bool may_return(struct hist_user_walk *walk, u64 address)
 
 	if (!IS_ENABLED(CONFIG_X86) || (address > mm->start_code && address <= mm->end_code))
 		return true;
-	return address - mm->mmap_base + LIBRARY_REACH < 2 * LIBRARY_REACH &&
+	return (walk->is_narrow || address - mm->mmap_base + LIBRARY_REACH < 2 * LIBRARY_REACH) &&
 	       walk->read(walk, address - sizeof(code), code, sizeof(code)) &&
 	       is_x86_call(code + sizeof(code));
 }
