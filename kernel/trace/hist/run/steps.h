@@ -127,6 +127,8 @@ static __always_inline void hist_steps(const struct hist_step *step, struct hist
 
 	for (; step->op == HIST_OP_QUICK_LOAD; step++)
 		regs[step->to] = hist_load(step, record, true);
+	/* The loop is shorter if it need not hold the operation in a register for what follows. */
+	barrier();
 	hist_other_steps(step, event, regs);
 }
 

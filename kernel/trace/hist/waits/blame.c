@@ -36,6 +36,13 @@ void hist_blame_part(struct hist_blame *blame, u64 limit, bool spare_idle)
 	blame->spare_idle = spare_idle;
 }
 
+static void begin_share(struct hist_task_share *share, const struct hist_holder *holder)
+{
+	share->holder = *holder;
+	share->time = 0;
+	share->part = 0;
+}
+
 /*
  * Where the table is crowded, the smallest share nearby gives way to a greater
  * one. Returns NULL if @time is the smallest itself.
@@ -50,7 +57,8 @@ static struct hist_task_share *find_share(struct hist_blame *blame,
 		struct hist_task_share *share = &blame->tasks[slot++ % ARRAY_SIZE(blame->tasks)];
 
 		if (share->part < blame->first_part) {
-			*share = (struct hist_task_share){ *holder, .earlier = blame->latest };
+			begin_share(share, holder);
+			share->earlier = blame->latest;
 			blame->latest = share;
 			return share;
 		}
@@ -60,7 +68,7 @@ static struct hist_task_share *find_share(struct hist_blame *blame,
 			room = share;
 	}
 	if (room)
-		*room = (struct hist_task_share){ *holder, .earlier = room->earlier };
+		begin_share(room, holder);
 	return room;
 }
 

@@ -252,7 +252,15 @@ static void blame_level(const struct hist_history *history, int level, u64 from,
 void hist_history_blame(const struct hist_history *history, u64 from, u64 to,
 			struct hist_blame *blame)
 {
-	int level = from >= reach(history, -1) ? -1 : HIST_HISTORY_LEVELS - 1;
+	const struct hist_turn *last = turn_at(history, 0);
 
-	blame_level(history, level, from, min(to, turn_at(history, 0)->end), blame);
+	to = min(to, last->end);
+	if (from >= to)
+		return;
+	/* On a CPU that is not overloaded, most waits are for one task only. */
+	if (from >= turn_at(history, 1)->end)
+		hist_blame_task(blame, &last->holder, to - from);
+	else
+		blame_level(history, from >= reach(history, -1) ? -1 : HIST_HISTORY_LEVELS - 1, from,
+			    to, blame);
 }

@@ -26,6 +26,7 @@ void hist_moves_add(struct hist_moves *set, const struct hist_move *move)
 	}
 	memmove(set->moves + 1, set->moves, i * sizeof(*move));
 	set->moves[0] = *move;
+	set->latest = max(set->latest, move->time);
 }
 
 /**
@@ -43,6 +44,8 @@ unsigned int hist_moves_find(const struct hist_moves *set, s32 pid, u64 *from,
 	unsigned int count = 0;
 
 	*from = max(*from, set->forgotten);
+	if (set->latest <= *from)
+		return 0;
 	for (unsigned int i = 0; i < HIST_SET_MOVES; i++) {
 		if (set->moves[i].pid == pid && set->moves[i].time > *from)
 			moves[count++] = set->moves[i];

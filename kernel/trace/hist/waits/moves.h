@@ -34,10 +34,11 @@ struct hist_move {
  * struct hist_moves - a set of moves. It starts as zeroes.
  * @forgotten: the time of the latest move that was dropped for lack of room.
  *	Where a task of this set was before then is not known.
+ * @latest: the time of the latest move
  * @moves: the latest first; unused ones have time 0
  */
 struct hist_moves {
-	u64 forgotten;
+	u64 forgotten, latest;
 	struct hist_move moves[HIST_SET_MOVES];
 };
 

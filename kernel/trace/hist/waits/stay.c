@@ -120,6 +120,10 @@ static u64 find_release(const struct hist_stay *stay, const u64 *groups, unsigne
 void hist_stay_blame(struct hist_stay *stay, const u64 *groups, unsigned int nr_groups,
 		     enum hist_hold hold)
 {
+	if (likely(!nr_groups && !stay->nr_logs)) {
+		hist_history_blame(stay->history, stay->from, stay->to, stay->blame);
+		return;
+	}
 	if (nr_groups && hold == HIST_HELD_AT_FIRST) {
 		u64 release = find_release(stay, groups, nr_groups);
 

@@ -17,17 +17,9 @@
 #include "clock.h"
 #include "io.h"
 #include "opaque.h"
+#include "rwbs.h"
 
-#define SPELLING_BITS 6
-
-/* The flags of an operation, and the text for rwbs if that has at most four letters */
-static union spelling {
-	u64 both;
-	struct {
-		blk_opf_t opf;
-		char text[4];
-	};
-} spellings[BIT(SPELLING_BITS)];
+union hist_spelling hist_spellings[BIT(HIST_SPELLING_BITS)];
 
 /* How many I/Os of volumes this CPU has issued, times the number of CPUs */
 static DEFINE_PER_CPU(unsigned long, volume_ios);
@@ -163,9 +155,10 @@ struct hist_io_entry *hist_io_adopt(struct bio *bio, struct hist_io_ref parent)
 	return entry;
 }
 
-static noinline void spell_slowly(char *rwbs, blk_opf_t opf, union spelling *known)
+/* Does the rest of hist_spell(), and notes the answer in @known. */
+noinline void hist_spell_slowly(char *rwbs, blk_opf_t opf, union hist_spelling *known)
 {
-	union spelling spelling = { .opf = opf };
+	union hist_spelling spelling = { .opf = opf };
 	/* Later kernels have more letters than ever come together. */
 	char text[2 * HIST_IO_RWBS_LEN] = {};
 
@@ -178,19 +171,6 @@ static noinline void spell_slowly(char *rwbs, blk_opf_t opf, union spelling *kno
 		WRITE_ONCE(known->both, spelling.both);
 }
 
-static __always_inline void spell(char *rwbs, blk_opf_t opf)
-{
-	union spelling *known = &spellings[hash_32((__force u32)opf, SPELLING_BITS)];
-	union spelling spelling = { READ_ONCE(known->both) };
-
-	if (unlikely(spelling.opf != opf || !spelling.text[0])) {
-		spell_slowly(rwbs, opf, known);
-		return;
-	}
-	memcpy(rwbs, spelling.text, sizeof(spelling.text));
-	memset(rwbs + sizeof(spelling.text), 0, HIST_IO_RWBS_LEN - sizeof(spelling.text));
-}
-
 static __always_inline void fire_done(const struct hist_io *io, blk_status_t status)
 {
 	struct hist_io_done record __uninitialized;
@@ -200,7 +180,7 @@ static __always_inline void fire_done(const struct hist_io *io, blk_status_t sta
 	record.dev = io->dev;
 	record.nr_sector = io->nr_sector;
 	record.ioprio = io->ioprio;
-	spell(record.rwbs, io->opf);
+	hist_spell(record.rwbs, io->opf);
 	record.error = unlikely(status) ? blk_status_to_errno(status) : 0;
 
 	guard(preempt_notrace)();
@@ -277,7 +257,7 @@ static __always_inline void fire_issue(const struct hist_io *io, const struct ge
 	record.nr_sector = io->nr_sector;
 	record.bytes = io->bytes;
 	record.ioprio = io->ioprio;
-	spell(record.rwbs, io->opf);
+	hist_spell(record.rwbs, io->opf);
 	record.cgroup = hist_group_id(task->cgroup);
 	record.pid = task->pid;
 	record.tgid = task->tgid;

@@ -21,12 +21,12 @@ bool hist_emit(struct hist_event *event, struct synth_def *synth, void *draft)
 
 	if (unlikely(event->links >= HIST_MAX_LINKS || event->emissions == HIST_MAX_EMISSIONS))
 		return false;
-	event->emissions++;
 	*record = *cause;
 	record->common_type = synth->event->id;
 
 	event->record = record;
 	event->stamp = 0;
+	event->emissions++;
 	event->links++;
 	list_for_each_entry_rcu(site, heard, synth_node, true)
 		hist_site_run_sole(site, event);
