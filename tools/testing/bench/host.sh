@@ -43,10 +43,11 @@ flavor_of() {
 }
 
 # boot FLAVOR 'CONTENDER:JOB...' [OPTION...]: runs the jobs in one guest, which gets
-# the OPTIONs of scripts/vm. The second serial port is for a load.
+# the OPTIONs of scripts/vm. The second serial port is for a load. With fixed addresses, QEMU
+# need not translate a program again each time that it starts.
 boot() {
 	[[ $2 != *module:* ]] || "$top/scripts/module" "$1"
-	"$top/scripts/vm" -f "$1" -i -t 3600 -a null_blk.irqmode=0 \
+	"$top/scripts/vm" -f "$1" -t 3600 -a null_blk.irqmode=0 -a norandmaps \
 		-q -chardev -q null,id=port -q -device -q isa-serial,chardev=port,index=1 "${@:3}" -- \
 		"${bench@Q}/guest.sh ${programs@Q} $rounds ${2//$'\n'/ }"
 }
