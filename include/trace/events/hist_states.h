@@ -9,22 +9,12 @@
 #include <linux/sched.h>
 #include <linux/tracepoint.h>
 
-#ifndef _TRACE_HIST_STATES_VALUES
-#define _TRACE_HIST_STATES_VALUES
-/* Each string fills its field. A stack is an id in the file hist_stacks. */
-struct task_time_values {
-	u64 time, culprit_cgroup;
-	s64 syscall;
-	const char *culprit, *wait, *state;
-	pid_t culprit_pid;
-	bool is_open;
-	u64 stack, user_stack, waker_stack;
-};
-#endif
+struct trace_event_raw_task_time;
 
+/* @record is complete but for its header. A stack is an id in the file hist_stacks. */
 TRACE_EVENT(task_time,
-	    TP_PROTO(const struct task_struct *task, const struct task_time_values *values),
-	    TP_ARGS(task, values),
+	    TP_PROTO(const struct trace_event_raw_task_time *record),
+	    TP_ARGS(record),
 	    TP_STRUCT__entry(__field(u64, time)
 			     __field(u64, culprit_cgroup)
 			     __field(s64, syscall)
@@ -38,19 +28,10 @@ TRACE_EVENT(task_time,
 			     __field(u64, stack)
 			     __field(u64, user_stack)
 			     __field(u64, waker_stack)),
-	    TP_fast_assign(__entry->time = values->time;
-			   __entry->culprit_cgroup = values->culprit_cgroup;
-			   __entry->syscall = values->syscall;
-			   memcpy(__entry->comm, task->comm, sizeof(__entry->comm));
-			   memcpy(__entry->culprit, values->culprit, sizeof(__entry->culprit));
-			   memcpy(__entry->wait, values->wait, sizeof(__entry->wait));
-			   memcpy(__entry->state, values->state, sizeof(__entry->state));
-			   __entry->pid = task->pid;
-			   __entry->culprit_pid = values->culprit_pid;
-			   __entry->is_open = values->is_open;
-			   __entry->stack = values->stack;
-			   __entry->user_stack = values->user_stack;
-			   __entry->waker_stack = values->waker_stack;),
+	    TP_fast_assign(const struct trace_entry header = __entry->ent;
+
+			   *__entry = *record;
+			   __entry->ent = header;),
 	    TP_printk("comm=%s pid=%d state=%s wait=%s culprit=%s culprit_pid=%d time=%llu",
 		      __entry->comm, __entry->pid, __entry->state, __entry->wait, __entry->culprit,
 		      __entry->culprit_pid, __entry->time));

@@ -8,6 +8,7 @@
 static const char *const op_names[] = {
 	[HIST_OP_QUICK_LOAD] = "load",
 	[HIST_OP_NAME] = "name",
+	[HIST_OP_SHORT_NAME] = "short_name",
 	[HIST_OP_COPY_STRING] = "copy_string",
 	[HIST_OP_SUBTRACT] = "subtract",
 	[HIST_OP_COPY] = "copy",

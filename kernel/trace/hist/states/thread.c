@@ -20,7 +20,19 @@ static u64 advance(struct hist_thread *thread, u64 now)
 
 static __always_inline struct hist_stretch stretch_of(enum hist_state state, u64 time)
 {
-	return (struct hist_stretch){ state, no_wait, &nobody, .time = time, .syscall = -1 };
+	struct hist_stretch stretch __uninitialized;
+
+	/* For an initializer, the compiler would clear all of it first with a slow instruction. */
+	stretch.state = state;
+	stretch.wait = no_wait;
+	stretch.culprit = &nobody;
+	stretch.cgroup = 0;
+	stretch.time = time;
+	stretch.is_open = false;
+	stretch.syscall = -1;
+	for (unsigned int kind = 0; kind < HIST_NR_STACKS; kind++)
+		stretch.stacks[kind] = 0;
+	return stretch;
 }
 
 static void report(struct hist_thread *thread, const struct hist_stretch *stretch)

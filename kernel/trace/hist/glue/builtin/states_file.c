@@ -9,6 +9,7 @@
 #include <linux/slab.h>
 
 #include "../common/states.h"
+#include "entry.h"
 #include "glue.h"
 
 #define CREATE_TRACE_POINTS
@@ -20,22 +21,26 @@ void hist_states_fire(struct hist_site *site, const struct task_struct *task,
 		      const struct hist_stretch *stretch)
 {
 	struct trace_event_file *file = hist_file_of(site);
-	const struct task_time_values values = {
-		.time = stretch->time,
-		.culprit_cgroup = stretch->cgroup,
-		.syscall = stretch->syscall,
-		.culprit = stretch->culprit->comm,
-		.wait = stretch->wait,
-		.state = hist_state_names[stretch->state],
-		.culprit_pid = stretch->culprit->pid,
-		.is_open = stretch->is_open,
-		.stack = stretch->stacks[HIST_KERNEL_STACK],
-		.user_stack = stretch->stacks[HIST_USER_STACK],
-		.waker_stack = stretch->stacks[HIST_WAKER_STACK],
-	};
+	struct trace_event_raw_task_time record __uninitialized;
 
-	if (READ_ONCE(file->flags) & EVENT_FILE_FL_ENABLED)
-		trace_event_raw_event_task_time(file, task, &values);
+	record.time = stretch->time;
+	record.culprit_cgroup = stretch->cgroup;
+	record.syscall = stretch->syscall;
+	memcpy(record.comm, task->comm, sizeof(record.comm));
+	memcpy(record.culprit, stretch->culprit->comm, sizeof(record.culprit));
+	memcpy(record.wait, stretch->wait, sizeof(record.wait));
+	memcpy(record.state, hist_state_names[stretch->state], sizeof(record.state));
+	record.pid = task->pid;
+	record.culprit_pid = stretch->culprit->pid;
+	record.is_open = stretch->is_open;
+	record.stack = stretch->stacks[HIST_KERNEL_STACK];
+	record.user_stack = stretch->stacks[HIST_USER_STACK];
+	record.waker_stack = stretch->stacks[HIST_WAKER_STACK];
+
+	if (hist_is_direct_for_all(file))
+		hist_run_probed(file, &record, _RET_IP_, hist_scratch_top(), 0);
+	else if (READ_ONCE(file->flags) & EVENT_FILE_FL_ENABLED)
+		trace_event_raw_event_task_time(file, &record);
 }
 
 void hist_states_lose(struct hist_site *site)

@@ -25,26 +25,33 @@ static u64 rules[BIT(RULE_BITS) + PROBES];
  * @ip: the return address that leads into it
  * @sp: its stack pointer
  * @bp: its frame pointer, or whatever else that register holds
- * @rule: the rule for @ip, once it has been looked up
+ * @rule: the word of the rule for @ip, once it has been looked up. As a union it would not stay
+ *	in one of the CPU's registers.
  */
 struct frame {
 	unsigned long ip;
 	const unsigned long *sp, *bp;
-	union hist_frame_rule rule;
+	u64 rule;
 };
 
-/* Returns no rule if one can still be added. */
-static __always_inline union hist_frame_rule find_rule(unsigned long address)
+static __always_inline union hist_frame_rule as_rule(u64 word)
 {
-	const u64 *place = rules + hash_32(address, RULE_BITS);
-	union hist_frame_rule rule = { .word = READ_ONCE(*place) };
+	return (union hist_frame_rule){ .word = word };
+}
 
-	for (int i = 1; unlikely(rule.address != address) && rule.word; i++) {
+/* Returns the word of a rule, or 0 if one can still be added. */
+static __always_inline u64 find_rule(unsigned long address)
+{
+	static const union hist_frame_rule other = { .kind = HIST_FRAME_OTHER };
+	const u64 *place = rules + hash_32(address, RULE_BITS);
+	u64 word = READ_ONCE(*place);
+
+	for (int i = 1; unlikely(as_rule(word).address != address) && word; i++) {
 		if (i == PROBES)
-			return (union hist_frame_rule){ .kind = HIST_FRAME_OTHER };
-		rule.word = READ_ONCE(place[i]);
+			return other.word;
+		word = READ_ONCE(place[i]);
 	}
-	return rule;
+	return word;
 }
 
 static void add_rule(union hist_frame_rule rule)
@@ -71,7 +78,7 @@ static noinline void learn_stack(unsigned long missing)
 		    frame.signal || !unwind_get_return_address(&frame))
 			break;
 		unwind_next_frame(&caller);
-		if (!find_rule(frame.ip).word)
+		if (!find_rule(frame.ip))
 			add_rule(hist_frame_learn(&frame, &caller));
 	}
 	if ((s32)missing == missing)
@@ -81,12 +88,12 @@ static noinline void learn_stack(unsigned long missing)
 /* Moves to the caller of @frame. Returns false if that needs another kind of rule. */
 static __always_inline bool climb(struct frame *frame, const unsigned long *top)
 {
-	const unsigned long *sp = frame->sp + frame->rule.words;
-	size_t pointer_at = frame->rule.pointer_at;
+	const union hist_frame_rule rule = as_rule(frame->rule);
+	const unsigned long *sp = frame->sp + rule.words;
+	size_t pointer_at = rule.pointer_at;
 
-	if (unlikely(frame->rule.kind != HIST_FRAME_FIXED)) {
-		if (frame->rule.kind != HIST_FRAME_POINTED || frame->bp < frame->sp ||
-		    frame->bp > top)
+	if (unlikely(rule.kind != HIST_FRAME_FIXED)) {
+		if (rule.kind != HIST_FRAME_POINTED || frame->bp < frame->sp || frame->bp > top)
 			return false;
 		pointer_at = 2;
 		sp = frame->bp + pointer_at;
@@ -105,9 +112,10 @@ static __always_inline bool climb(struct frame *frame, const unsigned long *top)
 static __always_inline bool is_outermost(const struct frame *frame)
 {
 	struct pt_regs *regs = task_pt_regs(current);
+	u8 kind = as_rule(frame->rule).kind;
 
-	return frame->rule.kind == HIST_FRAME_LAST ||
-	       (frame->rule.kind == HIST_FRAME_ENTRY && frame->sp == (const unsigned long *)regs &&
+	return kind == HIST_FRAME_LAST ||
+	       (kind == HIST_FRAME_ENTRY && frame->sp == (const unsigned long *)regs &&
 		user_mode(regs) && regs->ip < TASK_SIZE_MAX);
 }
 
@@ -147,13 +155,13 @@ noinline bool hist_frames_read(const struct hist_event *event, unsigned long *st
 
 	/* A rule also proves that the last address is not that of a trampoline. */
 	if (count < depth ? is_outermost(&frame) :
-			    frame.rule.word && frame.rule.kind != HIST_FRAME_OTHER) {
+			    frame.rule && as_rule(frame.rule).kind != HIST_FRAME_OTHER) {
 		stack[0] = count;
 		return true;
 	}
 	memset(stack + 1, 0, count * sizeof(*stack));
 give_up:
-	if (!frame.rule.word)
+	if (!frame.rule)
 		learn_stack(frame.ip);
 	return false;
 }

@@ -20,30 +20,6 @@
 #include "target.h"
 #include "task_info.h"
 
-/**
- * struct hist_target - the target of one instance
- * @node: in the list of all targets
- * @instance: the instance, or NULL once that has been removed
- * @users: the calls and open files that hold it, and one while it has rules. A named
- *	histogram can outlive the instance in which it was created.
- * @rules: all of its rules
- * @execs: those that wait for an exec
- * @traits: those that name a user or a cgroup
- * @nr_walked: the length of @execs and @traits together
- * @members: a bit for each pid, or NULL until a rule names a task
- *
- * targets_lock covers all changes but those to single bits. Events and probes read with
- * preemption off.
- */
-struct hist_target {
-	struct list_head node;
-	struct hist_instance *instance;
-	unsigned int users;
-	struct list_head rules, execs, traits;
-	unsigned int nr_walked;
-	unsigned long __rcu *members;
-};
-
 static LIST_HEAD(targets);
 static DEFINE_MUTEX(targets_lock);
 

@@ -6,12 +6,13 @@
 #ifndef _HIST_TARGET_H
 #define _HIST_TARGET_H
 
+#include <linux/bitops.h>
 #include <linux/list.h>
+#include <linux/rcupdate.h>
 #include <linux/uidgid.h>
 
 struct cgroup;
 struct hist_instance;
-struct hist_target;
 struct pid;
 struct seq_file;
 
@@ -45,6 +46,38 @@ struct target_rule {
 	kuid_t uid;
 	struct cgroup *cgroup;
 };
+
+/**
+ * struct hist_target - the target of one instance
+ * @node: in the list of all targets
+ * @instance: the instance, or NULL once that has been removed
+ * @users: the calls and open files that hold it, and one while it has rules. A named
+ *	histogram can outlive the instance in which it was created.
+ * @rules: all of its rules
+ * @execs: those that wait for an exec
+ * @traits: those that name a user or a cgroup
+ * @nr_walked: the length of @execs and @traits together
+ * @members: a bit for each pid, or NULL until a rule names a task
+ *
+ * A lock in target.c covers all changes but those to single bits. Events and probes read
+ * with preemption off.
+ */
+struct hist_target {
+	struct list_head node;
+	struct hist_instance *instance;
+	unsigned int users;
+	struct list_head rules, execs, traits;
+	unsigned int nr_walked;
+	unsigned long __rcu *members;
+};
+
+/* Rules most tasks that do not belong to @target out, and makes no call. @pid is a task's. */
+static __always_inline bool hist_target_excludes(const struct hist_target *target, pid_t pid)
+{
+	const unsigned long *members = rcu_dereference_raw(target->members);
+
+	return !(members && test_bit(pid, members)) && list_empty(&target->traits);
+}
 
 /* target.c */
 struct hist_target *hist_target_get(struct hist_instance *instance);

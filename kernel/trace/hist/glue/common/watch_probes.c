@@ -20,6 +20,13 @@ static __always_inline struct hist_watch_cpu *this_cpu(const struct hist_watch *
 	return raw_cpu_ptr(watch->cpus);
 }
 
+/* Tells of most bystanders that they are, without a call. Then lock_task() would return NULL. */
+static __always_inline bool is_bystander(struct hist_watch *watch, const struct task_struct *task)
+{
+	return watch->target && !READ_ONCE(hist_bucket_of(watch, task)->first) &&
+	       !READ_ONCE(watch->is_starting) && hist_target_excludes(watch->target, task->pid);
+}
+
 /*
  * Locks the bucket of @task and returns it, or returns NULL for a bystander. Each event that
  * could have added the task came before this one, or is for a task that is wanted.
@@ -112,21 +119,17 @@ static void get_cpu_for(struct hist_watch *watch, struct hist_watched *watched, 
 	hist_shares_put(watch->recorder);
 }
 
-/* A task with a signal pending stays runnable, though some kernels report that it sleeps. */
-static void switched(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-		     unsigned int prev_state)
+static noinline void follow_switch(struct hist_watch *watch, struct task_struct *prev,
+				   struct task_struct *next, bool sleeps, unsigned long anchor)
 {
-	bool sleeps = !preempt && prev_state && !task_is_running(prev);
-	struct hist_watch *watch = data;
 	u64 now = watch->recorder->cpus[smp_processor_id()]->now;
 	struct hist_watch_bucket *bucket = lock_task(watch, prev);
 
-	hist_context_switch(&this_cpu(watch)->context);
 	if (bucket) {
 		struct hist_thread *thread = find_running(watch, bucket, now);
 
 		if (thread)
-			leave_cpu(watch, thread, sleeps, _RET_IP_, now);
+			leave_cpu(watch, thread, sleeps, anchor, now);
 		arch_spin_unlock(&bucket->lock);
 	}
 	bucket = lock_task(watch, next);
@@ -139,6 +142,16 @@ static void switched(void *data, bool preempt, struct task_struct *prev, struct 
 			join(watch, next, NULL, now);
 		arch_spin_unlock(&bucket->lock);
 	}
+}
+
+/* A task with a signal pending stays runnable, though some kernels report that it sleeps. */
+static void switched(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		     unsigned int prev_state)
+{
+	hist_context_switch(&this_cpu(data)->context);
+	if (!is_bystander(data, prev) || !is_bystander(data, next))
+		follow_switch(data, prev, next, !preempt && prev_state && !task_is_running(prev),
+			      _RET_IP_);
 }
 
 /* Returns NULL in a hardware interrupt, which has nothing to do with the current task. */
@@ -155,8 +168,8 @@ static __always_inline const struct hist_holder *describe_current(struct hist_ho
 static void note_waker(struct hist_watch *watch, struct hist_thread *thread, unsigned long anchor)
 {
 	const struct hist_rule *rule = NULL;
-	struct hist_holder task;
-	struct hist_waker waker;
+	struct hist_holder task __uninitialized;
+	struct hist_waker waker __uninitialized;
 
 	/* Under PREEMPT_RT timers run in a thread, so only their stack tells them for certain. */
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) || hist_thread_asks_waker(thread)) {
@@ -170,19 +183,25 @@ static void note_waker(struct hist_watch *watch, struct hist_thread *thread, uns
 	hist_thread_waking(thread, &waker);
 }
 
+static noinline void follow_waking(struct hist_watch *watch, struct hist_watch_bucket *bucket,
+				   struct task_struct *task, unsigned long anchor)
+{
+	struct hist_watched *watched;
+
+	arch_spin_lock(&bucket->lock);
+	watched = hist_watched_in(bucket, task);
+	if (watched)
+		note_waker(watch, &watched->thread, anchor);
+	arch_spin_unlock(&bucket->lock);
+}
+
 /* A task that wakes itself holds no lock, and may have interrupts on. */
 static void waking(void *data, struct task_struct *task)
 {
 	struct hist_watch_bucket *bucket = hist_bucket_of(data, task);
-	struct hist_watched *watched;
 
-	if (!READ_ONCE(bucket->first) || task == current)
-		return;
-	arch_spin_lock(&bucket->lock);
-	watched = hist_watched_in(bucket, task);
-	if (watched)
-		note_waker(data, &watched->thread, _RET_IP_);
-	arch_spin_unlock(&bucket->lock);
+	if (READ_ONCE(bucket->first) && task != current)
+		follow_waking(data, bucket, task, _RET_IP_);
 }
 
 /* A second probe makes sure that the first is called by the iterator, which its stack omits. */
@@ -190,10 +209,10 @@ static void do_nothing(void *data, struct task_struct *task)
 {
 }
 
-static void woken(void *data, struct task_struct *task)
+static noinline void follow_wakeup(struct hist_watch *watch, struct task_struct *task)
 {
 	static const struct hist_departure queued = { .syscall = -1 };
-	struct hist_watch_bucket *bucket = task == current ? NULL : lock_task(data, task);
+	struct hist_watch_bucket *bucket = lock_task(watch, task);
 	struct hist_watched *watched;
 
 	if (!bucket)
@@ -202,8 +221,14 @@ static void woken(void *data, struct task_struct *task)
 	if (likely(watched))
 		hist_thread_wake(&watched->thread, hist_global_clock());
 	else if (!hist_task_on_cpu(task))
-		join(data, task, &queued, hist_global_clock());
+		join(watch, task, &queued, hist_global_clock());
 	arch_spin_unlock(&bucket->lock);
+}
+
+static void woken(void *data, struct task_struct *task)
+{
+	if (task != current && !is_bystander(data, task))
+		follow_wakeup(data, task);
 }
 
 /* What is to be done to the thread that is on this CPU */
