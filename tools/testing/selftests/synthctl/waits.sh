@@ -84,6 +84,8 @@ blocker_in_a_container() {
 	victim_blames_the_hog
 }
 
+# From Linux 6.18 on the victim gets the CPU first, and is throttled on its way to user mode. That
+# is a wait of its own, which runq counts and wakeup does not.
 quota_of_an_ancestor() {
 	local limited=$cgroups/scene/limited
 
@@ -91,7 +93,7 @@ quota_of_an_ancestor() {
 	echo threaded | tee "$limited"/{,below/}cgroup.type
 	echo +cpu | tee "$cgroups"/scene/{,limited/}cgroup.subtree_control
 	echo 50000 1000000 >"$limited"/cpu.max
-	measure latency wakeup --threshold 150ms -- wait_scene throttled "$limited"{,/below}
+	measure latency runq --threshold 150ms -- wait_scene throttled "$limited"{,/below}
 	grep 'comm=victim ' own | grep 'blocker=throttled .*throttled_by=/scene/limited\b'
 	holds 'rows("comm"; "victim").worst | .value as $wait | .saved |
 		.blocker == "throttled" and .throttled_by == "/scene/limited" and .blocker_ns > $wait / 2'
@@ -343,7 +345,7 @@ case ${1-} in
 	run 'runq: a waiter that was migrated blames the CPU that it left' migrated_waiter
 	run 'runq: a --threshold line names the blocker' blockers_in_threshold_lines
 	run 'wakeup: a filter on the blocker, whose pid is that of our namespace' blocker_in_a_container
-	run "wakeup: an ancestor's quota is named, and no bystander" quota_of_an_ancestor
+	run "runq: an ancestor's quota is named, and no bystander" quota_of_an_ancestor
 	run 'runq: throttlings agree with cpu.stat' throttled_spinner
 	run 'offcpu: throttled time counts' throttled_time_is_off_cpu
 	run 'offcpu: sleeping, stopped and frozen tasks count for the whole run' tasks_that_never_run

@@ -334,6 +334,10 @@ static void assert_path(uint64_t end, int current, int pid, uint64_t latency, co
 /* The waker has waited longer for 30 than for 31, but not while it was being waited for. */
 static void a_path_has_only_the_part_of_a_wait_that_mattered(void **state)
 {
+	const char *before = "0:10:unknown:0=70 0:10:running:0=150 0:10:other:20=70";
+	const char *beneath = "1:20:runnable:31=30 1:20:runnable:32=20 1:20:running:0=20";
+	const char *after = "0:10:runnable:0=5 0:10:running:0=5";
+
 	paths_ask();
 	start();
 	switch_at(1000, 0, 0, 0, 10);
@@ -347,9 +351,7 @@ static void a_path_has_only_the_part_of_a_wait_that_mattered(void **state)
 	switch_at(1200, 2, 32, ASLEEP, 20);
 	wake_by(1220, 2, 20, 10, 0);
 	switch_at(1225, 0, 0, 0, 10);
-	assert_path(1230, 10, 10, 300,
-		    "0:10:unknown:0=70 0:10:running:0=150 0:10:other:20=70 1:20:runnable:31=30 "
-		    "1:20:runnable:32=20 1:20:running:0=20 0:10:runnable:0=5 0:10:running:0=5");
+	assert_path(1230, 10, 10, 300, textf("%s %s %s", before, beneath, after));
 	assert_path(1230, 10, 0, 100, "0:10:running:0=20 0:0:running:0=75 0:10:running:0=5");
 }
 

@@ -4,8 +4,7 @@
  * quota, and here the id of its cgroup.
  */
 #include <hist/glue/user/user.h>
-#include <hist/waits/moves.h>
-#include <hist/waits/stay.h>
+#include <hist/waits/stays.h>
 
 #include "user/blocker.h"
 #include "user/cpus.h"
@@ -65,8 +64,11 @@ static void note_move(struct task *task, u64 time, bool changes_group)
 		.wait = task->switches,
 		.cpu = task->cpu,
 		.changes_group = changes_group,
+		.hold = quotas_hold(task),
 	};
 
+	if (move.hold == HIST_HELD_AT_FIRST && !move.throttled_group)
+		move.hold = HIST_NOT_HELD;
 	if (blockers_on_move)
 		blockers_on_move(task, time);
 	hist_moves_add(&move_sets[(u32)task->pid % MOVE_SETS], &move);
@@ -90,39 +92,44 @@ static void hear_migration(void *data, const struct record *record)
 	task->cpu = cpu;
 }
 
-/* @group is the task's during the stay, or with @only that one alone can have been throttled. */
-static void blame_stay(unsigned int cpu, u64 from, u64 to, u64 group, bool only)
+/* @regrouped is as in &struct hist_stays. */
+static void blame_stay(struct hist_stay stay, unsigned int cpu, const struct task *task,
+		       const struct hist_move *regrouped, enum hist_hold hold)
 {
-	struct hist_stay stay = { &histories[cpu], quotas_of(cpu), from, to, &search.blame };
+	u64 group = regrouped ? regrouped->throttled_group : task->cgroup;
+	u64 groups[HIST_BLAME_QUOTAS];
+	unsigned int count = 0;
 
-	for (; group && hist_stay_saw_throttling(&stay); group = only ? 0 : group_parent(group))
-		hist_stay_blame_group(&stay, group);
-	hist_stay_blame_tasks(&stay);
+	stay.history = &histories[cpu];
+	stay.throttles = quotas_of(cpu);
+	stay.blame = &search.blame;
+	while (group && count < countof(groups) && hist_stay_saw_throttling(&stay)) {
+		groups[count] = group;
+		count += !!hist_throttles_find(stay.throttles, group);
+		group = regrouped ? 0 : group_parent(group);
+	}
+	hist_stay_blame(&stay, groups, count, hold);
 }
 
-/* Goes back through the wait that lasts until @to, from one move to the one before. */
 static void blame_wait(const struct task *task, u64 to, u64 wait)
 {
-	u64 begin = to - min(wait ?: 1, to), known = begin;
-	u64 group = task->cgroup;
+	u64 begin = to - min(wait ?: 1, to);
 	struct hist_move moves[HIST_SET_MOVES];
-	unsigned int cpu = task->cpu;
-	unsigned int nr = hist_moves_find(&move_sets[(u32)task->pid % MOVE_SETS], task->pid, &known,
-					  moves);
-	bool regrouped = false;
+	struct hist_stays stays = { moves, .from = begin, .hold = quotas_hold(task) };
+	struct hist_stay stay = { .to = to };
 
+	stays.nr_moves = hist_moves_find(&move_sets[(u32)task->pid % MOVE_SETS], task->pid,
+					 &stays.from, moves);
 	hist_blame_begin(&search.blame, task->pid);
-	for (const struct hist_move *move = moves; move < moves + nr; move++) {
-		blame_stay(cpu, min(move->time, to), to, group, regrouped);
-		to = min(move->time, to);
-		cpu = move->cpu;
-		regrouped |= move->changes_group;
-		group = move->changes_group ? move->throttled_group : group;
-	}
-	blame_stay(cpu, min(known, to), to, group, regrouped);
+	do {
+		enum hist_hold hold = hist_stays_enter(&stays, &stay);
+
+		blame_stay(stay, stays.ended_by ? stays.ended_by->cpu : task->cpu, task,
+			   stays.regrouped, hold);
+	} while (hist_stays_go_back(&stays, &stay));
 	hist_blame_end(&search.blame, &search.blocker);
 	/* Any task may have had all of the time for which the moves are forgotten. */
-	if (known - begin > search.blocker.time)
+	if (stays.from - begin > search.blocker.time)
 		search.blocker = (struct hist_blocker){ .holder.pid = -1 };
 }
 
@@ -152,10 +159,11 @@ const struct hist_blame *blocker_shares(const struct task *task, u64 now, u64 wa
 }
 
 const struct hist_blame *blocker_shares_on(const struct task *task, unsigned int cpu, u64 from,
-					   u64 to)
+					   u64 to, bool is_held)
 {
 	hist_blame_begin(&search.blame, task->pid);
-	blame_stay(cpu, from, to, task->cgroup, false);
+	blame_stay((struct hist_stay){ .from = from, .to = to }, cpu, task, NULL,
+		   is_held ? HIST_HELD_BY_ALL : HIST_NOT_HELD);
 	search.is_done = false;
 	return &search.blame;
 }

@@ -18,9 +18,12 @@ const struct hist_blocker *blocker_of(const struct record *record, s64 pid, u64 
 /* Who took what of the @wait of @task that ends @now or still lasts. NULL if @wait is 0. */
 const struct hist_blame *blocker_shares(const struct task *task, u64 now, u64 wait);
 
-/* The same for a part of an earlier wait, which @task spent on the queue of @cpu. */
+/*
+ * The same for a part of an earlier wait, which @task spent on the queue of @cpu. @is_held says
+ * whether a quota had a share of the whole.
+ */
 const struct hist_blame *blocker_shares_on(const struct task *task, unsigned int cpu, u64 from,
-					   u64 to);
+					   u64 to, bool is_held);
 
 /* If set, this is called before a waiting task changes its CPU or its cgroup. */
 extern void (*blockers_on_move)(struct task *task, u64 time);

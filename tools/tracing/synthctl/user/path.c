@@ -107,14 +107,12 @@ static struct origin next_timer(const struct walk *walk, const struct trail *tra
 {
 	for (; index < trail->nr; index++) {
 		const struct mark *mark = trail_at(trail, index);
-		bool is_last = index + 1 == trail->nr;
+		u64 until = index + 1 < trail->nr ? trail_at(trail, index + 1)->end : walk->now;
 
 		if (mark->phase != HIST_ON_CPU || mark->end > to)
 			break;
 		if (mark->stack)
-			return (struct origin){
-				mark, mark->start, is_last ? walk->now : trail_at(trail, index + 1)->end,
-			};
+			return (struct origin){ mark, mark->start, until };
 	}
 	return (struct origin){};
 }
@@ -148,6 +146,8 @@ static size_t add_queueing(struct walk *walk, const struct trail *trail, size_t 
 	struct sharing sharing = { { add_share }, walk, trail_at(trail, index) };
 	const struct task *task = walk->tasks[walk->depth];
 	size_t first = index, last = index;
+	const struct hist_blame *blame;
+	bool is_held = false;
 
 	while (first && trail_at(trail, first - 1)->goes_on)
 		first--;
@@ -164,9 +164,11 @@ static size_t add_queueing(struct walk *walk, const struct trail *trail, size_t 
 	}
 	from = max(from, trail_at(trail, first)->start);
 	to = min(to, trail_at(trail, last)->end);
+	for (size_t i = first; i <= last; i++)
+		is_held |= trail_at(trail, i)->state == HIST_STATE_THROTTLED;
+	blame = blocker_shares_on(task, sharing.whole->cpu, from, to, is_held);
 	hist_thread_begin(&sharing.thread, &(struct hist_departure){}, from);
-	hist_thread_arrive(&sharing.thread, blocker_shares_on(task, sharing.whole->cpu, from, to),
-			   to);
+	hist_thread_arrive(&sharing.thread, blame, to);
 	return last + 1;
 }
 
@@ -211,7 +213,9 @@ static void walk_trail(struct walk *walk, const struct trail *trail, u64 from, u
 		} else if (mark->phase == HIST_ASLEEP) {
 			add_sleep(walk, mark, begin, to);
 		} else {
-			if (walk->tasks[walk->depth] && (!timer.mark || timer.mark->end < mark->end))
+			bool has_timer = timer.mark && timer.mark->end >= mark->end;
+
+			if (walk->tasks[walk->depth] && !has_timer)
 				timer = next_timer(walk, trail, index, to);
 			add_step(walk, mark, time, timer);
 		}
@@ -275,9 +279,13 @@ struct path path_find(const struct record *end, int32_t pid, uint64_t latency)
 	return walk.path;
 }
 
+/* Some kernels record a uprobe with a preempt count of -1, which sets all flags. */
 bool path_ends_in_interrupt(const struct record *end)
 {
-	return common_of(end)->flags & (IN_HARDIRQ | IN_SOFTIRQ | IN_NMI);
+	const struct record_common *common = common_of(end);
+
+	return common->preempt_count != U8_MAX &&
+	       (common->flags & (IN_HARDIRQ | IN_SOFTIRQ | IN_NMI));
 }
 
 void path_free(struct path *path)

@@ -3,6 +3,9 @@
  * The scheduler has no tracepoint for throttling, so two kprobes see it begin and end. The first
  * of their functions sometimes finds more time for the group and does nothing. So a throttling
  * is logged when it ends, and begins at the last call before that.
+ *
+ * From Linux 6.18 on, a throttled group stays queued, and each of its tasks stops itself on the way
+ * to user mode. A third kprobe sees that, and cannot be set on an earlier kernel.
  */
 #include <hist/glue/user/user.h>
 
@@ -76,6 +79,25 @@ static void hear_end(void *data, const struct record *record)
 	note_call(data, record, false);
 }
 
+/* The function does nothing if the group has been released meanwhile. */
+static void hear_stop(void *data, const struct record *record)
+{
+	struct task *task = task_get(record_pid(record));
+
+	if (quotas_note_open(record->cpu, task->cgroup, record->time))
+		task->stopped_at = task->switches + 1;
+}
+
+static struct watch stops = { { .name = "stop", .hear = hear_stop }, .is_frequent = true };
+
+/* A task that has not switched yet may have been stopped before the run. */
+enum hist_hold quotas_hold(const struct task *task)
+{
+	if (!watch_is_on(&stops))
+		return HIST_HELD_BY_ALL;
+	return task->stopped_at == task->switches ? HIST_HELD_AT_FIRST : HIST_NOT_HELD;
+}
+
 static const char *arguments(void)
 {
 	const char *cgroup = btf_fetch("$arg1", "cfs_rq.tg task_group.css.cgroup");
@@ -98,8 +120,12 @@ void quotas_start(void)
 	const char *fetches = reader_is_live(run_reader) ? arguments() : NULL;
 
 	of_cpus = must_zalloc(hist_user_cpus, sizeof(*of_cpus));
-	if (fetches && !watch_start_probe(&begins, "throttle_cfs_rq", fetches))
-		watch_start_probe(&ends, "unthrottle_cfs_rq", fetches);
+	if (!fetches || watch_start_probe(&begins, "throttle_cfs_rq", fetches))
+		return;
+	watch_start_probe(&ends, "unthrottle_cfs_rq", fetches);
+	/* A refused probe would leave an entry in error_log. */
+	if (btf_fetch("$arg1", "task_struct.sched_throttle_work"))
+		watch_start_probe(&stops, "throttle_cfs_rq_work", "");
 }
 
 void quotas_stop(void)

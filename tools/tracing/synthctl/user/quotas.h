@@ -3,13 +3,18 @@
 #ifndef USER_QUOTAS_H
 #define USER_QUOTAS_H
 
-#include <hist/waits/throttle.h>
+#include <hist/waits/stay.h>
+
+#include "user/tasks.h"
 
 /* A recording, or a kernel without kprobes or BTF, shows no throttling. */
 void quotas_start(void);
 void quotas_stop(void);
 
 const struct hist_throttles *quotas_of(unsigned int cpu);
+
+/* How throttling held @task when it last left a CPU. */
+enum hist_hold quotas_hold(const struct task *task);
 
 /*
  * Logs, up to @time, the throttlings of @cgroup and its ancestors that still last on @cpu.

@@ -210,7 +210,8 @@ void states_cut(struct task *task, u64 now)
 {
 	struct hist_thread *thread = task->thread;
 
-	hist_thread_cut(thread, blocker_shares(task, now, hist_thread_queued_for(thread, now)), now);
+	hist_thread_cut(thread, blocker_shares(task, now, hist_thread_queued_for(thread, now)),
+			now);
 }
 
 /* The last switch of a task that has exited may have been lost. */

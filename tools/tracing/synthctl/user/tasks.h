@@ -40,6 +40,7 @@ enum verdict { UNJUDGED, OUTSIDE, INSIDE };
  * @prio: its priority
  * @cpu: where it runs or waits, or ran last
  * @switches: how often it has left a CPU
+ * @stopped_at: the value of @switches after the last one that a CPU quota forced on it, or 0
  * @syscall: the system call that it is in, or -1 if there is none or it is not known
  * @futex_op: the operation of its last call of futex() that could wait
  * @futex_word: the value that this call expected
@@ -65,7 +66,7 @@ struct task {
 	bool moves_one_thread;
 	u8 verdict;
 	s32 state, prio;
-	u32 cpu, switches;
+	u32 cpu, switches, stopped_at;
 	s32 syscall;
 	u32 futex_op, futex_word;
 	bool has_futex;

@@ -4,6 +4,7 @@
  * blocker_comm() with its kin. The latter go back through the stays of the task's wait, and
  * add up who had the CPU in each.
  */
+#include "../../waits/stays.h"
 #include "functions.h"
 #include "recorder.h"
 #include "task_info.h"
@@ -56,28 +57,26 @@ static noinline u64 search(struct hist_recorder *recorder, struct hist_cpu_recor
 	struct hist_move_set *set = hist_moves_of(recorder, task);
 	struct hist_stay stay = { .to = now, .blame = &record->blame };
 	/* Even a wait that was too short for its clock has a blocker. */
-	u64 begin = now - clamp(wait, 1, now), from = begin;
-	const struct hist_move *regrouped = NULL;
-	unsigned int nr_moves;
+	u64 begin = now - clamp(wait, 1, now);
+	struct hist_stays stays = {
+		.moves = record->moves, .from = begin, .hold = hist_quota_first_hold(task),
+	};
 
 	if (hist_quota_group(task, hist_sched_group(task)) && !hist_quotas_are_heard())
 		return U64_MAX;
 	arch_spin_lock(&set->lock);
-	nr_moves = hist_moves_find(&set->moves, task->pid, &from, record->moves);
+	stays.nr_moves = hist_moves_find(&set->moves, task->pid, &stays.from, record->moves);
 	arch_spin_unlock(&set->lock);
 
 	hist_blame_begin(&record->blame, task->pid);
-	for (const struct hist_move *move = record->moves; nr_moves--; move++) {
-		stay.from = min(move->time, stay.to);
-		blame_stay(stay, where, task, regrouped, move->hold);
-		stay.to = stay.from;
-		where = recorder->cpus[move->cpu];
-		if (move->changes_group)
-			regrouped = move;
-	}
-	stay.from = min(from, stay.to);
-	blame_stay(stay, where, task, regrouped, hist_quota_first_hold(task));
-	return from - begin;
+	do {
+		enum hist_hold hold = hist_stays_enter(&stays, &stay);
+
+		if (stays.ended_by)
+			where = recorder->cpus[stays.ended_by->cpu];
+		blame_stay(stay, where, task, stays.regrouped, hold);
+	} while (hist_stays_go_back(&stays, &stay));
+	return stays.from - begin;
 }
 
 /**
