@@ -55,6 +55,12 @@ markers() {
 	explains 'share(1; .state == "disk" and calls("save_state")) > 0.9'
 }
 
+handed_over() {
+	measure pair 'uprobe:/tmp/bin/server:save_state job=\1' 'uprobe:/tmp/bin/server:handle_request job=\1' \
+		--key job --explain -- server disk /dev/nullb0
+	explains 'share(0; .comm == "api" and .state == "lock") > 0.95, share(1; .state == "disk") > 0.9'
+}
+
 one_request() {
 	measure latency block --explain -- server disk /dev/nullb0
 	explains '[.explanation[] | .state == "disk" and .culprit == "nullb0" and calls("save_state")] == [true]'
@@ -80,6 +86,13 @@ throttled() {
 	explains 'share(0; .state == "throttled" and .culprit == "/quota") > 0.9'
 }
 
+slow_samples() {
+	measure "${requests[@]}" --by user_stack --threshold 20ms -- server disk /dev/nullb0
+	tr -d '\n' <own | grep -E '] pair .* in .*lock.* < look_up .* < main .* < _start'
+	measure latency runq --by comm,user_stack --threshold 20ms -- server hog
+	tr -d '\n' <own | grep -E 'comm=api .* in .* < wake_hog .* < main .* < _start'
+}
+
 # record ARGUMENT...: the events that --input needs for the pair, and those that are given.
 record() {
 	trace-cmd record -q -C mono -e task -e syscalls:sys_enter_write -e syscalls:sys_exit_futex \
@@ -100,7 +113,7 @@ captured() {
 	local name
 
 	for name in worst.txt worst.dat; do
-		measure latency runq --capture $name --filter 'comm == "api"' -- server hog
+		measure latency runq --capture "$name" --filter 'comm == "api"' -- server hog
 	done
 	grep '^# tracer' worst.txt
 	tail -n 1 worst.txt | grep -E 'hog-[0-9]+ .*sched_switch: prev_comm=hog .* next_comm=api '
@@ -117,10 +130,12 @@ check 'a capture is text or a trace.dat' captured
 if [[ $1 == thorough ]]; then
 	[[ $ENGINE == user ]] || check 'the user engine says the same' lock_and_disk --engine user
 	check 'a pair of markers' markers
+	check "a pair that another thread ends is that one's" handed_over
 	check "a block request is its device's" one_request
 	check "a softirq is its CPU's" a_softirq
 	check 'each interval has its own' each_interval
 	check 'a CPU quota' throttled
+	check '--threshold prints whole user stacks' slow_samples
 fi
 check 'nothing is left' tracefs_is_as_before
 [[ $1 != thorough ]] || check 'a recording' recorded

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * server SCENE [DEVICE]: a thread named "api" serves five requests, and SCENE makes the third a slow
- * one. Prints as JSON how long that took by the thread's own clock, and the thread's id.
+ * server SCENE [DEVICE]: a thread named "api" serves five requests, and SCENE makes the third a
+ * slow one. Prints as JSON how long that took by the thread's own clock, and the thread's id.
  *
  *	disk	The request needs a lock, whose holder is writing to DEVICE.
  *	chain	The holder is reading a pipe. Its writer waits for a socket, that socket's peer for

@@ -66,8 +66,8 @@ static void plan_calls(struct measurement *m, const struct event *entry)
 	struct plan *setup = &m->explain.setup;
 
 	m->explain.calls = event_new(m->plan.name, textf("%s_calls", m->plan.name));
-	for (const struct step *step = m->plan.steps; step < m->plan.steps + m->plan.nr_steps; step++) {
-		const char *place = step->text ? skip_prefix(step->text, prefix) : NULL;
+	for (size_t i = 0; i < m->plan.nr_steps; i++) {
+		const char *place = skip_prefix(m->plan.steps[i].text ?: "", prefix);
 
 		if (!place)
 			continue;
@@ -76,18 +76,46 @@ static void plan_calls(struct measurement *m, const struct event *entry)
 	}
 }
 
+/* Only a thread's own time has a user stack. */
+static bool prints_user_stacks(const struct pairing *p)
+{
+	const struct measurement *m = p->m;
+
+	if (!m->options->has_threshold || m->is_printed ||
+	    (m->explain.by != EXPLAINED_BY_TASK && m->explain.by != EXPLAINED_BY_ENDER))
+		return false;
+	for (size_t i = 0; i < m->keys.nr; i++)
+		if (m->keys.at[i].field.kind == FIELD_STACK && strstr(m->keys.at[i].name, "user_stack"))
+			return true;
+	return false;
+}
+
+/* perf gives a thread the id that it has in our pid namespace, as a column does. */
+static void carry_thread(struct pairing *p)
+{
+	struct column_source *thread = &p->m->explain.thread;
+
+	if (task_in_key(p) || p->m->explain.by == EXPLAINED_BY_ENDER)
+		*thread = source_find(&p->scope, textf("end.%s", task_in_key(p) ?: "common_pid"));
+	else
+		*thread = source_find(&p->scope, textf("start.%s", p->recipe->task));
+	carry(p, thread);
+}
+
 void explain_carry(struct pairing *p)
 {
 	const struct device *device = device_of(p->recipe);
 	struct explain_plan *explain = &p->m->explain;
 
-	if (!p->m->options->explain)
-		return;
-	options_reject(p->m->is_printed, "--explain", "--dry-run, as no shell line can do it");
+	explain->by = find_subject(p);
 	plan_init(&explain->setup, p->m->plan.name);
 	if (p->nests && p->starts[0].hist.event->in_program)
 		plan_calls(p->m, p->starts[0].hist.event);
-	explain->by = find_subject(p);
+	if (prints_user_stacks(p))
+		carry_thread(p);
+	if (!p->m->options->explain)
+		return;
+	options_reject(p->m->is_printed, "--explain", "--dry-run, as no shell line can do it");
 	if (task_in_key(p))
 		carry_field(p, EXPLAINED_TASK, AT_END, task_in_key(p));
 	else if (explain->by == EXPLAINED_BY_CPU)

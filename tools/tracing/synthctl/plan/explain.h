@@ -2,7 +2,7 @@
 /*
  * --explain follows the threads in synthctl, whichever engine counts. All that the engine does for
  * it is to emit the event "worst" for each sample that is a new maximum of its row. run/explain.h
- * hears that.
+ * hears that. --threshold uses a part of this to print whole user stacks.
  */
 #ifndef PLAN_EXPLAIN_H
 #define PLAN_EXPLAIN_H
@@ -34,6 +34,7 @@ enum explained {
  * @state: for %EXPLAINED_BY_DEVICE, that of a thread which waits for it
  * @slots: the fields of "sample" with the task, and with the device's name if it has one
  * @worst: the event
+ * @thread: the column of "sample" whose user stack --threshold prints; it has no slot if none does
  * @calls: a uprobe on the function that has a uretprobe, or NULL; see &struct probed_call
  * @setup: the steps that define those two, and have the first recorded. They come before the
  *	run's own, and the folder is that of the instance that records.
@@ -42,7 +43,9 @@ struct explain_plan {
 	enum explained by;
 	const char *state;
 	struct words slots;
-	struct event *worst, *calls;
+	struct event *worst;
+	struct column_source thread;
+	struct event *calls;
 	struct plan setup;
 };
 

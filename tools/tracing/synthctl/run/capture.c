@@ -245,7 +245,8 @@ static void print_capture(FILE *out, void *data)
 	struct printing printing = { capture, out };
 
 	history_visit(&capture->history, survey, &printing);
-	fprintf(out, "# tracer: synthctl. The worst %s latency was %s. It ends with the last lines.\n",
+	fprintf(out,
+		"# tracer: synthctl. The worst %s latency was %s. It ends with the last lines.\n",
 		capture->m->shape->name, worst);
 	free(worst);
 	if (!printing.reaches_start || printing.has_gap)

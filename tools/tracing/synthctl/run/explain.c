@@ -79,17 +79,12 @@ static void hear_worst(void *data, const struct record *end)
 
 static int set_up(struct explainer *explainer)
 {
+	autofree char *format = NULL;
 	static const char *const fields[NR_PLACES] = { LATENCY, EXPLAINED_TASK, EXPLAINED_DEVICE };
 	const struct explain_plan *plan = &explainer->m->explain;
-	autofree char *format = NULL;
 
-	for (const struct step *step = plan->setup.steps;
-	     step < plan->setup.steps + plan->setup.nr_steps; step++) {
-		if (step_run(step))
-			return -1;
-		if (step->undo)
-			owner_add_undo(step->folder, step->file, step->undo);
-	}
+	if (findings_set_up(explainer->m))
+		return -1;
 	format = engine_read(event_file(plan->worst, "format"));
 	if (!format)
 		return fail("cannot read the format of %s: %m", event_title(plan->worst));

@@ -4,22 +4,40 @@
 #include "run/cells.h"
 #include "run/findings.h"
 #include "system/symbols.h"
-#include "system/unwind.h"
 #include "system/user_symbols.h"
 #include "tracefs/files.h"
+#include "tracefs/owner.h"
 
 #define UNKNOWN "unknown"
 
 /* Less time of the state "unknown" than this part of the latency is not worth a note. */
 #define NOTABLE_PART 100
 
+/* A sample is recorded a moment after the engine has read its clock, at most by this part of it. */
+#define LAG_PART 50
+
+int findings_set_up(const struct measurement *m)
+{
+	const struct plan *setup = &m->explain.setup;
+
+	for (size_t i = 0; i < setup->nr_steps; i++) {
+		const struct step *step = &setup->steps[i];
+
+		if (step_run(step))
+			return -1;
+		if (step->undo)
+			owner_add_undo(step->folder, step->file, step->undo);
+	}
+	return 0;
+}
+
 int findings_copy_stacks(const struct measurement *m)
 {
-	const struct event *calls = m->explain.calls;
 	autofree char *of_timers = tfs_read("events/timer/hrtimer_expire_entry/format");
-	autofree char *of_calls = calls ? tfs_read(event_file(calls, "format")) : NULL;
+	autofree char *of_calls = m->explain.calls ?
+				  tfs_read(event_file(m->explain.calls, "format")) : NULL;
 
-	return user_symbols_start(false) ?:
+	return user_symbols_start(m->options->debuginfod) ?:
 	       stack_copies_start(layout_id(of_timers), layout_id(of_calls));
 }
 
@@ -153,7 +171,7 @@ static void add_notes(const struct finding *finding, struct result *result)
 	}
 	if (unknown > finding->latency / NOTABLE_PART)
 		result_add_note(result,
-				"the trace does not cover all of the worst sample, as that began before it, had too many steps or lost events");
+				"the trace does not cover all of the worst sample: that began too early, had too many steps, or lost events");
 	if (finding->lacks_copies && lacks_stacks)
 		result_add_note(result,
 				"tasks switched so often that some steps have no user stack");
@@ -166,9 +184,10 @@ void finding_explain(const struct finding *finding, const struct measurement *m,
 {
 	struct naming_state state = { m, explanation_new() };
 	const struct path_step *steps = finding->path.steps;
+	const struct path_step all_unknown = { finding->latency, .state = UNKNOWN };
 
 	if (!finding->path.nr)
-		add_step(&state, &(struct path_step){ finding->latency, .state = UNKNOWN }, NULL, "");
+		add_step(&state, &all_unknown, NULL, "");
 	else if (m->explain.by == EXPLAINED_BY_DEVICE)
 		add_device(&state, finding);
 	else
@@ -177,4 +196,22 @@ void finding_explain(const struct finding *finding, const struct measurement *m,
 	unwound_free(&state.frames);
 	result->explanation = state.explanation;
 	add_notes(finding, result);
+}
+
+/* A thread that waits for a CPU, or is off it, stays where it was when it left. */
+struct unwound findings_stack(const struct measurement *m, pid_t tid, uint64_t end,
+			      uint64_t latency)
+{
+	const struct stack_copy *copy;
+	struct unwound stack = {};
+
+	stack_copies_update();
+	if (m->explain.by == EXPLAINED_BY_TASK)
+		copy = stack_copy_get_last(tid, end);
+	else
+		copy = stack_copy_get_longest(tid, end - latency - latency / LAG_PART, end);
+	if (copy)
+		stack = unwind(copy);
+	stack_copy_put(copy);
+	return stack;
 }

@@ -7,6 +7,7 @@
 #define RUN_FINDINGS_H
 
 #include "plan/measure.h"
+#include "system/unwind.h"
 #include "user/path.h"
 
 /**
@@ -25,7 +26,11 @@ struct finding {
 	char device[32];
 };
 
-/* Returns 0, or -1 with the cause in last_error(). */
+/*
+ * The first carries out the steps of the explain_plan, which the second needs. They return 0, or -1
+ * with the cause in last_error().
+ */
+int findings_set_up(const struct measurement *m);
 int findings_copy_stacks(const struct measurement *m);
 void findings_stop_copying(void);
 
@@ -36,5 +41,12 @@ void finding_clear(struct finding *finding);
 /* Gives @result the explanation, and the notes on what that lacks. */
 void finding_explain(const struct finding *finding, const struct measurement *m,
 		     struct result *result);
+
+/*
+ * For --threshold, returns the user stack with which @tid spent most of the @latency before @end,
+ * as unwind() gives it. Its names are NULL if that is not known.
+ */
+struct unwound findings_stack(const struct measurement *m, pid_t tid, uint64_t end,
+			      uint64_t latency);
 
 #endif /* RUN_FINDINGS_H */

@@ -11,6 +11,7 @@
 #include "record/live.h"
 #include "result/human.h"
 #include "run/cells.h"
+#include "run/findings.h"
 #include "run/history.h"
 #include "run/threshold.h"
 #include "run/wall_clock.h"
@@ -18,6 +19,7 @@
 #include "util/error.h"
 #include "util/text.h"
 #include "view/options.h"
+#include "view/steps.h"
 
 #define QUEUE_BYTES (4 << 20)
 
@@ -103,6 +105,23 @@ static char *spell_time(struct threshold *t, uint64_t ns)
 	return wall_clock_text(ns + t->offset);
 }
 
+/* An interrupt that ends a sample has nothing to do with the thread that it lands in. */
+static void print_user_stack(const struct threshold *t, const struct record *sample,
+			     uint64_t latency)
+{
+	const struct explain_plan *plan = &t->m->explain;
+	struct unwound stack;
+	struct cell tid;
+
+	if (!plan->thread.slot || (plan->by == EXPLAINED_BY_ENDER && path_ends_in_interrupt(sample)))
+		return;
+	tid = read_field(t, &plan->thread.field, plan->thread.slot, sample->data);
+	stack = findings_stack(t->m, (pid_t)tid.num.bits, sample->time, latency);
+	if (stack.names)
+		steps_print_stack(t->out, stack.names, stack.sources);
+	unwound_free(&stack);
+}
+
 static void print_sample(void *data, const struct record *sample)
 {
 	struct threshold *t = data;
@@ -118,6 +137,7 @@ static void print_sample(void *data, const struct record *sample)
 	print_sources(t, &t->m->values, record);
 	print_sources(t, &t->m->context, record);
 	fputc('\n', t->out);
+	print_user_stack(t, sample, latency.num.bits);
 }
 
 static void print_missing(const struct threshold *t, uint64_t count, unsigned int cpu)
@@ -178,6 +198,14 @@ static void print_backlog(struct threshold *t)
 	free_backlog(&backlog);
 }
 
+/* The copies have the times of the monotonic clock. With --explain they are being made already. */
+static int copy_stacks(const struct measurement *m)
+{
+	if (!engine_is_inside() && engine_append(m->plan.folder, "trace_clock", "mono"))
+		return -1;
+	return m->options->explain ? 0 : findings_set_up(m) ?: findings_copy_stacks(m);
+}
+
 /* Call this once the plan is in place, and before the engine starts. */
 struct threshold *threshold_open(const struct measurement *m)
 {
@@ -193,6 +221,10 @@ struct threshold *threshold_open(const struct measurement *m)
 	t->backlog = empty_backlog();
 	if (!t->format) {
 		set_last_error("cannot read the format of %s", event_title(m->sample));
+		threshold_free(t);
+		return NULL;
+	}
+	if (m->explain.thread.slot && copy_stacks(m)) {
 		threshold_free(t);
 		return NULL;
 	}
@@ -242,6 +274,8 @@ void threshold_stop(struct threshold *t)
 	if (!engine_is_inside())
 		reader_close(t->reader);
 	t->reader = NULL;
+	if (t->m->explain.thread.slot && !t->m->options->explain)
+		findings_stop_copying();
 }
 
 /* Call this once the engine has stopped. */

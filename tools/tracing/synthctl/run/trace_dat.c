@@ -130,7 +130,15 @@ void trace_dat_add(struct trace_dat *dat, const struct record *record, const cha
 }
 
 /* Numbers are in this machine's order of bytes, which the file declares. */
-#define put(out, type, value) fwrite(&(type){ value }, sizeof(type), 1, out)
+static void put_32(FILE *out, uint32_t value)
+{
+	fwrite(&value, sizeof(value), 1, out);
+}
+
+static void put_64(FILE *out, uint64_t value)
+{
+	fwrite(&value, sizeof(value), 1, out);
+}
 
 static void put_name(FILE *out, const char *name)
 {
@@ -139,18 +147,18 @@ static void put_name(FILE *out, const char *name)
 
 static void put_file(FILE *out, const char *text)
 {
-	put(out, uint64_t, strlen(text));
+	put_64(out, strlen(text));
 	fputs(text, out);
 }
 
 /* A system may come more than once, so each event has an entry of its own. */
 static void put_formats(const struct trace_dat *dat, FILE *out)
 {
-	put(out, uint32_t, 0);
-	put(out, uint32_t, dat->formats.nr);
+	put_32(out, 0);
+	put_32(out, dat->formats.nr);
 	for (size_t i = 0; i < dat->formats.nr; i++) {
 		put_name(out, dat->systems.at[i]);
-		put(out, uint32_t, 1);
+		put_32(out, 1);
 		put_file(out, dat->formats.at[i]);
 	}
 }
@@ -163,16 +171,16 @@ static void put_symbols(const struct trace_dat *dat, FILE *out)
 	for (size_t i = 0; i < dat->formats.nr && !symbols; i++)
 		if (strcasestr(dat->formats.at[i], "%ps") || strstr(dat->formats.at[i], "__probe_"))
 			symbols = read_text("/proc/kallsyms");
-	put(out, uint32_t, strlen(symbols ?: ""));
+	put_32(out, strlen(symbols ?: ""));
 	fputs(symbols ?: "", out);
 }
 
 static void put_head(const struct trace_dat *dat, FILE *out)
 {
 	put_name(out, MAGIC);
-	put(out, uint8_t, BYTE_ORDER == BIG_ENDIAN);
-	put(out, uint8_t, sizeof(long));
-	put(out, uint32_t, getpagesize());
+	fputc(BYTE_ORDER == BIG_ENDIAN, out);
+	fputc(sizeof(long), out);
+	put_32(out, getpagesize());
 	for (size_t i = 0; i < countof(header_names); i++) {
 		put_name(out, header_names[i]);
 		put_file(out, dat->headers[i] ?: "");
@@ -180,9 +188,9 @@ static void put_head(const struct trace_dat *dat, FILE *out)
 	put_formats(dat, out);
 	put_symbols(dat, out);
 	/* There is no format of trace_printk(). */
-	put(out, uint32_t, 0);
+	put_32(out, 0);
 	put_file(out, words_join(&dat->comms, ""));
-	put(out, uint32_t, dat->nr_cpus);
+	put_32(out, dat->nr_cpus);
 	put_name(out, "flyrecord");
 }
 
@@ -196,8 +204,8 @@ void trace_dat_write(const struct trace_dat *dat, FILE *out)
 	put_head(dat, draft);
 	offset = roundup(ftell(draft) + dat->nr_cpus * 2 * sizeof(uint64_t), page);
 	for (unsigned int cpu = 0; cpu < dat->nr_cpus; cpu++) {
-		put(draft, uint64_t, offset);
-		put(draft, uint64_t, dat->cpus[cpu].nr * page);
+		put_64(draft, offset);
+		put_64(draft, dat->cpus[cpu].nr * page);
 		offset += dat->cpus[cpu].nr * page;
 	}
 	while (ftell(draft) % page)

@@ -18,10 +18,10 @@
 
 #define RANK_BYTES	(16UL << 20)
 
-/* The buffers of one kind: each of them, and all together. */
-#define MAX_RING_BYTES	(4UL << 20)
-#define MIN_RING_BYTES	(256UL << 10)
-#define ALL_RING_BYTES	(32UL << 20)
+/* The buffers for switches: each of them, and all together. The others are a quarter as large. */
+#define MAX_RING_BYTES	(8UL << 20)
+#define MIN_RING_BYTES	(1UL << 20)
+#define ALL_RING_BYTES	(64UL << 20)
 
 /* The rings of the probed calls come after those of the causes. */
 #define OF_CALLS	NR_COPY_CAUSES
@@ -63,6 +63,7 @@ struct kept {
 	uint64_t until, span;
 	size_t users;
 	struct sample_record *record;
+
 	STAILQ_ENTRY(kept) queued;
 	struct probed_call calls[];
 };
@@ -92,6 +93,7 @@ struct taken {
 static struct rank {
 	uint64_t below;
 	size_t bytes;
+
 	STAILQ_HEAD(, kept) copies;
 } ranks[] = { { 250000 }, { 8000000 }, { 250000000 }, { UINT64_MAX } };
 
@@ -204,7 +206,8 @@ static void hear_call(const struct sample_record *record)
 static void hear_copy(struct sample_record *record, enum copy_cause cause)
 {
 	struct follower *follower = follower_of(record->tid);
-	struct kept *kept = must_zalloc(1, sizeof(*kept) + follower->nr_calls * sizeof(*kept->calls));
+	const struct probed_call *call = follower->calls;
+	struct kept *kept = must_zalloc(1, sizeof(*kept) + follower->nr_calls * sizeof(*call));
 	size_t size = stack_size(record);
 
 	kept->record = must(realloc(record, sizeof(*record) + size));
@@ -214,9 +217,9 @@ static void hear_copy(struct sample_record *record, enum copy_cause cause)
 	kept->copy.calls = kept->calls;
 	kept->until = kept->copy.time;
 	kept->users = 1;
-	for (size_t i = 0; i < follower->nr_calls; i++)
-		if (follower->calls[i].time > last_lost_call && follower->calls[i].time < kept->until)
-			kept->calls[kept->copy.nr_calls++] = follower->calls[i];
+	for (; call < follower->calls + follower->nr_calls; call++)
+		if (call->time > last_lost_call && call->time < kept->copy.time)
+			kept->calls[kept->copy.nr_calls++] = *call;
 	/* A coarse clock can give two copies the same time. */
 	if (*(struct kept **)must(tsearch(kept, &by_time, compare_times)) != kept) {
 		release(kept);
@@ -377,6 +380,19 @@ const struct stack_copy *stack_copy_get_longest(pid_t tid, uint64_t from, uint64
 	return hold_and_unlock(best);
 }
 
+const struct stack_copy *stack_copy_get_last(pid_t tid, uint64_t time)
+{
+	struct kept *last = NULL, *later;
+
+	pthread_mutex_lock(&lock);
+	while ((later = find_between(tid, COPY_AT_SWITCH, last ? last->copy.time + 1 : 0, time)))
+		last = later;
+	if (last && (last_loss >= last->copy.time ||
+		     (last->span && last->copy.time + last->span < time)))
+		last = NULL;
+	return hold_and_unlock(last);
+}
+
 void stack_copy_put(const struct stack_copy *copy)
 {
 	if (!copy)
@@ -400,6 +416,8 @@ static int open_rings(unsigned int ring, uint32_t type, uint64_t config)
 
 	while (bytes > MIN_RING_BYTES && bytes * get_nprocs() > ALL_RING_BYTES)
 		bytes /= 2;
+	if (ring != COPY_AT_SWITCH)
+		bytes /= 4;
 	attr.wakeup_watermark = bytes / 4;
 	return perf_rings_open(&rings[ring], &attr, bytes);
 }

@@ -12,7 +12,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#define STACK_COPY_BYTES 16384
+/* Many programs keep a buffer of 16 KiB on the stack while they read. */
+#define STACK_COPY_BYTES 32768
 
 /*
  * The registers that are copied, as bits of perf's numbers; and the numbers of three of them. The
@@ -102,6 +103,9 @@ bool stack_copies_lost_since(uint64_t time);
 const struct stack_copy *stack_copy_get(pid_t tid, enum copy_cause cause, uint64_t from,
 					uint64_t until);
 const struct stack_copy *stack_copy_get_longest(pid_t tid, uint64_t from, uint64_t until);
+
+/* Returns the copy from the last time before @time that @tid left its CPU, if it is still off it. */
+const struct stack_copy *stack_copy_get_last(pid_t tid, uint64_t time);
 void stack_copy_put(const struct stack_copy *copy);
 
 #endif /* SYSTEM_STACK_COPIES_H */

@@ -204,7 +204,7 @@ static struct unwound name_frames(const struct stack_copy *copy, const char *end
 
 	for (size_t i = 0; i < now.nr; i++) {
 		struct user_symbol symbol = user_symbol_at(copy->pid, copy->time, now.addresses[i]);
-		autofree char *name = user_symbol_text(&symbol);
+		char *name = user_symbol_text(&symbol);
 		int line;
 		const char *file = user_source_at(copy->pid, copy->time, now.addresses[i], &line);
 
@@ -213,6 +213,7 @@ static struct unwound name_frames(const struct stack_copy *copy, const char *end
 		if (file)
 			fprintf(sources, "%.*s:%d", (int)strcspn(file, "\n"), file, line);
 		has_source |= !!file;
+		free(name);
 	}
 	if (ending) {
 		fprintf(names, "\n%s", ending);

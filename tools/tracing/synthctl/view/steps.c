@@ -233,9 +233,9 @@ static void put_hot_frames(const struct printer *printer, const struct bunch *bu
 
 		if (i && frame == frames_of(probes[i - 1]))
 			continue;
-		for (; frame && inner < MAX_SKIPPED && heat_of(frame, probes) < HOT_PERCENT; inner++)
-			frame = next_frame(frame);
-		for (; frame && inner < MAX_SKIPPED; frame = next_frame(frame))
+		for (; frame && heat_of(frame, probes) < HOT_PERCENT; inner++)
+			frame = inner < MAX_SKIPPED ? next_frame(frame) : NULL;
+		for (; frame; frame = next_frame(frame))
 			outer++;
 		if (outer > best_outer) {
 			best = probes[i];
@@ -296,6 +296,13 @@ static void put_siblings(const struct printer *printer, struct bunch *siblings)
 		return;
 	put_time(printer, siblings->at[0]->depth, rest);
 	fprintf(printer->out, "%'zu other steps\n", left);
+}
+
+void steps_print_stack(FILE *out, const char *user_stack, const char *user_source)
+{
+	struct explanation_step step = { .user_stack = user_stack, .user_source = user_source ?: "" };
+
+	put_frames(&(struct printer){ .out = out }, &step, 0);
 }
 
 char *steps_title(const struct explanation *explanation)
