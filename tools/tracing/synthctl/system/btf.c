@@ -8,6 +8,12 @@
 #include "util/words.h"
 
 static struct btf *types;
+static struct words known;
+
+void btf_know(struct words lines)
+{
+	known = lines;
+}
 
 /* Returns the offset of @name within the type @id, and sets @id to the member's type. */
 static int find_member(int *id, const char *name)
@@ -30,8 +36,11 @@ static int find_member(int *id, const char *name)
 int btf_offset(const char *path)
 {
 	struct words names = words_split(path, ".");
+	const char *told = words_after(&known, textf("%s ", path));
 	int id, offset = 0;
 
+	if (told)
+		return (int)strtol(told, NULL, 10);
 	libbpf_set_print(NULL);
 	types = types ?: btf__parse_raw("/sys/kernel/btf/vmlinux");
 	id = types ? btf__find_by_name_kind(types, names.at[0], BTF_KIND_STRUCT) : -1;

@@ -3,6 +3,11 @@
 #ifndef SYSTEM_BTF_H
 #define SYSTEM_BTF_H
 
+#include "util/words.h"
+
+/* Each of @lines is "PATH OFFSET", as in the file hist_offsets. Those members need no BTF. */
+void btf_know(struct words lines);
+
 /* @path is "STRUCT.MEMBER[.MEMBER...]". Returns -1 if the kernel has no BTF or no such member. */
 int btf_offset(const char *path);
 

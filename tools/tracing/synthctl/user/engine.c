@@ -241,6 +241,8 @@ static int start(const char *name)
 	if (!run_reader)
 		return -1;
 	reader_set_client(run_reader, &client);
+	if (reader_is_live(run_reader))
+		btf_know(tfs_lines("hist_offsets"));
 	status = start_samples() ?: facts_start(needs) ?: target_start() ?: start_waits(needs) ?:
 		 start_states() ?: (last_switches ? 0 : family_filter_start()) ?: sites_start();
 	btf_forget();
