@@ -33,8 +33,8 @@ measures() {
 	running=$!
 	await grep -q measuring messages || fail "$(<messages)"
 	sh -c 'dd if=/dev/zero of=/dev/vda bs=4k count=4 oflag=direct conv=fsync; ls /missing; sleep 0.3' 2>&- || true
-	kill -INT $running
-	wait $running || fail "$(<messages)"
+	kill -INT "$running"
+	wait "$running" || fail "$(<messages)"
 	grep -E -- "$1" "${3-printed}" || fail "$2 printed:" "$(head -n 20 printed)"
 }
 

@@ -93,8 +93,8 @@ flat_memory() {
 
 	cat memory
 	for process in 1 2 3 4; do
-		early=$(head -n "$third" memory | median $process)
-		late=$(tail -n "$third" memory | median $process)
+		early=$(head -n "$third" memory | median "$process")
+		late=$(tail -n "$third" memory | median "$process")
 		((late > 0 && late <= early * 11 / 10 + 512))
 		growth+=" $early to $late,"
 	done

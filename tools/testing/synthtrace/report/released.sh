@@ -22,7 +22,7 @@ opens_whole() {
 	grep '"rows"' saved
 	none 'what is gone or has changed' "$(comm -23 saved again)"
 	for format in table csv prometheus html; do
-		show --format $format "$1" >shown
+		show --format "$format" "$1" >shown
 		[[ -s shown ]] || fail "nothing as $format"
 	done
 }

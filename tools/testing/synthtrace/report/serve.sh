@@ -54,7 +54,7 @@ intervals() {
 
 several() {
 	serve --series 4 'latency -I 20' 'b\"\\: latency -I 20 --series 200'
-	eventually has 'up.measurement="latency -I 20"} 1'
+	eventually has 'latency_seconds_count.measurement="latency -I 20".*pid="2"} [0-9]+'
 	eventually has 'latency_seconds_count.measurement="b.*pid="2"} [0-9]+'
 	"$prometheus/promtool" check metrics <page
 	same 'the rows of the first' 4 "$(grep -c '_count{measurement="latency -I 20"' page)"
@@ -64,15 +64,16 @@ several() {
 	stop
 }
 
-# Each process of the worker counts 303 pairs.
+# Each process of the worker has three intervals, each of 0.1 s and 101 pairs.
 restarts() {
 	serve 'latency 3 -I 10'
 	eventually has 'up.* 0'
-	eventually has 'measured_seconds_total.* 0.[36]0*'
+	eventually has 'measured_seconds_total.* [0-9]+\.[1-9]0*'
 	cp page first
-	eventually has 'measured_seconds_total.* 0.90*'
+	eventually has 'measured_seconds_total.* (0\.[7-9]|[1-9]).*'
 	never_back first page
-	same 'pairs' 909 "$(total latency_seconds_count page | cut -d' ' -f2)"
+	same 'pairs' "$(total measured_seconds_total page | awk '{ print $2 * 1010 }')" \
+		"$(total latency_seconds_count page | cut -d' ' -f2)"
 	grep 'latency 3 -I 10: ended with status 0, and starts again' log
 }
 
@@ -98,7 +99,7 @@ refused_with() {
 
 mistakes() {
 	refused_with 2 'serve needs a measurement'
-	refused_with 2 'runq: a measurement is why, latency' latency runq
+	refused_with 2 "'runq' is not why, latency" latency runq
 	refused_with 2 'rig: mine: there is no option --bye; did you mean --by' 'mine: latency --bye comm'
 	refused_with 2 '-d does not go with serve' 'latency -d 5'
 	refused_with 2 'a COMMAND does not go with serve' 'latency -- ls'

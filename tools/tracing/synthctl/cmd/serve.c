@@ -55,8 +55,8 @@ static struct worker plan_worker(const struct listed_command *command,
 		*slash = '|';
 	program_invocation_short_name = title;
 	if (!subcommand)
-		misuse("a measurement is why, latency, pair, count or sql with its options, %s",
-		       "all in one argument or on one line");
+		misuse("'%s' is not why, latency, pair, count or sql; %s", command->words[0],
+		       "a measurement with all its options is one argument, or one line");
 	arguments_parse(&own, subcommand, command->nr_words, command->words);
 	refuse_unfit(&own);
 	program_invocation_short_name = own_name;

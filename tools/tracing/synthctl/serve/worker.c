@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <sys/param.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "read/read.h"
@@ -16,12 +17,12 @@
 #define CHUNK		65536
 #define LONGEST_PAUSE	32
 
-static time_t seconds(void)
+static double seconds(void)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec;
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 /* A worker that keeps failing is tried less and less often. */

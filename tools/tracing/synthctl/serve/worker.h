@@ -7,7 +7,6 @@
 #define SERVE_WORKER_H
 
 #include <sys/types.h>
-#include <time.h>
 
 #include "view/series.h"
 
@@ -40,7 +39,7 @@ struct worker {
 	bool is_up;
 	int status;
 	unsigned int pause;
-	time_t due;
+	double due;
 };
 
 /* Starts @program, unless the worker has a process or it is too early for one. */
