@@ -51,8 +51,9 @@ redis_on_a_slow_disk() {
 	says '^redis-server: .* waits for the disk, .* for (nullb0|jbd2/nullb0)'
 	measure latency syscall -p "$redis" -d 2 --explain --filter 'comm == "redis-server"'
 	synthctl show result | sed -n '/^Why the worst/,$p'
-	holds '.total.max as $all | [.explanation[] | select(.depth == 0 and .state == "disk" and
-		(.user_stack | index("flushAppendOnlyFile"))).time] | add > 0.5 * $all'
+	# A flush writes the data, the journal and its commit, which take 10 ms each.
+	holds '[.explanation[] | select(.depth == 0 and .state == "disk" and
+		(.user_stack | index("flushAppendOnlyFile"))).time] | add > 25e6'
 }
 
 redis_in_a_script() {
