@@ -22,7 +22,7 @@ total() { awk -v name="synthctl_$1{" 'index($0, name) == 1 { sum += $NF; rows++ 
 
 stop() {
 	kill "$server"
-	wait "$server"
+	wait "$server" || fail "$(<log)"
 }
 
 # never_back PAGE...: each series of a page is in the next one, and has not fallen.

@@ -2,7 +2,6 @@
 /* One loop waits for signals, for clients and for the workers. */
 #include <malloc.h>
 #include <poll.h>
-#include <signal.h>
 
 #include "format/format.h"
 #include "serve/http.h"
@@ -25,7 +24,6 @@ struct server {
 	struct worker *workers;
 	size_t nr;
 	struct http *http;
-	bool is_ending;
 	int status;
 };
 
@@ -55,45 +53,26 @@ static void write_metrics(FILE *out, void *data)
 		view_clear(&views[i]);
 }
 
-static void begin_to_end(struct server *server)
-{
-	for (size_t i = 0; !server->is_ending && i < server->nr; i++)
-		if (server->workers[i].pid)
-			kill(server->workers[i].pid, SIGTERM);
-	server->is_ending = true;
-}
-
 /* The worker has said why. A signal to the whole process group reaches it too. */
 static void note_end(struct server *server, const struct worker *worker)
 {
-	if (server->is_ending || signals_check()) {
-		server->status = server->status ?: worker->series.total ? worker->status : 0;
-	} else if (!worker->series.total) {
+	if (signals_check())
+		return;
+	if (!worker->series.total)
 		server->status = worker->status ?: EXIT_FAILURE;
-		begin_to_end(server);
-	} else {
+	else
 		fprintf(stderr, "%s: ended with status %d, and starts again in %u s\n",
 			*worker->argv, worker->status, worker->pause);
-	}
 }
 
-/* Returns false once the last worker has ended for good. */
-static bool work(struct server *server, const char *program, struct pollfd *fds)
+static void work(struct server *server, const char *program, struct pollfd *fds)
 {
-	bool any_runs = false;
-
-	if (signals_check())
-		begin_to_end(server);
 	for (size_t i = 0; i < server->nr; i++) {
 		struct worker *worker = &server->workers[i];
 
-		if (!server->is_ending)
-			worker_keep_running(worker, program);
+		worker_keep_running(worker, program);
 		fds[FD_WORKERS + i] = (struct pollfd){ worker->pid ? worker->pipe : -1, POLLIN };
-		any_runs |= worker->pid;
 	}
-	if (server->is_ending && !any_runs)
-		return false;
 	poll(fds, FD_WORKERS + server->nr, http_patience_ms(server->http, TICK_MS));
 	for (size_t i = 0; i < server->nr; i++) {
 		struct worker *worker = &server->workers[i];
@@ -105,7 +84,6 @@ static bool work(struct server *server, const char *program, struct pollfd *fds)
 			note_end(server, worker);
 	}
 	http_work(server->http);
-	return true;
 }
 
 int server_run(const struct address *address, struct worker *workers, size_t nr)
@@ -126,12 +104,9 @@ int server_run(const struct address *address, struct worker *workers, size_t nr)
 	fds[FD_CLIENTS] = (struct pollfd){ http_fd(server.http), POLLIN };
 	place = address_of(fd);
 	warnx("serving http://%s/metrics", place);
-	while (work(&server, program, fds))
-		;
+	while (!server.status && !signals_check())
+		work(&server, program, fds);
 	http_close(server.http);
-	for (size_t i = 0; i < nr; i++) {
-		series_clear(&workers[i].series);
-		free(workers[i].text);
-	}
+	workers_end(workers, nr);
 	return server.status;
 }

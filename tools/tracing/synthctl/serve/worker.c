@@ -2,7 +2,6 @@
 /* Starting a worker, reading its results, and noticing its end. */
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <sys/param.h>
 #include <sys/wait.h>
@@ -121,4 +120,18 @@ bool worker_read(struct worker *worker)
 		has_news = true;
 	}
 	return has_news;
+}
+
+/* A signal could cut a write short, which the worker would report as a failure. */
+void workers_end(struct worker *workers, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		if (workers[i].pid)
+			close(workers[i].pipe);
+	for (size_t i = 0; i < nr; i++) {
+		if (workers[i].pid)
+			TEMP_FAILURE_RETRY(waitpid(workers[i].pid, NULL, 0));
+		series_clear(&workers[i].series);
+		free(workers[i].text);
+	}
 }

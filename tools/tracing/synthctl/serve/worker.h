@@ -48,4 +48,7 @@ void worker_keep_running(struct worker *worker, const char *program);
 /* Call this when @pipe is readable. Returns whether there is a new result, or the process ended. */
 bool worker_read(struct worker *worker);
 
+/* Closes the pipes, waits until each process has tidied up and ended, and frees the totals. */
+void workers_end(struct worker *workers, size_t nr);
+
 #endif /* SERVE_WORKER_H */
