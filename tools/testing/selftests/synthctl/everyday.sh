@@ -93,7 +93,7 @@ function_refusals() {
 
 locks() {
 	measure latency lock -- sh -c 'everyday futexes 3; everyday mutexes 4'
-	agrees '[rows("kind"; "futex") | select(.key.lock == $own.lock)] |
+	agrees '[rows("kind"; "futex") | select(.key.lock == $own.lock and .key.caller == "wait_for_mutex")] |
 		length == 1 and (.[0] | .count == 3 and .min >= 20e6 and .total <= $own.ns)'
 	agrees '[rows("kind"; "mutex") | select(.key.caller | endswith("pipe_write"))] |
 		length == 1 and (.[0] | .count == 4 and .min >= 20e6 and .total <= $all[1].ns)'
@@ -103,7 +103,7 @@ locks() {
 frozen_disk() {
 	local writer
 
-	begin latency lock --filter 'kind == "rwsem-read"' --by comm,kind --threshold 100ms
+	begin latency lock --filter 'kind == "rwsem-read"' --by comm,kind,caller --threshold 100ms
 	fsfreeze -f disk
 	touch disk/late &
 	writer=$!
@@ -112,7 +112,7 @@ frozen_disk() {
 	fsfreeze -u disk
 	wait $writer
 	end >own
-	holds '[rows("comm"; "touch") | select(.max >= 0.3e9).key.kind] == ["rwsem-read"]'
+	holds '[rows("comm"; "touch") | select(.max >= 0.3e9).key.caller] == ["mnt_want_write"]'
 	holds 'all(.rows[]; .key.kind == "rwsem-read")'
 }
 

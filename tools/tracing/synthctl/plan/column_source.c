@@ -3,7 +3,6 @@
 #include "engine/engine.h"
 #include "plan/column_source.h"
 #include "plan/target.h"
-#include "system/symbols.h"
 
 /*
  * A function that returns an int leaves the upper half of the register zero, so that an
@@ -303,7 +302,8 @@ bool source_is_few(const struct column_source *source)
 bool source_has_user_frames(const struct column_source *source)
 {
 	return field_is_stack_id(&source->field) &&
-	       (strstr(source->name, "user_stack") || strstr(source->name, "waker_stack"));
+	       (strstr(source->name, "user_stack") || strstr(source->name, "waker_stack") ||
+		source->is_caller);
 }
 
 /* As it stands after keys=. */
@@ -365,44 +365,11 @@ static struct cell labelled(const struct label *labels, struct cell number)
 	return labels->name ? cell_string(labels->name) : number;
 }
 
-/* The kernel keeps the code of its sleeping locks in one section with the scheduler's. */
-static bool is_locking(const char *function)
-{
-	const struct symbol *start = symbol_named("__sched_text_start", 0);
-	const struct symbol *end = symbol_named("__sched_text_end", 0);
-	const struct symbol *symbol = symbol_named(function, 0);
-
-	return start && end && symbol && symbol->address >= start->address &&
-	       symbol->address < end->address;
-}
-
-/* The first of @frames after those of the lock, or "" if it has none of those. To be freed. */
-static char *caller_in(const char *frames)
-{
-	for (bool in_lock = false; frames; frames = strchr(frames, '\n')) {
-		char *function;
-
-		frames += *frames == '\n';
-		function = must(strndup(frames, strcspn(frames, "+ \n")));
-		if (is_locking(function))
-			in_lock = true;
-		else if (in_lock)
-			return function;
-		free(function);
-	}
-	return must_copy("");
-}
-
 /* Sets @owner to what the user should see for @from, which the kernel gave. */
 void source_cell(const struct column_source *source, struct cell from, struct cell *owner)
 {
-	autofree char *caller = NULL;
 	char digits[NUM_TEXT_SIZE];
 
-	if (from.type == CELL_STACK && source->is_caller) {
-		caller = caller_in(from.text);
-		from = cell_string(caller);
-	}
 	if (from.type == CELL_NUMBER && source->labels)
 		from = labelled(source->labels, from);
 	if (from.type == CELL_STACK && !strstr(source->name, "user_stack"))

@@ -155,7 +155,7 @@ static void find_nesting(struct pairing *p)
 	p->nests = entry->function && !entry->on_return && exit->on_return &&
 		   !strcmp(entry->function, exit->function) && p->nr_starts == 1 &&
 		   !p->nr_cancels && !p->recipe->from_first;
-	if (p->nests && entry->frame && exit->frame &&
+	if (p->nests && entry->frame && exit->frame && !p->starts[0].edge.identity &&
 	    edge_keys(&p->ends[0].edge, exit).nr < MAX_KEYS) {
 		p->starts[0].edge.identity = textf("0+%s", entry->frame);
 		p->ends[0].edge.identity = textf("0+%s", exit->frame);

@@ -189,4 +189,7 @@ void prepare_lock(struct recipe *recipe, struct measurement *m)
 	names_visit(NAME_SYSCALL, add_futex_call, &tests);
 	for (size_t i = 0; i < countof(edges); i++)
 		edges[i]->event = textf("%s if %s", edges[i]->event, words_join(&tests, "||"));
+	/* A recording has no user stacks. */
+	edges[0]->stand_ins = textf("%s site=%s", edges[0]->stand_ins,
+				    engine->is_recorded ? "0" : USER_STACK_ID);
 }

@@ -95,7 +95,7 @@ static const struct label lock_kinds[] = {
 static const struct column_source lock[] = {
 	{ "lock", "address", AT_START, .flags = COLUMN_HEX },
 	{ "kind", "kind", AT_START, .labels = lock_kinds },
-	{ "caller", "common_stacktrace", AT_START, .is_caller = true },
+	{ "caller", "site", AT_START, .field = STACK_ID_RESULT, .is_caller = true },
 	{}
 };
 
@@ -305,7 +305,8 @@ const struct recipe recipes[] = {
 		.prepare = prepare_lock,
 		.starts = {
 			{ "lock:contention_begin", "common_pid", "flags & 32 || !(flags & 1)",
-			  .identity = "0+lock_addr", NULL, "kind=0+flags address=0+lock_addr" },
+			  .identity = "0+lock_addr", NULL,
+			  "kind=0+flags address=0+lock_addr site=" KERNEL_STACK_ID },
 			{ "raw_syscalls:sys_enter", "common_pid", .identity = "0",
 			  "only(bit(" FUTEX_WAITS ",args@8))", "kind=" FUTEX " address=args@0" },
 		},

@@ -3,6 +3,7 @@
 #include "engine/engine.h"
 #include "read/read.h"
 #include "result/human.h"
+#include "run/caller.h"
 #include "run/cells.h"
 #include "run/stacks.h"
 #include "system/cgroups.h"
@@ -38,14 +39,22 @@ static void find_removed(const struct measurement *m, uint64_t id)
 bool shown_cell(const struct measurement *m, const struct column_source *source, struct cell from,
 		struct cell *owner)
 {
+	autofree char *caller = NULL;
+	uint64_t id = from.num.bits;
+
 	if (source->is_optional && !from.num.bits) {
 		cell_set(owner, cell_string(""));
 		return false;
 	}
 	if (source->naming == NAME_CGROUP && !cgroup_path(from.num.bits))
 		find_removed(m, from.num.bits);
-	source_cell(source, field_is_stack_id(&source->field) ? stack_of_id(from.num.bits) : from,
-		    owner);
+	if (field_is_stack_id(&source->field))
+		from = stack_of_id(id);
+	if (source->is_caller && from.type == CELL_STACK) {
+		caller = lock_caller(from.text, stack_is_in_program(id));
+		from = cell_string(caller);
+	}
+	source_cell(source, from, owner);
 	return true;
 }
 

@@ -222,6 +222,11 @@ struct cell stack_of_id(uint64_t id)
 	return cell_stack(stack ? stack->frames : FRAME_LOST);
 }
 
+bool stack_is_in_program(uint64_t id)
+{
+	return find(id) && find(id)->pid;
+}
+
 void stacks_add_notes(struct result *result)
 {
 	if (has_lost)

@@ -17,6 +17,7 @@ void stacks_read(const struct measurement *m);
 
 /* The cell lasts until the next stacks_read(). */
 struct cell stack_of_id(uint64_t id);
+bool stack_is_in_program(uint64_t id);
 
 /* Says in @result why some of its stacks lack frames or names. */
 void stacks_add_notes(struct result *result);
