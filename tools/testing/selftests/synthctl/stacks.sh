@@ -140,6 +140,14 @@ on_pair() {
 }
 check 'pair has them among four keys, and with the pid each process has its rows' on_pair
 
+other_ways() {
+	measure sql "select common_user_stack from ${SLEEPS#*:}" -- chains naps
+	has 'times("common_user_stack"; "inner right naps main") == 20'
+	measure latency offcpu --by user_stack,waker_stack --filter 'tgid > 1' --explain -- chains pool
+	has 'times("waker_stack"; "give_work pool main") == 10, (.explanation | length) > 0'
+}
+check 'stacks go with sql, and with a filter and --explain' other_ways
+
 on_block() {
 	modprobe null_blk
 	measure latency block --by comm,user_stack -- \
@@ -186,7 +194,7 @@ debug_file() {
 	id=$(readelf -n /tmp/bin/chains | sed -n 's/.*Build ID: //p')
 	strip -o stripped /tmp/bin/chains
 	measure count $SLEEPS --key user_stack -- ./stripped naps
-	has '[.rows[] | own("user_stack") | test("^(stripped\\+0x[0-9a-f]+ ?){4}")] == [true, true, true]'
+	has '[.rows[] | own("user_stack") | test("^(stripped\\+0x[0-9a-f]+ ?){4}")] == [true, true]'
 	same 'what addr2line makes of its address' inner "$(addr2line -f -e /tmp/bin/chains \
 		"$(jq -r 'first(.rows[0].key.user_stack[] | select(test("^stripped")))[9:]' result)" |
 		sed -n 1p)"

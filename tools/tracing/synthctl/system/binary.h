@@ -17,6 +17,7 @@
  * @functions: sorted by address
  * @nr_functions: how many
  * @rules: belongs to frame_rule.c
+ * @table_index: likewise
  */
 struct binary {
 	const char *trouble;
@@ -26,6 +27,7 @@ struct binary {
 	struct function *functions;
 	size_t nr_functions;
 	void *rules;
+	Elf_Data *table_index;
 };
 
 void binaries_allow_debuginfod(void);

@@ -67,6 +67,47 @@ static struct frame_rule x86_rule(Dwarf_Frame *frame)
 	};
 }
 
+/* The tables have an index of their functions, sorted and relative to its own address. */
+struct table_index {
+	uint8_t version, tables_form, count_form, entry_form;
+	int32_t tables;
+	uint32_t count;
+	struct {
+		int32_t function, description;
+	} entries[];
+};
+
+/* libdw does not tell which function it has found. This knows the form that all linkers write. */
+static uint64_t function_before(struct binary *binary, uint64_t address)
+{
+	const struct table_index *index;
+	size_t low = 0, high;
+	GElf_Phdr segment;
+	Elf_Data *data;
+
+	for (int i = 0; !i || segment.p_type != PT_GNU_EH_FRAME; i++)
+		if (!gelf_getphdr(binary->elf, i, &segment))
+			return 0;
+	data = binary->table_index ?:
+	       elf_getdata_rawchunk(binary->elf, segment.p_offset, segment.p_filesz, ELF_T_WORD);
+	binary->table_index = data;
+	index = data && data->d_size >= sizeof(*index) ? data->d_buf : NULL;
+	if (!index || index->tables_form != (DW_EH_PE_pcrel | DW_EH_PE_sdata4) ||
+	    index->count_form != DW_EH_PE_udata4 ||
+	    index->entry_form != (DW_EH_PE_datarel | DW_EH_PE_sdata4) ||
+	    index->count > (data->d_size - sizeof(*index)) / sizeof(*index->entries))
+		return 0;
+	for (high = index->count; low < high;) {
+		size_t middle = (low + high) / 2;
+
+		if (segment.p_vaddr + index->entries[middle].function <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? segment.p_vaddr + index->entries[low - 1].function : 0;
+}
+
 static struct frame_rule read_rule(struct binary *binary, uint64_t address)
 {
 	struct frame_rule rule = { FRAME_UNKNOWN };
@@ -90,6 +131,7 @@ static struct frame_rule read_rule(struct binary *binary, uint64_t address)
 	else if (header.e_machine == EM_AARCH64 && place == UNCHANGED)
 		rule.kind = FRAME_LINKED;
 	free(frame);
+	rule.function = function_before(binary, address);
 	return rule;
 }
 

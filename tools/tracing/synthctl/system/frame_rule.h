@@ -26,10 +26,12 @@ enum frame_kind {
  * @slots: for %FRAME_FIXED, the words in the frame, of which the last is the return address
  * @saved: for %FRAME_FIXED, the word that has the caller's frame pointer; or a negative number if
  *	that is still in its register
+ * @function: where the function begins, or 0 if the tables do not say
  */
 struct frame_rule {
 	enum frame_kind kind;
 	int slots, saved;
+	uint64_t function;
 };
 
 /* @address is one of the file. */

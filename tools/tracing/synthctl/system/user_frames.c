@@ -30,13 +30,15 @@ static bool enter(struct climb *climb, uint64_t address, bool is_first)
 	symbol = user_symbol_during(stack->pid, stack->from, stack->until, address - !is_first);
 	if (!symbol.is_code && !is_first)
 		return false;
+	climb->symbol = symbol;
+	climb->rule = symbol.binary ? frame_rule_at(symbol.binary, symbol.address) :
+				      (struct frame_rule){ FRAME_UNKNOWN };
+	/* A function without a name is still one frame, wherever in it the address is. */
+	symbol.address = climb->rule.function ?: symbol.address;
 	text = user_symbol_text(&symbol);
 	for (const char *c = text; *c; c++)
 		fputc(*c == '\n' ? ' ' : *c, climb->out);
 	fputc('\n', climb->out);
-	climb->symbol = symbol;
-	climb->rule = symbol.binary ? frame_rule_at(symbol.binary, symbol.address) :
-				      (struct frame_rule){ FRAME_UNKNOWN };
 	return symbol.is_code;
 }
 

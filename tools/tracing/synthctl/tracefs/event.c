@@ -26,6 +26,7 @@ static const struct {
 	{ { "common_comm", FIELD_STRING, TASK_COMM_LEN }, true },
 	{ { "common_tgid", FIELD_NUMBER, 4, true }, true },
 	{ { "common_cgroup", FIELD_NUMBER, 8 }, true },
+	{ { "common_user_stack", FIELD_STACK }, true },
 	{ { KERNEL_STACK_ID, FIELD_STACK, 8 }, true },
 	{ { USER_STACK_ID, FIELD_STACK, 8 }, true },
 };
