@@ -58,7 +58,7 @@ u64 hist_stack_table_add(struct hist_stack_table *table, u64 seed, const struct 
 static inline struct hist_stack_entry *hist_stack_table_at(struct hist_stack_table *table,
 							   u32 place)
 {
-	/* The entry's content depends on this load. Pairs with the cmpxchg that has published it. */
+	/* The entry's content depends on this load. Pairs with the cmpxchg that published it. */
 	u32 offset = READ_ONCE(table->index[place]);
 
 	return offset ? (struct hist_stack_entry *)(table->arena + offset - 1) : NULL;

@@ -53,9 +53,9 @@ static FRAME void naps(void)
 }
 
 /* The name that C++ gives shop::Cart::add(int) */
-FRAME void cart_add(void) __asm__("_ZN4shop4Cart3addEi");
+#define cart_add _ZN4shop4Cart3addEi
 
-void cart_add(void)
+static FRAME void cart_add(void)
 {
 	inner();
 }
@@ -157,7 +157,8 @@ static FRAME void send_packets(void)
 
 	ends[0] = socket(AF_INET, SOCK_DGRAM, 0);
 	ends[1] = socket(AF_INET, SOCK_DGRAM, 0);
-	if (bind(ends[0], (void *)&address, size) || getsockname(ends[0], (void *)&address, &size) ||
+	if (bind(ends[0], (void *)&address, size) ||
+	    getsockname(ends[0], (void *)&address, &size) ||
 	    connect(ends[1], (void *)&address, size))
 		err(1, "socket");
 	start(receive);

@@ -9,7 +9,7 @@ cp "$O/chains" "$O/chains-bare" /tmp/bin
 cp "$O/first.so" "$O/second.so" .
 ip link set lo up
 
-SLEEPS=syscalls:sys_enter_clock_nanosleep
+readonly SLEEPS=syscalls:sys_enter_clock_nanosleep
 
 # has EXPRESSION: as "agrees". The frames of the C library depend on its version, so "own" leaves
 # them out of a row's stack, with those of the kernel, and joins the rest by spaces.
@@ -29,7 +29,7 @@ both_chains() {
 }
 
 counted_by_chain() {
-	measure count $SLEEPS --key user_stack -- "$1" naps
+	measure count "$SLEEPS" --key user_stack -- "$1" naps
 	both_chains
 }
 check 'count has each chain, with the caller of the C library' counted_by_chain chains
@@ -47,7 +47,7 @@ two_processes() {
 check 'two processes that have ended share their rows, and those can be shown again' two_processes
 
 depths() {
-	measure count $SLEEPS --key user_stack -- sh -c 'chains deep 100; chains deep 200; chains cart'
+	measure count "$SLEEPS" --key user_stack -- sh -c 'chains deep 100; chains deep 200; chains cart'
 	has 'times("user_stack"; "inner " + "recurse " * 100 + "deep main") == 1,
 		times("user_stack"; "inner shop::Cart::add(int) main") == 1,
 		([.rows[].key.user_stack | select(.[-1] == "[truncated]") | length > 120] == [true])'
@@ -93,7 +93,7 @@ start_stuck() {
 
 asleep_before() {
 	start_stuck chains
-	measure "$@" -p $stuck -d 0.2 --by user_stack
+	measure "$@" -p "$stuck" -d 0.2 --by user_stack
 	has 'time("user_stack"; "wait_for_work") > 150e6, time("user_stack"; "stuck main") > 150e6'
 }
 x86_or_in_kernel() {
@@ -106,11 +106,11 @@ check 'so has offcpu' x86_or_in_kernel asleep_before latency offcpu
 
 by_hand() {
 	needs_engine_files
-	synthctl add --engine "$ENGINE" $SLEEPS 'hist:keys=common_user_stack if comm == "chains"'
+	synthctl add --engine "$ENGINE" "$SLEEPS" 'hist:keys=common_user_stack if comm == "chains"'
 	chains deep 30
 	chains deep 100
-	synthctl show --engine "$ENGINE" --json $SLEEPS >result
-	synthctl remove --engine "$ENGINE" $SLEEPS
+	synthctl show --engine "$ENGINE" --json "$SLEEPS" >result
+	synthctl remove --engine "$ENGINE" "$SLEEPS"
 	holds '[.histograms[0].rows[].key.common_user_stack | [length, (unique | length), .[-1][:2]]] | sort |
 		(.[0] | .[0] >= 32 and .[0] < 40 and .[1] < 10 and .[2] == "0x"), .[1][0] == 64,
 		.[1][2] == "[t"'
@@ -133,7 +133,7 @@ for recipe in offcpu wakeup runq timer 'function do_nanosleep' 'function /tmp/bi
 done
 
 on_pair() {
-	measure pair $SLEEPS ${SLEEPS/enter/exit} --key common_pid --threshold 1s \
+	measure pair "$SLEEPS" "${SLEEPS/enter/exit}" --key common_pid --threshold 1s \
 		--by pid,user_stack,comm,tgid -- \
 		sh -c 'chains naps; chains naps'
 	has '(.rows | length) == 4, times("user_stack"; "inner right naps main") == 40'
@@ -170,7 +170,7 @@ check 'a filter cannot test a stack' refused 1 'is a stack' why --filter 'user_s
 compiled_code() {
 	local name='JS:*a "b"; <i>&\ é'
 
-	measure count $SLEEPS --key user_stack -- unshare -mpf sh -c \
+	measure count "$SLEEPS" --key user_stack -- unshare -mpf sh -c \
 		'mount -t tmpfs none /tmp; exec "$0" compile "$1"' "$O/chains" "$name"
 	same 'the stack' "inner|$name|compile|main" \
 		"$(jq -r '.rows[0].key.user_stack | .[index("inner"):index("main") + 1] | join("|")' result)"
@@ -182,7 +182,7 @@ check "a JIT's names come from its own /tmp and pid, and stay text" compiled_cod
 
 other_namespace() {
 	mkdir -p private
-	measure count $SLEEPS --key user_stack -- unshare -m sh -ec \
+	measure count "$SLEEPS" --key user_stack -- unshare -m sh -ec \
 		'mount -t tmpfs none private; cp /tmp/bin/chains private; exec private/chains naps'
 	both_chains
 }
@@ -193,7 +193,7 @@ debug_file() {
 
 	id=$(readelf -n /tmp/bin/chains | sed -n 's/.*Build ID: //p')
 	strip -o stripped /tmp/bin/chains
-	measure count $SLEEPS --key user_stack -- ./stripped naps
+	measure count "$SLEEPS" --key user_stack -- ./stripped naps
 	has '[.rows[] | own("user_stack") | test("^(stripped\\+0x[0-9a-f]+ ?){4}")] == [true, true]'
 	same 'what addr2line makes of its address' inner "$(addr2line -f -e /tmp/bin/chains \
 		"$(jq -r 'first(.rows[0].key.user_stack[] | select(test("^stripped")))[9:]' result)" |
@@ -201,7 +201,7 @@ debug_file() {
 	mkdir -p upper/debug/.build-id/"${id:0:2}"
 	objcopy --only-keep-debug /tmp/bin/chains "upper/debug/.build-id/${id:0:2}/${id:2}.debug"
 	unshare -m sh -ec 'mount -t overlay -o lowerdir=upper:/usr/lib none /usr/lib
-		synthctl count $0 --json -o result --key user_stack -- ./stripped naps' $SLEEPS
+		synthctl count $0 --json -o result --key user_stack -- ./stripped naps' "$SLEEPS"
 	both_chains
 }
 check 'a stripped program has addresses, and names once its debug file is installed' debug_file
@@ -232,7 +232,7 @@ damaged() {
 	# The loader needs none of the section headers at the end.
 	head -c -2000 /tmp/bin/chains >victim
 	chmod +x victim
-	measure count $SLEEPS --key user_stack -- ./victim naps
+	measure count "$SLEEPS" --key user_stack -- ./victim naps
 	no_wrong_name
 }
 check 'a damaged program gives addresses and a note' damaged
@@ -243,30 +243,30 @@ replaced() {
 	start_stuck ./victim
 	rm victim
 	cp /tmp/bin/workload victim
-	measure why -p $stuck -d 0.2 --by user_stack
+	measure why -p "$stuck" -d 0.2 --by user_stack
 	has 'time("user_stack"; "stuck main") > 150e6'
 }
 check 'a program that was replaced while it runs keeps its own names' x86_or_in_kernel replaced
 
 plugins() {
-	measure count $SLEEPS --key user_stack -- chains plugins 3
+	measure count "$SLEEPS" --key user_stack -- chains plugins 3
 	has 'times("user_stack"; "inner in_plugin_1 enter plugins main") == 10,
 		times("user_stack"; "inner in_plugin_2 enter plugins main") == 20'
-	measure count $SLEEPS --key user_stack -- chains plugins 0
+	measure count "$SLEEPS" --key user_stack -- chains plugins 0
 	has 'times("user_stack"; "inner in_plugin_1 enter plugins main") <= 10,
 		times("user_stack"; "inner in_plugin_2 enter plugins main") <= 20'
 }
 check 'a library never gets the names of one that had its place' plugins
 
 in_container() {
-	unshare -pf --mount-proc synthctl count $SLEEPS --json -o result --key user_stack -- chains naps
+	unshare -pf --mount-proc synthctl count "$SLEEPS" --json -o result --key user_stack -- chains naps
 	both_chains
 }
 check 'synthctl in a pid namespace names its own processes' in_container
 
 many_processes() {
 	remember_tracefs
-	measure count $SLEEPS --key user_stack -- sh -c 'for i in $(seq 150); do chains deep 120; done'
+	measure count "$SLEEPS" --key user_stack -- sh -c 'for i in $(seq 150); do chains deep 120; done'
 	has 'times("user_stack"; "inner " + "recurse " * 120 + "deep main") == 150'
 	tracefs_is_as_before
 }

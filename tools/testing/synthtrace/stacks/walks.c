@@ -74,8 +74,8 @@ static void a_chain_is_whole_or_says_that_it_is_cut(void **state)
 		assert_int_equal(count_kind(HIST_WORD_CUT), 1 + records > HIST_DEEP_FRAMES);
 		hist_user_frames(walk.words, walk.nr, stack);
 		assert_int_equal(stack[0], min(1 + records, HIST_MAX_USER_DEPTH));
-		assert_int_equal(stack[stack[0]], 1 + records > HIST_MAX_USER_DEPTH ? HIST_CUT_FRAME :
-										     CODE + records);
+		assert_int_equal(stack[stack[0]],
+				 records < HIST_MAX_USER_DEPTH ? CODE + records : HIST_CUT_FRAME);
 	}
 }
 
@@ -121,7 +121,9 @@ static u64 random_word(void)
 	static const u64 bases[] = { 0, BASE, BASE, CODE, U64_MAX - sizeof(memory) };
 	u64 offset = random() % (random() % 2 ? sizeof(memory) : sizeof(walk.top));
 
-	return bases[random() % ARRAY_SIZE(bases)] + (random() % 8 ? round_down(offset, 8) : offset);
+	if (random() % 8)
+		offset = round_down(offset, 8);
+	return bases[random() % ARRAY_SIZE(bases)] + offset;
 }
 
 static void any_memory_gives_a_walk_that_fits(void **state)

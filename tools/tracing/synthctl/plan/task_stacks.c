@@ -135,7 +135,9 @@ struct column_source task_stacks_find(struct pairing *p, const char *name)
 		plan_waker_in_task(&store);
 	else if (!strcmp(name, WAKER))
 		plan_givers(&store, of_waker, SIZE_MAX);
+	else if (source_has_user_frames(&source))
+		plan_givers(&store, of_user, SIZE_MAX);
 	else
-		plan_givers(&store, source_has_user_frames(&source) ? of_user : of_kernel, SIZE_MAX);
+		plan_givers(&store, of_kernel, SIZE_MAX);
 	return source;
 }

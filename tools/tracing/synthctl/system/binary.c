@@ -66,7 +66,9 @@ static int try_debug_file(char *path, const void *id, ssize_t length)
 /* Looks under @root by the build id, and then by the name in the section .gnu_debuglink. */
 static int find_under(const char *root, const struct mapped_file *file, const char *link)
 {
-	static const char *const places[][2] = { { "", "" }, { "", "/.debug" }, { DEBUG_FOLDER, "" } };
+	static const char *const places[][2] = {
+		{ "", "" }, { "", "/.debug" }, { DEBUG_FOLDER, "" },
+	};
 	int folder = MAX(strrchr(file->path, '/'), file->path) - file->path, fd;
 	char digits[2 * 64 + 1];
 	const void *id;
@@ -92,10 +94,11 @@ static int find_debug_file(Dwfl_Module *module, void **data, const char *name, D
 			   const char *path, const char *link, GElf_Word checksum, char **found)
 {
 	const struct mapped_file *file = *data;
-	autofree char *root = must_format("/proc/%d/root", file->pid);
 	int fd = -1;
 
 	if (!link || checksum) {
+		autofree char *root = must_format("/proc/%d/root", file->pid);
+
 		fd = find_under("", file, link);
 		fd = fd < 0 ? find_under(root, file, link) : fd;
 	}
@@ -302,6 +305,7 @@ const char *binary_next_function(struct binary *binary, uint64_t address)
 {
 	size_t next = count_up_to(binary, address);
 
-	return next < binary->nr_functions ? binary_function(binary, binary->functions[next].start) :
-					     NULL;
+	if (next == binary->nr_functions)
+		return NULL;
+	return binary_function(binary, binary->functions[next].start);
 }

@@ -19,7 +19,7 @@ struct known_rule {
 	struct frame_rule rule;
 };
 
-enum place { UNDEFINED, UNCHANGED, SAVED, ELSEWHERE };
+enum place { UNDEFINED, UNCHANGED, SAVED, UNKNOWN };
 
 /* Where the caller's value of a register is. If it is SAVED, @offset is from the frame's top. */
 static enum place place_of(Dwarf_Frame *frame, int number, int64_t *offset)
@@ -28,11 +28,11 @@ static enum place place_of(Dwarf_Frame *frame, int number, int64_t *offset)
 	size_t nr;
 
 	if (dwarf_frame_register(frame, number, room, &ops, &nr))
-		return ELSEWHERE;
+		return UNKNOWN;
 	if (!nr)
 		return ops ? UNDEFINED : UNCHANGED;
 	if (nr != 2 || ops[0].atom != DW_OP_call_frame_cfa || ops[1].atom != DW_OP_plus_uconst)
-		return ELSEWHERE;
+		return UNKNOWN;
 	*offset = ops[1].number;
 	return SAVED;
 }

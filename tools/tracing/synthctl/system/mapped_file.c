@@ -25,10 +25,11 @@ static int compare_files(const void *left, const void *right)
 int open_regular(int folder, const char *path, int flags, struct stat *status)
 {
 	int place = openat(folder, path, O_PATH | O_CLOEXEC | flags), fd = -1;
-	autofree char *again = must_format("/proc/self/fd/%d", place);
+	char again[32];
 
 	if (place < 0)
 		return -1;
+	snprintf(again, sizeof(again), "/proc/self/fd/%d", place);
 	if (!fstat(place, status) && S_ISREG(status->st_mode))
 		fd = open(again, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	close(place);

@@ -77,7 +77,7 @@ static struct cursor cursor_at(pid_t pid, uint64_t time)
 
 static const struct mapping *older_mapping(struct cursor *cursor)
 {
-	while (cursor->next) {
+	while (cursor->history && cursor->next) {
 		const struct change *change = &cursor->history->changes[--cursor->next];
 
 		if (change->kind == MAPPED)
@@ -232,7 +232,7 @@ pid_t mappings_parent(pid_t pid, uint64_t time)
 	pid_t parent = 0;
 
 	pthread_mutex_lock(&lock);
-	for (cursor = cursor_at(pid, time); cursor.next && !parent;)
+	for (cursor = cursor_at(pid, time); cursor.history && cursor.next && !parent;)
 		parent = cursor.history->changes[--cursor.next].parent;
 	pthread_mutex_unlock(&lock);
 	return parent;

@@ -82,10 +82,11 @@ struct perf_event_header *perf_ring_take(struct perf_ring *ring)
 
 static void *wait_and_read(void *data)
 {
+	autofree struct pollfd *fds = NULL;
 	const struct perf_watch *watch = data;
-	autofree struct pollfd *fds = must_zalloc(1 + watch->nr * get_nprocs_conf(), sizeof(*fds));
 	size_t nr = 0;
 
+	fds = must_zalloc(1 + watch->nr * get_nprocs_conf(), sizeof(*fds));
 	fds[nr++] = (struct pollfd){ watch->stop_fd, POLLIN };
 	for (size_t i = 0; i < watch->nr; i++)
 		for (size_t cpu = 0; cpu < watch->rings[i].nr; cpu++)

@@ -23,9 +23,9 @@ struct climb {
 /* Writes a frame. One that is not code is no frame, but the first is all that is known. */
 static bool enter(struct climb *climb, uint64_t address, bool is_first)
 {
+	autofree char *text = NULL;
 	const struct walked_stack *stack = climb->stack;
 	struct user_symbol symbol;
-	autofree char *text = NULL;
 
 	symbol = user_symbol_during(stack->pid, stack->from, stack->until, address - !is_first);
 	if (!symbol.is_code && !is_first)
@@ -57,7 +57,7 @@ static bool is_start(const struct user_symbol *symbol)
 	return name && (!strcmp(name, "__libc_start_main") || !strcmp(name, "pthread_create"));
 }
 
-/* Climbs through the functions that have no frame pointer. Returns where the chain goes on, or 0. */
+/* Climbs through the functions without a frame pointer. Returns where the chain goes on, or 0. */
 static size_t climb_top(struct climb *climb)
 {
 	const struct walked_stack *stack = climb->stack;

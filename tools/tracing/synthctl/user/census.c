@@ -158,7 +158,8 @@ static void sight(const struct proc_thread *thread, void *unused)
 		return;
 	in_user = (is_followed && states_asked->stacks[HIST_USER_STACK]) ||
 		  (asked && wants(&seen, "user_stack_id"));
-	if (is_followed || in_user || (asked && (wants(&seen, "stack_id") || wants(&seen, "stack"))))
+	if (is_followed || in_user ||
+	    (asked && (wants(&seen, "stack_id") || wants(&seen, "stack"))))
 		sleepers_read(thread, seen.pid, in_user);
 	sightings = must_grow(sightings, nr_sightings, sizeof(seen));
 	sightings[nr_sightings++] = seen;

@@ -37,6 +37,7 @@ struct queued {
 	u64 time;
 	s32 tid;
 	struct walk *walk;
+
 	STAILQ_ENTRY(queued) link;
 };
 
@@ -128,8 +129,9 @@ static void read_ring(struct perf_ring *ring, struct queue *queue)
 		const struct walk_sample *sample = (const void *)header;
 
 		if (header->type == PERF_RECORD_SAMPLE)
-			enqueue(queue, (struct queued){ sample->time, sample->tid,
-							walk_of_sample(sample) });
+			enqueue(queue, (struct queued){
+				sample->time, sample->tid, walk_of_sample(sample),
+			});
 		else if (header->type == PERF_RECORD_LOST)
 			enqueue(queue, (struct queued){ queue->heard });
 	}
@@ -202,22 +204,21 @@ struct walk *samples_walk(const struct record *record)
 	return walk;
 }
 
-/* A uprobe serves either tracefs or perf, so perf gets a twin of it. Returns its name, or NULL. */
-static const char *define_twin(const struct listener *event)
+/* A uprobe serves either tracefs or perf, so perf gets a twin. Returns NULL for another probe. */
+static struct format *define_twin(const struct listener *event)
 {
 	const char *name = textf(":%s/%s ", event->system, event->name);
 	const char *twin = textf("twin_%s", event->name);
 	struct words probes = tfs_lines("uprobe_events");
-	bool is_defined = false;
 
 	for (size_t i = 0; i < probes.nr; i++) {
 		const char *place = skip_prefix(probes.at[i] + 1, name);
 
-		is_defined |= place && !tfs_write("dynamic_events",
-						  textf("%c:%s/%s %s", *probes.at[i], run_name, twin,
-							place));
+		if (place)
+			tfs_write("dynamic_events",
+				  textf("%c:%s/%s %s", *probes.at[i], run_name, twin, place));
 	}
-	return is_defined ? twin : NULL;
+	return format_load(run_name, twin);
 }
 
 static bool is_probe(const struct format *format)
@@ -230,20 +231,17 @@ static unsigned int prepare(struct sampled *event)
 {
 	const struct listener *listener = &event->watch.listener;
 	struct format *format = format_load(listener->system, listener->name);
-	const char *twin;
+	struct format *twin;
 	unsigned int id;
 
 	if (!format)
 		return 0;
 	event->comes_late = is_probe(format);
 	twin = event->comes_late ? define_twin(listener) : NULL;
-	if (twin) {
-		format_free(format);
-		format = format_load(run_name, twin);
-	}
-	id = format ? format->id : 0;
-	if (format)
-		format_free(format);
+	id = (twin ?: format)->id;
+	if (twin)
+		format_free(twin);
+	format_free(format);
 	return id;
 }
 
@@ -282,7 +280,7 @@ int samples_start(void)
 	if (!reader_is_live(run_reader))
 		return fail("a recording has no user stacks");
 	if (has_too_many)
-		return fail("without the module, at most %d events can have user stacks", MAX_SAMPLED);
+		return fail("the user engine has user stacks for at most %d events", MAX_SAMPLED);
 	lasts = must_zalloc(hist_user_cpus, sizeof(*lasts));
 	for (size_t i = 0; i < nr_sampled; i++)
 		if (open_event(&sampled[i], &rings[i]))

@@ -264,7 +264,8 @@ void sites_want_samples(void)
 	const struct tap *tap;
 
 	list_for_each_entry(tap, &taps, node)
-		if (!list_empty(&tap->site->listeners) && (of_chains | site_needs(tap->site)) & wanted)
+		if (!list_empty(&tap->site->listeners) &&
+		    (of_chains | site_needs(tap->site)) & wanted)
 			want_samples(tap->site);
 }
 

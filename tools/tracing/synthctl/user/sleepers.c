@@ -177,14 +177,15 @@ static void probe_registers(void)
 	static bool has_tried;
 	int stack = has_tried ? -1 : btf_offset("task_struct.stack");
 	int last = STACK_BYTES - LAST_WORDS * sizeof(u64);
+	const char *fetch;
 
 	has_tried = true;
 	btf_forget();
-	if (stack >= 0)
-		watch_start_probe(&registers, "stack_trace_save_tsk",
-				  textf("usual=+%2$d(+%1$d($arg1)):x64[%4$d] "
-					"large=+%3$d(+%1$d($arg1)):x64[%4$d]",
-					stack, last, last + STACK_BYTES, LAST_WORDS));
+	if (stack < 0)
+		return;
+	fetch = textf("(+%d($arg1)):x64[%d]", stack, LAST_WORDS);
+	watch_start_probe(&registers, "stack_trace_save_tsk",
+			  textf("usual=+%d%s large=+%d%s", last, fetch, last + STACK_BYTES, fetch));
 #endif
 }
 

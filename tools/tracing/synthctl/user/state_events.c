@@ -157,7 +157,8 @@ static void hear_waking(void *data, const struct record *record)
 		return;
 	stack_of_record(record, stack, HIST_DEEP_WORDS - 1);
 	if (task->thread->keeps_waker)
-		task->thread->stacks[HIST_WAKER_STACK] = stack_id_in_full(states_stacks, record, stack);
+		task->thread->stacks[HIST_WAKER_STACK] =
+			stack_id_in_full(states_stacks, record, stack);
 	hist_context_blame(&contexts[record->cpu], current_task(record, &current),
 			   hist_waker_rule(&state_rules, hist_shallow(stack)), &waker);
 	hist_thread_waking(task->thread, &waker);

@@ -187,12 +187,14 @@ static void join_placed(struct task *task, void *unused)
 	} else if (!(task->state & STATE_GONE)) {
 		sleepers_stack(task->pid, stack);
 		depth = stack[0];
-		departure = states_departure(task, task_is_queued(task) ? NULL : hist_shallow(stack));
+		hist_shallow(stack);
+		departure = states_departure(task, task_is_queued(task) ? NULL : stack);
 		thread = states_join(task, &departure);
 		stack[0] = depth;
 		states_keep_stack(thread, stack);
 		if (states_asked->stacks[HIST_USER_STACK])
-			thread->stacks[HIST_USER_STACK] = sleepers_user_stack(task->pid, states_stacks);
+			thread->stacks[HIST_USER_STACK] =
+				sleepers_user_stack(task->pid, states_stacks);
 	}
 }
 

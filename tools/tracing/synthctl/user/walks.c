@@ -100,7 +100,7 @@ static struct walk *finish(struct walker *walker)
 	return new_walk(walker->pid, walk->words, walk->nr);
 }
 
-/* The records that are not in the copy are made up as neighbours, from the chain that perf found. */
+/* The records beyond the copy are made up as neighbours, from the chain that perf has found. */
 static bool read_sample(struct hist_user_walk *walk, u64 address, void *to, size_t size)
 {
 	const struct walker *walker = container_of(walk, struct walker, walk);
@@ -146,7 +146,8 @@ static void use_chain(struct walker *walker, const struct walk_sample *sample)
 	if (sample->nr_chain <= 2 || walker->walk.is_narrow)
 		return;
 	walker->is_cut = sample->nr_chain > PERF_MAX_STACK_DEPTH;
-	may_be_entry = read_sample(&walker->walk, walker->walk.sp, &top, sizeof(top)) && top == *chain;
+	may_be_entry = read_sample(&walker->walk, walker->walk.sp, &top, sizeof(top)) &&
+		       top == *chain;
 	if (!may_be_entry || !join_chain(walker, chain + 1, sample->nr_chain - 3))
 		walker->is_cut &= join_chain(walker, chain, sample->nr_chain - 2);
 }

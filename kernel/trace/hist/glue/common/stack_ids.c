@@ -91,6 +91,7 @@ static u64 take_user(void *taker, const struct hist_event *event)
 const struct hist_function hist_stack_functions[] = {
 	{ "kernel_stack_id", 0, HIST_TYPE_U64, get_taker, put_taker, .of_event = take_kernel },
 	{ "full_stack_id", 0, HIST_TYPE_U64, get_taker, put_taker, .of_event = take_full },
-	{ "user_stack_id", 0, HIST_TYPE_U64, get_user_taker, put_user_taker, .of_event = take_user },
+	{ "user_stack_id", 0, HIST_TYPE_U64, get_user_taker, put_user_taker,
+	  .of_event = take_user },
 	{}
 };
