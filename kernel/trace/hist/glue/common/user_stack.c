@@ -49,15 +49,56 @@ static bool is_x86_call(const u8 *end)
 	return false;
 }
 
+/* Whether the current task can run the page at @address. With interrupts off, its tables stay. */
+static bool is_own_code(unsigned long address)
+{
+#ifdef CONFIG_X86_64
+	pteval_t flags;
+	pgd_t pgd;
+	p4d_t p4d;
+	pud_t pud;
+	pmd_t pmd;
+
+	if (address >= TASK_SIZE_MAX)
+		return false;
+	guard(irqsave)();
+	pgd = READ_ONCE(*pgd_offset(current->mm, address));
+	if (!pgd_present(pgd))
+		return false;
+	p4d = READ_ONCE(*p4d_offset(&pgd, address));
+	if (!p4d_present(p4d))
+		return false;
+	pud = READ_ONCE(*pud_offset(&p4d, address));
+	if (!pud_present(pud) || pud_leaf(pud))
+		return false;
+	pmd = READ_ONCE(*pmd_offset(&pud, address));
+	flags = pmd_flags(pmd);
+	if (flags & _PAGE_PRESENT && !pmd_leaf(pmd))
+		flags = pte_flags(ptep_get(pte_offset_kernel(&pmd, address)));
+	return (flags & (_PAGE_PRESENT | _PAGE_NX)) == _PAGE_PRESENT;
+#else
+	return false;
+#endif
+}
+
+/* A word on the stack may point to the registers of a device, which a read can change. */
+static bool may_read_code(const struct walker *walker, u64 first, u64 last)
+{
+	return walker->task != current ||
+	       (is_own_code(last) && (!((first ^ last) >> PAGE_SHIFT) || is_own_code(first)));
+}
+
 /* To look up the mapping takes a lock, so this goes by the code that comes before the address. */
 static bool may_return(struct hist_user_walk *walk, u64 address)
 {
-	const struct mm_struct *mm = container_of(walk, struct walker, walk)->mm;
+	const struct walker *walker = container_of(walk, struct walker, walk);
+	const struct mm_struct *mm = walker->mm;
 	u8 code[CALL_BYTES];
 
-	if (!IS_ENABLED(CONFIG_X86) || (address > mm->start_code && address <= mm->end_code))
+	if (!IS_ENABLED(CONFIG_X86_64) || (address > mm->start_code && address <= mm->end_code))
 		return true;
 	return (walk->is_narrow || address - mm->mmap_base + LIBRARY_REACH < 2 * LIBRARY_REACH) &&
+	       may_read_code(walker, address - sizeof(code), address - 1) &&
 	       walk->read(walk, address - sizeof(code), code, sizeof(code)) &&
 	       is_x86_call(code + sizeof(code));
 }
@@ -164,11 +205,16 @@ void hist_unwind_user(unsigned long *stack)
 static bool read_other(struct hist_user_walk *walk, u64 address, void *to, size_t size)
 {
 	struct walker *walker = container_of(walk, struct walker, walk);
+	struct vm_area_struct *vma;
+	bool is_memory;
 
 	if (!mmap_read_trylock(walker->mm))
 		return false;
+	/* Outside a mapping, access_process_vm() takes the lock for writing, to grow the stack. */
+	vma = vma_lookup(walker->mm, address);
+	is_memory = vma && size <= vma->vm_end - address && !(vma->vm_flags & (VM_IO | VM_PFNMAP));
 	mmap_read_unlock(walker->mm);
-	return access_process_vm(walker->task, address, to, size, FOLL_NOFAULT) == size;
+	return is_memory && access_process_vm(walker->task, address, to, size, FOLL_NOFAULT) == size;
 }
 
 static u64 walk_other(const struct hist_stack_taker *taker, struct task_struct *task,

@@ -21,7 +21,7 @@
  * @tap: the tap
  * @witness: finds the occurrences that the counters do not deliver
  * @node: its place in running
- * @cpus: for each CPU, its @counter or NULL, and the CPU's @arrivals when that was made
+ * @cpus: for each CPU, its @counter or NULL, and the CPU's @changes when that was made
  */
 struct hist_counters {
 	struct hist_tap *tap;
@@ -29,7 +29,7 @@ struct hist_counters {
 	struct list_head node;
 	struct {
 		struct perf_event *counter;
-		unsigned int arrivals;
+		unsigned int changes;
 	} cpus[];
 };
 
@@ -37,9 +37,9 @@ struct hist_counters {
 static DEFINE_MUTEX(running_lock);
 static LIST_HEAD(running);
 
-/* How often each CPU has come online */
-static DEFINE_PER_CPU(unsigned int, arrivals);
-static enum cpuhp_state hotplug_state;
+/* How often each CPU has come online or gone offline */
+static DEFINE_PER_CPU(unsigned int, changes);
+static enum cpuhp_state hotplug_state, dead_state;
 
 static void deliver(struct perf_event *counter, struct perf_sample_data *data, struct pt_regs *regs)
 {
@@ -64,14 +64,14 @@ static void close_counter(struct hist_counters *counters, unsigned int cpu)
 	counters->cpus[cpu].counter = NULL;
 }
 
-/* Such a CPU gets its counter when it has arrived. @arrived is its earlier count of arrivals. */
-static bool is_in_transit(unsigned int cpu, unsigned int arrived)
+/* Such a CPU gets its counter when it has arrived. @changed is its earlier count of changes. */
+static bool is_in_transit(unsigned int cpu, unsigned int changed)
 {
 	if (!cpu_active(cpu))
 		return true;
 	/* A CPU counts its arrival before it becomes active. */
 	smp_rmb();
-	return arrived != READ_ONCE(per_cpu(arrivals, cpu));
+	return changed != READ_ONCE(per_cpu(changes, cpu));
 }
 
 static int open_counter(struct hist_counters *counters, unsigned int cpu)
@@ -85,24 +85,25 @@ static int open_counter(struct hist_counters *counters, unsigned int cpu)
 		.sample_type = PERF_SAMPLE_RAW | PERF_SAMPLE_PERIOD,
 		.pinned = 1,
 	};
-	unsigned int arrived = READ_ONCE(per_cpu(arrivals, cpu));
+	unsigned int changed = READ_ONCE(per_cpu(changes, cpu));
 	struct perf_event *counter = NULL;
 
 	close_counter(counters, cpu);
 	if (cpu_online(cpu))
 		counter = perf_event_create_kernel_counter(&attr, cpu, NULL, deliver, counters);
-	if (IS_ERR(counter) && (counter != ERR_PTR(-ENODEV) || !is_in_transit(cpu, arrived)))
+	if (IS_ERR(counter) && (counter != ERR_PTR(-ENODEV) || !is_in_transit(cpu, changed)))
 		return PTR_ERR(counter);
 	counters->cpus[cpu].counter = IS_ERR(counter) ? NULL : counter;
-	counters->cpus[cpu].arrivals = arrived;
+	counters->cpus[cpu].changes = changed;
 	return 0;
 }
 
 static bool renew(struct hist_counters *counters, unsigned int cpu)
 {
+	unsigned int before = counters->cpus[cpu].changes;
 	int err;
 
-	if (counters->cpus[cpu].arrivals == READ_ONCE(per_cpu(arrivals, cpu)))
+	if (before == READ_ONCE(per_cpu(changes, cpu)))
 		return true;
 	/* No end that the new counter delivers may meet a start from before the gap. */
 	if (!counters->witness.tracepoint) {
@@ -110,10 +111,11 @@ static bool renew(struct hist_counters *counters, unsigned int cpu)
 		hist_doubt_starts(counters->tap->site);
 	}
 	err = open_counter(counters, cpu);
-	/* Without a witness nobody knows how many occurrences the gap had. It counts as one. */
+	/* Without a witness nobody knows how many occurrences a gap had. Each counts as one. */
 	if (!counters->witness.tracepoint) {
 		guard(preempt)();
-		hist_tap_miss(counters->tap);
+		for (unsigned int n = counters->cpus[cpu].changes - before ?: 1; n; n--)
+			hist_tap_miss(counters->tap);
 	}
 	return !err;
 }
@@ -127,8 +129,8 @@ static void renew_all(struct work_struct *work)
 	list_for_each_entry(counters, &running, node) {
 		for_each_possible_cpu(cpu) {
 			if (!renew(counters, cpu))
-				schedule_delayed_work(to_delayed_work(work),
-						      msecs_to_jiffies(RETRY_MS));
+				queue_delayed_work(system_highpri_wq, to_delayed_work(work),
+						   msecs_to_jiffies(RETRY_MS));
 		}
 	}
 }
@@ -136,9 +138,9 @@ static void renew_all(struct work_struct *work)
 static DECLARE_DELAYED_WORK(renewal, renew_all);
 
 /* This cannot make the counters: that takes event_mutex, under which the hotplug lock nests. */
-static int cpu_arrives(unsigned int cpu)
+static int cpu_changes(unsigned int cpu)
 {
-	WRITE_ONCE(per_cpu(arrivals, cpu), per_cpu(arrivals, cpu) + 1);
+	WRITE_ONCE(per_cpu(changes, cpu), per_cpu(changes, cpu) + 1);
 	mod_delayed_work(system_highpri_wq, &renewal, 0);
 	return 0;
 }
@@ -223,16 +225,26 @@ const struct hist_way hist_by_counters = { suits, start, stop };
 int hist_counters_init(void)
 {
 	int state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "trace/synthtrace:online",
-					      cpu_arrives, NULL);
+					      cpu_changes, NULL);
 
 	if (state < 0)
 		return state;
 	hotplug_state = state;
+	/* A CPU goes on running for a while after perf has taken its counters. */
+	state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/synthtrace:dead", NULL,
+					  cpu_changes);
+	if (state < 0) {
+		cpuhp_remove_state_nocalls(hotplug_state);
+		cancel_delayed_work_sync(&renewal);
+		return state;
+	}
+	dead_state = state;
 	return 0;
 }
 
 void hist_counters_exit(void)
 {
+	cpuhp_remove_state_nocalls(dead_state);
 	cpuhp_remove_state_nocalls(hotplug_state);
 	cancel_delayed_work_sync(&renewal);
 }

@@ -250,8 +250,8 @@ test_a_cpu_that_comes_online_is_heard() {
 	((hits == 100)) || expect_counters begin missed=$((100 - hits))
 	sleep 0.5
 	drain begin
-	# A kprobe has no witness, so each return of a CPU counts as one.
-	expect_counters probes/p missed=2
+	# A kprobe has no witness, so each coming and each going of a CPU counts as one.
+	expect_counters probes/p missed=3
 	drain probes/p
 	fire_on_second_cpu 100
 	expect_rows begin '{ common_cpu: 1 } hitcount: 100'
