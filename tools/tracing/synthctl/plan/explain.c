@@ -84,8 +84,8 @@ static bool prints_user_stacks(const struct pairing *p)
 	if (!m->options->has_threshold || m->is_printed ||
 	    (m->explain.by != EXPLAINED_BY_TASK && m->explain.by != EXPLAINED_BY_ENDER))
 		return false;
-	for (size_t i = 0; i < m->keys.nr; i++)
-		if (m->keys.at[i].field.kind == FIELD_STACK && strstr(m->keys.at[i].name, "user_stack"))
+	for (const struct column_source *key = m->keys.at; key < m->keys.at + m->keys.nr; key++)
+		if (key->field.kind == FIELD_STACK && strstr(key->name, "user_stack"))
 			return true;
 	return false;
 }

@@ -113,7 +113,8 @@ static void print_user_stack(const struct threshold *t, const struct record *sam
 	struct unwound stack;
 	struct cell tid;
 
-	if (!plan->thread.slot || (plan->by == EXPLAINED_BY_ENDER && path_ends_in_interrupt(sample)))
+	if (!plan->thread.slot ||
+	    (plan->by == EXPLAINED_BY_ENDER && path_ends_in_interrupt(sample)))
 		return;
 	tid = read_field(t, &plan->thread.field, plan->thread.slot, sample->data);
 	stack = findings_stack(t->m, (pid_t)tid.num.bits, sample->time, latency);

@@ -104,7 +104,7 @@ const struct stack_copy *stack_copy_get(pid_t tid, enum copy_cause cause, uint64
 					uint64_t until);
 const struct stack_copy *stack_copy_get_longest(pid_t tid, uint64_t from, uint64_t until);
 
-/* Returns the copy from the last time before @time that @tid left its CPU, if it is still off it. */
+/* Returns the copy from when @tid last left its CPU, if it has had no other until @time. */
 const struct stack_copy *stack_copy_get_last(pid_t tid, uint64_t time);
 void stack_copy_put(const struct stack_copy *copy);
 

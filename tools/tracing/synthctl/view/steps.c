@@ -300,7 +300,9 @@ static void put_siblings(const struct printer *printer, struct bunch *siblings)
 
 void steps_print_stack(FILE *out, const char *user_stack, const char *user_source)
 {
-	struct explanation_step step = { .user_stack = user_stack, .user_source = user_source ?: "" };
+	struct explanation_step step = {
+		.user_stack = user_stack, .user_source = user_source ?: "",
+	};
 
 	put_frames(&(struct printer){ .out = out }, &step, 0);
 }
