@@ -77,9 +77,9 @@ sql() {
 	holds '[.rows[] | [.count, .values.gap]] == [[1, 42]]'
 }
 
-# A recipe that is added needs a check here.
+# A recipe that is added needs a check here, or in the slice of everyday.sh.
 every_recipe() {
-	same recipes 'wakeup runq block syscall irq softirq timer offcpu' \
+	same recipes 'wakeup runq block syscall irq softirq timer offcpu function lock file fault reclaim connect' \
 		"$(synthctl list recipes | grep -o '^[^ ]\+' | xargs)"
 }
 
