@@ -180,11 +180,11 @@ static void forget_stale(const struct measurement *m)
 	tidied = read_at_time;
 }
 
-/* The first line is about the store. If the text cannot be read, its drain is read the next time. */
+/* The first line is about the store. A drain that could not be read is read the next time. */
 void stacks_read(const struct measurement *m)
 {
-	static bool is_drained;
 	autofree char *path = NULL, *text = NULL;
+	static bool is_drained;
 	char *rest, *line;
 
 	if (!is_started || (!is_drained && engine_append(m->plan.folder, STACKS_FILE, "drain")))
@@ -230,7 +230,8 @@ bool stack_is_in_program(uint64_t id)
 void stacks_add_notes(struct result *result)
 {
 	if (has_lost)
-		result_add_note(result, "some stacks could not be kept, and are shown as " FRAME_LOST);
+		result_add_note(result,
+				"some stacks could not be kept, and are shown as " FRAME_LOST);
 	has_lost = false;
 	for (const char *note; is_started && (note = user_symbols_next_note());)
 		result_add_note(result, note);
