@@ -206,6 +206,13 @@ static __always_inline void run_record(struct trace_event_file *file, const void
 	run_direct(file, &event, hist_scratch_top());
 }
 
+static noinline void commit_to_all(struct trace_event_buffer *reservation, unsigned long caller)
+{
+	run_record(reservation->trace_file, reservation->entry, caller);
+	hist_scratch_return(reservation->event);
+	preempt_enable_notrace();
+}
+
 /**
  * hist_commit - run the histograms of an event from hist_reserve()
  * @reservation: has its record
@@ -213,7 +220,18 @@ static __always_inline void run_record(struct trace_event_file *file, const void
  */
 void hist_commit(struct trace_event_buffer *reservation, unsigned long caller)
 {
-	run_record(reservation->trace_file, reservation->entry, caller);
+	struct hist_scratch_frame *frame = hist_scratch_top();
+	const struct hist_trigger *sole;
+
+	if (!hist_file_sole(reservation->trace_file, &sole) ||
+	    unlikely(raw_cpu_read(last_emitter) ||
+		     !hist_scratch_take(frame->regs, sole->program.regs_bytes))) {
+		commit_to_all(reservation, caller);
+		return;
+	}
+	hist_event_begin(&frame->event, reservation->entry, caller, SKIP_FROM_COMMIT);
+	if (!sole->test || hist_filter_match(sole->test, frame->event.record))
+		sole->program.run(&sole->program, &frame->event, frame->regs);
 	hist_scratch_return(reservation->event);
 	preempt_enable_notrace();
 }

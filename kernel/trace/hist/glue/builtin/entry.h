@@ -32,20 +32,18 @@ static __always_inline void *hist_start_record(struct trace_entry *entry,
 	return entry;
 }
 
-/* Returns whether one @program, without a filter, is all that @file has to run now. */
+/* Returns whether one @trigger is all that @file has to run now. */
 static __always_inline bool hist_file_sole(struct trace_event_file *file,
-					   const struct hist_program **program)
+					   const struct hist_trigger **trigger)
 {
 	struct list_head *first = rcu_dereference_sched(list_next_rcu(&file->triggers));
 	struct event_trigger_data *data = list_entry(first, struct event_trigger_data, list);
-	const struct hist_trigger *trigger;
 
 	if (first == &file->triggers || READ_ONCE(first->next) != &file->triggers ||
 	    !hist_runs_direct(data))
 		return false;
-	trigger = data->private_data;
-	*program = &trigger->program;
-	return !trigger->test;
+	*trigger = data->private_data;
+	return true;
 }
 
 void hist_run_all_probed(struct trace_event_file *file, void *record, unsigned long caller,
@@ -65,20 +63,20 @@ static __always_inline void hist_run_probed(struct trace_event_file *file, void 
 					    unsigned long caller, void *space, u64 now)
 {
 	struct hist_scratch_frame *frame = hist_scratch_top();
-	const struct hist_program *program;
+	const struct hist_trigger *sole;
 
 	hist_start_record(record, file);
-	if (unlikely(!hist_file_sole(file, &program) ||
-		     !hist_scratch_take(frame->regs, program->regs_bytes))) {
+	if (unlikely(!hist_file_sole(file, &sole) || sole->test ||
+		     !hist_scratch_take(frame->regs, sole->program.regs_bytes))) {
 		hist_run_all_probed(file, record, caller, space);
 		return;
 	}
 	hist_event_begin(&frame->event, record, caller, HIST_SKIP_FROM_PROBE);
-	if (now && READ_ONCE(program->hist->clock) == hist_global_clock) {
+	if (now && READ_ONCE(sole->program.hist->clock) == hist_global_clock) {
 		frame->event.clock = hist_global_clock;
 		frame->event.now = now;
 	}
-	program->run(program, &frame->event, frame->regs);
+	sole->program.run(&sole->program, &frame->event, frame->regs);
 	hist_scratch_return(space);
 }
 

@@ -33,9 +33,15 @@ static __always_inline bool selects(struct trace_event_file *file, struct list_h
 /* A start is its event's first trigger, or the last if it only passes the event on. */
 static __always_inline bool may_ignore(struct trace_event_file *file)
 {
-	return hist_is_direct_for_all(file) &&
-	       (selects(file, rcu_dereference_sched(list_next_rcu(&file->triggers))) ||
-		selects(file, rcu_dereference_sched(list_tail_rcu(&file->triggers))));
+	struct list_head *first, *last;
+
+	if (!hist_is_direct_for_all(file))
+		return false;
+	first = rcu_dereference_sched(list_next_rcu(&file->triggers));
+	if (selects(file, first))
+		return true;
+	last = rcu_dereference_sched(list_tail_rcu(&file->triggers));
+	return last != first && selects(file, last);
 }
 
 static __always_inline bool ignores(struct trace_event_file *file, struct hist_glimpse glimpse)
@@ -52,21 +58,31 @@ static __always_inline bool ignores(struct trace_event_file *file, struct hist_g
 }
 
 /* These two are apart, so that an event without such a trigger saves no register. */
-static noinline bool ignores_wakeup(struct trace_event_file *file, pid_t pid)
+static noinline void sift_wakeup(void *data, struct task_struct *task)
 {
-	return ignores(file, (struct hist_glimpse){ { woken_at, woken_at }, { pid, pid } });
+	struct trace_event_file *file = data;
+	pid_t pid = task->pid;
+
+	if (!ignores(file, (struct hist_glimpse){ { woken_at, woken_at }, { pid, pid } }))
+		PASS_ON(sift_wakeup, file, task);
 }
 
-static noinline bool ignores_switch(struct trace_event_file *file, pid_t prev, pid_t next)
+static noinline void sift_switch(void *data, bool preempt, struct task_struct *prev,
+				 struct task_struct *next, unsigned int prev_state)
 {
-	return ignores(file, (struct hist_glimpse){ { prev_at, next_at }, { prev, next } });
+	struct trace_event_file *file = data;
+
+	if (!ignores(file, (struct hist_glimpse){ { prev_at, next_at }, { prev->pid, next->pid } }))
+		PASS_ON(sift_switch, file, preempt, prev, next, prev_state);
 }
 
 static void gate_wakeup(void *data, struct task_struct *task)
 {
 	struct trace_event_file *file = data;
 
-	if (!may_ignore(file) || !ignores_wakeup(file, task->pid))
+	if (may_ignore(file))
+		sift_wakeup(file, task);
+	else
 		PASS_ON(gate_wakeup, file, task);
 }
 
@@ -75,7 +91,9 @@ static void gate_switch(void *data, bool preempt, struct task_struct *prev,
 {
 	struct trace_event_file *file = data;
 
-	if (!may_ignore(file) || !ignores_switch(file, prev->pid, next->pid))
+	if (may_ignore(file))
+		sift_switch(file, preempt, prev, next, prev_state);
+	else
 		PASS_ON(gate_switch, file, preempt, prev, next, prev_state);
 }
 
