@@ -299,7 +299,7 @@ exec {silence}<>/tmp/silence
 /tmp/busybox ip link set lo up
 # A write to the serial port costs more if it has had to wake the port since the last one.
 for control in /sys/class/tty/ttyS1/device/{,../}power/control; do
-	[[ ! -e $control ]] || echo on >$control
+	[[ ! -e $control ]] || echo on >"$control"
 done
 # The first use of an event would otherwise grow the ring buffer.
 echo 1408 >$tracing/buffer_size_kb

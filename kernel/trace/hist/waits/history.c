@@ -261,6 +261,6 @@ void hist_history_blame(const struct hist_history *history, u64 from, u64 to,
 	if (from >= turn_at(history, 1)->end)
 		hist_blame_task(blame, &last->holder, to - from);
 	else
-		blame_level(history, from >= reach(history, -1) ? -1 : HIST_HISTORY_LEVELS - 1, from,
-			    to, blame);
+		blame_level(history, from >= reach(history, -1) ? -1 : HIST_HISTORY_LEVELS - 1,
+			    from, to, blame);
 }

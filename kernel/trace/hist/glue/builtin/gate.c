@@ -15,9 +15,8 @@
 #include "entry.h"
 #include "glue.h"
 
-/* Calls the probe of the class of @file, for @front with these arguments. */
-#define PASS_ON(front, file, ...) \
-	(((typeof(front) *)(file)->event_call->class->probe)(file, __VA_ARGS__))
+/* The probe of the class of @file, which has the type of the function @front */
+#define OWN_PROBE(front, file) ((typeof(front) *)(file)->event_call->class->probe)
 
 /* The offsets of the pids in the records */
 static u16 woken_at, prev_at, next_at;
@@ -64,7 +63,7 @@ static noinline void sift_wakeup(void *data, struct task_struct *task)
 	pid_t pid = task->pid;
 
 	if (!ignores(file, (struct hist_glimpse){ { woken_at, woken_at }, { pid, pid } }))
-		PASS_ON(sift_wakeup, file, task);
+		OWN_PROBE(sift_wakeup, file)(file, task);
 }
 
 static noinline void sift_switch(void *data, bool preempt, struct task_struct *prev,
@@ -73,7 +72,7 @@ static noinline void sift_switch(void *data, bool preempt, struct task_struct *p
 	struct trace_event_file *file = data;
 
 	if (!ignores(file, (struct hist_glimpse){ { prev_at, next_at }, { prev->pid, next->pid } }))
-		PASS_ON(sift_switch, file, preempt, prev, next, prev_state);
+		OWN_PROBE(sift_switch, file)(file, preempt, prev, next, prev_state);
 }
 
 static void gate_wakeup(void *data, struct task_struct *task)
@@ -83,7 +82,7 @@ static void gate_wakeup(void *data, struct task_struct *task)
 	if (may_ignore(file))
 		sift_wakeup(file, task);
 	else
-		PASS_ON(gate_wakeup, file, task);
+		OWN_PROBE(gate_wakeup, file)(file, task);
 }
 
 static void gate_switch(void *data, bool preempt, struct task_struct *prev,
@@ -94,7 +93,7 @@ static void gate_switch(void *data, bool preempt, struct task_struct *prev,
 	if (may_ignore(file))
 		sift_switch(file, preempt, prev, next, prev_state);
 	else
-		PASS_ON(gate_switch, file, preempt, prev, next, prev_state);
+		OWN_PROBE(gate_switch, file)(file, preempt, prev, next, prev_state);
 }
 
 /* Each event of an interrupt handler or a softirq has one or two fields of 32 bits. */
@@ -118,7 +117,7 @@ static void hear_softirq(void *data, unsigned int vector)
 	struct trace_event_file *file = data;
 
 	if (!take_record(file, record, 0)) {
-		PASS_ON(hear_softirq, file, vector);
+		OWN_PROBE(hear_softirq, file)(file, vector);
 		return;
 	}
 	record->first = vector;
@@ -133,7 +132,7 @@ static void hear_irq_entry(void *data, int irq, struct irqaction *action)
 	size_t size = strlen(name) + 1;
 
 	if (!take_record(file, record, size)) {
-		PASS_ON(hear_irq_entry, file, irq, action);
+		OWN_PROBE(hear_irq_entry, file)(file, irq, action);
 		return;
 	}
 	record->first = irq;
@@ -148,7 +147,7 @@ static void hear_irq_exit(void *data, int irq, struct irqaction *action, int res
 	struct trace_event_file *file = data;
 
 	if (!take_record(file, record, 0)) {
-		PASS_ON(hear_irq_exit, file, irq, action, result);
+		OWN_PROBE(hear_irq_exit, file)(file, irq, action, result);
 		return;
 	}
 	record->first = irq;
@@ -164,7 +163,7 @@ static void hear_io(void *data, void *record, u64 now)
 	if (hist_is_direct_for_all(file))
 		hist_run_probed(file, record, _RET_IP_, hist_scratch_top(), now);
 	else
-		PASS_ON(hear_io, file, record, now);
+		OWN_PROBE(hear_io, file)(file, record, now);
 }
 
 /* @last names the last field of an event, which must lie at @offset as the function expects. */
