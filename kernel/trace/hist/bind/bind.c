@@ -289,7 +289,8 @@ static int check_clauses(struct hist_binder *binder)
 	if (syntax->nest && syntax->nr_pair_keys)
 		return hist_refuse(binder->error, ":nest", "A trigger with by() keeps no starts");
 	if (syntax->from_first && (syntax->nest || syntax->nr_pair_keys))
-		return hist_refuse(binder->error, "first(", "first() goes with neither nest nor by()");
+		return hist_refuse(binder->error, "first(",
+				   "first() goes with neither nest nor by()");
 	if (syntax->no_rows && needs_rows(syntax))
 		return hist_refuse(binder->error, ":norows",
 				   "vals=, by(), other, grow(), onmax() and onchange() need rows");

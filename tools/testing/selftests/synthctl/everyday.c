@@ -219,7 +219,7 @@ static void connects(int n, const char *address)
 		if (i == n)
 			close(server);
 		start = now();
-		if (!connect(client, name, size) != (i < n))
+		if (connect(client, name, size) ? i < n : i == n)
 			err(1, "connect");
 		spent += now() - start;
 		if (i < n)

@@ -225,7 +225,6 @@ static void play_anything(const struct hist_departure *asleep, u64 now)
 
 static void any_events_add_up_to_the_whole_time(void **unused)
 {
-
 	for (long seed = 0; seed < 2000; seed++) {
 		const struct hist_departure *asleep;
 		u64 now = 100;

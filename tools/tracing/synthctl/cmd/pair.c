@@ -22,7 +22,7 @@ static const char **field_lists(const char *list, size_t nr_starts, size_t nr_ev
 
 		if (!sides.nr || strcmp(words_join(&sides, "="), items.at[i]) ||
 		    (sides.nr > 2 && sides.nr != nr_starts + 1 && sides.nr != nr_events))
-			misuse("expected FIELD, FIELD=END_FIELD or a field for each event, not '%s'",
+			misuse("expected FIELD, FIELD=END_FIELD or one for each event, not '%s'",
 			       items.at[i]);
 		if (sides.nr > nr_starts + 1)
 			nr_given = nr_events;

@@ -20,7 +20,8 @@ const char *stand_in(const struct edge *edge, const char *field)
 bool starts_have(const struct pairing *p, const char *field)
 {
 	for (const struct part *start = p->starts; start < p->starts + p->nr_starts; start++)
-		if (stand_in(&start->edge, field) != field || !event_field(start->hist.event, field))
+		if (stand_in(&start->edge, field) != field ||
+		    !event_field(start->hist.event, field))
 			return false;
 	return true;
 }

@@ -103,8 +103,8 @@ bool kernel_has_function(const char *name)
 /* These are symbols in the kernel's code that nobody calls, or not after the boot. */
 static bool is_uncalled(uint64_t address, const char *name)
 {
-	return strstr(name, ".cold") || skip_prefix(name, "__pfx_") || skip_prefix(name, "__cfi_") ||
-	       skip_prefix(name, "__SCT__") || *name == '$' ||
+	return strstr(name, ".cold") || skip_prefix(name, "__pfx_") ||
+	       skip_prefix(name, "__cfi_") || skip_prefix(name, "__SCT__") || *name == '$' ||
 	       (address >= address_of("_sinittext") && address < address_of("_einittext"));
 }
 
@@ -128,7 +128,7 @@ static void drop_untraceable(struct places *places, size_t first)
 		const char *name = places->at[i].name, *line = text;
 
 		while ((line = strstr(line, name)) &&
-		       ((line > text && line[-1] != '\n') || !strchr(" \n", line[strlen(name)])))
+		       ((line > text && line[-1] != '\n') || !strchr("\n ", line[strlen(name)])))
 			line++;
 		if (line)
 			places->at[kept++] = places->at[i];
@@ -226,7 +226,8 @@ static void enter_file(struct search *search, const char *path)
 	if (strpbrk(path, BLANKS "#"))
 		die("the kernel cannot probe a path with a blank or a '#': %s", path);
 	*file = elf_open(path);
-	places->word_size = places->nr && places->word_size != file->word_size ? 0 : file->word_size;
+	places->word_size = places->nr && places->word_size != file->word_size ? 0 :
+										 file->word_size;
 	if (file->is_go)
 		places->go_file = path;
 	search->file = file;
@@ -252,7 +253,8 @@ struct places *user_places(const char *operand, const struct words *pids)
 		for (size_t i = 0; i < patterns.nr; i++) {
 			search.pattern = patterns.at[i];
 			if (skip_prefix(search.pattern, "0x"))
-				add_place(&search, strtoull(search.pattern, NULL, 16), search.pattern,
+				add_place(&search, strtoull(search.pattern, NULL, 16),
+					  search.pattern,
 					  textf("%s:%s", paths.at[p], search.pattern));
 			else
 				elf_functions(search.file, search.pattern, add_function, &search);
@@ -264,9 +266,8 @@ struct places *user_places(const char *operand, const struct words *pids)
 static void add_site(struct search *search, const struct usdt_site *site)
 {
 	const char *semaphore = site->semaphore ? textf("(0x%" PRIx64 ")", site->semaphore) : "";
-	struct place *place = add_place(search, site->offset, search->pattern,
-					textf("%s:0x%" PRIx64 "%s", search->file->path, site->offset,
-					      semaphore));
+	const char *at = textf("%s:0x%" PRIx64 "%s", search->file->path, site->offset, semaphore);
+	struct place *place = add_place(search, site->offset, search->pattern, at);
 
 	for (size_t i = 0; i < USDT_MAX_ARGUMENTS; i++)
 		if (site->arguments[i].fetch)

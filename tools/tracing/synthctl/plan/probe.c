@@ -136,7 +136,9 @@ static struct words arguments_at(const struct places *places, size_t index,
 
 		if (fetches_function(argument))
 			argument = textf("%s=\\%zu:u32", name, index);
-		words_add(&all, places->in_program ? with_own_arguments(place, argument) : argument);
+		else if (places->in_program)
+			argument = with_own_arguments(place, argument);
+		words_add(&all, argument);
 	}
 	return all;
 }
@@ -245,8 +247,8 @@ static struct event *plan_typed_probe(struct plan *plan, const struct probe_kind
 		depth += (*end == '(') - (*end == ')');
 	if (end == operand)
 		misuse("'%s' needs a function", kind->prefix);
-	return probe_plan(plan, kind->find(textf("%.*s", (int)(end - operand), operand), &plan->pids),
-			  kind->on_return, end);
+	operand = textf("%.*s", (int)(end - operand), operand);
+	return probe_plan(plan, kind->find(operand, &plan->pids), kind->on_return, end);
 }
 
 /*

@@ -12,16 +12,18 @@
  * The first argument of each is the file. The call to a file system's fsync is inlined into its
  * callers, so those of the file systems stand here. A kernel has only some of the functions.
  */
-static const char *const file_functions[] = {
-	[FILE_READ] = "vfs_read vfs_readv",
-	[FILE_WRITE] = "vfs_write vfs_writev",
-	[FILE_OPEN] = "do_dentry_open",
-	[FILE_FSYNC] = "ext4_sync_file xfs_file_fsync btrfs_sync_file f2fs_sync_file bch2_fsync "
-		       "ext2_fsync fat_file_fsync exfat_file_fsync ntfs_file_fsync jfs_fsync "
-		       "nilfs_sync_file hfsplus_file_fsync ubifs_fsync jffs2_fsync gfs2_fsync "
-		       "ocfs2_sync_file nfs_file_fsync ceph_fsync cifs_fsync cifs_strict_fsync "
-		       "afs_fsync v9fs_file_fsync v9fs_file_fsync_dotl fuse_fsync zpl_fsync "
-		       "ll_fsync noop_fsync",
+static const char *const *const file_functions[] = {
+	[FILE_READ] = (const char *const []){ "vfs_read", "vfs_readv", NULL },
+	[FILE_WRITE] = (const char *const []){ "vfs_write", "vfs_writev", NULL },
+	[FILE_OPEN] = (const char *const []){ "do_dentry_open", NULL },
+	[FILE_FSYNC] = (const char *const []){
+		"ext4_sync_file", "xfs_file_fsync", "btrfs_sync_file", "f2fs_sync_file",
+		"bch2_fsync", "ext2_fsync", "fat_file_fsync", "exfat_file_fsync",
+		"ntfs_file_fsync", "jfs_fsync", "nilfs_sync_file", "hfsplus_file_fsync",
+		"ubifs_fsync", "jffs2_fsync", "gfs2_fsync", "ocfs2_sync_file", "nfs_file_fsync",
+		"ceph_fsync", "cifs_fsync", "cifs_strict_fsync", "afs_fsync", "v9fs_file_fsync",
+		"v9fs_file_fsync_dotl", "fuse_fsync", "zpl_fsync", "ll_fsync", "noop_fsync", NULL
+	},
 };
 
 static void refuse_recording(const struct recipe *recipe)
@@ -57,8 +59,9 @@ static void add_exit(uint64_t offset, bool needs_return_probe, void *data)
 	struct place exit = { textf("%s:0x%" PRIx64, exits->function->file->path, offset) };
 
 	exit.name = exits->function->name;
-	exit.arguments = words_split(textf("ret=%%ax:s64 function=\\%zu:u32 _caller=%s:u64",
-					   exits->number, needs_return_probe ? "%ip" : "$stack0"), " ");
+	words_add(&exit.arguments, "ret=%ax:s64");
+	words_add(&exit.arguments, textf("function=\\%zu:u32", exits->number));
+	words_add(&exit.arguments, needs_return_probe ? "_caller=%ip:u64" : "_caller=$stack0:u64");
 	places_append(&exits->places[needs_return_probe], exit);
 }
 
@@ -72,7 +75,8 @@ static void plan_calls_by_exits(struct recipe *recipe, struct plan *plan,
 	struct edge start = { recipe->title, "common_pid,function" }, *end = recipe->ends;
 	struct exits exits = {};
 
-	start.probe = probe_plan(plan, functions, false, "function=" FETCH_FUNCTION " _caller=$stack0");
+	start.probe = probe_plan(plan, functions, false,
+				 "function=" FETCH_FUNCTION " _caller=$stack0");
 	start.identity = textf("_caller+%s", start.probe->frame);
 	recipe->starts[0] = start;
 	for (; exits.number < functions->nr; exits.number++) {
@@ -143,13 +147,13 @@ static const char *member(const char *base, const char *path)
 
 static void add_file_places(struct places *all, enum file_operation operation)
 {
-	struct words names = words_split(file_functions[operation], " ");
+	const char *const *names = file_functions[operation];
 
-	for (size_t i = 0; i < names.nr; i++) {
+	for (size_t i = 0; names[i]; i++) {
 		/* Only the first must be there, and no file system must. */
 		bool is_needed = !i && operation != FILE_FSYNC;
-		const struct places *found = is_needed || kernel_has_function(names.at[i]) ?
-					     kernel_places(names.at[i], NULL) : NULL;
+		const struct places *found = is_needed || kernel_has_function(names[i]) ?
+					     kernel_places(names[i], NULL) : NULL;
 
 		for (size_t k = 0; found && k < found->nr; k++)
 			words_add(&places_append(all, found->at[k])->arguments,

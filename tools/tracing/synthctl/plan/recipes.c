@@ -343,8 +343,8 @@ const struct recipe recipes[] = {
 		.watches = "page faults",
 		/* One that may not wait is given up instead of being tried again. */
 		.starts = { {
-			"kprobe:handle_mm_fault address=$arg2 tried=$arg3:b1@5/32 "
-			"nowait=$arg3:b1@3/32", "common_pid", "nowait == 0",
+			"kprobe:handle_mm_fault address=$arg2 tried=$arg3:b1@5/32 nowait=$arg3:b1@3/32",
+			"common_pid", "nowait == 0",
 		} },
 		/* So is one that a signal interrupts. */
 		.cancels = {

@@ -41,7 +41,7 @@ char *lock_caller(const char *frames, bool in_program)
 {
 	/* A word in brackets tells that frames are missing. */
 	while (*frames && *frames != '[') {
-		char *function = must(strndup(frames, strcspn(frames, in_program ? "\n" : "+ \n")));
+		char *function = must(strndup(frames, strcspn(frames, in_program ? "\n" : "\n+ ")));
 
 		if (in_program ? !matches(of_programs, countof(of_programs), function) :
 				 !is_kernels_locking(function))

@@ -72,12 +72,13 @@ Elf_Scn *elf_section(Elf *elf, const char *name, GElf_Shdr *header)
 /* Go's linker leaves these sections even in a stripped program. */
 static bool is_go(Elf *elf)
 {
-	struct words names =
-		words_split(".go.buildinfo .note.go.buildid .gopclntab .data.rel.ro.gopclntab", " ");
+	static const char *const names[] = {
+		".go.buildinfo", ".note.go.buildid", ".gopclntab", ".data.rel.ro.gopclntab",
+	};
 	GElf_Shdr header;
 
-	for (size_t i = 0; i < names.nr; i++)
-		if (elf_section(elf, names.at[i], &header))
+	for (size_t i = 0; i < countof(names); i++)
+		if (elf_section(elf, names[i], &header))
 			return true;
 	return false;
 }
@@ -251,8 +252,8 @@ void elf_functions(const struct elf_file *file, const char *pattern, function_vi
 	struct words others = {};
 
 	while (next_symbol(&walk)) {
-		int type = GELF_ST_TYPE(walk.symbol.st_info);
 		autofree char *symbol = NULL, *bare = NULL, *whole = NULL;
+		int type = GELF_ST_TYPE(walk.symbol.st_info);
 		bool is_named;
 
 		if (type != STT_FUNC && type != STT_GNU_IFUNC)

@@ -125,7 +125,8 @@ static void read_part(struct sweep *sweep, uint64_t address)
 			    binary_function(file->binary, sweep->entry), file->path, address);
 		/* Two probes on one instruction fire in an unknown order. */
 		if (now.is.mnemonic == ZYDIS_MNEMONIC_RET)
-			sweep->visit(elf_offset(file, address), address == sweep->entry, sweep->data);
+			sweep->visit(elf_offset(file, address), address == sweep->entry,
+				     sweep->data);
 		else if (now.is.meta.category == ZYDIS_CATEGORY_UNCOND_BR ||
 			 now.is.meta.category == ZYDIS_CATEGORY_COND_BR)
 			follow_jump(sweep, address, &now);

@@ -11,7 +11,8 @@
 /* "libc.so.6", "libc-2.31.so" and "libc.so.6 (deleted)" are all called "libc", and also "c". */
 static bool is_called(const char *file, const char *name)
 {
-	const char *rest = skip_prefix(file, name) ?: skip_prefix(skip_prefix(file, "lib") ?: "", name);
+	const char *stem = skip_prefix(file, "lib") ?: "";
+	const char *rest = skip_prefix(file, name) ?: skip_prefix(stem, name);
 
 	return rest && (!*rest || !strcmp(rest, " (deleted)") || skip_prefix(rest, ".so") ||
 			!fnmatch("[-.][0-9]*.so*", rest, 0) ||
@@ -60,9 +61,9 @@ static const char *find_program(const char *name)
 /* Each line is "NAME (KIND) => PATH", and the machine's own kind comes first. */
 static const char *find_library(const char *name)
 {
+	autofree char *line = NULL;
 	/* NOLINTNEXTLINE(cert-env33-c): the command is a constant. */
 	FILE *cache = popen("/sbin/ldconfig -p", "re");
-	autofree char *line = NULL;
 	const char *found = NULL;
 	size_t size;
 

@@ -81,7 +81,8 @@ static const char *x86_operand(const struct elf_file *file, uint64_t probe, cons
 	if (!strcmp(base, "%rip)"))
 		return variable(file, probe, before);
 	base[strcspn(base, ")")] = '\0';
-	if (strchr(base, ',') || !x86_register(base) || (*before && !parse_integer(before, &number)))
+	if (strchr(base, ',') || !x86_register(base) ||
+	    (*before && !parse_integer(before, &number)))
 		return NULL;
 	return textf("%+" PRId64 "(%s)", number, x86_register(base));
 }

@@ -214,7 +214,8 @@ static bool read_other(struct hist_user_walk *walk, u64 address, void *to, size_
 	vma = vma_lookup(walker->mm, address);
 	is_memory = vma && size <= vma->vm_end - address && !(vma->vm_flags & (VM_IO | VM_PFNMAP));
 	mmap_read_unlock(walker->mm);
-	return is_memory && access_process_vm(walker->task, address, to, size, FOLL_NOFAULT) == size;
+	return is_memory &&
+	       access_process_vm(walker->task, address, to, size, FOLL_NOFAULT) == size;
 }
 
 static u64 walk_other(const struct hist_stack_taker *taker, struct task_struct *task,
