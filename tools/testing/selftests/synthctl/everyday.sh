@@ -95,8 +95,9 @@ locks() {
 	measure latency lock -- sh -c 'everyday futexes 3; everyday mutexes 4'
 	agrees '[rows("kind"; "futex") | select(.key.lock == $own.lock and .key.caller == "wait_for_mutex")] |
 		length == 1 and (.[0] | .count == 3 and .min >= 20e6 and .total <= $own.ns)'
-	agrees '[rows("kind"; "mutex") | select(.key.caller | endswith("pipe_write"))] |
-		length == 1 and (.[0] | .count == 4 and .min >= 20e6 and .total <= $all[1].ns)'
+	# In Linux 7 a write locks the pipe in two functions.
+	agrees '[rows("kind"; "mutex") | select(.key.caller | test("pipe_(write|prefill)"))] |
+		(map(.count) | add == 4) and all(.min >= 20e6) and (map(.total) | add <= $all[1].ns)'
 	holds 'lost == 0'
 }
 
