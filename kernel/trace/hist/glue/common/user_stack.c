@@ -97,6 +97,9 @@ static bool may_return(struct hist_user_walk *walk, u64 address)
 
 	if (!IS_ENABLED(CONFIG_X86_64) || (address > mm->start_code && address <= mm->end_code))
 		return true;
+	/* The first thread's stack is full of pointers to itself, which are not worth a read. */
+	if (mm->start_stack - walk->sp < SZ_32M && address >= walk->sp && address < mm->env_end)
+		return false;
 	return (walk->is_narrow || address - mm->mmap_base + LIBRARY_REACH < 2 * LIBRARY_REACH) &&
 	       may_read_code(walker, address - sizeof(code), address - 1) &&
 	       walk->read(walk, address - sizeof(code), code, sizeof(code)) &&
@@ -143,9 +146,19 @@ static u64 add(const struct hist_stack_taker *taker, const unsigned long *kernel
 	});
 }
 
+/* Above the first frame lie the arguments, and addresses next to which a read would fault. */
+static bool is_above_frames(struct hist_user_walk *walk, u64 address)
+{
+	const struct mm_struct *mm = container_of(walk, struct walker, walk)->mm;
+
+	return mm->start_stack - walk->sp < SZ_32M && address >= mm->start_stack &&
+	       address < mm->env_end;
+}
+
 static bool read_current(struct hist_user_walk *walk, u64 address, void *to, size_t size)
 {
-	return !copy_from_user_nofault(to, u64_to_user_ptr(address), size);
+	return !is_above_frames(walk, address) &&
+	       !copy_from_user_nofault(to, u64_to_user_ptr(address), size);
 }
 
 /*
