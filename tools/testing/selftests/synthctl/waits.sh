@@ -205,6 +205,15 @@ many_threads_off_cpu() {
 	holds '(.rows | length) > 20000 and lost == 0 and all(.rows[]; .other | not)'
 }
 
+# Each of them sleeps three times. Without a command, synthctl cannot know that they will come.
+many_threads_why() {
+	begin why -a
+	waiters pool 10000 3 700 >own
+	end
+	holds 'lost == 0 and .lost_complete and all(.rows[]; .other | not)'
+	holds '[rows("comm"; "waiters") | select(.key.state == "sleep").count] | add | near(30000; 0.01)'
+}
+
 # server_account PID: the scheduler's figures for its first thread, while that is stopped.
 server_account() {
 	local ran waited turns slept
@@ -372,6 +381,7 @@ threads)
 	echo 30000 >/proc/sys/kernel/threads-max
 	run 'runq: 20,000 threads each have a row' many_threads
 	run 'offcpu: 20,000 threads each have a row' many_threads_off_cpu
+	run 'why: 10,000 threads lose nothing' many_threads_why
 	;;
 esac
 finish
