@@ -69,13 +69,13 @@ removed_library() {
 	cp "$(ldd /tmp/bin/everyday | grep -o '/[^ ]*/libc.so.6')" libc.so.6
 	background env LD_LIBRARY_PATH=. everyday faults 1 disk/big
 	pid=$!
-	await is_stopped $pid
+	await is_stopped "$pid"
 	rm libc.so.6
-	begin latency function libc:raise -p $pid
-	kill -CONT $pid
-	await is_stopped $pid
-	kill -CONT $pid
-	wait $pid
+	begin latency function libc:raise -p "$pid"
+	kill -CONT "$pid"
+	await is_stopped "$pid"
+	kill -CONT "$pid"
+	wait "$pid"
 	end
 	holds '[.rows[].count] == [1]'
 }
@@ -108,10 +108,10 @@ frozen_disk() {
 	fsfreeze -f disk
 	touch disk/late &
 	writer=$!
-	await grep -q ') D ' /proc/$writer/stat
+	await grep -q ') D ' /proc/"$writer"/stat
 	sleep 0.3
 	fsfreeze -u disk
-	wait $writer
+	wait "$writer"
 	end >own
 	holds '[rows("comm"; "touch") | select(.max >= 0.3e9).key.caller] == ["mnt_want_write"]'
 	holds 'all(.rows[]; .key.kind == "rwsem-read")'
@@ -138,14 +138,14 @@ faults() {
 	dd if=disk/big iflag=nocache count=0 status=none
 	background everyday faults 40 disk/big
 	pid=$!
-	await is_stopped $pid
-	read -ra before < <(fault_counts $pid)
-	begin latency fault -p $pid
-	kill -CONT $pid
-	await is_stopped $pid
+	await is_stopped "$pid"
+	read -ra before < <(fault_counts "$pid")
+	begin latency fault -p "$pid"
+	kill -CONT "$pid"
+	await is_stopped "$pid"
 	end
-	read -ra after < <(fault_counts $pid)
-	kill -KILL $pid
+	read -ra after < <(fault_counts "$pid")
+	kill -KILL "$pid"
 	((after[0] - before[0] >= 40 && after[1] - before[1] >= 39))
 	counts .kind "[[\"minor\", $((after[0] - before[0]))], [\"major\", $((after[1] - before[1]))]]"
 	holds 'lost == 0 and (.open // []) == [] and rows("kind"; "major").p50 > 2 * rows("kind"; "minor").p50'
@@ -156,13 +156,13 @@ reclaim() {
 	local group=/sys/fs/cgroup/short
 
 	echo +memory >/sys/fs/cgroup/cgroup.subtree_control
-	mkdir $group
-	echo 4M >$group/memory.max
+	mkdir "$group"
+	echo 4M >"$group"/memory.max
 	dd if=disk/big iflag=nocache count=0 status=none
 	measure latency reclaim --by kind -- sh -c "echo 0 >$group/cgroup.procs; cat disk/big >/dev/null"
-	counts .kind "[[\"cgroup\", $(sed -n 's/^max //p' $group/memory.events)]]"
+	counts .kind "[[\"cgroup\", $(sed -n 's/^max //p' "$group"/memory.events)]]"
 	holds 'lost == 0 and .rows[0].count > 10'
-	rmdir $group
+	rmdir "$group"
 }
 
 compaction() {
@@ -192,14 +192,14 @@ static_probes() {
 }
 
 first_and_cancel() {
-	measure pair "${order}__begin $item" ${order}__end --key arg1 --by item --first \
-		--cancel ${order}__drop -- everyday orders 2
+	measure pair "${order}__begin $item" "${order}"__end --key arg1 --by item --first \
+		--cancel "${order}"__drop -- everyday orders 2
 	counts .item '[["tea", 2], ["first", 2]]'
 	holds 'lost == 0 and (.open // []) == [] and rows("item"; "first").min >= 200e6'
 }
 
 several_starts() {
-	measure pair ${order}__begin ${order}__resume ${order}__end --key arg1=arg2=arg1 -- everyday orders 1
+	measure pair "${order}"__begin "${order}"__resume "${order}"__end --key arg1=arg2=arg1 -- everyday orders 1
 	counts .arg1 '[[1, 1], [2, 1], [3, 1], [4, 1]]'
 }
 

@@ -19,14 +19,14 @@ is_attached() { [[ $(</proc/"$1"/wchan) == *@(nanosleep|poll*) ]]; }
 peer() {
 	background env --default-signal=INT "$@" >printed
 	tool=$!
-	PATIENCE=300 await is_attached $tool
+	PATIENCE=300 await is_attached "$tool"
 }
 
 # The nap lets it read what is still in its buffer.
 stop_peer() {
 	sleep 1
-	kill -INT $tool
-	wait $tool
+	kill -INT "$tool"
+	wait "$tool"
 }
 
 bars() { awk '/\|$/ { sub(/\|.*/, ""); sum += $NF } END { print sum + 0 }' printed; }
@@ -50,14 +50,14 @@ faults() {
 	head -c 1M /dev/zero >cached
 	background everyday faults 200 cached
 	pid=$!
-	await is_stopped $pid
-	peer funclatency -p $pid handle_mm_fault
-	begin latency fault -p $pid
-	kill -CONT $pid
-	await is_stopped $pid
+	await is_stopped "$pid"
+	peer funclatency -p "$pid" handle_mm_fault
+	begin latency fault -p "$pid"
+	kill -CONT "$pid"
+	await is_stopped "$pid"
 	end
 	stop_peer
-	kill -KILL $pid
+	kill -KILL "$pid"
 	holds ".pairs == $(bars) and .pairs >= 200"
 }
 
