@@ -145,13 +145,14 @@ dry_run() {
 }
 
 dry_run_of_every_recipe() {
-	local recipe recipes
+	local recipe recipes words
 
 	remember_tracefs
 	recipes=$(synthctl list recipes | grep -o '^[^ ]\+')
 	for recipe in $recipes; do
 		echo "$recipe"
-		synthctl latency "$recipe" --dry-run --size 128 -d 0.01 | sh -e | grep '^Totals\|^Lost'
+		read -ra words <<<"${recipe/function/function vfs_read}"
+		synthctl latency "${words[@]}" --dry-run --size 128 -d 0.01 | sh -e | grep '^Totals\|^Lost'
 	done
 	await tracefs_is_as_before
 }
@@ -178,7 +179,7 @@ mistakes() {
 	refused 1 $'\n*^' count sched_switch --filter 'next_pid ~ 5'
 	refused 1 "no value of next_pid is called 'x'" count sched_switch --filter 'next_pid == "x"'
 	refused 1 $'\n*^' count 'kprobe:vfs_read a=%nonsense'
-	refused 2 'at most' latency wakeup --by pid,cpu,prio,comm
+	refused 2 'at most 6' latency wakeup --by pid,cpu,prio,comm,tgid,cgroup,blocker
 	refused 2 nonsense latency wakeup --sort nonsense
 	refused 1 /nonexistent/file latency wakeup -o /nonexistent/file -- touch ran
 	refused 1 /nonexistent/file latency wakeup --capture /nonexistent/file -- touch ran
