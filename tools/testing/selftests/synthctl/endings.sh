@@ -42,7 +42,7 @@ capture_on_full_disk() {
 	fill 0
 	fails_for_room latency wakeup -a --json --capture disk/trace.txt -- sleep 0.2
 	holds '.pairs > 0'
-	grep -q '^# The worst wakeup latency' messages
+	grep -q '^# tracer: synthctl. The worst wakeup latency' messages
 	same 'the old capture' 'trace.txt old' "$(ls -A disk) $(<disk/trace.txt)"
 }
 

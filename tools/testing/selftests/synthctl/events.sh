@@ -274,7 +274,7 @@ live_capture() {
 	await test -s trace.txt | TERM=xterm script -qec \
 		"synthctl top pair sys_enter_lseek sys_enter_ftruncate --key common_pid --capture trace.txt -- \
 		workload last timed-pair 10 15" screen >/dev/null
-	grep -q '^# The worst' trace.txt
+	grep -q '^# tracer: synthctl. The worst' trace.txt
 }
 
 check 'count: keys, a modifier and a sum' counts_and_sums
