@@ -151,16 +151,18 @@ faults() {
 	holds 'lost == 0 and (.open // []) == [] and rows("kind"; "major").p50 > 2 * rows("kind"; "minor").p50'
 }
 
-# The kernel counts the event "max" just before each reclaim for a cgroup.
+# The kernel counts the event "max" just before each reclaim for a cgroup, and also for the rare
+# allocation that may not wait for one. peers.sh has an exact count.
 reclaim() {
-	local group=/sys/fs/cgroup/short
+	local group=/sys/fs/cgroup/short limits
 
 	echo +memory >/sys/fs/cgroup/cgroup.subtree_control
 	mkdir "$group"
 	echo 4M >"$group"/memory.max
 	dd if=disk/big iflag=nocache count=0 status=none
 	measure latency reclaim --by kind -- sh -c "echo 0 >$group/cgroup.procs; cat disk/big >/dev/null"
-	counts .kind "[[\"cgroup\", $(sed -n 's/^max //p' "$group"/memory.events)]]"
+	limits=$(sed -n 's/^max //p' "$group"/memory.events)
+	holds "[.rows[].key.kind] == [\"cgroup\"] and .pairs <= $limits and .pairs >= 0.98 * $limits"
 	holds 'lost == 0 and .rows[0].count > 10'
 	rmdir "$group"
 }

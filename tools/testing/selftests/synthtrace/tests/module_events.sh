@@ -90,8 +90,9 @@ test_each_compiled_probe_gives_the_fields_that_stock_sees() {
 		done
 	done
 	echo mq-deadline >/sys/block/vda/queue/scheduler
-	# The spinners make the disk's interrupts land in a task that is selected.
+	# With a spinner on each CPU, the disk's interrupts land in a task that is selected.
 	run_tapped 'my @spinners = map { fork || do { setpriority 0, 0, 19; 1 while 1 } } 1 .. 3;
+		system "taskset -pc $_ $spinners[$_] >/dev/null" for 0, 1;
 		system "$ENV{TAPPED}", "-e", ""; alarm 9; alarm 0; select undef, undef, undef, 0.1;
 		for (1 .. 10) { open my $disk, "+<", "/dev/vda" or die; print $disk "x" x 8192; close $disk }
 		kill 9, @spinners; wait for @spinners'

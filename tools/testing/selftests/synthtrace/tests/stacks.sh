@@ -30,7 +30,7 @@ compare_stacks() {
 	echo "stacktrace $filter" >>"${stock}events/$1/trigger"
 	# shellcheck disable=SC2016
 	"$scratch/stack-load" -c 'for file in /proc/self/{maps,stat,mounts} /etc/passwd{,,}; do
-		text=$(<$file); read -rt 0.01 <> <(:); done; :'
+		text=$(<$file); read -rt 0.01 <> <(:); done; sleep 0.05; text=$(sleep 0.05); :'
 	echo '!stacktrace' >>"${stock}events/$1/trigger"
 	list_stacks "$2" trace >"$scratch/unwinder"
 	list_stacks "$2" "events/$1/hist" >"$scratch/ours"
