@@ -43,6 +43,6 @@ refused 'one of 20 MiB is refused' 1 'larger than the limit of 1 MiB' \
 	capped 80 <(unread long_row $((20 << 20)))
 refused 'JSON nested a million deep is refused' 1 'nesting too deep' \
 	capped 50 <(printf '{"format": 1, "x": ' && head -c 1000000 /dev/zero | tr '\0' '[')
-refused 'a trigger with 10,000 keys is refused' 1 'more than 8 keys' \
+refused 'a trigger with 10,000 keys is refused' 1 'more than 12 keys' \
 	capped 50 <(hist_file "$(seq -s, -f k%g 10000)" hitcount </dev/null)
 finish
