@@ -40,6 +40,9 @@ static void start_record(struct hist_record_header *header, const struct hist_si
 
 		if (is_pointer_to_text(field->type))
 			*(const char **)((void *)header + field->offset) = "";
+		/* A string is read from up to eight bytes before its end, even an empty one. */
+		else if (str_has_prefix(field->type, "__data_loc "))
+			*(u32 *)((void *)header + field->offset) = fixed_size(site);
 	}
 }
 

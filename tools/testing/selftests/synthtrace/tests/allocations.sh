@@ -14,9 +14,10 @@ allow_failures() {
 	coproc server { exec "$O/fail_nth"; }
 }
 
-# fail_nth N FILE [TEXT]: sets status, and REPLY to what was read; see fail_nth.c.
+# fail_nth N FILE [TEXT]: sets status, and REPLY to what was read; see fail_nth.c. The path is
+# made whole, since the getcwd() with which on-module leads it to the module can fail too.
 fail_nth() {
-	echo "$*" >&"${server[1]}"
+	echo "$1 $PWD/${*:2}" >&"${server[1]}"
 	IFS=' ' read -rd '' status REPLY <&"${server[0]}"
 }
 
