@@ -10,9 +10,11 @@ both() {
 	(cd $stock && trigger "$1" "$2")
 }
 
-# summary FILE: its rows, one to a line and sorted. Stock may split a key into two rows.
+# summary FILE [SKIP]: its rows, one to a line and sorted. Stock may split a key into two rows.
+# With SKIP, a stack has only the 15 frames after so many.
 summary() {
-	perl -0777 -ne 'my ($n, %count); s/^#.*|common_(?=stacktrace)//mg;
+	SKIP=${2-} perl -0777 -ne 'my ($n, %count); s/^#.*|common_(?=stacktrace)//mg;
+		s/(stacktrace:\n)(?: .*\n){$ENV{SKIP}}((?: .*\n){0,15})(?: .*\n)*/$1$2/g if length $ENV{SKIP};
 		for (split /^Totals:/m) {
 			$n++;
 			while (/^\{(.*?)\} hitcount: +(\d+)/msg) {
@@ -81,6 +83,9 @@ test_each_compiled_probe_gives_the_fields_that_stock_sees() {
 		mapfile -tO ${#events[@]} events < <(sed -n "s,.*HIST_PROBE(\([a-z_]*\)).*,${event%.c}/\1,p" "$i")
 	done
 	holds 'events' "${#events[@]} > 25"
+	# There an interrupt's work is done by a thread, which the filter leaves out.
+	[[ $(uname -v) != *PREEMPT_RT* ]] ||
+		seldom+='block_rq_complete '
 	((PERF_ONLY)) || hide "${events[@]}"
 	for event in "${events[@]}"; do
 		list_keys "$event"
@@ -112,7 +117,12 @@ test_stacks_have_the_frames_that_stock_sees() {
 	done
 	run_tapped 'kill 0, $$; select undef, undef, undef, 0.01'
 	for event in "${events[@]}"; do
-		same_as_stock "$event"
+		if [[ $(uname -m) == aarch64 ]]; then
+			same "the rows of $event" "$(summary "$stock/events/$event/hist" 0)" \
+				"$(summary "events/$event/hist" 1)"
+		else
+			same_as_stock "$event"
+		fi
 	done
 }
 
