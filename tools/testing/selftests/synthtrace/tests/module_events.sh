@@ -85,7 +85,7 @@ test_each_compiled_probe_gives_the_fields_that_stock_sees() {
 	holds 'events' "${#events[@]} > 25"
 	# There an interrupt's work is done by a thread, which the filter leaves out.
 	[[ $(uname -v) != *PREEMPT_RT* ]] ||
-		seldom+='block_rq_complete '
+		seldom+='block_rq_complete softirq_entry softirq_exit '
 	((PERF_ONLY)) || hide "${events[@]}"
 	for event in "${events[@]}"; do
 		list_keys "$event"
