@@ -123,6 +123,8 @@ test_the_modules_recording_and_its_way_to_a_file() {
 	local -x FAIL_IN_OPEN=1
 
 	on_module || skip_check 'the built-in engine leaves both to tracefs'
+	# Stock ignores a failure to add its probes for task names, and warns when it removes them.
+	echo 0 >options/record-cmd
 	define 'out u64 n; char text[]'
 	state() { gather events/synthetic/out/{enable,filter}; }
 	sweep events/synthetic/out/enable 1 0
@@ -130,6 +132,7 @@ test_the_modules_recording_and_its_way_to_a_file() {
 	mkdir instances/one
 	state() { gather instances/one/events/sched/sched_kthread_stop/trigger; }
 	sweep instances/one/events/sched/sched_kthread_stop/trigger hist:keys=pid:size=128 '!hist:keys=pid'
+	echo 1 >options/record-cmd
 }
 
 test_a_read_that_fails_loses_nothing() {
