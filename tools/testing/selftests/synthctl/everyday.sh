@@ -60,8 +60,6 @@ cxx_exceptions() {
 	holds '.lost.missed == 3 and (.open // []) == [] and .total.max < 300e6'
 }
 
-is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
-
 # The process has a library that the loader does not know, and that has since been removed.
 removed_library() {
 	local pid

@@ -84,6 +84,8 @@ end() {
 	names_its_engine
 }
 
+is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
+
 # background COMMAND...: ends with the check. Its pid is $!.
 background() {
 	"$@" &

@@ -41,8 +41,6 @@ function_calls() {
 	holds ".pairs == $(bars) and .pairs == 3 and (.rows[0].total as \$t | $(bounds) | .[0] <= \$t and \$t <= .[1])"
 }
 
-is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
-
 # The peer counts each try, so the file is in the cache, where one try is enough.
 faults() {
 	local pid

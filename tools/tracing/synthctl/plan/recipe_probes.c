@@ -133,12 +133,10 @@ void prepare_function(struct recipe *recipe, struct measurement *m)
 		plan_calls(recipe, &m->plan, functions, "function=" FETCH_FUNCTION);
 }
 
-/* The fetch of the member @path in what @base points to. Our own kernels need no BTF for this. */
+/* The fetch of the member @path in what @base points to. */
 static const char *member(const char *base, const char *path)
 {
-	struct words lines = engine_lines("hist_offsets");
-	const char *offset = words_after(&lines, textf("%s ", path));
-	const char *fetch = offset ? textf("+%s(%s)", offset, base) : btf_fetch(base, path);
+	const char *fetch = btf_fetch(base, path);
 
 	if (!fetch)
 		die("latency file needs the kernel's BTF (CONFIG_DEBUG_INFO_BTF) to find %s", path);
@@ -167,6 +165,7 @@ void prepare_file(struct recipe *recipe, struct measurement *m)
 	const char *dentry, *inode;
 
 	refuse_recording(recipe);
+	btf_know(engine_lines("hist_offsets"));
 	dentry = member("$arg1", "file.f_path.dentry");
 	inode = member(dentry, "dentry.d_inode");
 	for (size_t operation = 0; operation < countof(file_functions); operation++)
