@@ -14,8 +14,10 @@ static const char *const of_programs[] = {
 	"std::*lock*", "std::*condition_variable*", "std::__condvar*", "std::thread::join*",
 };
 
-/* These are outside the section below. */
-static const char *const of_kernel[] = { "percpu_rwsem_wait", "*trace*_contention_begin" };
+/* These are outside the section below. A BPF tool that times a lock puts a trampoline before it. */
+static const char *const of_kernel[] = {
+	"percpu_rwsem_wait", "*trace*_contention_begin", "bpf_trampoline_*",
+};
 
 static bool matches(const char *const *patterns, size_t nr, const char *function)
 {
