@@ -222,6 +222,20 @@ struct hist_program;
 
 typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event *event, u64 *regs);
 
+#define HIST_SIMPLE_KEYS	3
+#define HIST_SIMPLE_SUMS	2
+
+/**
+ * struct hist_simple - a trigger that only counts and sums, and takes all from the record as it is
+ * @keys: the quick loads of the key's words, or else one %HIST_OP_NAME
+ * @sums: the quick loads of the values
+ * @general: takes over an event that needs a new row or a shard
+ */
+struct hist_simple {
+	struct hist_step keys[HIST_SIMPLE_KEYS], sums[HIST_SIMPLE_SUMS];
+	hist_run_t general;
+};
+
 /**
  * struct hist_program - a compiled trigger
  * @run: runs the program for an event that has passed the filter. The caller provides
@@ -258,6 +272,7 @@ typedef void (*hist_run_t)(const struct hist_program *program, struct hist_event
  * @gate: what a probe may ask before it builds a record
  * @nest_key: if @store keeps stacks of starts, the registers for a level and a copy of the key
  * @last_call: the list of the calls whose state must be put, or NULL
+ * @simple: if the trigger is simple, all that run/simple.c needs besides @hist
  *
  * The members from @key_steps to @inputs are in the order in which an event uses them.
  */
@@ -289,6 +304,7 @@ struct hist_program {
 	struct hist_gate gate;
 	u16 nest_key;
 	const struct hist_call *last_call;
+	struct hist_simple simple;
 };
 
 /*

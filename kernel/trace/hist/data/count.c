@@ -111,6 +111,22 @@ static local64_t *claim_shard(struct hist_tally *tally, u32 row)
 	return owner == row ? shard + 1 : NULL;
 }
 
+/* A row is busy if it has done as many laps as there are to each shard. */
+static local64_t *claim_shard_if_busy(struct hist_tally *tally, const struct hist_layout *layout,
+				      u32 row)
+{
+	atomic64_t *shared = hist_shared_cells(tally, layout, row);
+	u64 laps = (u64)atomic64_read(shared) / HIST_LAP;
+	local64_t *own = NULL;
+
+	if (local64_read(hist_shard_of(tally, smp_processor_id(), row)) == row ||
+	    laps * (tally->shard_mask + 1) >= atomic64_read(&tally->laps))
+		own = claim_shard(tally, row);
+	if (!own && !hist_is_in_lap(shared))
+		atomic64_inc(&tally->laps);
+	return own;
+}
+
 /**
  * hist_count_slowly - count an event in its row, or else in the row of :other, or else drop it
  * @tally: has the row
@@ -130,7 +146,8 @@ u32 hist_count_slowly(struct hist_tally *tally, const struct hist_aggregate_inpu
 	local64_t *own = NULL;
 
 	if (likely(row && count_in_sketches(tally, inputs, row, regs))) {
-		own = claim_shard(tally, row);
+		own = inputs->only_sums ? claim_shard_if_busy(tally, inputs->layout, row) :
+					  claim_shard(tally, row);
 	} else if (tally->other && count_in_sketches(tally, inputs, tally->other, regs)) {
 		row = tally->other;
 	} else {

@@ -45,10 +45,9 @@ static __always_inline bool hist_count_quickly(struct hist_tally *tally,
 					       const u64 *regs)
 {
 	local64_t *shard = hist_shard_of(tally, smp_processor_id(), row);
-	s64 owner = local64_read(shard);
 	atomic64_t *shared;
 
-	if (likely(owner == row)) {
+	if (likely(local64_read(shard) == row)) {
 		if (inputs->has_values) {
 			size_t i = inputs->sums;
 
@@ -61,9 +60,9 @@ static __always_inline bool hist_count_quickly(struct hist_tally *tally,
 		local64_inc(shard + 1);
 		return true;
 	}
-	if (!owner || !inputs->only_sums)
-		return false;
 	shared = hist_shared_cells(tally, inputs->layout, row);
+	if (!inputs->only_sums || !hist_is_in_lap(shared))
+		return false;
 	for (size_t i = inputs->sums; i; i--)
 		atomic64_add(regs[inputs->from[i - 1]], shared + i);
 	atomic64_inc(shared);

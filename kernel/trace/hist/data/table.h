@@ -70,6 +70,18 @@ static __always_inline u32 hist_table_find(const struct hist_table *table, struc
 	}
 }
 
+/* Does the same for a short key, in a table whose @row_words is a constant. */
+static __always_inline u32 hist_table_find_short(const struct hist_table *table,
+						 struct hist_key key, size_t row_words)
+{
+	for (size_t at = key.hash;; at++) {
+		u32 row = READ_ONCE(table->index[at & table->mask]);
+
+		if (unlikely(!row) || likely(hist_key_is(key, table->rows + row * row_words)))
+			return row;
+	}
+}
+
 static __always_inline bool hist_table_is_full(const struct hist_table *table)
 {
 	return atomic_read(&table->used) == table->limit && !atomic_read(&table->spare);

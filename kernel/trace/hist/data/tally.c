@@ -55,6 +55,11 @@ u64 hist_tally_bytes(const struct hist_layout *layout, u32 rows)
 	       layout->nr_sketches * hist_sketch_bytes(rows);
 }
 
+static void reset_laps(struct hist_tally *tally, u32 rows)
+{
+	atomic64_set(&tally->laps, rows > tally->shard_mask + 1);
+}
+
 static bool allocate(struct hist_tally *tally, const struct hist_layout *layout, u32 rows)
 {
 	if (hist_table_init(&tally->table, rows, layout->cells_at + layout->nr_cells))
@@ -93,6 +98,7 @@ struct hist_tally *hist_tally_create(const struct hist_layout *layout, u32 rows)
 	tally->shard_words = shard_words(layout);
 	tally->other = layout->other ? rows + 1 : 0;
 	tally->saved_stride = 1 + layout->saved_words;
+	reset_laps(tally, rows);
 	if (allocate(tally, layout, rows))
 		return tally;
 	hist_tally_destroy(tally);
@@ -169,6 +175,7 @@ void hist_tally_reset(struct hist_tally *tally, const struct hist_layout *layout
 		reset_saved(tally, used);
 	for (unsigned int i = 0; i < layout->nr_sketches; i++)
 		hist_sketch_reset(&tally->sketches[i]);
+	reset_laps(tally, tally->table.limit);
 	hist_table_reset(&tally->table);
 }
 

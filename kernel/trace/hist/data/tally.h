@@ -4,13 +4,19 @@
  * lost. To clear or drain a histogram, we put a new, empty tally in its place.
  *
  * To avoid atomic operations, each CPU has a small array of private counters, called shards.
- * A row's number selects one shard of the array. The first row to hit a shard keeps it.
+ * A row's number selects one shard of the array. The first row to claim a shard keeps it.
  * Other rows that map to it use the shared, atomic cells in the row itself. A reader adds up
  * the shared cells of a row and its shards on all CPUs.
+ *
+ * Where there are more rows than shards, a row that has only sums must be busy to claim one.
+ * Otherwise early rows would keep the shards from the busy ones, and each event of the many
+ * quiet rows would read a shard in vain. A row counts in its shared cells in laps, and is
+ * judged between two of them. While its shards take all of its events, it begins no new lap.
  */
 #ifndef _HIST_TALLY_H
 #define _HIST_TALLY_H
 
+#include <linux/cache.h>
 #include <linux/smp.h>
 #include <asm/local64.h>
 
@@ -42,6 +48,9 @@ enum hist_loss {
 	HIST_DISPLACED,
 	HIST_NR_LOSSES,
 };
+
+/* The number of events in a lap */
+#define HIST_LAP 256
 
 /* The contexts that can interrupt each other on one CPU: task, softirq, hardirq and NMI. */
 #define HIST_CONTEXTS 4
@@ -76,6 +85,7 @@ struct hist_cpu {
  * @saved_stride: the size of a saved set, in words
  * @saved: the saved sets of save(), which track.h describes; or NULL
  * @sketches: the distributions behind quantiles and .dist, as many as the layout has
+ * @laps: how many laps all rows have begun. It starts at 1 if there are more rows than shards.
  */
 struct hist_tally {
 	struct hist_table table;
@@ -83,6 +93,7 @@ struct hist_tally {
 	u32 cpu_bytes, shard_mask, shard_words, other, saved_stride;
 	u64 *saved;
 	struct hist_sketch sketches[HIST_MAX_VALUES];
+	atomic64_t laps ____cacheline_aligned;
 };
 
 static __always_inline struct hist_cpu *hist_cpu_of(const struct hist_tally *tally,
@@ -111,6 +122,12 @@ static __always_inline atomic64_t *hist_shared_cells(const struct hist_tally *ta
 						     const struct hist_layout *layout, u32 row)
 {
 	return (atomic64_t *)hist_table_row(&tally->table, row) + layout->cells_at;
+}
+
+/* Returns whether the row with these @shared cells is in the middle of a lap. */
+static __always_inline bool hist_is_in_lap(const atomic64_t *shared)
+{
+	return (u64)atomic64_read(shared) % HIST_LAP;
 }
 
 /* Returns whether @row has a key, and so is neither 0 nor the row of :other. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs the actions of a trigger, after its event has been counted. */
+/* Runs the actions of a trigger and wakes its readers, after its event has been counted. */
 #ifndef _HIST_ACT_H
 #define _HIST_ACT_H
 
@@ -9,6 +9,18 @@
 
 void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
 		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs);
+
+/* Its content depends on this load. Pairs with the release in hist_replace_tally(). */
+static __always_inline struct hist_tally *hist_tally_of(const struct hist_program *program)
+{
+	return READ_ONCE(program->hist->tally);
+}
+
+static __always_inline void hist_wake_any_readers(void)
+{
+	if (unlikely(READ_ONCE(hist_pollers)))
+		hist_wake_readers();
+}
 
 static __always_inline atomic64_t *hist_tracker_of(const struct hist_action_code *code,
 						   const struct hist_tally *tally, u32 row)
@@ -40,7 +52,7 @@ static __always_inline void hist_act_emit(const struct hist_program *program,
 		regs[step->to] = hist_load(step, event->record, true);
 	hist_other_steps(step, event, regs);
 	if (unlikely(!hist_emit(event, code->synth, regs + code->args)))
-		hist_lose(READ_ONCE(program->hist->tally), HIST_TOO_DEEP, 1);
+		hist_lose(hist_tally_of(program), HIST_TOO_DEEP, 1);
 }
 
 /*

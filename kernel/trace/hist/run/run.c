@@ -13,6 +13,7 @@
 #include "fetch.h"
 #include "guard.h"
 #include "run.h"
+#include "simple.h"
 
 /* What is known of a key. The forms between the first two are its number of words. */
 enum form { ANY_KEY, FIELD_KEY = 9, CPU_KEY, NR_FORMS };
@@ -70,12 +71,6 @@ static __always_inline void run_timer(const struct hist_program *program, struct
 		regs[timer->elapsed] = now - regs[timer->since];
 }
 
-/* Its content depends on this load. Pairs with the release in hist_replace_tally(). */
-static __always_inline struct hist_tally *tally_of(const struct hist_program *program)
-{
-	return READ_ONCE(program->hist->tally);
-}
-
 static __always_inline bool fails_sign_test(const struct hist_program *program, const u64 *regs)
 {
 	return unlikely(regs[program->tested] & program->tested_bits);
@@ -84,13 +79,7 @@ static __always_inline bool fails_sign_test(const struct hist_program *program, 
 static noinline void lose_negative(const struct hist_program *program, u64 *regs, u32 length)
 {
 	hist_skip_stacks(program, program->fetches_end, regs, length);
-	hist_lose(tally_of(program), HIST_NEGATIVE, 1);
-}
-
-static __always_inline void wake_readers(void)
-{
-	if (unlikely(READ_ONCE(hist_pollers)))
-		hist_wake_readers();
+	hist_lose(hist_tally_of(program), HIST_NEGATIVE, 1);
 }
 
 /* Returns the row whose trackers apply to the event, or 0. */
@@ -118,7 +107,7 @@ static noinline void finish(const struct hist_program *program, struct hist_even
 			    u64 *regs, u32 length, u32 hash)
 {
 	const struct hist_key key = { regs, length, hash };
-	struct hist_tally *tally = tally_of(program);
+	struct hist_tally *tally = hist_tally_of(program);
 	u32 row;
 
 	if (program->row_key_at)
@@ -127,7 +116,7 @@ static noinline void finish(const struct hist_program *program, struct hist_even
 	if (program->store)
 		hist_keep(program, event, key, regs, hist_is_own_row(tally, row), false);
 	hist_act_all(program, event, tally, row, regs);
-	wake_readers();
+	hist_wake_any_readers();
 }
 
 /* Does the same, and is quick if the event's row is found at the first try. */
@@ -135,7 +124,7 @@ static __always_inline void finish_quickly(const struct hist_program *program,
 					   struct hist_event *event, u64 *regs, struct hist_key key,
 					   unsigned int duties)
 {
-	struct hist_tally *tally = tally_of(program);
+	struct hist_tally *tally = hist_tally_of(program);
 	u32 row;
 
 	if (unlikely(!hist_table_glance(&tally->table, key, &row) ||
@@ -147,7 +136,7 @@ static __always_inline void finish_quickly(const struct hist_program *program,
 		hist_keep(program, event, key, regs, true, false);
 	if (duties & ACTS)
 		hist_act_all(program, event, tally, row, regs);
-	wake_readers();
+	hist_wake_any_readers();
 }
 
 static __always_inline void run(const struct hist_program *program, struct hist_event *event,
@@ -229,7 +218,7 @@ static __always_inline void finish_paired(const struct hist_program *program,
 					  struct hist_event *event, u64 *regs, unsigned int form)
 {
 	if (fails_sign_test(program, regs))
-		hist_lose(tally_of(program), HIST_NEGATIVE, 1);
+		hist_lose(hist_tally_of(program), HIST_NEGATIVE, 1);
 	else
 		finish_quickly(program, event, regs, row_key(program, regs, form), ACTS);
 }
@@ -259,7 +248,7 @@ static noinline void pass_floor(const struct hist_program *program, struct hist_
 	else
 		local64_set(hist_floor_of(hist_shard_of(tally, smp_processor_id(), row)),
 			    regs[code->subject]);
-	wake_readers();
+	hist_wake_any_readers();
 }
 
 /* The second half, for a trigger for which summarizes() holds */
@@ -277,7 +266,7 @@ static __always_inline void run_summary(const struct hist_program *program,
 	/* To read a long key again costs less than to hold all of it in the CPU's registers. */
 	if (form > 3)
 		barrier();
-	tally = tally_of(program);
+	tally = hist_tally_of(program);
 	if (!hist_table_glance(&tally->table, key, &row)) {
 		finish_summary_slowly(program, event, regs);
 		return;
@@ -290,7 +279,7 @@ static __always_inline void run_summary(const struct hist_program *program,
 	else if (unlikely(value > local64_read(hist_floor_of(shard))))
 		pass_floor(program, event, regs, tally, row);
 	else
-		wake_readers();
+		hist_wake_any_readers();
 }
 
 /* Both halves in one, which is worth it where each is short. */
@@ -434,7 +423,7 @@ static const hist_run_t *path_with_by(const struct hist_program *program)
 	return pairing;
 }
 
-static hist_run_t choose(const struct hist_program *program)
+static hist_run_t choose(struct hist_program *program)
 {
 	bool pairs = program->fetches != program->fetches_end || program->actions;
 	bool keeps = program->store;
@@ -452,6 +441,8 @@ static hist_run_t choose(const struct hist_program *program)
 		path = ending;
 	else
 		path = keeps ? starting : counting;
+	if (path == counting)
+		return hist_simplify(program, pick(path, &program->shape, program->key_is_field));
 	if (path[CPU_KEY] && program->key_steps[0].op == HIST_OP_CPU &&
 	    program->key_steps[1].op == HIST_OP_END && program->key_steps[0].to == program->key_at)
 		return path[CPU_KEY];

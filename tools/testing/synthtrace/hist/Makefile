@@ -7,7 +7,7 @@ LDLIBS := -lcmocka -ljson-c
 engine := $(patsubst %.o,$(trace)/hist/%.c,$(hist-engine) $(hist-engine-debug))
 core := $(engine) $(wildcard world/*.c) $(trace)/synth/parse.c $(trace)/synth/record.c
 tests := commands statistics expressions calls filters overflow keys pairing nest no_memory \
-	 spans interrupts
+	 spans sums interrupts
 
 all: $(addprefix $(O)/,$(tests) races fuzz_parse fuzz_filter fuzz_run scaling)
 

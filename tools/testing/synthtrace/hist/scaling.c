@@ -5,8 +5,7 @@
  * for this one job, and so runs no program and reads no record.
  *
  * Each figure is the best of many short runs, as other work only slows a run down.
- * Real time varies too much for a bound on a rate. What is steady is that a second
- * thread adds to the rate, where threads that share a cache line lose some.
+ * Real time varies too much for a bound on a rate, so the bounds are on ratios.
  */
 #include <pthread.h>
 #include <sched.h>
@@ -22,6 +21,7 @@
 #define MANY_ROWS	100000
 #define PLACES		(1 << 18)
 #define MIN_SPEEDUP	1.15
+#define MAX_SLOWDOWN	1.5
 
 struct contender {
 	const char *name;
@@ -106,7 +106,9 @@ static u64 finish_baseline(void)
 	return sum;
 }
 
-static const struct contender contenders[] = {
+enum { ENGINE, BASELINE, NR_CONTENDERS };
+
+static const struct contender contenders[NR_CONTENDERS] = {
 	{ "synthtrace", prepare_engine, hit_engine, finish_engine },
 	{ "shared table with atomic adds", prepare_baseline, hit_baseline, finish_baseline },
 };
@@ -182,42 +184,54 @@ static void run(const struct contender *contender, unsigned int threads, struct 
 		*best = (struct result){ rate, min(share_of(workers), share_of(last)) };
 }
 
-/* Returns the rate of two threads over that of one, or 0 if the machine was too busy to tell. */
-static double measure(const struct contender *contender, unsigned int rows)
-{
-	struct result one = {}, two = {};
-	bool busy;
+static struct result results[NR_CONTENDERS][MAX_THREADS];
 
-	for (size_t i = 0; i < SERIES * EVENTS; i++) {
-		for (size_t thread = 0; thread < MAX_THREADS; thread++)
-			workers[thread].keys[i / EVENTS][i % EVENTS] = 1 + lrand48() % rows;
-	}
-	contender->prepare();
-	for (int i = 0; i < RUNS; i++)
-		run(contender, 1, &one);
-	for (int i = 0; i < RUNS; i++)
-		run(contender, 2, &two);
+static void finish(const struct contender *contender, const struct result *best, unsigned int rows)
+{
 	if (contender->finish() != RUNS * (1 + 2) * EVENTS) {
 		printf("Bail out! %s did not count every event\n", contender->name);
 		exit(1);
 	}
-	busy = min(one.share, two.share) < 0.9;
 	printf("# figure: %u row%s, %s: ", rows, rows > 1 ? "s" : "", contender->name);
-	printf("%.1f M events/s on one thread, %.1f on two (%.2f times)%s\n", one.rate, two.rate,
-	       two.rate / one.rate, busy ? "; NOT VALID, the machine was busy" : "");
-	return busy ? 0 : two.rate / one.rate;
+	printf("%.1f M events/s on one thread, %.1f on two (%.2f times)\n", best[0].rate,
+	       best[1].rate, best[1].rate / best[0].rate);
 }
 
-static bool scales(unsigned int test, unsigned int rows)
+/*
+ * Fills in the results. The contenders take turns, because a virtual machine's CPUs move, and
+ * what it costs to pass a cache line between them changes severalfold from second to second.
+ */
+static void measure(unsigned int rows)
 {
-	double speedup = measure(&contenders[0], rows);
-	bool good = !speedup || speedup >= MIN_SPEEDUP;
+	for (size_t i = 0; i < SERIES * EVENTS; i++) {
+		for (size_t thread = 0; thread < MAX_THREADS; thread++)
+			workers[thread].keys[i / EVENTS][i % EVENTS] = 1 + lrand48() % rows;
+	}
+	memset(results, 0, sizeof(results));
+	for (size_t i = 0; i < NR_CONTENDERS; i++)
+		contenders[i].prepare();
+	for (unsigned int threads = 1; threads <= MAX_THREADS; threads++) {
+		for (size_t i = 0; i < NR_CONTENDERS * RUNS; i++) {
+			size_t turn = i / SERIES % NR_CONTENDERS;
 
-	measure(&contenders[1], rows);
-	printf("%s %u two threads on %u row%s reach %.2f times the rate of one%s\n",
-	       good ? "ok" : "not ok", test, rows, rows > 1 ? "s" : "", MIN_SPEEDUP,
-	       speedup ? "" : " # SKIP the machine was busy");
-	return good;
+			run(&contenders[turn], threads, &results[turn][threads - 1]);
+		}
+	}
+	for (size_t i = 0; i < NR_CONTENDERS; i++)
+		finish(&contenders[i], results[i], rows);
+}
+
+/* Checks that the rate of @faster is at least @least times that of @slower. */
+static bool judge(const struct result *faster, const struct result *slower, double least,
+		  const char *claim)
+{
+	bool busy = min(faster->share, slower->share) < 0.9;
+	double ratio = faster->rate / slower->rate;
+	static unsigned int tests;
+
+	printf("%s %u %s: %.2f, at least %.2f%s\n", busy || ratio >= least ? "ok" : "not ok",
+	       ++tests, claim, ratio, least, busy ? " # SKIP the machine was busy" : "");
+	return busy || ratio >= least;
 }
 
 /* Gives each worker a CPU of its own, if there are enough. */
@@ -244,8 +258,14 @@ int main(void)
 		puts("1..0 # SKIP needs two CPUs");
 		return 0;
 	}
-	puts("1..2");
-	good = scales(1, 1);
-	good &= scales(2, MANY_ROWS);
+	puts("1..3");
+	measure(1);
+	good = judge(&results[ENGINE][1], &results[ENGINE][0], MIN_SPEEDUP,
+		     "one row, two threads over one");
+	measure(MANY_ROWS);
+	good &= judge(&results[ENGINE][0], &results[BASELINE][0], 1 / MAX_SLOWDOWN,
+		      "many rows, one thread over the baseline's");
+	good &= judge(&results[ENGINE][1], &results[BASELINE][1], 1 / MAX_SLOWDOWN,
+		      "many rows, two threads over the baseline's");
 	return !good;
 }

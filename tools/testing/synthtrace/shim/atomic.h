@@ -7,7 +7,7 @@
 #ifndef SHIM_ATOMIC_H
 #define SHIM_ATOMIC_H
 
-#if __has_feature(thread_sanitizer)
+#ifdef SHIM_TSAN
 #include <sanitizer/tsan_interface.h>
 #define shim_published()	__tsan_release(&shim_fence)
 #define shim_observed()		__tsan_acquire(&shim_fence)

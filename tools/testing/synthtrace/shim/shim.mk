@@ -11,15 +11,18 @@ CC := clang
 CPPFLAGS := -std=gnu11 -D_GNU_SOURCE $(stand-in-flags) -iquote $(trace) -include $(shim)/shim.h
 # The kernel's own build checks formats and min(), which differ here.
 CFLAGS := -g $(stand-in-dialect) -pthread \
-	  -Wall -Werror -Wno-format -Wno-pointer-sign -Wno-compare-distinct-pointer-types
+	  -Wall -Werror -Wno-format -Wno-pointer-sign
 
 # Each way of building has a folder under $(O).
 ways := asan fuzz tsan fast
-checked := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitized := -O1 -Wno-compare-distinct-pointer-types
+checked := $(sanitized) -fsanitize=address,undefined -fno-sanitize-recover=all
 flags_asan := $(checked) -DSHIM_INTERRUPTS
 flags_fuzz := $(checked) -fsanitize=fuzzer-no-link
-flags_tsan := -O1 -fsanitize=thread
+flags_tsan := $(sanitized) -fsanitize=thread -DSHIM_TSAN
 flags_fast := -O2
+# What is timed comes from the compiler that builds the kernel and synthctl.
+$(O)/fast/%.o: CC := gcc
 
 # $(call objects,WAY,SOURCES): the objects of those sources and of the shim
 objects = $(patsubst $(TOP)/%.c,$(O)/$1/%.o,$(abspath $2 $(wildcard $(shim)/*.c) $(stand-in-sources)))

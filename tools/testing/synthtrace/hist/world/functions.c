@@ -41,7 +41,7 @@ static void twice(void *state, const u64 *args, u64 *result)
 
 static bool twice_holds(const void *state, u64 argument)
 {
-	return *(const u64 *)state * argument;
+	return *(const u64 *)state * argument != 0;
 }
 
 static void digits(void *state, const u64 *args, u64 *result)
