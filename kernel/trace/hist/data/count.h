@@ -86,14 +86,16 @@ static __always_inline bool hist_count_summary(struct hist_tally *tally,
 					       const u64 *regs, local64_t *shard, u64 value)
 {
 	local64_t *cells = shard + 2;
-	size_t sums;
 
 	if (!hist_sketch_count_at_home(tally->sketches, row, hist_loglin_bucket(value, false)))
 		return false;
 	local64_add(value, cells);
-	sums = inputs->sums;
-	hist_lift_own(cells + sums, value ^ inputs->flips[0]);
-	if (inputs->has_more) {
+	if (likely(!inputs->has_more)) {
+		hist_lift_own(cells + 1, value ^ inputs->flips[0]);
+	} else {
+		size_t sums = inputs->sums;
+
+		hist_lift_own(cells + sums, value ^ inputs->flips[0]);
 		for (size_t i = 1; i < sums; i++)
 			local64_add(regs[inputs->from[i]], cells + i);
 		for (size_t i = 1; i < inputs->extremes; i++)

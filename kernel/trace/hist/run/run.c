@@ -29,7 +29,7 @@ enum duty {
 	/* It runs actions, if the program has them. */
 	ACTS = BIT(3),
 	PAIRS = FETCHES | ACTS,
-	/* The one store that it uses is brief. */
+	/* The one store that it uses is brief, and it reads the time in nanoseconds. */
 	BRIEF = BIT(4),
 };
 
@@ -55,19 +55,19 @@ static __always_inline void load_key(const struct hist_program *program, struct 
 }
 
 static __always_inline void run_timer(const struct hist_program *program, struct hist_event *event,
-				      u64 *regs, bool ends)
+				      u64 *regs, unsigned int duties)
 {
 	const struct hist_timer *timer = &program->timer;
 	u64 now;
 
-	if (likely(timer->reads == HIST_READS_NSECS))
+	if ((duties & BRIEF) || likely(timer->reads == HIST_READS_NSECS))
 		now = hist_read_time(event, READ_ONCE(program->hist->clock));
 	else if (timer->reads == HIST_READS_USECS)
 		now = hist_to_usecs(hist_read_time(event, READ_ONCE(program->hist->clock)));
 	else
 		return;
 	regs[timer->now] = now;
-	if (ends)
+	if (duties & FETCHES)
 		regs[timer->elapsed] = now - regs[timer->since];
 }
 
@@ -151,7 +151,7 @@ static __always_inline void run(const struct hist_program *program, struct hist_
 			return;
 	}
 	if (duties != COUNTS)
-		run_timer(program, event, regs, duties & FETCHES);
+		run_timer(program, event, regs, duties);
 	if ((duties != COUNTS || form == FIELD_KEY) && program->value_steps)
 		hist_steps(program->value_steps, event, regs);
 	/* The later the hash comes, the fewer registers the calls above must save. */
@@ -207,9 +207,10 @@ static __always_inline struct hist_key row_key(const struct hist_program *progra
 }
 
 static __always_inline void work_out_values(const struct hist_program *program,
-					    struct hist_event *event, u64 *regs)
+					    struct hist_event *event, u64 *regs,
+					    unsigned int duties)
 {
-	run_timer(program, event, regs, true);
+	run_timer(program, event, regs, duties);
 	if (program->value_steps)
 		hist_steps(program->value_steps, event, regs);
 }
@@ -227,7 +228,7 @@ static __always_inline void finish_paired(const struct hist_program *program,
 static __always_inline void run_paired(const struct hist_program *program,
 				       struct hist_event *event, u64 *regs, unsigned int form)
 {
-	work_out_values(program, event, regs);
+	work_out_values(program, event, regs, FETCHES);
 	finish_paired(program, event, regs, form);
 }
 
@@ -253,7 +254,8 @@ static noinline void pass_floor(const struct hist_program *program, struct hist_
 
 /* The second half, for a trigger for which summarizes() holds */
 static __always_inline void run_summary(const struct hist_program *program,
-					struct hist_event *event, u64 *regs, unsigned int form)
+					struct hist_event *event, u64 *regs, unsigned int form,
+					unsigned int duties)
 {
 	struct hist_tally *tally;
 	struct hist_key key;
@@ -261,7 +263,7 @@ static __always_inline void run_summary(const struct hist_program *program,
 	u64 value;
 	u32 row;
 
-	work_out_values(program, event, regs);
+	work_out_values(program, event, regs, duties);
 	key = row_key(program, regs, form);
 	/* To read a long key again costs less than to hold all of it in the CPU's registers. */
 	if (form > 3)
@@ -287,7 +289,7 @@ static __always_inline void run_span(const struct hist_program *program, struct 
 				     u64 *regs, unsigned int form, unsigned int row_form)
 {
 	if (pair(program, event, regs, form, FETCHES | BRIEF))
-		run_summary(program, event, regs, row_form);
+		run_summary(program, event, regs, row_form, FETCHES | BRIEF);
 }
 
 /* Returns whether all that a row keeps is the summary of one value, and its worst case. */
@@ -336,15 +338,15 @@ VARIANT(hist_run_pairing_cpu, run_pairing, CPU_KEY, FETCHES)
 VARIANT(hist_run_paired, run_paired, ANY_KEY)
 VARIANT(hist_run_paired_1, run_paired, 1)
 VARIANT(hist_run_paired_2, run_paired, 2)
-VARIANT(hist_run_summary, run_summary, ANY_KEY)
-VARIANT(hist_run_summary_1, run_summary, 1)
-VARIANT(hist_run_summary_2, run_summary, 2)
-VARIANT(hist_run_summary_3, run_summary, 3)
-VARIANT(hist_run_summary_4, run_summary, 4)
-VARIANT(hist_run_summary_5, run_summary, 5)
-VARIANT(hist_run_summary_6, run_summary, 6)
-VARIANT(hist_run_summary_7, run_summary, 7)
-VARIANT(hist_run_summary_8, run_summary, 8)
+VARIANT(hist_run_summary, run_summary, ANY_KEY, FETCHES)
+VARIANT(hist_run_summary_1, run_summary, 1, FETCHES)
+VARIANT(hist_run_summary_2, run_summary, 2, FETCHES)
+VARIANT(hist_run_summary_3, run_summary, 3, FETCHES)
+VARIANT(hist_run_summary_4, run_summary, 4, FETCHES)
+VARIANT(hist_run_summary_5, run_summary, 5, FETCHES)
+VARIANT(hist_run_summary_6, run_summary, 6, FETCHES)
+VARIANT(hist_run_summary_7, run_summary, 7, FETCHES)
+VARIANT(hist_run_summary_8, run_summary, 8, FETCHES)
 VARIANT(hist_run_span_1_by_1, run_span, 1, 1)
 VARIANT(hist_run_span_1_by_2, run_span, 1, 2)
 VARIANT(hist_run_span_1_by_3, run_span, 1, 3)
@@ -413,12 +415,17 @@ static hist_run_t pick(const hist_run_t *path, const struct hist_shape *shape, b
 	return path[is_field ? FIELD_KEY : words < FIELD_KEY ? words : ANY_KEY] ?: path[ANY_KEY];
 }
 
+static bool is_brief(const struct hist_program *program, const struct hist_store *store)
+{
+	return store && hist_store_is_brief(store) && program->timer.reads == HIST_READS_NSECS;
+}
+
 static const hist_run_t *path_with_by(const struct hist_program *program)
 {
 	unsigned int words = program->inputs.layout->shape.words;
 
-	if (words <= ARRAY_SIZE(spanning) && summarizes(program) && program->sole_store &&
-	    hist_store_is_brief(program->sole_store))
+	if (words <= ARRAY_SIZE(spanning) && summarizes(program) &&
+	    is_brief(program, program->sole_store))
 		return spanning[words - 1];
 	return pairing;
 }
@@ -436,7 +443,7 @@ static hist_run_t choose(struct hist_program *program)
 	else if (program->tested_bits || (!program->has_rows && (pairs || !keeps)))
 		return hist_run_all;
 	else if (!program->has_rows)
-		path = hist_store_is_brief(program->store) ? keeping_briefly : keeping;
+		path = is_brief(program, program->store) ? keeping_briefly : keeping;
 	else if (pairs)
 		path = ending;
 	else

@@ -17,7 +17,7 @@ static __always_inline void load_key(const struct hist_step *loads, const void *
 				     unsigned int form)
 {
 	if (form == NAME_KEY)
-		hist_load_two_words(words, record + loads->a, record + loads->base, loads->right);
+		hist_load_two_words(words, record, loads);
 #pragma GCC unroll 8
 	for (size_t i = 0; i < form; i++)
 		words[i] = hist_load(loads + i, record, true);

@@ -182,7 +182,7 @@ static __always_inline void run_plain_step(const struct hist_step *step, const v
 	u64 *to = regs + step->to;
 
 	if (step->op == HIST_OP_NAME)
-		hist_load_two_words(to, record + step->a, record + step->base, step->right);
+		hist_load_two_words(to, record, step);
 	else if (step->op == HIST_OP_SHORT_NAME)
 		hist_load_last_word(to, record + step->a, step->right);
 	else if (step->op == HIST_OP_LOG2)
@@ -224,9 +224,13 @@ noinline void hist_run_any_steps(const struct hist_step *step, struct hist_event
 noinline void hist_run_plain_steps(const struct hist_step *step, struct hist_event *event,
 				   u64 *regs)
 {
-	do {
-		run_plain_step(step++, event->record, regs);
-	} while (step->op > HIST_OP_QUICK_LOAD && step->op < HIST_OP_CALL);
+	const void *record = event->record;
+
+	/* Names often come in a row, as in a key. */
+	for (; step->op == HIST_OP_NAME; step++)
+		hist_load_two_words(regs + step->to, record, step);
+	while (step->op > HIST_OP_QUICK_LOAD && step->op < HIST_OP_CALL)
+		run_plain_step(step++, record, regs);
 	if (step->op != HIST_OP_END)
 		hist_run_any_steps(step, event, regs);
 }

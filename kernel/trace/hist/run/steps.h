@@ -86,11 +86,11 @@ static __always_inline void hist_load_last_word(u64 *to, const char *from, unsig
 	put_unaligned_le64(word & (nul ^ (nul - 1)), to);
 }
 
-/* Copies a string that needs two words. @last and @shift are for hist_load_last_word(). */
-static __always_inline void hist_load_two_words(u64 *to, const char *from, const char *last,
-						unsigned int shift)
+/* Copies the string of a %HIST_OP_NAME. The rest of @step is read only for a long one. */
+static __always_inline void hist_load_two_words(u64 *to, const void *record,
+						const struct hist_step *step)
 {
-	u64 word = get_unaligned_le64(from), nul = hist_find_nul(word);
+	u64 word = get_unaligned_le64(record + step->a), nul = hist_find_nul(word);
 
 	if (nul) {
 		put_unaligned_le64(word & (nul ^ (nul - 1)), to);
@@ -98,13 +98,15 @@ static __always_inline void hist_load_two_words(u64 *to, const char *from, const
 		return;
 	}
 	put_unaligned_le64(word, to);
-	hist_load_last_word(to + 1, last, shift);
+	hist_load_last_word(to + 1, record + step->base, step->right);
 }
 
 /* Copies a task's name. It may change meanwhile, but the copy still ends in a NUL. */
 static __always_inline void hist_load_name(u64 *to, const char *from)
 {
-	hist_load_two_words(to, from, from + sizeof(u64) - 1, BITS_PER_BYTE);
+	const struct hist_step step = { .base = sizeof(u64) - 1, .right = BITS_PER_BYTE };
+
+	hist_load_two_words(to, from, &step);
 }
 
 /* Runs the rest of a list of steps, from a @step that is no quick load. */

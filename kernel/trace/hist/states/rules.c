@@ -189,14 +189,12 @@ static bool is_entry_for(u64 entry, unsigned long address)
 }
 
 /* An address has two places, so that two busy ones do not keep replacing each other. */
-static __always_inline u64 look_up(struct hist_rule_cache *cache, unsigned long address)
+static noinline u64 look_further(struct hist_rule_cache *cache, unsigned long address)
 {
 	u32 slot = hash_32(address, HIST_RULE_CACHE_BITS);
-	u64 first = atomic64_read(&cache->entries[slot]), entry;
+	u64 first = atomic64_read(&cache->entries[slot]);
+	u64 entry = atomic64_read(&cache->entries[slot ^ 1]);
 
-	if (likely(is_entry_for(first, address)))
-		return first;
-	entry = atomic64_read(&cache->entries[slot ^ 1]);
 	if (is_entry_for(entry, address))
 		return entry;
 	entry = make_entry(address);
@@ -206,13 +204,20 @@ static __always_inline u64 look_up(struct hist_rule_cache *cache, unsigned long 
 	return entry;
 }
 
+static __always_inline u64 look_up(struct hist_rule_cache *cache, unsigned long address)
+{
+	u64 entry = atomic64_read(&cache->entries[hash_32(address, HIST_RULE_CACHE_BITS)]);
+
+	return likely(is_entry_for(entry, address)) ? entry : look_further(cache, address);
+}
+
 static __always_inline unsigned int first_row(struct hist_rule_cache *cache,
 					      const unsigned long *stack, unsigned int shift,
-					      unsigned int row)
+					      u64 row)
 {
-	for (unsigned long i = 1; i <= stack[0]; i++) {
-		if (stack[i])
-			row = min_t(u64, row, look_up(cache, stack[i]) >> shift & ROW_MASK);
+	for (const unsigned long *frame = stack + stack[0]; frame > stack; frame--) {
+		if (*frame)
+			row = min_t(u64, row, look_up(cache, *frame) >> shift & ROW_MASK);
 	}
 	return row;
 }

@@ -25,9 +25,9 @@ static unsigned int list_groups(const struct hist_stay *stay, struct task_struct
 }
 
 /* @regrouped is the first change of group after the stay, or NULL if there was none. */
-static void blame_stay(struct hist_stay stay, struct hist_cpu_record *where,
-		       struct task_struct *task, const struct hist_move *regrouped,
-		       enum hist_hold hold)
+static __always_inline void blame_stay(struct hist_stay stay, struct hist_cpu_record *where,
+				       struct task_struct *task, const struct hist_move *regrouped,
+				       enum hist_hold hold)
 {
 	u64 groups[HIST_BLAME_QUOTAS];
 	unsigned int count = 0;

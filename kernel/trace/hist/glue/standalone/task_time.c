@@ -1,21 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Describes and fills the record of synthtrace:task_time. */
-#include <linux/string.h>
-
-#include "../common/scratch.h"
+/* Describes the record of synthtrace:task_time. */
 #include "task_time.h"
 
-struct record {
-	struct hist_record_header header;
-	u64 time, culprit_cgroup;
-	s64 syscall;
-	char comm[HIST_COMM_SIZE], culprit[HIST_COMM_SIZE];
-	char wait[HIST_WAIT_SIZE], state[HIST_STATE_SIZE];
-	int pid, culprit_pid, is_open;
-	u64 stacks[HIST_NR_STACKS];
-};
-
-#define AT(member) offsetof(struct record, member)
+#define AT(member) offsetof(struct hist_task_time, member)
 
 const struct hist_record_field hist_task_time_fields[HIST_TASK_TIME_FIELDS] = {
 	{ "time", "u64", AT(time), sizeof(u64) },
@@ -32,24 +19,3 @@ const struct hist_record_field hist_task_time_fields[HIST_TASK_TIME_FIELDS] = {
 	{ "user_stack", "u64", AT(stacks[HIST_USER_STACK]), sizeof(u64) },
 	{ "waker_stack", "u64", AT(stacks[HIST_WAKER_STACK]), sizeof(u64) },
 };
-
-struct hist_record_header *hist_task_time_record(int pid, const char *comm,
-						 const struct hist_stretch *stretch)
-{
-	struct record *record = hist_scratch_top();
-
-	if (!hist_scratch_take(record, sizeof(*record)))
-		return NULL;
-	record->time = stretch->time;
-	record->culprit_cgroup = stretch->cgroup;
-	record->syscall = stretch->syscall;
-	memcpy(record->comm, comm, sizeof(record->comm));
-	memcpy(record->culprit, stretch->culprit->comm, sizeof(record->culprit));
-	memcpy(record->wait, stretch->wait, sizeof(record->wait));
-	memcpy(record->state, hist_state_names[stretch->state], sizeof(record->state));
-	record->pid = pid;
-	record->culprit_pid = stretch->culprit->pid;
-	record->is_open = stretch->is_open;
-	memcpy(record->stacks, stretch->stacks, sizeof(record->stacks));
-	return &record->header;
-}
