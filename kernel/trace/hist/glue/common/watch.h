@@ -42,10 +42,13 @@ struct hist_watch_bucket {
 	struct hist_watched *first;
 };
 
+/* A sample's stack is taken in the timer's interrupt, which has at most this many frames. */
+#define HIST_SAMPLER_FRAMES 32
+
 /* @stack is room for a stack until it has its id and its rule. */
 struct hist_watch_cpu {
 	struct hist_context context;
-	unsigned long stack[HIST_DEEP_WORDS];
+	unsigned long stack[HIST_DEEP_WORDS + HIST_SAMPLER_FRAMES];
 };
 
 /**

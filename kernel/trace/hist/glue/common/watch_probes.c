@@ -238,14 +238,16 @@ enum deed { JOIN, SETTLE, SAMPLE, BEGIN_RECLAIM, END_RECLAIM };
 static noinline unsigned long *sample_kernel_stack(const struct hist_watch *watch,
 						   struct pt_regs *regs)
 {
-	unsigned long first = 1, *stack;
+	struct hist_event event = { .anchor = _RET_IP_ };
+	unsigned long first = 1, *stack = this_cpu(watch)->stack;
 
 	if (!watch->request.stacks[HIST_KERNEL_STACK] || user_mode(regs))
 		return NULL;
-	stack = unwind(watch, HIST_KERNEL_STACK, _RET_IP_, false);
+	stack[0] = 0;
+	hist_unwind(&event, stack, HIST_DEEP_WORDS - 1 + HIST_SAMPLER_FRAMES);
 	while (first <= stack[0] && stack[first] != instruction_pointer(regs))
 		first++;
-	stack[first - 1] = stack[0] + 1 - first;
+	stack[first - 1] = min_t(unsigned long, stack[0] + 1 - first, HIST_DEEP_WORDS - 1);
 	return stack + first - 1;
 }
 
