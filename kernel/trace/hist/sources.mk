@@ -42,6 +42,10 @@ hist-tasks += $(addprefix glue/common/,target_lines.o task_functions.o task_info
 hist-tasks += $(hist-states) $(addprefix glue/common/,states.o watch.o watch_probes.o)
 hist-tasks += $(hist-stacks) glue/common/stack_ids.o
 
+# The file hist_calls, for the kernel. glue/common/callees.h has the same condition.
+hist-callees := callees/line.o $(addprefix glue/common/,callee_events.o callees.o)
+hist-has-callees := $(and $(CONFIG_KRETPROBES),$(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API),$(CONFIG_64BIT))
+
 # The events io_issue and io_done, for the kernel.
 hist-io := $(addprefix glue/common/,io.o io_table.o)
 

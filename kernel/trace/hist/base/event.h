@@ -18,6 +18,9 @@
 
 typedef u64 (*hist_clock_t)(void);
 
+/* As an event's @skip, this says that its @anchor points to the registers at which it happened. */
+#define HIST_SKIP_TO_REGS 0xff
+
 /**
  * struct hist_event - an event while its histograms run
  * @record: the record that holds its fields

@@ -49,6 +49,7 @@ wipe() {
 		done
 		: >"$file"
 	done
+	: >hist_calls
 	wipe_module
 	for file in instances/*; do
 		rmdir "$file"

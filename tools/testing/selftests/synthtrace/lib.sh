@@ -270,6 +270,7 @@ clean_up() {
 	for file in "${undo[@]%% *}"; do
 		[[ ! -e $file || $(<"$file") == '#'* ]] || fail "left in $file:" "$(<"$file")"
 	done
+	: >hist_calls
 	wipe_module
 	for file in instances/*; do
 		[[ ! -d $file ]] || rmdir "$file"

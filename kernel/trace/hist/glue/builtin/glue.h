@@ -59,11 +59,9 @@ void hist_trigger_fire(struct event_trigger_data *data, struct trace_buffer *buf
 void hist_switches_remove(struct trace_event_file *file);
 
 /* Each of these has a file of its own, such as census_file.c. */
-extern const struct file_operations hist_census_fops, hist_offsets_fops, hist_states_fops;
-extern const struct file_operations hist_target_fops;
+extern const struct file_operations hist_census_fops, hist_offsets_fops, hist_target_fops;
 
 /* stacks_file.c */
-extern const struct file_operations hist_stacks_fops;
 void hist_stacks_forget(struct hist_instance *instance);
 
 #endif /* _HIST_GLUE_H */

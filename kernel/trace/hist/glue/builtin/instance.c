@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The engine's files at the top of each instance. Their inodes point to the instance. */
+#include "../common/callees.h"
 #include "../common/target.h"
-#include "glue.h"
+#include "command_file.h"
 
 /**
  * struct instance_file - one of those files
@@ -20,8 +21,11 @@ struct instance_file {
 static const struct instance_file instance_files[] = {
 	{ "hist_target", TRACE_MODE_WRITE, &hist_target_fops, hist_target_forget },
 	{ "hist_census", TRACE_MODE_WRITE, &hist_census_fops },
-	{ "hist_states", TRACE_MODE_WRITE, &hist_states_fops },
-	{ "hist_stacks", TRACE_MODE_WRITE, &hist_stacks_fops, hist_stacks_forget },
+	{ "hist_states", TRACE_MODE_WRITE, &hist_states_file.fops },
+	{ "hist_stacks", TRACE_MODE_WRITE, &hist_stacks_file.fops, hist_stacks_forget },
+#ifdef HIST_HAS_CALLEES
+	{ "hist_calls", TRACE_MODE_WRITE, &hist_calls_file.fops, hist_callees_clear },
+#endif
 	{ "hist_offsets", TRACE_MODE_READ, &hist_offsets_fops },
 	{}
 };

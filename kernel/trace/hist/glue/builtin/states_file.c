@@ -6,16 +6,13 @@
  * instance's probe is called directly.
  */
 #include <linux/seq_file.h>
-#include <linux/slab.h>
 
 #include "../common/states.h"
+#include "command_file.h"
 #include "entry.h"
-#include "glue.h"
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/hist_states.h>
-
-#define MAX_WRITE 128
 
 void hist_states_fire(struct hist_site *site, const struct task_struct *task,
 		      const struct hist_stretch *stretch)
@@ -48,82 +45,50 @@ void hist_states_lose(struct hist_site *site)
 	hist_count_lost_record(hist_file_of(site));
 }
 
-/* The event is static, so its file lasts as long as the instance. It needs event_mutex. */
-static struct hist_site *find_site(const struct file *file)
+/* The event is static, so its file lasts as long as the instance. */
+static struct hist_site *find_site(struct hist_instance *instance)
 {
-	struct trace_array *instance = file_inode(file)->i_private;
-
-	return hist_site_of(__find_event_file(instance, "synthtrace", "task_time"));
+	return hist_site_of(__find_event_file(hist_array_of(instance), "synthtrace", "task_time"));
 }
 
-static int carry_out(const struct file *file, const struct hist_states_request *request)
+static int carry_out(struct hist_instance *instance, const struct hist_states_request *request)
 {
-	struct trace_array *instance = file_inode(file)->i_private;
-	struct hist_site *site;
+	struct hist_site *site = find_site(instance);
 	bool was_on;
 	int err;
 
-	guard(mutex)(&event_mutex);
-	site = find_site(file);
 	if (!site)
 		return -ENODEV;
 	was_on = hist_states_are_on(site);
 	err = hist_states_command(site, request);
 	/* This cannot fail, since the open file holds the instance too. */
 	if (!was_on && hist_states_are_on(site))
-		trace_array_get(instance);
+		trace_array_get(hist_array_of(instance));
 	else if (was_on && !hist_states_are_on(site))
-		trace_array_put(instance);
+		trace_array_put(hist_array_of(instance));
 	return err;
 }
 
-static ssize_t write_command(struct file *file, const char __user *buffer, size_t size,
-			     loff_t *offset)
+static int write_command(struct hist_instance *instance, char *text, struct hist_error *error)
 {
-	static const char *usage = HIST_STATES_USAGE;
 	struct hist_states_request request;
-	char text[MAX_WRITE] = {};
 
-	if (size < sizeof(text) && copy_from_user(text, buffer, size))
-		return -EFAULT;
-	if (!hist_states_parse(text, &request))
-		return carry_out(file, &request) ?: size;
-	tracing_log_err(file_inode(file)->i_private, "hist_states", skip_spaces(text), &usage,
-			0, 0);
-	return -EINVAL;
+	error->command = skip_spaces(text);
+	if (hist_states_parse(text, &request))
+		return hist_refuse(error, NULL, HIST_STATES_USAGE);
+	return carry_out(instance, &request);
 }
 
-static int show_command(struct seq_file *m, void *unused)
+static void show_command(struct seq_file *m, struct hist_instance *instance)
 {
-	guard(mutex)(&event_mutex);
-	hist_states_show(m, find_site(m->file));
-	return 0;
+	hist_states_show(m, find_site(instance));
 }
 
-static int release_states(struct inode *inode, struct file *file)
+static void stop(struct hist_instance *instance)
 {
-	trace_array_put(inode->i_private);
-	return single_release(inode, file);
+	carry_out(instance, &(struct hist_states_request){ HIST_STATES_STOP });
 }
 
-static int open_states(struct inode *inode, struct file *file)
-{
-	int err = tracing_check_open_get_tr(inode->i_private);
-
-	if (err)
-		return err;
-	err = single_open(file, show_command, NULL);
-	if (err)
-		trace_array_put(inode->i_private);
-	else if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
-		carry_out(file, &(struct hist_states_request){ HIST_STATES_STOP });
-	return err;
-}
-
-const struct file_operations hist_states_fops = {
-	.open = open_states,
-	.read = seq_read,
-	.write = write_command,
-	.llseek = seq_lseek,
-	.release = release_states,
+const struct hist_command_file hist_states_file = {
+	HIST_COMMAND_FOPS, show_command, write_command, stop,
 };

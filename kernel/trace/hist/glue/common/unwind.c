@@ -50,6 +50,19 @@ static noinline void ask_unwinder(const struct hist_event *event, unsigned long 
 		unwind(event, stack, depth, MAX_OWN_FRAMES);
 }
 
+/* Returns whether the event has registers. None in the module has. */
+static __always_inline bool unwind_regs(const struct hist_event *event, unsigned long *stack,
+					unsigned int depth)
+{
+#ifndef MODULE
+	if (unlikely(event->skip == HIST_SKIP_TO_REGS)) {
+		stack[0] = stack_trace_save_regs((void *)event->anchor, stack + 1, depth, 0);
+		return true;
+	}
+#endif
+	return false;
+}
+
 /**
  * hist_unwind - record the stack that led to an event
  * @event: the event
@@ -67,7 +80,7 @@ void hist_unwind(const struct hist_event *event, unsigned long *stack, unsigned 
 	if (raw_cpu_read(unwinding) & context)
 		return;
 	this_cpu_or(unwinding, context);
-	if (!hist_frames_read(event, stack, depth))
+	if (!unwind_regs(event, stack, depth) && !hist_frames_read(event, stack, depth))
 		ask_unwinder(event, stack, depth);
 	this_cpu_and(unwinding, ~context);
 }

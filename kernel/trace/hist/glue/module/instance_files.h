@@ -15,4 +15,8 @@ void hist_states_file_show(struct seq_file *m, const struct hist_where *place);
 int hist_states_file_write(const struct hist_where *place, char *text, size_t size);
 int hist_states_file_truncate(const struct hist_where *place);
 
+void hist_calls_file_show(struct seq_file *m, const struct hist_where *place);
+int hist_calls_file_write(const struct hist_where *place, char *text, size_t size);
+int hist_calls_file_truncate(const struct hist_where *place);
+
 #endif /* _HIST_INSTANCE_FILES_H */

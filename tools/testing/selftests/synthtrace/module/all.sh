@@ -5,9 +5,9 @@ run="./on-module $*"
 
 # The manual's examples come first, since they need the options that tracefs has after a boot.
 exec "$TOP/tools/testing/batch" \
-	"$run ../manual/examples.sh triggers.rst synthetic.rst compatibility.rst" \
+	"$run ../manual/examples.sh triggers.rst calls.rst synthetic.rst compatibility.rst" \
 	"$run ./conformance.sh" \
 	"$run ./faults.sh" \
 	"$run ./run-tests signed arithmetic clocks records refusals chains removal accepted statistics \
-		json poll access language pairing limits module_events module_life" \
+		json poll access language pairing limits calls module_events module_life" \
 	"KEEP=1 $run ./run-tests module_lockdown"

@@ -49,7 +49,7 @@ wipe_module() {
 	for file in "$module_files"/{,instances/*/}events/synthetic/enable; do
 		[[ ! -e $file ]] || echo 0 >"$file"
 	done
-	for file in "$module_files"/{,instances/*/}hist_target; do
+	for file in "$module_files"/{,instances/*/}hist_{target,calls}; do
 		[[ ! -e $file ]] || : >"$file"
 	done
 	: >"$module_files/synthetic_events"

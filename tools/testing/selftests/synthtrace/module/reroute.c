@@ -17,7 +17,7 @@
 #define MODULE	"/sys/kernel/synthtrace"
 
 static const char *const control_files[] = {
-	"/synthetic_events", "/error_log", "/hist_target", "/hist_census",
+	"/synthetic_events", "/error_log", "/hist_target", "/hist_census", "/hist_calls",
 	"/events/*/*/@(trigger|inject|hist|hist_json|hist_drain|hist_waiting)",
 	"/events/@(synthetic|synthtrace)", "/events/@(synthetic|synthtrace)/*",
 	"/events/@(synthetic|synthtrace)/*/*",

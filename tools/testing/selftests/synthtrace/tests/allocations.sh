@@ -30,7 +30,9 @@ gather() {
 }
 
 # All that a command could leave behind. A reference shows when clean_up fails.
-state() { gather {dynamic,synthetic}_events events/block/block_rq_{issue,insert,complete}/{trigger,enable}; }
+state() {
+	gather {dynamic,synthetic}_events hist_calls events/block/block_rq_{issue,insert,complete}/{trigger,enable}
+}
 
 # sweep FILE COMMAND INVERSE
 sweep() {
@@ -68,6 +70,11 @@ sweep_trigger() {
 }
 
 test_a_plain_histogram() { sweep_trigger issue 'keys=dev:size=128'; }
+
+test_a_callee() {
+	define 'called u64 call'
+	sweep hist_calls 'ksys_sync called($call) called($call) slots=1' clear
+}
 
 test_strings_stacks_statistics_and_a_filter() {
 	sweep_trigger issue 'keys=comm,common_stacktrace:vals=bytes.p99,bytes.avg:size=128 if dev > 1'
