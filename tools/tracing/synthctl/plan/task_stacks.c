@@ -70,11 +70,13 @@ struct store {
 	bool has_trigger;
 };
 
+/* A task can be moved to a cgroup while it is off its CPU, and must then have left a stack. */
 static void plan_giver(struct store *store, struct planned_hist hist, const char *value)
 {
 	struct measurement *m = store->p->m;
 
-	target_require(&m->target, &hist, hist.keys);
+	if (!m->target.cgroup)
+		target_require(&m->target, &hist, hist.keys);
 	words_add(&hist.clauses, textf("%s=%s", store->variable, value));
 	words_add(&hist.clauses, "norows");
 	planned_share(&m->plan, &hist, store->variable, store->has_trigger);
