@@ -127,6 +127,11 @@ filtered_files() {
 	counts .op '[["fsync", 4]]'
 }
 
+files_by_inode() {
+	measure latency file --filter 'file == "y.log"' --by inode -- everyday files 2 disk/y.log
+	counts .inode "[[$(stat -c %i disk/y.log), 16]]"
+}
+
 # The tenth and the twelfth field of a task's stat are its minor and its major faults.
 fault_counts() { cut -d ' ' -f 10,12 /proc/"$1"/stat; }
 
@@ -219,6 +224,7 @@ if [[ ${1-} != slice ]]; then
 	check 'function: refusals name their cause' function_refusals
 	check 'lock: a rwsem, with a filter and a threshold' frozen_disk
 	check 'file: a filter by names' filtered_files
+	check 'file: by inode' files_by_inode
 	check 'reclaim: compaction' compaction
 	check 'connect: IPv6' connects ::1
 	check 'connect: an IPv4 peer of an IPv6 socket' connects ::ffff:127.0.0.3 127.0.0.3

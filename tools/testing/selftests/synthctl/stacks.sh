@@ -84,6 +84,33 @@ wall_time() {
 }
 check 'why divides the time on the CPU by its code, beside the waits' wall_time
 
+function_stacks() {
+	measure latency function do_nanosleep --by start.stack,stack -- chains naps
+	holds '.pairs == 30, (.rows[].key | (.start_stack[0] | test("^do_nanosleep")),
+		(.stack[0] | test("^hrtimer_nanosleep")), .start_stack[1:] == .stack)'
+}
+check "a call's stack begins in the function, and that of its return in the caller" function_stacks
+
+# The first wait of the reader comes after it was moved, and its stack from before.
+moved_while_asleep() {
+	local group=/sys/fs/cgroup/joined reader
+
+	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 none /sys/fs/cgroup
+	mkdir "$group"
+	mkfifo pipe
+	begin latency wakeup -G "$group" --by pid,stack
+	background bash -c 'read -r <>pipe'
+	reader=$!
+	await grep -q pipe_read /proc/"$reader"/stack
+	echo "$reader" >"$group"/cgroup.procs
+	echo >pipe
+	wait "$reader"
+	end
+	rmdir "$group"
+	holds '[.rows[] | select(.key.stack | any(test("pipe_read"))).count] == [1]'
+}
+check 'a task that is moved into the cgroup while it sleeps has its first wakeup' moved_while_asleep
+
 start_stuck() {
 	: >ready
 	background "$@" stuck >ready

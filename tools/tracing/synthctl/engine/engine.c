@@ -12,7 +12,7 @@ const struct engine *engine = &engine_stock;
 static const char *const control_files[] = {
 	"synthetic_events", "error_log", "hist_target", "hist_census", "hist_states",
 	"events/*/*/trigger", "events/*/*/hist*", "events/synthetic/*/*", "events/synthtrace/*/*",
-	"hist_stacks",
+	"hist_stacks", "hist_calls",
 };
 
 /* The last write that failed. */

@@ -8,6 +8,7 @@
  * "control files" at these paths, at the top and in each instance:
  *
  *	synthetic_events  error_log  hist_target  hist_census  hist_states  hist_stacks
+ *	hist_calls, which only an engine in the kernel can have
  *	events/SYSTEM/EVENT/{trigger,hist,hist_json,hist_drain,hist_waiting}
  *	events/synthetic/NAME/{enable,filter,format}  events/synthtrace/NAME/format
  *

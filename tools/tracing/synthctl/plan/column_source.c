@@ -6,10 +6,11 @@
 
 /*
  * A function that returns an int leaves the upper half of the register zero, so that an
- * error, from -4095 to -1, reads as just under 2^32. This formula gives it its sign back.
+ * error, from -4095 to -1, reads as just under 2^32. This formula gives it its sign back. The
+ * outer min() changes nothing, but makes it a call, which save() can work out when it needs it.
  */
 #define ABOVE(number)	"max(0,min(1,%1$s-" #number "))"
-#define SIGNED_ERROR	"%1$s-(" ABOVE(4294963200) "-" ABOVE(4294967295) ")*4294967296"
+#define SIGNED_ERROR	"min(%1$s,%1$s-(" ABOVE(4294963200) "-" ABOVE(4294967295) ")*4294967296)"
 
 static const struct {
 	const char *name;
@@ -211,6 +212,7 @@ static void add_corrections(const struct scope *scope, struct column_source *sou
 		source->field = (struct field)SIGNED_RESULT;
 	} else if (!strcmp(source->field.type ?: "", RETURN_TYPE)) {
 		source->formula = SIGNED_ERROR;
+		source->is_dear = source->side != AT_START;
 	} else if (is_pid(event, source) && in_pid_namespace()) {
 		source->formula = textf("vpid(%s)", source->formula ?: "%s");
 		source->field = (struct field)SIGNED_RESULT;

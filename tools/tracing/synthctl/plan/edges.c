@@ -147,15 +147,26 @@ static struct event *common_event(const struct part *parts, size_t nr)
 
 /*
  * The calls of a function nest. The stack pointer tells which entry a return belongs to,
- * even if other returns are missed; only a tail call has that of its caller.
+ * even if other returns are missed; only a tail call has that of its caller. Events that name
+ * their call need neither that nor a task.
  */
 static void find_nesting(struct pairing *p)
 {
 	const struct event *entry = p->starts[0].hist.event, *exit = p->scope.end;
 
-	p->nests = entry->function && !entry->on_return && exit->on_return &&
-		   !strcmp(entry->function, exit->function) && p->nr_starts == 1 &&
-		   !p->nr_cancels && !p->recipe->from_first;
+	p->are_calls = entry->function && !entry->on_return && exit->on_return &&
+		       !strcmp(entry->function, exit->function) && p->nr_starts == 1 &&
+		       !p->nr_cancels && !p->recipe->from_first;
+	p->nests = p->are_calls && !entry->call;
+	if (p->are_calls && entry->call) {
+		p->starts[0].edge.identity = entry->call;
+		p->ends[0].edge.identity = exit->call;
+		/* The end finds the stack of its waker by its first key. */
+		if (!strstr(p->m->options->by ?: "", "waker_stack")) {
+			p->starts[0].edge.key = NULL;
+			p->ends[0].edge.key = NULL;
+		}
+	}
 	if (p->nests && entry->frame && exit->frame && !p->starts[0].edge.identity &&
 	    edge_keys(&p->ends[0].edge, exit).nr < MAX_KEYS) {
 		p->starts[0].edge.identity = textf("0+%s", entry->frame);

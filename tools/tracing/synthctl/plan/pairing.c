@@ -106,7 +106,7 @@ static void describe_open_waits(struct pairing *p)
 		for (size_t i = 0; i < lists[list]->nr; i++)
 			if (lists[list]->at[i].variable)
 				columns->at[columns->nr++] = lists[list]->at[i];
-	m->open.are_calls = p->nests;
+	m->open.are_calls = p->are_calls;
 	if (p->nests && entry->in_program)
 		m->open.frame = start_variable(p, &(struct column_source){
 			"frame", entry->frame ?: "0", .field = UNSIGNED_RESULT,

@@ -52,6 +52,7 @@ struct part {
  * @ends: the recipe's ends, and its clip if it has one
  * @nr_ends: how many
  * @sample: the event that they emit, or NULL
+ * @are_calls: the start is the entry of a function, and the end its return
  * @nests: a start goes on top of an earlier one with its key
  * @needs_census: a column needs the first census, even if no start does
  * @event_filter: the part of the user's filter that the start events can test themselves
@@ -78,6 +79,7 @@ struct pairing {
 	struct part ends[MAX_EDGES + 1];
 	size_t nr_ends;
 	struct event *sample;
+	bool are_calls;
 	bool nests;
 	bool needs_census;
 	const char *event_filter;

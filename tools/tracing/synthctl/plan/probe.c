@@ -23,6 +23,10 @@
 /* The argument with the stack pointer. */
 #define FRAME "_frame"
 
+/* The engine's own probes of functions, and the field in which they name a call. */
+#define CALLS_FILE	"hist_calls"
+#define CALL		"_call"
+
 /* So many calls can wait for a return probe in the kernel: of one function, and of all. */
 #define RETURN_SLOTS		4096
 #define ALL_RETURN_SLOTS	131072
@@ -165,13 +169,35 @@ static void add_fields(struct event *event, const struct places *places, const s
 	}
 }
 
+static size_t return_slots(const struct places *places)
+{
+	return MIN(RETURN_SLOTS, ALL_RETURN_SLOTS / places->nr);
+}
+
 /* This is how dynamic_events knows the kind of a probe. */
 static const char *probe_type(const struct places *places, bool on_return)
 {
 	if (!on_return)
 		return "p";
-	return places->in_program ? "r" :
-	       textf("r%zu", MIN(RETURN_SLOTS, ALL_RETURN_SLOTS / places->nr));
+	return places->in_program ? "r" : textf("r%zu", return_slots(places));
+}
+
+/* Gives @event its fields, and returns the words that fetch them. */
+static struct words describe(struct event *event, const struct places *places, bool on_return,
+			     const char *arguments)
+{
+	struct words typed = words_split(arguments, BLANKS);
+	bool has_result = on_return && !typed.nr && !own_argument(places->at, "ret");
+
+	event->function = places->at[0].at;
+	event->on_return = on_return;
+	event->in_program = places->in_program;
+	if (has_result)
+		words_add(&typed, "ret=$retval:s64");
+	add_fields(event, places, &typed);
+	if (has_result)
+		event->fields[event->nr_fields - 1].type = RETURN_TYPE;
+	return typed;
 }
 
 /**
@@ -190,22 +216,13 @@ struct event *probe_plan(struct plan *plan, const struct places *places, bool on
 	/* kprobe_profile leaves out the system, so the name itself must be the run's own. */
 	struct event *event = event_new(plan->name,
 					plan_unique(plan, textf("%s_probe", plan->name)));
-	struct words typed = words_split(arguments, BLANKS);
-	bool has_result = on_return && !typed.nr && !own_argument(places->at, "ret");
+	struct words typed = describe(event, places, on_return, arguments);
 
 	/* Go moves its stacks, and ends if it finds the probe's return address on one. */
 	if (on_return && places->go_file)
 		die("%s is a Go program, which a return probe would kill; pair two uprobes",
 		    places->go_file);
-	event->function = places->at[0].at;
-	event->on_return = on_return;
-	event->in_program = places->in_program;
 	event->frame = frame_at(on_return, places->word_size);
-	if (has_result)
-		words_add(&typed, "ret=$retval:s64");
-	add_fields(event, places, &typed);
-	if (has_result)
-		event->fields[event->nr_fields - 1].type = RETURN_TYPE;
 	if (event->frame)
 		words_add(&typed, FRAME "=$stack");
 	for (size_t i = 0; i < places->nr; i++) {
@@ -221,6 +238,79 @@ struct event *probe_plan(struct plan *plan, const struct places *places, bool on
 			step->undo = NULL;
 	}
 	return event;
+}
+
+/* A kprobe event has to find a place that we could not, as it also refuses an ambiguous one. */
+static bool engine_can_probe(const struct places *places)
+{
+	autofree char *calls = places->in_program ? NULL : engine_read(CALLS_FILE);
+
+	for (size_t i = 0; i < places->nr; i++)
+		if (!places->at[i].id)
+			return false;
+	return calls;
+}
+
+/* The call's id is the last field, and is not offered as a column. */
+static struct words plan_call_event(struct plan *plan, struct event *event,
+				    const struct places *places, bool on_return,
+				    const char *arguments)
+{
+	struct words typed = describe(event, places, on_return, arguments);
+
+	words_add(&typed, CALL "=$call");
+	event_add_field(event, argument_field(CALL "=$call"));
+	plan_synthetic(plan, event);
+	event->nr_fields--;
+	event->call = CALL;
+	return typed;
+}
+
+/* EVENT(VALUE,...) for place number @index. */
+static const char *emission_at(const struct places *places, size_t index, const struct event *event,
+			       const struct words *typed)
+{
+	struct words values = arguments_at(places, index, typed);
+
+	for (size_t i = 0; i < values.nr; i++)
+		values.at[i] = strchr(values.at[i], '=') + 1;
+	return textf("%s(%s)", event->name, words_join(&values, ","));
+}
+
+/**
+ * probe_plan_calls() - make the two events that fire at the entries and the returns of functions
+ * @plan: gets the steps
+ * @places: the functions
+ * @arguments: as for probe_plan(), of the entry and of the return
+ * @events: gets the two events
+ *
+ * The engine's own probes cost much less than kprobe events, so those are the second choice.
+ */
+void probe_plan_calls(struct plan *plan, const struct places *places,
+		      const char *const arguments[2], struct event *events[2])
+{
+	struct words typed[2];
+
+	if (!engine_can_probe(places)) {
+		events[0] = probe_plan(plan, places, false, arguments[0]);
+		events[1] = probe_plan(plan, places, true, arguments[1]);
+		return;
+	}
+	for (size_t i = 0; i < 2; i++) {
+		events[i] = plan_new_synthetic(plan, i ? "return" : "entry");
+		typed[i] = plan_call_event(plan, events[i], places, i, arguments[i]);
+	}
+	for (size_t i = 0; i < places->nr; i++)
+		plan_add(plan, (struct step){
+			.folder = plan->folder,
+			.file = CALLS_FILE,
+			.text = textf("%s %s %s slots=%zu", places->at[i].at,
+				      emission_at(places, i, events[0], &typed[0]),
+				      emission_at(places, i, events[1], &typed[1]),
+				      return_slots(places)),
+			.undo = i ? NULL : "clear",
+			.purpose = textf("probe %s", places->at[i].name),
+		});
 }
 
 static const struct probe_kind *kind_of(const char *spec)
@@ -314,10 +404,13 @@ static bool is_watched(const struct plan *plan, const char *event)
 /* How often the kprobes that @plan uses have been missed, as for want of a slot for a return. */
 uint64_t probes_missed(const struct plan *plan)
 {
-	autofree char *profile = engine_read("kprobe_profile");
+	autofree char *path = must_format("%s" CALLS_FILE, plan->folder);
+	autofree char *profile = engine_read("kprobe_profile"), *calls = engine_read(path);
 	char *rest = profile;
 	uint64_t missed = 0;
 
+	for (char *at = calls; at && (at = strstr(at, "# missed "));)
+		missed += strtoull(skip_prefix(at, "# missed "), &at, 10);
 	/* Each line is NAME HITS MISSES. */
 	for (char *line; (line = strsep(&rest, "\n"));) {
 		line = skip_blanks(line);

@@ -15,6 +15,8 @@
 bool names_probe(const char *spec);
 struct event *probe_plan(struct plan *plan, const struct places *places, bool on_return,
 			 const char *arguments);
+void probe_plan_calls(struct plan *plan, const struct places *places,
+		      const char *const arguments[2], struct event *events[2]);
 struct event *event_or_probe(struct plan *plan, const char *spec, const char **filter);
 uint64_t probes_missed(const struct plan *plan);
 

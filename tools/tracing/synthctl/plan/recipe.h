@@ -123,6 +123,7 @@ extern const struct recipe recipes[];
 
 /* The @prepare functions of the recipes, in recipe_probes.c. */
 void prepare_function(struct recipe *recipe, struct measurement *m);
+void prepare_fault(struct recipe *recipe, struct measurement *m);
 void prepare_file(struct recipe *recipe, struct measurement *m);
 void prepare_lock(struct recipe *recipe, struct measurement *m);
 

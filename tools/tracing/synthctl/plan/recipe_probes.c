@@ -22,7 +22,9 @@ static const char *const *const file_functions[] = {
 		"ntfs_file_fsync", "jfs_fsync", "nilfs_sync_file", "hfsplus_file_fsync",
 		"ubifs_fsync", "jffs2_fsync", "gfs2_fsync", "ocfs2_sync_file", "nfs_file_fsync",
 		"ceph_fsync", "cifs_fsync", "cifs_strict_fsync", "afs_fsync", "v9fs_file_fsync",
-		"v9fs_file_fsync_dotl", "fuse_fsync", "zpl_fsync", "ll_fsync", "noop_fsync", NULL
+		"v9fs_file_fsync_dotl", "fuse_fsync", "zpl_fsync", "ll_fsync", "noop_fsync",
+		"reiserfs_sync_file", "hfs_file_fsync", "hpfs_file_fsync", "affs_file_fsync",
+		"zonefs_file_fsync", "orangefs_fsync", NULL
 	},
 };
 
@@ -34,10 +36,13 @@ static void refuse_recording(const struct recipe *recipe)
 }
 
 static void plan_calls(struct recipe *recipe, struct plan *plan, const struct places *places,
-		       const char *arguments)
+		       const char *at_entry, const char *at_return)
 {
-	recipe->starts[0].probe = probe_plan(plan, places, false, arguments);
-	recipe->ends[0].probe = probe_plan(plan, places, true, "");
+	struct event *events[2];
+
+	probe_plan_calls(plan, places, (const char *const []){ at_entry, at_return }, events);
+	recipe->starts[0].probe = events[0];
+	recipe->ends[0].probe = events[1];
 }
 
 /**
@@ -130,7 +135,16 @@ void prepare_function(struct recipe *recipe, struct measurement *m)
 	if (need_exits(functions))
 		plan_calls_by_exits(recipe, &m->plan, functions);
 	else
-		plan_calls(recipe, &m->plan, functions, "function=" FETCH_FUNCTION);
+		plan_calls(recipe, &m->plan, functions, "function=" FETCH_FUNCTION, "");
+}
+
+/* The bits are FAULT_FLAG_TRIED and FAULT_FLAG_RETRY_NOWAIT; VM_FAULT_MAJOR and VM_FAULT_RETRY. */
+void prepare_fault(struct recipe *recipe, struct measurement *m)
+{
+	refuse_recording(recipe);
+	plan_calls(recipe, &m->plan, kernel_places("handle_mm_fault", NULL),
+		   "address=$arg2 tried=$arg3:b1@5/32 nowait=$arg3:b1@3/32",
+		   "major=$retval:b1@2/32 retry=$retval:b1@10/32");
 }
 
 /* The fetch of the member @path in what @base points to. */
@@ -159,6 +173,11 @@ static void add_file_places(struct places *all, enum file_operation operation)
 	}
 }
 
+static bool is_asked_for(const struct options *options, const char *column)
+{
+	return strstr(options->by ?: "", column) || strstr(options->filter ?: "", column);
+}
+
 void prepare_file(struct recipe *recipe, struct measurement *m)
 {
 	struct places places = { .word_size = sizeof(long) };
@@ -172,8 +191,9 @@ void prepare_file(struct recipe *recipe, struct measurement *m)
 		add_file_places(&places, operation);
 	plan_calls(recipe, &m->plan, &places,
 		   textf("type=%s:b4@12/16 inode=%s file=+0(%s):string",
-			 member(inode, "inode.i_mode"), member(inode, "inode.i_ino"),
-			 member(dentry, "dentry.d_name.name")));
+			 member(inode, "inode.i_mode"),
+			 is_asked_for(m->options, "inode") ? member(inode, "inode.i_ino") : "\\0",
+			 member(dentry, "dentry.d_name.name")), "");
 	btf_forget();
 }
 

@@ -341,20 +341,15 @@ const struct recipe recipes[] = {
 		.name = "fault",
 		.summary = "a page fault, minor or major",
 		.watches = "page faults",
+		.prepare = prepare_fault,
 		/* One that may not wait is given up instead of being tried again. */
-		.starts = { {
-			"kprobe:handle_mm_fault address=$arg2 tried=$arg3:b1@5/32 nowait=$arg3:b1@3/32",
-			"common_pid", "nowait == 0",
-		} },
+		.starts = { { "kprobe:handle_mm_fault", "common_pid", "nowait == 0" } },
 		/* So is one that a signal interrupts. */
 		.cancels = {
 			{ "signal:signal_deliver", "common_pid" },
 			{ "sched:sched_process_exit", "common_pid" },
 		},
-		.ends = { {
-			"kretprobe:handle_mm_fault major=$retval:b1@2/32 retry=$retval:b1@10/32",
-			"common_pid", "retry == 0",
-		} },
+		.ends = { { "kretprobe:handle_mm_fault", "common_pid", "retry == 0" } },
 		.always_ends = true,
 		.from_first = true,
 		.columns = fault,

@@ -105,11 +105,22 @@ static int64_t half(struct json_object *pair, size_t i)
 		json_object_get_int64(json_object_array_get_idx(pair, i)) : INT64_MAX - 1;
 }
 
+/* The stack of a kretprobe event begins with the code that catches the return. */
+static bool catches_return(struct json_object *frame)
+{
+	const char *name = json_object_get_string(frame);
+
+	return frame && (strstr(name, "kretprobe") || strstr(name, "rethook"));
+}
+
 static void write_kernel(FILE *out, struct json_object *part)
 {
 	struct json_object *frame;
+	size_t i = 0;
 
-	for (size_t i = 0; (frame = element(part, "frames", i)); i++)
+	while (catches_return(element(part, "frames", i)))
+		i++;
+	for (; (frame = element(part, "frames", i)); i++)
 		fprintf(out, "%s\n", json_object_get_string(frame));
 	if (number(part, "is_cut"))
 		fputs(FRAME_TRUNCATED "\n", out);

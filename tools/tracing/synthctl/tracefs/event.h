@@ -53,6 +53,7 @@ struct field {
  * @in_program: it is a uprobe
  * @frame: an expression that is the same at the entry and the return of one call, and
  *	differs for a call within it; NULL if there is none
+ * @call: an expression that alone tells a call from all others in progress, or NULL
  * @guards: the clauses only() and unless() that each of its triggers gets
  * @guarded: what those test of the task, as a filter; or NULL
  */
@@ -65,6 +66,7 @@ struct event {
 	bool on_return;
 	bool in_program;
 	const char *frame;
+	const char *call;
 	struct words guards;
 	const char *guarded;
 };

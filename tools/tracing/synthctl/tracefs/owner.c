@@ -79,6 +79,7 @@ static int empty_instance(const char *run, const char *folder)
 
 	engine_truncate(textf("%shist_states", folder));
 	engine_truncate(textf("%shist_stacks", folder));
+	engine_truncate(textf("%shist_calls", folder));
 	if (triggers_clear(folder))
 		return -1;
 	for (size_t i = 0; i < events.nr; i++) {
