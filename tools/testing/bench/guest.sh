@@ -7,7 +7,7 @@ set -euo pipefail
 # shellcheck source=tools/testing/bench/jobs.sh
 . "$(dirname "$0")/jobs.sh"
 
-rounds=$2
+programs=$1 rounds=$2
 tracing=/sys/kernel/tracing
 loads=0
 declare -A bare_costs bare_runs
@@ -148,14 +148,17 @@ trace_with_bpftrace() {
 	count_printed /tmp/output
 }
 
-# Each of these tools sleeps once it is attached, and prints when it is interrupted.
+# klockstat's first row also counts the holder, who finds the mutex free.
+count_locks() { check_count "$(awk '/Count/ { getline; print int($4 / 2); exit }' "$1")"; }
+
+# Each of these tools sleeps or polls once it is attached, and ends when it is interrupted.
 trace_with_libbpf() {
 	local tool command=${job[$name.libbpf]//OTHER/${idlers-}}
 
 	# shellcheck disable=SC2086
 	env --default-signal=INT $command >/tmp/printed &
 	tool=$!
-	until [[ $(</proc/$tool/wchan) == *nanosleep ]]; do
+	until [[ $(</proc/$tool/wchan) == *@(nanosleep|poll*) ]]; do
 		kill -0 $tool || die 'the tool did not start'
 		nap 0.5
 	done
@@ -163,11 +166,12 @@ trace_with_libbpf() {
 	kill -INT $tool
 	wait $tool || true
 	read_load
-	if [[ $command == offcputime* ]]; then
-		count_time_in_pipes /tmp/printed
-	else
-		count_printed /tmp/printed
-	fi
+	case $command in
+	offcputime*) count_time_in_pipes /tmp/printed ;;
+	klockstat*) count_locks /tmp/printed ;;
+	drsnoop | tcpconnlat) check_count "$(grep -c ' load ' /tmp/printed)" ;;
+	*) count_printed /tmp/printed ;;
+	esac
 }
 
 # start_synthctl ARGUMENTS: sets tool to its pid.
@@ -223,7 +227,7 @@ measure_added() {
 }
 
 measure_command() {
-	load="-a $rounds $load"
+	load="-a $(((rounds - 1) / ${job[$name.fewer]} + 1)) $load"
 	[[ ${job[$name.synthctl]} != *OTHER* ]] || start_idlers 1
 	measure_added synthctl
 	[[ ${job[$name.synthctl]} != *OTHER* ]] || stop_idlers
@@ -286,6 +290,19 @@ measure_command_memory() {
 	report "$name" $most KiB
 }
 
+prepare_load() {
+	case $load in
+	disk*) modprobe null_blk ;;
+	contend | reclaim) [[ -e /dev/bench_waits ]] || insmod "$programs/modules/bench_waits.ko" ;;
+	read)
+		[[ ! -d /tmp/disk ]] || return 0
+		modprobe ext4
+		mkfs.ext4 -q /dev/vda
+		mount --mkdir /dev/vda /tmp/disk
+		;;
+	esac
+}
+
 enter_module() {
 	modprobe synthtrace
 	[[ -e /sys/kernel/synthtrace/events ]] || mount -t synthtrace none /sys/kernel/synthtrace
@@ -293,7 +310,9 @@ enter_module() {
 }
 
 # The clock jumps while the guest waits for the host, so what is timed lies in /tmp.
-cp "$1"/{load,idlers} /bin/busybox "$(command -v synthctl)" /tmp
+# Without TZ, drsnoop would ask the host for /etc/localtime at each event.
+export TZ=UTC0
+cp "$programs"/{load,idlers} /bin/busybox "$(command -v synthctl)" /tmp
 mkfifo /tmp/silence
 exec {silence}<>/tmp/silence
 /tmp/busybox ip link set lo up
@@ -308,7 +327,7 @@ nap 5
 for entry in "${@:3}"; do
 	contender=${entry%:*} name=${entry#*:}
 	load=${job[$name.load]-}
-	[[ $load != disk* ]] || modprobe null_blk
+	prepare_load
 	cd $tracing
 	[[ $contender != module ]] || enter_module
 	"measure_${job[$name.measure]}"

@@ -8,12 +8,13 @@ bench=$(realpath "${BASH_SOURCE[0]%/*}")
 # shellcheck source=tools/testing/bench/jobs.sh
 . "$bench/jobs.sh"
 
-programs=$build/tests/host/bench
 rounds=50
 
+# build_programs FLAVOR: sets programs to the folder with the loads and their module.
 build_programs() {
-	mkdir -p "$programs"
-	make -s -C "$bench" O="$programs"
+	programs=$build/tests/$1/bench
+	O=$programs TOP=$top KSRC='' FLAVOR=$1 KDIR=$(realpath "$build/$1/obj") \
+		"$top/scripts/build-tests" "$bench"
 	"$top/scripts/synthctl" default
 }
 
@@ -44,10 +45,10 @@ flavor_of() {
 
 # boot FLAVOR 'CONTENDER:JOB...' [OPTION...]: runs the jobs in one guest, which gets
 # the OPTIONs of scripts/vm. The second serial port is for a load. With fixed addresses, QEMU
-# need not translate a program again each time that it starts.
+# need not translate a program again each time that it starts. khugepaged would wake up during
+# one job or another, and add its work to that.
 boot() {
 	[[ $2 != *module:* ]] || "$top/scripts/module" "$1"
-	"$top/scripts/vm" -f "$1" -t 3600 -a null_blk.irqmode=0 -a norandmaps \
-		-q -chardev -q null,id=port -q -device -q isa-serial,chardev=port,index=1 "${@:3}" -- \
+	"$top/scripts/vm" -f "$1" -t 3600 -d 16 		-q -chardev -q null,id=port -q -device -q isa-serial,chardev=port,index=1 "${@:3}" -- \
 		"${bench@Q}/guest.sh ${programs@Q} $rounds ${2//$'\n'/ }"
 }

@@ -23,7 +23,7 @@ read_jobs() {
 		[[ -z ${job[$name.synthctl]-} ]] ||
 			: "${job[$name.measure]:=command}" "${job[$name.on]:=default module user}"
 		: "${job[$name.measure]:=added}" "${job[$name.count]:=rows}" "${job[$name.cpus]:=1}" \
-			"${job[$name.on]:=stock default debian module}"
+			"${job[$name.fewer]:=1}" "${job[$name.on]:=stock default debian module}"
 	done
 }
 

@@ -28,6 +28,7 @@
 #define QUIET		(SECOND / 4)
 
 static uint64_t calls;
+static int loadavg;
 
 static uint64_t read_clock(clockid_t clock)
 {
@@ -55,11 +56,30 @@ static int compare(const void *a, const void *b)
 	return (*x > *y) - (*x < *y);
 }
 
+/* The fourth word of /proc/loadavg is RUNNABLE/ALL. */
+static void let_others_finish(void)
+{
+	char text[64] = "";
+
+	do {
+		sleep_until(now() + SECOND / 1000);
+		must(pread(loadavg, text, sizeof(text) - 1, 0), "/proc/loadavg");
+	} while (!strstr(text, " 1/"));
+}
+
+static void fire(const struct load *load, uint64_t times)
+{
+	for (uint64_t end = calls + times; calls < end;) {
+		load->fire(calls++);
+		if (load->burst && !(calls % load->burst))
+			let_others_finish();
+	}
+}
+
 static void fire_round(const struct load *load)
 {
 	MARK(MARK_ROUND);
-	for (uint64_t end = calls + ROUND_EVENTS / load->events; calls < end;)
-		load->fire(calls++);
+	fire(load, ROUND_EVENTS / load->events);
 }
 
 static uint64_t median_round(const struct load *load)
@@ -97,34 +117,22 @@ static uint64_t all_cpu_time(void)
 	return sum;
 }
 
-/* The fourth word of /proc/loadavg is RUNNABLE/ALL. */
-static void let_others_finish(int loadavg)
-{
-	char text[64] = "";
-
-	do {
-		sleep_until(now() + SECOND / 1000);
-		must(pread(loadavg, text, sizeof(text) - 1, 0), "/proc/loadavg");
-	} while (!strstr(text, " 1/"));
-}
-
 /* Takes whole seconds, so that what a tool does once a second is never left out. */
 static uint64_t mean_round_of_all(const struct load *load, unsigned int rounds)
 {
-	int loadavg = must(open("/proc/loadavg", O_RDONLY), "/proc/loadavg");
 	uint64_t start, used;
 
 	sleep_until(now() + SECOND + QUIET);
-	let_others_finish(loadavg);
+	let_others_finish();
 	start = now();
 	used = all_cpu_time();
 	MARK(MARK_START);
 	for (unsigned int round = 0; round < rounds; round++) {
 		fire_round(load);
-		let_others_finish(loadavg);
+		let_others_finish();
 	}
 	sleep_until(start + (now() + QUIET - start + SECOND) / SECOND * SECOND);
-	let_others_finish(loadavg);
+	let_others_finish();
 	MARK(MARK_STOP);
 	return (all_cpu_time() - used) / rounds;
 }
@@ -149,11 +157,11 @@ int main(int argc, char **argv)
 		errx(2, "usage: load [-a ROUNDS] KIND [KEYS]");
 	/* Or a process that is still exiting could run in the middle of a round. */
 	must(sched_setscheduler(0, SCHED_FIFO, &priority), "sched_setscheduler");
+	loadavg = must(open("/proc/loadavg", O_RDONLY), "/proc/loadavg");
 	if (load->prepare)
 		load->prepare();
 	/* The warm-up makes every row, so that the rounds measure hits alone. */
-	while (calls < keys + WARM_UP_CALLS)
-		load->fire(calls++);
+	fire(load, keys + WARM_UP_CALLS);
 	round = rounds ? mean_round_of_all(load, rounds) : median_round(load);
 	printf("load: %lu %lu\n", (round + ROUND_EVENTS / 2) / ROUND_EVENTS, calls * load->events);
 	return 0;

@@ -6,12 +6,14 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include "loads.h"
+#include "modules/bench_waits.h"
 
 #define NAMES		64
 #define BLOCK_SIZE	4096
@@ -20,6 +22,8 @@ uint64_t keys = 1;
 static int file, ping[2], pong[2];
 static char names[NAMES][16];
 static pid_t self;
+static struct sockaddr_in own = { AF_INET };
+static volatile char *page;
 
 long must(long result, const char *what)
 {
@@ -135,16 +139,21 @@ static void write_byte(uint64_t call)
 	must(write(file, "x", 1), "write");
 }
 
+static void bind_socket(int type)
+{
+	socklen_t size = sizeof(own);
+
+	own.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+	file = must(socket(AF_INET, type, 0), "socket");
+	must(bind(file, (struct sockaddr *)&own, size), "bind");
+	must(getsockname(file, (struct sockaddr *)&own, &size), "getsockname");
+}
+
 /* A datagram to the sender's own socket takes one NET_RX softirq. */
 static void open_socket(void)
 {
-	struct sockaddr_in own = { AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
-	socklen_t size = sizeof(own);
-
-	file = must(socket(AF_INET, SOCK_DGRAM, 0), "socket");
-	must(bind(file, (struct sockaddr *)&own, size), "bind");
-	must(getsockname(file, (struct sockaddr *)&own, &size), "getsockname");
-	must(connect(file, (struct sockaddr *)&own, size), "connect");
+	bind_socket(SOCK_DGRAM);
+	must(connect(file, (struct sockaddr *)&own, sizeof(own)), "connect");
 }
 
 static void echo_byte(uint64_t call)
@@ -153,6 +162,81 @@ static void echo_byte(uint64_t call)
 
 	write_byte(call);
 	must(read(file, &byte, 1), "read");
+}
+
+static void open_server(void)
+{
+	bind_socket(SOCK_STREAM);
+	must(listen(file, 1), "listen");
+}
+
+/* A reset leaves no socket in TIME_WAIT, so each connection costs the same. */
+static void connect_and_reset(uint64_t call)
+{
+	static const struct linger at_once = { .l_onoff = 1 };
+	int client = must(socket(AF_INET, SOCK_STREAM, 0), "socket"), served;
+
+	must(connect(client, (struct sockaddr *)&own, sizeof(own)), "connect");
+	served = must(accept(file, NULL, NULL), "accept");
+	must(setsockopt(client, SOL_SOCKET, SO_LINGER, &at_once, sizeof(at_once)), "SO_LINGER");
+	close(client);
+	close(served);
+}
+
+static void map_page(void)
+{
+	page = mmap(NULL, BLOCK_SIZE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (page == MAP_FAILED)
+		err(1, "mmap");
+}
+
+/* A read maps the page of zeroes, so nothing is allocated. */
+static void fault(uint64_t call)
+{
+	must(madvise((void *)page, BLOCK_SIZE + *page, MADV_DONTNEED), "madvise");
+}
+
+static void open_cached_file(void)
+{
+	file = must(open("/tmp/disk/data", O_RDWR | O_CREAT | O_NOATIME, 0600), "/tmp/disk/data");
+	write_byte(0);
+}
+
+static void read_byte(uint64_t call)
+{
+	char byte;
+
+	must(pread(file, &byte, 1, 0), "pread");
+}
+
+static void open_waits(void)
+{
+	file = must(open("/dev/" BENCH_WAITS_DEVICE, O_RDONLY), BENCH_WAITS_DEVICE);
+}
+
+static void reclaim(uint64_t call)
+{
+	must(ioctl(file, BENCH_WAITS_RECLAIM), "ioctl");
+}
+
+/* As in start_partner(), neither side preempts the other. */
+static void start_holder(void)
+{
+	open_waits();
+	if (must(fork(), "fork")) {
+		sched_yield();
+		return;
+	}
+	must(prctl(PR_SET_PDEATHSIG, SIGKILL), "prctl");
+	while (!ioctl(file, BENCH_WAITS_HOLD))
+		sched_yield();
+	_exit(0);
+}
+
+static void contend(uint64_t call)
+{
+	must(ioctl(file, BENCH_WAITS_ASK), "ioctl");
+	sched_yield();
 }
 
 const struct load loads[] = {
@@ -166,5 +250,10 @@ const struct load loads[] = {
 	{ "disk",	open_disk,	read_block,	1 },
 	{ "serial",	open_port,	write_byte,	2 },
 	{ "loopback",	open_socket,	echo_byte,	1 },
+	{ "connect",	open_server,	connect_and_reset, 1, 32 },
+	{ "fault",	map_page,	fault,		1 },
+	{ "read",	open_cached_file, read_byte,	1 },
+	{ "reclaim",	open_waits,	reclaim,	1, 32 },
+	{ "contend",	start_holder,	contend,	1 },
 	{}
 };

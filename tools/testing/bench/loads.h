@@ -11,12 +11,13 @@
  * @prepare: optional
  * @fire: gets the number of calls so far
  * @events: how many events a call fires
+ * @burst: a tool that prints each event has room for this many calls; 0 if no such tool is run
  */
 struct load {
 	const char *name;
 	void (*prepare)(void);
 	void (*fire)(uint64_t call);
-	unsigned int events;
+	unsigned int events, burst;
 };
 
 /* The last has no name. */
