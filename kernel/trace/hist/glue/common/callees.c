@@ -31,6 +31,11 @@ static int point_at(struct hist_error *error, const char *place, int err)
 	return err;
 }
 
+static int refuse_kind(struct hist_error *error)
+{
+	return hist_refuse(error, NULL, "A number needs a numeric field, and a string a char[]");
+}
+
 static int check_values(const struct hist_callee_event *event, const struct synth_def *def,
 			struct hist_error *error)
 {
@@ -41,9 +46,7 @@ static int check_values(const struct hist_callee_event *event, const struct synt
 		enum synth_kind kind = event->values[i].size ? SYNTH_NUMBER : SYNTH_DYN_STRING;
 
 		if (def->fields[i].kind != kind)
-			return point_at(error, event->values[i].text,
-					hist_refuse(error, NULL,
-						    "A number needs a numeric field, and a string a char[]"));
+			return point_at(error, event->values[i].text, refuse_kind(error));
 	}
 	return 0;
 }
@@ -59,7 +62,7 @@ static int hold_event(struct hist_callee *callee, int moment, struct hist_error 
 	kfree(name);
 	if (!callee->synths[moment])
 		return point_at(error, event->name.text,
-				hist_fail(error, -ENOENT, NULL, "There is no such synthetic event"));
+				hist_fail(error, -ENOENT, NULL, "No synthetic event is so named"));
 	return check_values(event, callee->synths[moment], error);
 }
 

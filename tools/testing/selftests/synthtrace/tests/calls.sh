@@ -162,7 +162,7 @@ test_a_refusal_names_its_cause_and_holds_nothing() {
 	refused_line EINVAL 'ksys_sync one($call) one($call,$call)' 'another number of fields'
 	refused_line EINVAL 'ksys_sync named(+0($arg1):string) one($call)' 'a string a char\[\]'
 	refused_line EINVAL 'ksys_sync one(+0($arg1):string) one($call)' 'a string a char\[\]'
-	refused_line ENOENT 'ksys_sync one($call) none($call)' 'no such synthetic event'
+	refused_line ENOENT 'ksys_sync one($call) none($call)' 'No synthetic event'
 	refused_line ENOENT 'no_such_function one($call) one($call)' 'no function of this name'
 	refused_line EINVAL 'register_kprobe+64 one($call) one($call)' 'refuses a probe here'
 	echo '!one' >>synthetic_events
