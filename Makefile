@@ -34,7 +34,7 @@ demo: guest
 
 # ONLY holds patterns for the names of suites, so the shell must not expand them.
 test soak bench:
-	@set -f; scripts/run -k -f $(FLAVOR) $@ $(ONLY)
+	@set -f; scripts/run -k $(if $(RESUME),-r) -f $(FLAVOR) $@ $(ONLY)
 
 lint:
 	@scripts/lint $(FILES)

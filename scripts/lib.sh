@@ -151,3 +151,12 @@ module_kbuild() (
 	env -u MAKEFLAGS -u MAKELEVEL CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime \
 		make -C "$build/$1/obj/" -j"$(nproc)" M="$link" "${kernel_toolchain[@]}" "${@:3}" modules
 )
+
+# Prints what a suite's result holds for: the commit, and the one setting that shortens a suite.
+# Prints nothing if a file differs from the commit, or if this is no repository.
+tested_commit() {
+	local changes
+
+	changes=$(git -C "$top" status --porcelain 2>/dev/null) && [[ -z $changes ]] || return 0
+	echo "$(git -C "$top" rev-parse HEAD) ${FUZZ_SECONDS-}"
+}
