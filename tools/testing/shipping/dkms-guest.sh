@@ -19,6 +19,32 @@ measures() {
 		bash -c 'exec 3<> <(:); for i in {1..20}; do read -t 0.05 -u 3; done; true'
 	same 'the engine' "$1" "$(jq -r .engine result.json)"
 	jq -e '[.rows[].count] | add >= 20' result.json
+	synthctl why -o result.json -- sleep 0.5 2>/dev/null
+	jq -e 'any(.rows[]; .key.state == "sleep" and .max >= 0.5e9)' result.json
+}
+
+scrape() {
+	exec {server}<>/dev/tcp/127.0.0.1/9746 || return
+	printf 'GET /metrics HTTP/1.0\r\n\r\n' >&"$server"
+	cat <&"$server" >page
+}
+
+# The package's own configuration, under the limits of its unit.
+serves() {
+	local measurements
+
+	measurements=$(grep -c '^[a-z]' /etc/synthctl/serve.conf)
+	same 'the unit at first' disabled "$(systemctl is-enabled synthctl-serve || true)"
+	systemctl enable --now synthctl-serve
+	for _ in {1..120}; do
+		sleep 1
+		! (scrape) 2>/dev/null || (($(grep -c '^synthctl_up.* 1$' page) < measurements)) || break
+	done
+	same 'the measurements that are up' "$measurements" "$(grep -c '^synthctl_up.* 1$' page)"
+	grep -w synthtrace /proc/modules
+	systemctl disable --now synthctl-serve
+	same 'how it ended' success "$(systemctl show -P Result synthctl-serve)"
+	none 'instances left' "$(ls /sys/kernel/tracing/instances)"
 }
 
 upgrade_kernel() {
@@ -59,6 +85,8 @@ install)
 	check 'DKMS has signed the module' is_signed
 	check 'synthctl uses the module with no reboot' measures module
 	check 'the module then unloads' rmmod synthtrace
+	check 'the unit loads it, serves, and leaves nothing' serves
+	check 'the module unloads again' rmmod synthtrace
 	check 'under lockdown synthctl says why it cannot, and still measures' explains_refusal
 	check 'a kernel upgrade builds the module again' upgrade_kernel
 	;;
