@@ -159,6 +159,17 @@ for recipe in offcpu wakeup runq timer 'function do_nanosleep' 'function /tmp/bi
 	check "latency $recipe has the chains" on_recipe $recipe
 done
 
+# More tasks come and go outside the cgroup than the store of stacks has slots.
+forks_outside() {
+	mkdir /sys/fs/cgroup/quiet
+	begin latency runq -G /sys/fs/cgroup/quiet --by stack --size 128
+	"$O/scene" brief-threads 20000 >own
+	end
+	rmdir /sys/fs/cgroup/quiet
+	holds 'lost == 0'
+}
+check 'tasks that end outside the cgroup are no loss' forks_outside
+
 on_pair() {
 	measure pair "$SLEEPS" "${SLEEPS/enter/exit}" --key common_pid --threshold 1s \
 		--by pid,user_stack,comm,tgid -- \

@@ -71,11 +71,16 @@ struct store {
 };
 
 /* A task can be moved to a cgroup while it is off its CPU, and must then have left a stack. */
+static bool keeps_all_tasks(const struct pairing *p)
+{
+	return p->m->target.cgroup && ends_with_a_cpu(p);
+}
+
 static void plan_giver(struct store *store, struct planned_hist hist, const char *value)
 {
 	struct measurement *m = store->p->m;
 
-	if (!m->target.cgroup)
+	if (!keeps_all_tasks(store->p))
 		target_require(&m->target, &hist, hist.keys);
 	words_add(&hist.clauses, textf("%s=%s", store->variable, value));
 	words_add(&hist.clauses, "norows");
@@ -115,6 +120,17 @@ static void plan_waker_in_task(struct store *store)
 	}
 }
 
+/* No end reads the stack of a task outside the target, so its last switch must make room. */
+static void plan_last_read(const struct store *store)
+{
+	struct planned_hist hist = { event_find(SWITCH), "prev_pid", .filter = "prev_state & 48" };
+	struct plan *plan = &store->p->m->plan;
+
+	planned_assign(plan, &hist, textf("$%s+0", store->variable));
+	words_add(&hist.clauses, "norows");
+	plan_hist(plan, hist);
+}
+
 /* Returns the column @name, and plans its store if it needs one. */
 struct column_source task_stacks_find(struct pairing *p, const char *name)
 {
@@ -141,5 +157,7 @@ struct column_source task_stacks_find(struct pairing *p, const char *name)
 		plan_givers(&store, of_user, SIZE_MAX);
 	else
 		plan_givers(&store, of_kernel, SIZE_MAX);
+	if (keeps_all_tasks(p))
+		plan_last_read(&store);
 	return source;
 }
