@@ -27,7 +27,7 @@ declare -A messages=(
 	[EINVAL]='Invalid argument' [ENODEV]='No such device' [ENOMEM]='Cannot allocate memory'
 	[EPERM]='Operation not permitted' [ESRCH]='No such process'
 	[ENOENT]='No such file or directory' [ENOSPC]='No space left on device'
-	[EOPNOTSUPP]='Operation not supported'
+	[EOPNOTSUPP]='Operation not supported' [E2BIG]='Argument list too long'
 )
 echo 1 >/sys/kernel/rcu_expedited
 : >"$scratch/undo"

@@ -5,9 +5,14 @@
 #include "../common/callees.h"
 #include "command_file.h"
 
-/* Here hist_emit() asks the running task. */
+/* Here hist_emit() describes the running task, and applies each instance's filter of pids. */
 void hist_callee_begin_record(void *record)
 {
+}
+
+bool hist_callee_ignores_task(const struct hist_callee *callee)
+{
+	return false;
 }
 
 const struct hist_command_file hist_calls_file = {

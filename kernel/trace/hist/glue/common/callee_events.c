@@ -184,11 +184,13 @@ static __always_inline void emit_entry(struct hist_callee *callee, struct pt_reg
 int hist_callee_entered(struct kretprobe_instance *call, struct pt_regs *regs)
 {
 	struct kretprobe *probe = get_kretprobe(call);
-	u64 id = new_call_id();
+	u64 id;
 
-	/* The probe is being removed. */
-	if (unlikely(!probe))
+	/* There is none while it is being removed. */
+	if (unlikely(!probe) ||
+	    hist_callee_ignores_task(container_of(probe, struct hist_callee, probe)))
 		return 1;
+	id = new_call_id();
 	memcpy(call->data, &id, sizeof(id));
 	emit_entry(container_of(probe, struct hist_callee, probe), regs, id);
 	return 0;

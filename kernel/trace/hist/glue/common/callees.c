@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds, lists and removes callees. */
+#include <linux/ftrace.h>
 #include <linux/security.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
@@ -77,7 +78,26 @@ static int place_probe(struct kprobe *probe, const struct hist_callee_line *line
 	return probe->symbol_name ? 0 : -ENOMEM;
 }
 
-/* The tracer itself may call a function that it cannot trace, so the probe is off until then. */
+/* As for a kprobe event, a function that ftrace passes by may be one that the tracer runs. */
+static int check_traceable(const struct kprobe *probe, struct hist_error *error)
+{
+#if defined(CONFIG_DYNAMIC_FTRACE) && !defined(CONFIG_KPROBE_EVENTS_ON_NOTRACE)
+	struct ftrace_ops *ops = kzalloc(sizeof(*ops), GFP_KERNEL);
+	int err;
+
+	if (!ops)
+		return -ENOMEM;
+	/* No other exported function asks. */
+	err = ftrace_set_filter_ip(ops, (unsigned long)probe->addr, 0, 0);
+	ftrace_free_filter(ops);
+	kfree(ops);
+	if (err)
+		return hist_fail(error, err, NULL, "The kernel cannot trace this function");
+#endif
+	return 0;
+}
+
+/* Only its registration tells where a probe is, so it stays off until that has been checked. */
 static int start_probe(struct hist_callee *callee, struct hist_error *error)
 {
 	struct kretprobe *probe = &callee->probe;
@@ -92,13 +112,8 @@ static int start_probe(struct hist_callee *callee, struct hist_error *error)
 	if (err == -ENOENT)
 		return hist_fail(error, err, NULL, "The kernel has no function of this name");
 	if (err)
-		return hist_fail(error, err, NULL, "The kernel refuses a probe here");
-
-	if (IS_ENABLED(CONFIG_KPROBES_ON_FTRACE) && !IS_ENABLED(CONFIG_KPROBE_EVENTS_ON_NOTRACE) &&
-	    !kprobe_ftrace(&probe->kp))
-		err = hist_refuse(error, NULL, "The kernel cannot trace this function");
-	else
-		err = enable_kretprobe(probe);
+		return err;
+	err = check_traceable(&probe->kp, error) ?: enable_kretprobe(probe);
 	if (err)
 		unregister_kretprobe(probe);
 	return err;
@@ -123,21 +138,24 @@ static int add(struct hist_instance *instance, const char *text, struct hist_err
 
 	error->command = text;
 	if (size - 1 > HIST_MAX_COMMAND)
-		return -E2BIG;
+		return hist_fail(error, -E2BIG, NULL,
+				 "A line has at most " HIST_LIMIT(MAX_COMMAND) " bytes");
 	if (hist_callees_count(instance) == HIST_MAX_CALLEES)
 		return hist_fail(error, -ENOSPC, NULL,
 				 "An instance has at most " HIST_LIMIT(MAX_CALLEES) " functions");
 	callee = kzalloc(struct_size(callee, text, size), GFP_KERNEL);
 	if (!callee)
 		return -ENOMEM;
+	callee->instance = instance;
 	error->command = memcpy(callee->text, text, size);
 	err = set_up(callee, error);
 	error->command = text;
 	if (err) {
 		free_callee(callee);
-		return err;
+		if (error->why || err == -ENOMEM)
+			return err;
+		return hist_fail(error, err, NULL, "The kernel refuses a probe here");
 	}
-	callee->instance = instance;
 	list_add_tail(&callee->node, &callees);
 	return 0;
 }
@@ -194,14 +212,15 @@ void hist_callees_clear(struct hist_instance *instance)
 /* A call is missed if it finds no slot, or begins within the handler of a kprobe. */
 void hist_callees_show(struct seq_file *m, struct hist_instance *instance)
 {
-	const struct hist_callee *callee;
+	struct hist_callee *callee;
 
 	list_for_each_entry(callee, &callees, node) {
 		u64 missed = atomic64_read(&callee->lost) + READ_ONCE(callee->probe.kp.nmissed) +
 			     (unsigned int)READ_ONCE(callee->probe.nmissed);
 
 		if (callee->instance == instance)
-			seq_printf(m, "%s # missed %llu\n", callee->text, missed);
+			seq_printf(m, "%s # missed %llu%s\n", callee->text, missed,
+				   kprobe_gone(&callee->probe.kp) ? ", and its module is gone" : "");
 	}
 }
 

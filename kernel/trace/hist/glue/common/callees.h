@@ -54,4 +54,7 @@ int hist_callee_returned(struct kretprobe_instance *call, struct pt_regs *regs);
 /* The glue fills in what hist_emit() takes from the cause of an event, though this has none. */
 void hist_callee_begin_record(void *record);
 
+/* Returns whether the running task's call is to be left out, where hist_emit() would not do so. */
+bool hist_callee_ignores_task(const struct hist_callee *callee);
+
 #endif /* _HIST_CALLEES_H */

@@ -14,6 +14,11 @@ void hist_callee_begin_record(void *record)
 		hist_describe_context(header);
 }
 
+bool hist_callee_ignores_task(const struct hist_callee *callee)
+{
+	return hist_instance_ignores_task(callee->instance);
+}
+
 void hist_calls_file_show(struct seq_file *m, const struct hist_where *place)
 {
 	hist_callees_show(m, place->instance);

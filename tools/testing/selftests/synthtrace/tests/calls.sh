@@ -113,8 +113,20 @@ test_its_module_can_go_first() {
 	load_callee
 	time_calls callee_descend
 	rmmod callee
+	matches 'the file' 'its module is gone$' "$(<hist_calls)"
 	echo clear >>hist_calls
 	none 'the file' "$(<hist_calls)"
+}
+
+test_the_filter_of_pids_applies() {
+	load_callee
+	time_calls callee_descend
+	echo 1 >set_event_pid
+	descend 1
+	echo $BASHPID >set_event_pid
+	descend 0
+	: >set_event_pid
+	expect_counters returned hits=1 unmatched=0
 }
 
 test_many_functions_hold_their_events() {
@@ -165,5 +177,9 @@ test_a_refusal_names_its_cause_and_holds_nothing() {
 	refused_line ENOENT 'ksys_sync one($call) none($call)' 'No synthetic event'
 	refused_line ENOENT 'no_such_function one($call) one($call)' 'no function of this name'
 	refused_line EINVAL 'register_kprobe+64 one($call) one($call)' 'refuses a probe here'
+	printf 'ksys_sync %4096s one($call) one($call)\n' '' >"$scratch/long"
+	fails_with E2BIG dd if="$scratch/long" of=hist_calls bs=8k oflag=append conv=notrunc
+	[[ ! -e available_filter_functions ]] ||
+		refused_line EINVAL 'ktime_get_mono_fast_ns one($call) one($call)' 'cannot trace'
 	echo '!one' >>synthetic_events
 }
