@@ -63,7 +63,7 @@ $(O)/synthctl.objects/syscall_table.c: Makefile
 	$(call calls,asm/unistd_x32.h,SYSCALL_COMPAT) && \
 	printf '%s\n' '#endif' '{} };'; } >$@
 
-$(O)/man/%.1: $(manual)/%.rst
+$(O)/man/%.1: $(manual)/%.rst $(wildcard $(manual)/*.txt)
 	@mkdir -p $(@D)
 	$(RST2MAN) --strict $< $@
 

@@ -23,8 +23,10 @@ _synthctl_fields() {
 	local event name
 
 	{
-		[[ $subcommand != @(latency|top) ]] ||
-			printf '%s\n' pid comm tgid cgroup cpu stack user_stack waker_stack none
+		case $subcommand in
+		latency | top) printf '%s\n' pid comm tgid cgroup cpu stack user_stack waker_stack none ;;
+		why) printf '%s\n' pid tgid cgroup syscall wait culprit_pid stack user_stack waker_stack ;;
+		esac
 		for event in "${operands[@]}"; do
 			_synthctl_ask list fields "$event"
 		done
@@ -39,7 +41,7 @@ _synthctl_operands() {
 	help/0/) _synthctl_ask --list-cmds ;;
 	latency/0/) _synthctl_ask list recipes ;;
 	list/0/) printf '%s\n' recipes events fields active ;;
-	list/1/fields | pair/[01]/* | count/0/ | add/0/ | remove/0/ | show/0/) _synthctl_events ;;
+	list/1/fields | pair/* | count/0/ | add/0/ | remove/0/ | show/0/ | diff/[01]/*) _synthctl_events ;;
 	esac
 }
 

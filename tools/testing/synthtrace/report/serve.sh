@@ -103,6 +103,7 @@ mistakes() {
 	refused_with 2 'rig: mine: there is no option --bye; did you mean --by' 'mine: latency --bye comm'
 	refused_with 2 '-d does not go with serve' 'latency -d 5'
 	refused_with 2 'a COMMAND does not go with serve' 'latency -- ls'
+	refused_with 2 '--explain does not go with serve' 'latency --explain'
 	refused_with 2 "two measurements are called 'a'" 'a: latency' 'a: latency 2'
 	refused_with 2 "'70000' is not a port" --listen :70000 latency
 	refused_with 2 'is not of the form HOST:PORT' --listen ::1 latency

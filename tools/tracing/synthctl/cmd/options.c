@@ -184,11 +184,11 @@ const struct option_spec option_specs[] = {
 		.same_as = "key", .completes = "field",
 	}, {
 		"sum", 0, "FIELD,...", CMD_COUNT,
-		"the sums; or with .min, .max, .avg, .p50, .p90, .p99",
+		"the sums; or with .min, .max, .avg, .p50, .p90, .p99, .p999",
 		.member = MEMBER(measure.sum), .join = join_lists, .completes = "field",
 	}, {
 		"by", 0, "FIELD,...", CMD_LATENCY | CMD_PAIR,
-		"the rows: pid, comm, cgroup, stack, user_stack, a field, none",
+		"the rows: pid, comm, cgroup, a field, a stack as for why, none",
 		.member = MEMBER(measure.by), .join = join_lists, .completes = "field",
 	}, {
 		"by", 0, "KEY,...", CMD_WHY,
@@ -277,7 +277,7 @@ const struct option_spec option_specs[] = {
 		.set = set_cpus, .join = join_lists,
 	}, {
 		"filter", 0, "FILTER", CMD_MEASURING,
-		"only events that pass, as in 'latency > 1ms'",
+		"only events that pass, as in 'comm ~ \"nginx*\"'",
 		.set = set_event_filter, .join = join_filters,
 	}, {
 		"duration", 'd', "SECONDS", CMD_MEASURING, "how long to measure",

@@ -34,6 +34,7 @@ static void refuse_unfit(const struct arguments *own)
 	options_reject(options->input, "--input", "serve");
 	options_reject(options->has_threshold, "--threshold", "serve");
 	options_reject(options->capture, "--capture", "serve");
+	options_reject(options->explain, "--explain", "serve");
 	options_reject(own->dry_run, "--dry-run", "serve");
 	options_reject(own->help || own->list_options, "--help", "a measurement of serve");
 	options_reject(report->output || report->format, "another output or format", "serve");
