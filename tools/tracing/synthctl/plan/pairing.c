@@ -75,6 +75,19 @@ static void choose_context(struct pairing *p)
 	}
 }
 
+/* Has each start keep its task, unless that is its key. */
+static struct column_source keep_task(struct pairing *p)
+{
+	struct column_source source =
+		source_find(&p->scope, textf("start.%s", p->recipe->task ?: "common_pid"));
+
+	if (!source.formula && !strcmp(p->starts[0].edge.key ?: "", source.field_name))
+		source.variable = FIRST_KEY;
+	else
+		source.variable = start_variable(p, &source);
+	return source;
+}
+
 /* A task that is waiting is alive, so /proc can tell what its start did not keep. */
 static void add_open_task(struct pairing *p, const char *name, enum naming naming)
 {
@@ -83,11 +96,7 @@ static void add_open_task(struct pairing *p, const char *name, enum naming namin
 
 	if (has_source(columns, name))
 		return;
-	source = source_find(&p->scope, textf("start.%s", p->recipe->task ?: "common_pid"));
-	if (!source.formula && !strcmp(p->starts[0].edge.key ?: "", source.field_name))
-		source.variable = FIRST_KEY;
-	else
-		source.variable = start_variable(p, &source);
+	source = keep_task(p);
 	source.name = name;
 	source.naming = naming;
 	source.labelled = false;
@@ -151,6 +160,9 @@ void pairing_plan(struct measurement *m, const struct recipe *chosen)
 	filter_begin(&p);
 	ends_prepare(&p);
 	set_latency(&p);
+	/* A long string is kept last. If the other keys come just before it, no end copies them. */
+	if (p.are_calls)
+		keep_task(&p);
 	choose_keys(&p);
 	choose_context(&p);
 	describe_open_waits(&p);
