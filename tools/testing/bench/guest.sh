@@ -297,7 +297,7 @@ prepare_load() {
 	read)
 		[[ ! -d /tmp/disk ]] || return 0
 		modprobe ext4
-		mkfs.ext4 -q /dev/vda
+		mkfs.ext4 -q -E lazy_itable_init=0,lazy_journal_init=0 /dev/vda
 		mount --mkdir /dev/vda /tmp/disk
 		;;
 	esac

@@ -200,6 +200,7 @@ static void open_cached_file(void)
 {
 	file = must(open("/tmp/disk/data", O_RDWR | O_CREAT | O_NOATIME, 0600), "/tmp/disk/data");
 	write_byte(0);
+	must(fsync(file), "fsync");
 }
 
 static void read_byte(uint64_t call)
