@@ -90,6 +90,8 @@ extern const struct file_operations event_hist_waiting_fops;
 	"\t    on_cpu(p)            - 1 if it is running\n"			\
 	"\t    blocker_comm(p,ns)   - who had the CPU longest while it waited\n"	\
 	"\t    hist_census - a write fires task_census for each task off a CPU\n"	\
+	"\t    hist_states - fires task_time for each stretch of a thread's time\n"	\
+	"\t    hist_calls - emits synthetic events at a function's entry and return\n"	\
 	"\t    .loglin    - a key in sixteen steps for each power of two\n"	\
 	"\t    common_comm common_tgid common_cgroup - the current task's\n"	\
 	"\t    common_user_stack    - its stack in user space, by frame pointers\n"	\

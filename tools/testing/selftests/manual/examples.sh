@@ -40,7 +40,7 @@ example() {
 wipe() {
 	local i lines file files=(instances/*/events/ftrace/print/trigger events/synthetic/*/trigger)
 
-	files+=(events/{sched/sched_{switch,waking},timer/hrtimer_start}/trigger)
+	files+=(events/{sched/sched_{switch,waking},timer/hrtimer_start,synthtrace/task_time}/trigger)
 	files+=(events/syscalls/sys_{exit,enter}_{read,write,clock_nanosleep}/trigger)
 	for file in "${files[@]}"; do
 		mapfile -t lines <"$file"
