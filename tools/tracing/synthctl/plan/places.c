@@ -6,6 +6,7 @@
 
 #include "plan/places.h"
 #include "system/library.h"
+#include "system/symbol_name.h"
 #include "system/symbols.h"
 #include "system/usdt.h"
 #include "tracefs/files.h"
@@ -35,13 +36,6 @@ static struct search new_search(bool in_program)
 	return (struct search){ places };
 }
 
-/* Of the names of one function, "malloc" is plainer than "__libc_malloc". */
-static bool is_plainer(const char *name, const char *other)
-{
-	return ((int)strspn(name, "_") - (int)strspn(other, "_") ?:
-		(int)strlen(name) - (int)strlen(other)) < 0;
-}
-
 /* Returns the copy of @place, which lasts until the next call. */
 struct place *places_append(struct places *places, struct place place)
 {
@@ -58,7 +52,7 @@ static struct place *add_place(struct search *search, uint64_t id, const char *n
 	for (size_t i = search->first; id && i < places->nr; i++) {
 		if (places->at[i].id != id)
 			continue;
-		if (is_plainer(name, places->at[i].name))
+		if (symbol_name_compare(name, places->at[i].name) < 0)
 			places->at[i] = found;
 		return &places->at[i];
 	}

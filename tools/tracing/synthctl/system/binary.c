@@ -6,13 +6,13 @@
  */
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
-#include <libiberty/demangle.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "system/binary.h"
+#include "system/symbol_name.h"
 #include "util/util.h"
 
 #define DEBUG_FOLDER	"/usr/lib/debug"
@@ -155,8 +155,7 @@ static int compare_functions(const void *left, const void *right)
 	const struct function *a = left, *b = right;
 
 	return (a->start > b->start) - (a->start < b->start) ?:
-	       (int)strspn(b->name, "_") - (int)strspn(a->name, "_") ?:
-	       (int)strcspn(b->name, "@") - (int)strcspn(a->name, "@") ?: strcmp(b->name, a->name);
+	       symbol_name_compare(b->name, a->name) ?: strcmp(b->name, a->name);
 }
 
 static void read_functions(struct binary *binary)
@@ -245,18 +244,6 @@ bool binary_bias(const struct mapping *mapping, uint64_t *bias)
 	return false;
 }
 
-/* A version, as in "read@@GLIBC_2.2.5", is left out. */
-static char *shown_name(const char *name)
-{
-	char *bare = must(strndup(name, strcspn(name + 1, "@") + 1));
-	char *demangled = cplus_demangle(bare, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
-
-	if (!demangled)
-		return bare;
-	free(bare);
-	return demangled;
-}
-
 /* Returns how many functions begin at @address or before it. */
 static size_t count_up_to(const struct binary *binary, uint64_t address)
 {
@@ -297,7 +284,7 @@ const char *binary_function(struct binary *binary, uint64_t address)
 
 	if (!function)
 		return NULL;
-	function->shown = function->shown ?: shown_name(function->name);
+	function->shown = function->shown ?: symbol_name_shown(function->name, DMGL_PARAMS);
 	return function->shown;
 }
 

@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <libiberty/demangle.h>
 #include <unistd.h>
 
 #include "system/binary.h"
 #include "system/elf.h"
+#include "system/symbol_name.h"
 
 /* The bit of a dynamic symbol's version that keeps new programs from being linked against it. */
 #define VERSION_HIDDEN 0x8000
@@ -219,16 +219,14 @@ static bool same_but_for_blanks(const char *a, const char *b)
 	return *a == *b;
 }
 
-/* A template's name begins with the type that it returns, unless that is dropped. */
-static char *demangled(const char *name, int options)
+/*
+ * The name that the source has. That lacks the tag in "name[abi:cxx11]", and the type with which
+ * the demangler begins a template's name.
+ */
+static char *source_name(const char *symbol, int options)
 {
-	return cplus_demangle(name, DMGL_AUTO | DMGL_ANSI | DMGL_RET_DROP | options) ?:
-	       must_copy(name);
-}
+	char *name = symbol_name_shown(symbol, DMGL_RET_DROP | options);
 
-/* The tag in "name[abi:cxx11]" is no part of the name that the source has. */
-static char *without_tags(char *name)
-{
 	for (char *tag; (tag = strstr(name, "[abi:")) && strchr(tag, ']');)
 		memmove(tag, strchr(tag, ']') + 1, strlen(strchr(tag, ']')));
 	return name;
@@ -259,8 +257,8 @@ void elf_functions(const struct elf_file *file, const char *pattern, function_vi
 		if (type != STT_FUNC && type != STT_GNU_IFUNC)
 			continue;
 		symbol = must(strndup(walk.name, strcspn(walk.name, "@")));
-		bare = without_tags(demangled(symbol, 0));
-		whole = without_tags(demangled(symbol, DMGL_PARAMS));
+		bare = source_name(symbol, 0);
+		whole = source_name(symbol, DMGL_PARAMS);
 		/* The demangled name of a function's cold part is that of the function. */
 		is_named = !strcmp(symbol, pattern) || same_but_for_blanks(whole, pattern) ||
 			   (same_but_for_blanks(bare, pattern) && !strstr(symbol, ".cold"));
