@@ -158,20 +158,74 @@ static int compare_functions(const void *left, const void *right)
 	       symbol_name_compare(b->name, a->name) ?: strcmp(b->name, a->name);
 }
 
+bool binary_segment(Elf *elf, uint32_t type, GElf_Phdr *segment)
+{
+	for (int i = 0; gelf_getphdr(elf, i, segment); i++)
+		if (segment->p_type == type)
+			return true;
+	return false;
+}
+
+/* Without sections, libdw finds the symbols as the loader does. The least size is safe. */
+static size_t dynamic_strings_size(Elf *elf)
+{
+	GElf_Phdr segment;
+	size_t size = 0;
+	Elf_Data *data;
+	GElf_Dyn entry;
+
+	if (!binary_segment(elf, PT_DYNAMIC, &segment))
+		return 0;
+	data = elf_getdata_rawchunk(elf, segment.p_offset, segment.p_filesz, ELF_T_DYN);
+	for (int i = 0; gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++)
+		if (entry.d_tag == DT_STRSZ)
+			size = size ? MIN(size, entry.d_un.d_val) : entry.d_un.d_val;
+	return size;
+}
+
+/* How much of @strings, a table that libdw has read from @elf, has strings that end within it. */
+static size_t terminated_size(Elf *elf, const char *strings)
+{
+	Elf_Scn *section = NULL;
+	const char *last;
+	GElf_Shdr header;
+	Elf_Data *data;
+
+	while ((section = elf_nextscn(elf, section))) {
+		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_STRTAB)
+			continue;
+		data = elf_getdata(section, NULL);
+		if (data && data->d_buf == strings)
+			break;
+	}
+	last = memrchr(strings, '\0', section ? data->d_size : dynamic_strings_size(elf));
+	return last ? last + 1 - strings : 0;
+}
+
+/* libdw checks that a name begins within its table of strings, but not that it ends there. */
 static void read_functions(struct binary *binary)
 {
 	int count = dwfl_module_getsymtab(binary->module);
+	const char *strings = NULL;
+	size_t usable = 0;
 
 	for (int i = 0; i < count; i++) {
 		struct function function = {};
 		GElf_Word section;
 		GElf_Sym symbol;
+		Elf *elf;
 
 		function.name = dwfl_module_getsym_info(binary->module, i, &symbol, &function.start,
-							&section, NULL, NULL);
+							&section, &elf, NULL);
 		if (!function.name || !*function.name || !symbol.st_size || section == SHN_UNDEF ||
 		    (GELF_ST_TYPE(symbol.st_info) != STT_FUNC &&
 		     GELF_ST_TYPE(symbol.st_info) != STT_GNU_IFUNC))
+			continue;
+		if (strings != function.name - symbol.st_name) {
+			strings = function.name - symbol.st_name;
+			usable = terminated_size(elf, strings);
+		}
+		if (symbol.st_name >= usable)
 			continue;
 		function.size = symbol.st_size;
 		binary->functions = must_grow(binary->functions, binary->nr_functions,

@@ -35,6 +35,8 @@ void binaries_allow_debuginfod(void);
 /* Reads the file the first time. */
 struct binary *binary_of(struct mapped_file *file);
 
+/* Finds the first segment of a type. False if there is none. */
+bool binary_segment(Elf *elf, uint32_t type, GElf_Phdr *segment);
 /* Finds how far @mapping lies above the addresses that its file has. False if it cannot. */
 bool binary_bias(const struct mapping *mapping, uint64_t *bias);
 /* Returns the demangled name of the function that contains @address, or NULL. */

@@ -85,9 +85,8 @@ static uint64_t function_before(struct binary *binary, uint64_t address)
 	GElf_Phdr segment;
 	Elf_Data *data;
 
-	for (int i = 0; !i || segment.p_type != PT_GNU_EH_FRAME; i++)
-		if (!gelf_getphdr(binary->elf, i, &segment))
-			return 0;
+	if (!binary_segment(binary->elf, PT_GNU_EH_FRAME, &segment))
+		return 0;
 	data = binary->table_index ?:
 	       elf_getdata_rawchunk(binary->elf, segment.p_offset, segment.p_filesz, ELF_T_WORD);
 	binary->table_index = data;
