@@ -42,6 +42,25 @@ static int lend_elf(Dwfl_Module *module, void **data, const char *name, Dwarf_Ad
 	return -1;
 }
 
+/*
+ * libelf keeps a copy of each section that is read. Sections must not overlap, and thousands that
+ * did would take thousands of times the file's @size.
+ */
+static bool sections_fit(Elf *elf, uint64_t size)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = elf_nextscn(elf, section))) {
+		if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
+			continue;
+		if (header.sh_size > size)
+			return false;
+		size -= header.sh_size;
+	}
+	return true;
+}
+
 /* Returns a descriptor if the file at @path has this build id. Frees @path. */
 static int try_debug_file(char *path, const void *id, ssize_t length)
 {
@@ -55,7 +74,8 @@ static int try_debug_file(char *path, const void *id, ssize_t length)
 	if (fd < 0)
 		return -1;
 	elf = elf_begin(fd, ELF_C_READ, NULL);
-	matches = dwelf_elf_gnu_build_id(elf, &found) == length && !memcmp(found, id, length);
+	matches = sections_fit(elf, status.st_size) &&
+		  dwelf_elf_gnu_build_id(elf, &found) == length && !memcmp(found, id, length);
 	elf_end(elf);
 	if (matches)
 		return fd;
@@ -254,7 +274,8 @@ static const char *load(struct binary *binary, struct mapped_file *file)
 		return "was removed or replaced before it could be read";
 	elf_version(EV_CURRENT);
 	binary->elf = file->inode ? elf_begin(file->fd, ELF_C_READ, NULL) : own_vdso();
-	if (elf_kind(binary->elf) != ELF_K_ELF || is_truncated(binary->elf) || !measure(binary))
+	if (elf_kind(binary->elf) != ELF_K_ELF || is_truncated(binary->elf) || !measure(binary) ||
+	    (file->inode && !sections_fit(binary->elf, file->status.st_size)))
 		return DAMAGED;
 	dwfl = binaries_begin();
 	binary->module = binaries_report(dwfl, file, 0);
