@@ -11,6 +11,9 @@
 
 #define NOTE_TYPE 3
 
+/* A message names at most so many probes. */
+#define MAX_LISTED 1024
+
 enum { INSTRUCTION, BASE, SEMAPHORE, NR_ADDRESSES };
 enum { PROVIDER, NAME, ARGUMENTS, NR_STRINGS };
 
@@ -149,9 +152,22 @@ static bool read_note(const struct elf_file *file, const char *at, size_t size, 
 	return true;
 }
 
+/* Blanks separate the arguments, but an operand can have some after a comma. */
+static struct words split_arguments(const char *text)
+{
+	autofree char *packed = must_zalloc(strlen(text) + 1, 1);
+
+	for (char *to = packed; *text; to++) {
+		*to = *text++;
+		if (*to == ',')
+			text = skip_blanks(text);
+	}
+	return words_split(packed, " ");
+}
+
 static struct usdt_site site_of(const struct elf_file *file, const struct note *note)
 {
-	struct words pieces = words_split(note->strings[ARGUMENTS], " ");
+	struct words arguments = split_arguments(note->strings[ARGUMENTS]);
 	uint64_t moved = 0, address;
 	struct usdt_site site = {};
 	GElf_Shdr base;
@@ -163,14 +179,8 @@ static struct usdt_site site_of(const struct elf_file *file, const struct note *
 	site.offset = elf_offset(file, address);
 	if (note->addresses[SEMAPHORE])
 		site.semaphore = elf_offset(file, note->addresses[SEMAPHORE] + moved);
-	for (size_t i = 0, nr = 0; i < pieces.nr && nr < USDT_MAX_ARGUMENTS; i++) {
-		const char *text = pieces.at[i];
-
-		/* An operand can have a blank after a comma. */
-		while (strchr(text, '\0')[-1] == ',' && i + 1 < pieces.nr)
-			text = textf("%s%s", text, pieces.at[++i]);
-		site.arguments[nr++] = usdt_argument(file, address, text);
-	}
+	for (size_t i = 0; i < arguments.nr && i < USDT_MAX_ARGUMENTS; i++)
+		site.arguments[i] = usdt_argument(file, address, arguments.at[i]);
 	return site;
 }
 
@@ -180,6 +190,12 @@ static const char *as_in_source(const char *name)
 	struct words parts = words_split(name, "-");
 
 	return words_join(&parts, "__");
+}
+
+static void list_once(struct words *titles, const char *title)
+{
+	if (titles->nr <= MAX_LISTED && !words_have(titles, title))
+		words_add(titles, titles->nr < MAX_LISTED ? title : "...");
 }
 
 /**
@@ -209,13 +225,11 @@ size_t usdt_find(const struct elf_file *file, const char *name, struct usdt_site
 		    !read_note(file, (char *)data->d_buf + start, header.n_descsz, &note))
 			continue;
 		title = textf("%s:%s", note.strings[PROVIDER], note.strings[NAME]);
-		if (!words_have(&titles, title))
-			words_add(&titles, title);
+		list_once(&titles, title);
 		if (strcmp(as_in_source(name),
 			   as_in_source(strchr(name, ':') ? title : note.strings[NAME])))
 			continue;
-		if (!words_have(&found, title))
-			words_add(&found, title);
+		list_once(&found, title);
 		*sites = must_grow(*sites, nr, sizeof(**sites));
 		(*sites)[nr++] = site_of(file, &note);
 	}
