@@ -28,6 +28,7 @@ struct jit_function {
  * @owner: its user, or -1 if that is not known
  * @born: a file that is older was left by another process with the pid
  * @read_until: the file only grows, and this much of it is in @functions
+ * @in_long_line: that is within a line, of which the rest is to be ignored
  * @functions: in the order of the file
  * @nr: how many
  */
@@ -37,6 +38,7 @@ struct jit_map {
 	uid_t owner;
 	time_t born;
 	off_t read_until;
+	bool in_long_line;
 	struct jit_function *functions;
 	size_t nr;
 };
@@ -133,7 +135,10 @@ static FILE *open_news(const struct jit_map *map)
 	return NULL;
 }
 
-/* A line that has no end yet is left for the next time. One that is too long is cut. */
+/*
+ * A line that has no end yet is left for the next time. One that is too long is cut at once, or an
+ * endless one would be read again for each address.
+ */
 static void read_news(struct jit_map *map)
 {
 	FILE *file = open_news(map);
@@ -143,13 +148,14 @@ static void read_news(struct jit_map *map)
 	if (!file)
 		return;
 	for (int c; (c = getc_unlocked(file)) > 0;) {
-		if (length < sizeof(line) - 1)
-			line[length++] = c;
-		if (c != '\n')
+		line[length++] = c;
+		if (c != '\n' && length < sizeof(line) - 1)
 			continue;
 		line[length] = '\0';
-		add_line(map, line);
-		map->read_until = ftello(file);
+		if (!map->in_long_line)
+			add_line(map, line);
+		map->in_long_line = c != '\n';
+		map->read_until += (off_t)length;
 		length = 0;
 	}
 	fclose(file);
