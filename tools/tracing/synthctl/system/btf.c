@@ -7,6 +7,9 @@
 #include "system/btf.h"
 #include "util/words.h"
 
+/* A search enters at most so many unnamed members, as in damaged BTF one can contain itself. */
+#define MAX_UNNAMED 256
+
 static struct btf *types;
 static struct words known;
 
@@ -16,7 +19,7 @@ void btf_know(struct words lines)
 }
 
 /* Returns the offset of @name within the type @id, and sets @id to the member's type. */
-static int find_member(int *id, const char *name)
+static int find_member(int *id, const char *name, int *nr_unnamed)
 {
 	const struct btf_type *type = btf__type_by_id(types, btf__resolve_type(types, *id));
 
@@ -25,8 +28,10 @@ static int find_member(int *id, const char *name)
 		const char *own = btf__name_by_offset(types, member->name_off);
 		int within;
 
+		if (!own || (!*own && ++*nr_unnamed > MAX_UNNAMED))
+			return -1;
 		*id = member->type;
-		within = !*own ? find_member(id, name) : strcmp(own, name) ? -1 : 0;
+		within = !*own ? find_member(id, name, nr_unnamed) : strcmp(own, name) ? -1 : 0;
 		if (within >= 0)
 			return btf_member_bit_offset(type, i) / CHAR_BIT + within;
 	}
@@ -47,9 +52,9 @@ int btf_offset(const char *path)
 	if (id < 0)
 		return -1;
 	for (size_t i = 1; i < names.nr; i++) {
-		int within = find_member(&id, names.at[i]);
+		int nr_unnamed = 0, within = find_member(&id, names.at[i], &nr_unnamed);
 
-		if (within < 0)
+		if (within < 0 || within > INT_MAX - offset)
 			return -1;
 		offset += within;
 	}
