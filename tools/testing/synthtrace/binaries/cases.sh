@@ -63,6 +63,15 @@ expect 'a name that doubles as it is demangled is cut for a probe' 'function f(A
 expect 'and for a frame' 'rule in f(A<int, int>, A<A<...' \
 	"$(lines ^rule frames built.so | sed -E 's/^(.{27}).*(...): kind.*/\1\2/')"
 
+# In the expansion of a pack, the demangler searches all of that before it prints anything.
+name=_Z1fDp1BI1AIiiE
+for level in {1..9} {A..Z}; do
+	name+=S0_IS${level}_S${level}_E
+done
+function_called "${name}E" | assemble
+expect 'a name that takes for ever to demangle stays as it is' "function ${name}E" \
+	"$(lines ^function probes built.so)"
+
 function_called _ZN4shop5price17h0123456789abcdefE | assemble
 expect "a name of Rust's is not taken for one of C++" 'function shop::price' \
 	"$(lines ^function probes built.so)"

@@ -3,15 +3,23 @@
  * A mangled name can refer to its own earlier parts, so a few hundred bytes can stand for
  * terabytes. cplus_demangle() would try to hold them all. The demanglers behind it hand over a
  * piece at a time, but cannot be told to stop, so we leave them by longjmp(). That loses at most
- * one identifier of Rust's, as they keep all else on the stack.
+ * one identifier of Rust's, as they keep all else on the stack. That of C++ can also search such
+ * a name for ever without handing over anything, so a timer leaves it in the same way.
  */
 #include <setjmp.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "system/symbol_name.h"
 #include "util/util.h"
 
 #define MAX_SHOWN	4096
 #define ELLIPSIS	"..."
+
+/* A name needs ten bytes to double the work, so a short one needs no timer. */
+#define MAX_UNTIMED	128
+#define MAX_CPU_NS	20000000
 
 /* @text has @length bytes so far, and no terminator. */
 struct shown {
@@ -50,6 +58,41 @@ static bool demangle(struct shown *shown, const char *symbol, int options)
 	return true;
 }
 
+static void run_out(int signal, siginfo_t *info, void *context)
+{
+	if (info->si_code == SI_TIMER)
+		longjmp(*(jmp_buf *)info->si_value.sival_ptr, 1);
+}
+
+/* Does what demangle() does, but leaves a name as it is if that takes too long. */
+static bool demangle_in_time(struct shown *shown, const char *symbol, int options)
+{
+	const struct sigaction action = {
+		.sa_sigaction = run_out, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART,
+	};
+	jmp_buf late;
+	struct sigevent event = {
+		.sigev_notify = SIGEV_THREAD_ID, ._sigev_un._tid = gettid(),
+		.sigev_signo = SIGURG, .sigev_value.sival_ptr = &late,
+	};
+	timer_t timer;
+	bool fits;
+
+	sigaction(SIGURG, &action, NULL);
+	if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer))
+		die("cannot make a timer: %m");
+	if (setjmp(late)) {
+		timer_delete(timer);
+		shown->length = strnlen(symbol, MAX_SHOWN);
+		memcpy(shown->text, symbol, shown->length);
+		return !symbol[shown->length];
+	}
+	timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_nsec = MAX_CPU_NS }, NULL);
+	fits = demangle(shown, symbol, options);
+	timer_delete(timer);
+	return fits;
+}
+
 /* Leaves out a version, as in "read@@GLIBC_2.2.5". */
 static size_t bare_length(const char *symbol)
 {
@@ -68,7 +111,8 @@ char *symbol_name_shown(const char *symbol, int options)
 	autofree char *bare = must(strndup(symbol, bare_length(symbol)));
 	struct shown shown;
 
-	if (demangle(&shown, bare, DMGL_AUTO | DMGL_ANSI | options))
+	options |= DMGL_AUTO | DMGL_ANSI;
+	if ((strlen(bare) > MAX_UNTIMED ? demangle_in_time : demangle)(&shown, bare, options))
 		return must(strndup(shown.text, shown.length));
 	return must_format("%.*s" ELLIPSIS, MAX_SHOWN - (int)strlen(ELLIPSIS), shown.text);
 }
