@@ -44,11 +44,11 @@ flavor_of() {
 }
 
 # boot FLAVOR 'CONTENDER:JOB...' [OPTION...]: runs the jobs in one guest, which gets
-# the OPTIONs of scripts/vm. The second serial port is for a load. With fixed addresses, QEMU
-# need not translate a program again each time that it starts. khugepaged would wake up during
+# the OPTIONs of scripts/vm. The second serial port is for a load. khugepaged would wake up during
 # one job or another, and add its work to that.
 boot() {
 	[[ $2 != *module:* ]] || "$top/scripts/module" "$1"
-	"$top/scripts/vm" -f "$1" -t 3600 -d 16 		-q -chardev -q null,id=port -q -device -q isa-serial,chardev=port,index=1 "${@:3}" -- \
+	"$top/scripts/vm" -f "$1" -t 3600 -d 16 -a null_blk.irqmode=0 -a transparent_hugepage=never \
+		-q -chardev -q null,id=port -q -device -q isa-serial,chardev=port,index=1 "${@:3}" -- \
 		"${bench@Q}/guest.sh ${programs@Q} $rounds ${2//$'\n'/ }"
 }
