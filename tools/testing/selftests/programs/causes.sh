@@ -6,6 +6,7 @@
 # shellcheck source=tools/testing/selftests/synthctl/lib.sh
 . ../synthctl/lib.sh
 
+randomize_addresses
 mount -t cgroup2 none /sys/fs/cgroup
 echo '+cpu +memory' >/sys/fs/cgroup/cgroup.subtree_control
 

@@ -9,6 +9,7 @@ cp "$O/server" "$O/plant" /tmp/bin
 [[ -e /dev/nullb0 ]] || modprobe null_blk
 requests=(pair uprobe:/tmp/bin/server:handle_request uretprobe:/tmp/bin/server:handle_request --key common_pid)
 remember_tracefs
+randomize_addresses
 
 steps='def steps($depth; condition): .explanation[] | select(.depth == $depth and condition);
 	def share($depth; condition): ([steps($depth; condition).time] | add // 0) / .total.max;

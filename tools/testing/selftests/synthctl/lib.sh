@@ -86,6 +86,9 @@ end() {
 
 is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
 
+# The guest boots without it, for speed.
+randomize_addresses() { echo 2 >/proc/sys/kernel/randomize_va_space; }
+
 # background COMMAND...: ends with the check. Its pid is $!.
 background() {
 	"$@" &
