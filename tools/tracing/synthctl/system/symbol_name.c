@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "system/symbol_name.h"
-#include "util/util.h"
+#include "util/words.h"
 
 #define MAX_SHOWN	4096
 #define ELLIPSIS	"..."
