@@ -166,8 +166,10 @@ static void name_idle_tasks(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		scnprintf(per_cpu(idle_names, cpu), TASK_COMM_LEN,
-			  IS_ENABLED(CONFIG_SMP) ? "swapper/%u" : "swapper", cpu);
+		if (IS_ENABLED(CONFIG_SMP))
+			scnprintf(per_cpu(idle_names, cpu), TASK_COMM_LEN, "swapper/%u", cpu);
+		else
+			strscpy(per_cpu(idle_names, cpu), "swapper", TASK_COMM_LEN);
 }
 
 /**
