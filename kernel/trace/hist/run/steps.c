@@ -215,6 +215,20 @@ noinline void hist_run_any_steps(const struct hist_step *step, struct hist_event
 	} while ((++step)->op != HIST_OP_END);
 }
 
+/* Names often come in a row, as in a key. */
+static noinline void run_names(const struct hist_step *step, struct hist_event *event, u64 *regs)
+{
+	const void *record = event->record;
+
+	do {
+		hist_load_two_words(regs + step->to, record, step);
+	} while ((++step)->op == HIST_OP_NAME);
+	for (; step->op == HIST_OP_SHORT_NAME; step++)
+		hist_load_last_word(regs + step->to, record + step->a, step->right);
+	if (step->op != HIST_OP_END)
+		hist_run_any_steps(step, event, regs);
+}
+
 /**
  * hist_run_plain_steps - do the same, with few registers to save for as long as the steps are plain
  * @step: a plain one
@@ -224,13 +238,13 @@ noinline void hist_run_any_steps(const struct hist_step *step, struct hist_event
 noinline void hist_run_plain_steps(const struct hist_step *step, struct hist_event *event,
 				   u64 *regs)
 {
-	const void *record = event->record;
-
-	/* Names often come in a row, as in a key. */
-	for (; step->op == HIST_OP_NAME; step++)
-		hist_load_two_words(regs + step->to, record, step);
-	while (step->op > HIST_OP_QUICK_LOAD && step->op < HIST_OP_CALL)
-		run_plain_step(step++, record, regs);
+	if (step->op == HIST_OP_NAME) {
+		run_names(step, event, regs);
+		return;
+	}
+	do {
+		run_plain_step(step++, event->record, regs);
+	} while (step->op > HIST_OP_QUICK_LOAD && step->op < HIST_OP_CALL);
 	if (step->op != HIST_OP_END)
 		hist_run_any_steps(step, event, regs);
 }

@@ -35,7 +35,10 @@ static __always_inline struct hist_record_header *
 hist_task_time_record(int pid, const char *comm, const struct hist_stretch *stretch)
 {
 	struct hist_task_time *record = hist_scratch_top();
+	const char *state = hist_state_names[stretch->state];
 
+	/* A fortified memcpy() would check this index at each event. */
+	OPTIMIZER_HIDE_VAR(state);
 	if (!hist_scratch_take(record, sizeof(*record)))
 		return NULL;
 	record->time = stretch->time;
@@ -44,7 +47,7 @@ hist_task_time_record(int pid, const char *comm, const struct hist_stretch *stre
 	memcpy(record->comm, comm, sizeof(record->comm));
 	memcpy(record->culprit, stretch->culprit->comm, sizeof(record->culprit));
 	memcpy(record->wait, stretch->wait, sizeof(record->wait));
-	memcpy(record->state, hist_state_names[stretch->state], sizeof(record->state));
+	memcpy(record->state, state, sizeof(record->state));
 	record->pid = pid;
 	record->culprit_pid = stretch->culprit->pid;
 	record->is_open = stretch->is_open;

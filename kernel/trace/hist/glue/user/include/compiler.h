@@ -42,6 +42,7 @@
 #define likely(truth)		__builtin_expect(!!(truth), 1)
 #define unlikely(truth)		__builtin_expect(!!(truth), 0)
 #define barrier()		__atomic_signal_fence(__ATOMIC_SEQ_CST)
+#define OPTIMIZER_HIDE_VAR(variable) ((void)0)
 
 #undef static_assert
 #define static_assert(truth, ...)	_Static_assert(truth, #truth)
