@@ -178,12 +178,13 @@ static long cpu_ns(void)
 	return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 
+/* It asks the time seldom, as that takes long in a kernel with checkers. */
 static FRAME long burn(long ms)
 {
 	long from = cpu_ns();
 
 	while (cpu_ns() - from < ms * 1000000)
-		for (int i = 0; i < 100000; i++)
+		for (int i = 0; i < 2000000; i++)
 			__asm__ volatile("");
 	return cpu_ns() - from;
 }
