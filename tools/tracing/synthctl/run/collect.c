@@ -194,6 +194,8 @@ static int read_source(struct collector *collector, struct source *source, bool 
 {
 	struct document now;
 
+	if (source->kind == COLLECT_SAMPLES)
+		stacks_expect_rows();
 	if (last ? read_last(&now, source->path) : read_file(&now, source->path, true))
 		return -1;
 	if (now.nr != source->nr) {

@@ -28,12 +28,14 @@
  * @frames: as in a cell
  * @pid: its process, or 0 if it is all in the kernel
  * @used: when it was last read or asked for
+ * @from: its user frames have the names that hold from this time
+ * @until: to this one
  */
 struct known_stack {
 	uint64_t id;
 	char *frames;
 	pid_t pid;
-	uint64_t used;
+	uint64_t used, from, until;
 };
 
 static void *by_id;
@@ -42,6 +44,9 @@ static size_t nr_stacks;
 
 static bool is_started, has_lost, were_refused;
 static uint64_t refused, read_at_time, tidied;
+
+/* When the latest drain of the rows began, and the one before. */
+static uint64_t rows_drained, rows_drained_before;
 
 int stacks_begin(const struct measurement *m)
 {
@@ -126,10 +131,23 @@ static void write_kernel(FILE *out, struct json_object *part)
 		fputs(FRAME_TRUNCATED "\n", out);
 }
 
-static void write_user(FILE *out, struct json_object *part)
+/*
+ * The stacks are read after the rows. A use between the two is in one reading of the stacks and
+ * in the next of the rows, so the names from that next reading must hold for it too.
+ */
+static void note_use(struct known_stack *stack, struct json_object *part)
+{
+	if (stack->until && stack->until >= rows_drained_before)
+		stack->from = MAX(stack->from, rows_drained_before);
+	else
+		stack->from = number(part, "from");
+	stack->until = number(part, "until");
+}
+
+static void write_user(FILE *out, const struct known_stack *known, struct json_object *part)
 {
 	struct walked_stack stack = {
-		number(part, "pid"), number(part, "from"), number(part, "until"),
+		number(part, "pid"), known->from, known->until,
 		number(part, "is_cut"), .link = json_object_get_uint64(element(part, "link", 0)),
 	};
 	struct json_object *item;
@@ -156,8 +174,10 @@ static void learn(struct json_object *line)
 	free(stack->frames);
 	out = must(open_memstream(&stack->frames, &size));
 	write_kernel(out, json_object_object_get(line, "kernel"));
-	if (user)
-		write_user(out, user);
+	if (user) {
+		note_use(stack, user);
+		write_user(out, stack, user);
+	}
 	fclose(out);
 	must(stack->frames);
 	stack->frames[size - !!size] = '\0';
@@ -189,6 +209,13 @@ static void forget_stale(const struct measurement *m)
 	if (!m->options->explain)
 		mappings_forget(read_at_time - GRACE_NS);
 	tidied = read_at_time;
+}
+
+/* The rows that have the ids are about to be drained. */
+void stacks_expect_rows(void)
+{
+	rows_drained_before = rows_drained;
+	rows_drained = clock_ns(CLOCK_MONOTONIC);
 }
 
 /* The first line is about the store. A drain that could not be read is read the next time. */

@@ -13,6 +13,7 @@ int stacks_begin(const struct measurement *m);
 void stacks_end(void);
 
 /* Learns the frames of each id that has been read so far. If it cannot, those ids are lost. */
+void stacks_expect_rows(void);
 void stacks_read(const struct measurement *m);
 
 /* The cell lasts until the next stacks_read(). */
