@@ -86,6 +86,13 @@ end() {
 
 is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
 
+# Under a kernel's checkers, a scene is this much longer, so that its start and its end stay small.
+case $FLAVOR in
+*debug) export LONGER=25 ;;
+rt) export LONGER=10 ;;
+*) export LONGER=1 ;;
+esac
+
 # The guest boots without it, for speed.
 randomize_addresses() { echo 2 >/proc/sys/kernel/randomize_va_space; }
 

@@ -52,9 +52,15 @@ static long now(void)
 	return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
+/* See lib.sh. */
+static long longer(void)
+{
+	return strtol(getenv("LONGER") ?: "1", NULL, 10);
+}
+
 static NAMED void compute(void)
 {
-	for (long end = now() + WORK_NS; now() < end;)
+	for (long end = now() + WORK_NS * longer(); now() < end;)
 		for (int i = 0; i < 10000; i++)
 			asm volatile("");
 }
@@ -64,7 +70,7 @@ static NAMED void save_state(void)
 	static char block[PAGE] __attribute__((aligned(PAGE)));
 	int fd = (int)TRY(open(device, O_WRONLY | O_DIRECT));
 
-	for (int i = 0; i < WRITES; i++)
+	for (long left = WRITES * longer(); left; left--)
 		TRY(pwrite(fd, block, sizeof(block), 0));
 }
 

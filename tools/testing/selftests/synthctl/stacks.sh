@@ -239,7 +239,11 @@ debug_file() {
 		sed -n 1p)"
 	mkdir -p upper/debug/.build-id/"${id:0:2}"
 	objcopy --only-keep-debug /tmp/bin/chains "upper/debug/.build-id/${id:0:2}/${id:2}.debug"
-	unshare -m sh -ec 'mount -t overlay -o lowerdir=upper:/usr/lib none /usr/lib
+	# /usr/lib/debug need not exist, so a folder of links to the rest takes the place of /usr/lib.
+	mkdir lib
+	find /usr/lib -mindepth 1 -maxdepth 1 ! -name debug -printf "$PWD/lib/%f\0" | xargs -0 ln -s -t upper
+	unshare -m sh -ec 'mount --rbind /usr/lib lib
+		mount --bind upper /usr/lib
 		synthctl count $0 --json -o result --key user_stack -- ./stripped naps' "$SLEEPS"
 	both_chains
 }

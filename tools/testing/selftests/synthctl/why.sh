@@ -23,7 +23,7 @@ blamed() {
 
 # planted CAUSE STATE CULPRIT [MS]
 planted() {
-	measure why --by pid -- plant "$1" "${4:-300}"
+	measure why --by pid -- plant "$1" $((${4:-300} * LONGER))
 	blamed "$2" "$3"
 	(($# > 3)) || agrees "$spent"' spent(true) | near($own.wall; 0.01)'
 }
