@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # fresh.sh [GOAL...]: "make demo" and "make test", or these goals, in a clone on a
 # minimal Debian 12, where a package that we forgot to list is missing. It takes
-# the host's apt settings, and its ccache so as not to compile the kernel again.
+# the host's apt settings, but no cache, so its times are those of a first run.
 # shellcheck source=tools/testing/ktap.sh
 . "$TOP/tools/testing/ktap.sh"
 
@@ -36,14 +36,14 @@ bootstrap() {
 		sort -u >"$root/etc/apt/sources.list"
 	apt-config dump Acquire::http >"$root/etc/apt/apt.conf.d/host"
 	cp /etc/hosts "$root/etc"
-	mkdir -p "$root/root/.cache"
-	cp -a "$(ccache -k cache_dir)" "$root/root/.cache/ccache"
 	git clone -q "file://$TOP" "$root/root/synthtrace"
 }
 
 makes() {
+	local began=$SECONDS
+
 	inside make -C /root/synthtrace --no-print-directory "$1"
-	figure "make $1 on a fresh Debian 12 ended after $SECONDS s"
+	figure "make $1 on a fresh Debian 12 took $((SECONDS - began)) s"
 }
 
 check 'debootstrap' bootstrap
