@@ -220,7 +220,7 @@ void hist_callees_show(struct seq_file *m, struct hist_instance *instance)
 
 		if (callee->instance == instance)
 			seq_printf(m, "%s # missed %llu%s\n", callee->text, missed,
-				   kprobe_gone(&callee->probe.kp) ? ", and its module is gone" : "");
+				   kprobe_gone(&callee->probe.kp) ? "; its module is gone" : "");
 	}
 }
 
