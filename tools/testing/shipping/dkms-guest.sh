@@ -29,6 +29,8 @@ scrape() {
 	cat <&"$server" >page
 }
 
+count_up() { awk '/^synthctl_up/ { up += $NF } END { print up + 0 }' page; }
+
 # The package's own configuration, under the limits of its unit.
 serves() {
 	local measurements
@@ -38,9 +40,9 @@ serves() {
 	systemctl enable --now synthctl-serve
 	for _ in {1..120}; do
 		sleep 1
-		! (scrape) 2>/dev/null || (($(grep -c '^synthctl_up.* 1$' page) < measurements)) || break
+		! (scrape) 2>/dev/null || (($(count_up) < measurements)) || break
 	done
-	same 'the measurements that are up' "$measurements" "$(grep -c '^synthctl_up.* 1$' page)"
+	same 'the measurements that are up' "$measurements" "$(count_up)"
 	grep -w synthtrace /proc/modules
 	systemctl disable --now synthctl-serve
 	same 'how it ended' success "$(systemctl show -P Result synthctl-serve)"
