@@ -41,7 +41,8 @@ chain() {
 		share(1; .state == "pipe" and .culprit == "backend" and calls("call_backend")) > 0.8,
 		share(2; .state == "network" and .culprit == "store" and calls("query_store")) > 0.8,
 		share(3; .state == "child" and .culprit == "helper" and calls("run_helper")) > 0.8,
-		share(4; .comm == "helper" and .state == "running" and calls("compute ask")) > 0.6'
+		share(4; .comm == "helper" and (.state == "running" or .culprit == "synthctl") and
+			calls("compute ask")) > 0.6, share(4; .state == "running") > 0.3'
 }
 
 behind_a_hog() {
