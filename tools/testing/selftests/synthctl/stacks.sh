@@ -7,7 +7,6 @@
 
 cp "$O/chains" "$O/chains-bare" /tmp/bin
 cp "$O/first.so" "$O/second.so" .
-ip link set lo up
 randomize_addresses
 
 readonly SLEEPS=syscalls:sys_enter_clock_nanosleep
