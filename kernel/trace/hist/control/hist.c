@@ -190,7 +190,7 @@ struct hist_tally *hist_replace_tally(struct hist *hist, struct hist_tally *fres
 {
 	struct hist_tally *old = hist->tally;
 
-	/* Pairs with the dependent load in run.c:run(). */
+	/* Pairs with the dependent load in hist_tally_of(). */
 	smp_store_release(&hist->tally, fresh);
 	if (hist->store)
 		hist_store_unpin(hist->store);

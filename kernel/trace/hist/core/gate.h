@@ -56,7 +56,7 @@ static __always_inline bool hist_gate_is_shut(const struct hist_trigger *trigger
 static __always_inline void hist_gates_turn_away(const struct hist_glimpse *glimpse)
 {
 	if (glimpse->unmatched)
-		hist_lose(READ_ONCE(glimpse->unmatched->hist->tally), HIST_UNMATCHED, 1);
+		hist_lose(hist_tally_of(glimpse->unmatched), HIST_UNMATCHED, 1);
 }
 
 #endif /* _HIST_GATE_H */

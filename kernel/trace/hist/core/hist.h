@@ -106,4 +106,10 @@ static inline struct hist_spec *hist_spec_of(const struct hist_trigger *trigger)
 	return trigger->spec;
 }
 
+/* Its content depends on this load. Pairs with the release in hist_replace_tally(). */
+static __always_inline struct hist_tally *hist_tally_of(const struct hist_program *program)
+{
+	return READ_ONCE(program->hist->tally);
+}
+
 #endif /* _HIST_HIST_H */

@@ -10,12 +10,6 @@
 void hist_act_tracked(const struct hist_program *program, const struct hist_action_code *code,
 		      struct hist_event *event, struct hist_tally *tally, u32 row, u64 *regs);
 
-/* Its content depends on this load. Pairs with the release in hist_replace_tally(). */
-static __always_inline struct hist_tally *hist_tally_of(const struct hist_program *program)
-{
-	return READ_ONCE(program->hist->tally);
-}
-
 static __always_inline void hist_wake_any_readers(void)
 {
 	if (unlikely(READ_ONCE(hist_pollers)))

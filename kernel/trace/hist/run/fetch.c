@@ -53,7 +53,7 @@ void hist_skip_stacks(const struct hist_program *program, const struct hist_fetc
 	}
 	if (store && store->nested &&
 	    hist_nest_push_nothing(store, make_nest_key(program, regs, length), length))
-		hist_lose(READ_ONCE(program->hist->tally), HIST_OVERWRITTEN, 1);
+		hist_lose(hist_tally_of(program), HIST_OVERWRITTEN, 1);
 }
 
 static __always_inline bool take(const struct hist_program *program, const struct hist_fetch *fetch,
@@ -91,7 +91,7 @@ bool hist_fetch_slowly(const struct hist_program *program, u64 *regs, u32 length
 			continue;
 		if (unlikely(program->nests))
 			hist_skip_stacks(program, fetch + 1, regs, length);
-		hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
+		hist_lose(hist_tally_of(program), HIST_UNMATCHED, 1);
 		return false;
 	}
 	return true;
@@ -109,7 +109,7 @@ bool hist_fetch_slowly(const struct hist_program *program, u64 *regs, u32 length
 void hist_keep_slowly(const struct hist_program *program, struct hist_event *event, u64 *regs,
 		      u32 length, u32 hash, bool has_row)
 {
-	struct hist_tally *tally = READ_ONCE(program->hist->tally);
+	struct hist_tally *tally = hist_tally_of(program);
 	struct hist_store *store = program->store;
 	struct hist_put_losses lost;
 

@@ -32,7 +32,7 @@ static __always_inline bool hist_fetch_anyhow(const struct hist_program *program
 					      u32 length, u32 hash)
 {
 	if (program->sole_store && hist_store_lacks(program->sole_store, hash)) {
-		hist_lose(READ_ONCE(program->hist->tally), HIST_UNMATCHED, 1);
+		hist_lose(hist_tally_of(program), HIST_UNMATCHED, 1);
 		return false;
 	}
 	return program->fetches == program->fetches_end ||

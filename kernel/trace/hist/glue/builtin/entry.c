@@ -74,7 +74,7 @@ static __always_inline void close_event(const struct hist_event *event, struct h
 
 static noinline void lose_event(const struct hist_trigger *trigger)
 {
-	hist_lose(READ_ONCE(trigger->program.hist->tally), HIST_TOO_DEEP, 1);
+	hist_lose(hist_tally_of(&trigger->program), HIST_TOO_DEEP, 1);
 }
 
 /* @regs and all above it is free. The caller gives it back. */

@@ -145,7 +145,7 @@ bool hist_site_mentions(const struct hist_site *site, const char *word)
 /* Preemption must be off. */
 void hist_listener_lose(const struct hist_listener *listener, enum hist_loss loss, u64 count)
 {
-	hist_lose(READ_ONCE(listener->trigger->program.hist->tally), loss, count);
+	hist_lose(hist_tally_of(&listener->trigger->program), loss, count);
 }
 
 /**
