@@ -37,9 +37,8 @@ $(O)/synthctl/%.o: $(source)/%.c Makefile
 	$(if $(filter util/words,$*),llvm-objcopy --weaken-symbol=until_exit $@)
 
 # A sample is never run, and the smaller it is, the more of the fuzzer's changes matter.
-# libdw finds lines of source only through the table of address ranges.
 $(O)/%.so: sample.cc sample.map Makefile
-	clang++ --target=$*-linux-gnu -O2 -g -gdwarf-aranges -fPIC -shared -nostdlib \
+	clang++ --target=$*-linux-gnu -O2 -g -fPIC -shared -nostdlib \
 		-fuse-ld=lld -Wl,--build-id,--version-script=sample.map $(sample_flags) -o $@ $<
 $(O)/x86_64.so: sample_flags := -fcf-protection -Wl,-z,force-ibt
 

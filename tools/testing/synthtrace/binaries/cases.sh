@@ -43,7 +43,7 @@ exit of ends_in_c: return probe' "$(lines '^exit of (by_hand|ends_in_c)' probes 
 expect 'each kind of frame' '0 1 2 3 4' \
 	"$(for machine in x86_64 aarch64; do lines ^rule frames "$O/$machine.so"; done |
 		sed 's/.*: kind \(.\).*/\1/' | sort -u | xargs)"
-expect 'a frame has its line of source' sample.cc \
+expect 'a frame has its line of source, though clang writes no .debug_aranges' sample.cc \
 	"$(play frames "$O/x86_64.so" | grep -ao 'sample\.cc' | sort -u)"
 expect 'of two names for a function, a frame has the plainer' 'rule in leaf' \
 	"$(lines '^rule in _*leaf' frames "$O/x86_64.so" | cut -d: -f1)"

@@ -95,18 +95,32 @@ struct user_symbol user_symbol_during(pid_t pid, uint64_t from, uint64_t until, 
 	return (struct user_symbol){ .address = address, .is_code = true };
 }
 
+/* Not dwfl_module_getsrc(): that needs .debug_aranges, which clang does not write. */
+static Dwarf_Line *find_line(Dwfl_Module *module, Dwarf_Addr address)
+{
+	Dwarf_Addr bias;
+	Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+
+	while (dwarf && !dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL))
+		if (dwarf_haspc(&die, address - bias) > 0)
+			return dwarf_getsrc_die(&die, address - bias);
+	return NULL;
+}
+
 /* DWARF is read only now, so the file must still be the same. */
 const char *user_source_at(pid_t pid, uint64_t time, uint64_t address, int *line)
 {
 	struct mapping mapping;
-	Dwfl_Line *found;
+	Dwarf_Line *found;
 	uint64_t bias;
 
 	if (!find_mapping(pid, time, address, &mapping) || !mapping.file ||
 	    !binary_bias(&mapping, &bias) || mapped_file_has_changed(mapping.file))
 		return NULL;
-	found = dwfl_module_getsrc(mapping.file->binary->module, address - bias);
-	return found ? dwfl_lineinfo(found, NULL, line, NULL, NULL, NULL) : NULL;
+	found = find_line(mapping.file->binary->module, address - bias);
+	return found && !dwarf_lineno(found, line) ? dwarf_linesrc(found, NULL, NULL) : NULL;
 }
 
 char *user_symbol_text(const struct user_symbol *symbol)
