@@ -21,7 +21,7 @@ thirty_two_bits() {
 odd_numbers() {
 	local x32=syscall_1073741863
 
-	! zgrep -qsx CONFIG_X86_X32_ABI=y /proc/config.gz || x32=getpid
+	! grep -qx CONFIG_X86_X32_ABI=y "$KDIR/.config" || x32=getpid
 	measure latency syscall --filter 'id > 450 || id < -1' -- sh -c \
 		'for id in 451 452 462 999 -5 0x40000027; do caller by-number $id 2; done'
 	holds '[.rows[] | select(.count == 2).key.syscall] | sort ==
@@ -41,9 +41,15 @@ still_waiting() {
 	holds '.open[0].age <= .duration_ns'
 }
 
+# A kernel that has the event hrtimer_start_expired runs none of these timers.
 past_deadlines() {
 	measure latency timer --filter 'function == timerfd_tmrproc' -- caller past-deadlines 20
-	holds '.pairs == 20 and lost == 0 and .rows[0].total <= .duration_ns'
+	holds 'lost == 0 and .open == []'
+	if [[ -d $tracing/events/timer/hrtimer_start_expired ]]; then
+		holds '.pairs == 0'
+	else
+		holds '.pairs == 20 and .rows[0].total <= .duration_ns'
+	fi
 }
 
 cancelled_timers() {

@@ -254,7 +254,11 @@ const struct recipe recipes[] = {
 		.summary = "how late a high-resolution timer expires",
 		/* A timer with slack may fire before "expires", but not before this. */
 		.starts = { { "timer:hrtimer_start", "hrtimer", .time = "softexpires" } },
-		.cancels = { { "timer:hrtimer_cancel", "hrtimer" } },
+		.cancels = {
+			{ "timer:hrtimer_cancel", "hrtimer" },
+			/* Some callers learn that their deadline has passed, and no timer runs. */
+			{ "timer:hrtimer_start_expired", "hrtimer", .is_optional = true },
+		},
 		.ends = { { "timer:hrtimer_expire_entry", "hrtimer", .time = "now" } },
 		.subject = OF_STARTER,
 		.ignores_command = true,
