@@ -3,6 +3,7 @@
  * Follows cgroups by their events. A task stays in a removed group until its last switch, so
  * such a group is kept until REMOVED_KEPT others have followed it.
  */
+#include <fcntl.h>
 #include <search.h>
 
 #include "system/btf.h"
@@ -135,11 +136,11 @@ static void add_with_members(uint64_t id, const char *path, void *unused)
 	}
 }
 
-/* A kernel on which cgroup2 has never been mounted has no line for it. */
+/* A kernel on which cgroup2 has never been mounted has no line for it, and maybe none at all. */
 static u64 group_by_proc(const struct task *task)
 {
-	struct proc_thread thread = { task->pid, task->pid };
-	autofree char *text = ids_are_nested ? NULL : proc_text(&thread, "cgroup");
+	autofree char *path = must_format("/proc/%d/cgroup", task->pid);
+	autofree char *text = ids_are_nested ? NULL : read_at(AT_FDCWD, path, false);
 	char *line = text ? skip_prefix(text, "0::") ?: strstr(text, "\n0::") : NULL;
 
 	if (!text || !sees_whole_tree() ||
