@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files of tracefs, and what the running kernel offers through them. */
 #include <errno.h>
+#include <stdatomic.h>
 #include <tracefs.h>
 #include <unistd.h>
 
@@ -60,11 +61,22 @@ char *tfs_load(const char *path, bool drain)
 	return read_at(AT_FDCWD, whole, drain);
 }
 
+static atomic_bool lacked_memory;
+
 int tfs_write(const char *path, const char *text)
 {
 	autofree char *whole = must_format("%s/%s", tfs_top(), path);
+	int status = write_at(AT_FDCWD, whole, text);
 
-	return write_at(AT_FDCWD, whole, text);
+	if (status && errno == ENOMEM)
+		lacked_memory = true;
+	return status;
+}
+
+/* Whether a write has failed for lack of memory since the last call. */
+bool tfs_lacked_memory(void)
+{
+	return atomic_exchange(&lacked_memory, false);
 }
 
 static int add_instance(const char *name, void *names)

@@ -23,6 +23,7 @@ char *tfs_read(const char *path);
 struct words tfs_lines(const char *path);
 char *tfs_load(const char *path, bool drain);
 int tfs_write(const char *path, const char *text);
+bool tfs_lacked_memory(void);
 struct words tfs_instances(void);
 const char *instance_folder(const char *name);
 

@@ -30,6 +30,7 @@
 #include "user/states.h"
 #include "user/target.h"
 #include "user/user.h"
+#include "util/error.h"
 
 /* Programs write to the top instance's trace_marker, from which the kernel's triggers relay. */
 #define MARKER_TRIGGER "events/ftrace/print/trigger"
@@ -249,6 +250,9 @@ static int start(const char *name)
 	if (status)
 		return -1;
 	census_prepare();
+	/* The steps above do without what a kernel lacks. One that has it must not seem to lack it. */
+	if (tfs_lacked_memory())
+		return fail("cannot set up the user engine: %s", strerror(ENOMEM));
 	lock();
 	sites_open(reader_time(run_reader));
 	census_fire();
