@@ -50,7 +50,13 @@ each_kind_of_volume() {
 	write_disk zram0 4k 10
 	read_disk nvme0n1 4k 10
 	end
-	as_in_diskstats "$volume" md3 left right zram0 nvme0c0n1
+	as_in_diskstats "$volume" left right zram0 nvme0c0n1
+	# The module counts the reads that md is given, and not the pieces into which md cuts them.
+	if [[ $ENGINE == module ]]; then
+		holds 'counted("device"; "md3") == 10'
+	else
+		as_in_diskstats md3
+	fi
 	# Linux 6.1 keeps no statistics for the namespace itself.
 	holds 'counted("device"; "nvme0n1") == counted("device"; "nvme0c0n1")'
 	holds '[rows("op"; "DS") | [.key.device, .count]] == [["left", 4]]'

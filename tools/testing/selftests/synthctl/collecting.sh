@@ -217,12 +217,13 @@ error_of_an_int_function() {
 	holds '[.rows[].key.ret] == [5000]'
 }
 
-# The tick sets its timer anew in its own interrupt, which lands in the spinner.
+# The tick sets its timer anew in its own interrupt, which lands in the spinner. The timer that
+# ends a time slice on Linux 7 is set during a context switch, and so by the task.
 timers_of_interrupts() {
 	background workload spinner spin 600000
 	await grep -q spinner /proc/$!/comm
 	measure latency timer -p $! -d 0.5
-	holds '.pairs == 0 and lost == 0'
+	holds '.pairs == counted("function"; "hrtick") and lost == 0'
 }
 
 nothing_is_explained() {

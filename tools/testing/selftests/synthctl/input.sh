@@ -26,15 +26,16 @@ as_reported() {
 	done
 }
 
-# Does what the message for a recording that lacks the events says.
+# as_advised RECIPE|why COMMAND...: does what the message for a recording that lacks the events says.
 as_advised() {
-	local line
+	local line question=(latency "$1")
 
+	[[ $1 != why ]] || question=(why)
 	cp other.dat trace.dat
-	refused 1 'trace-cmd record' latency "$1" --input trace.dat
+	refused 1 'trace-cmd record' "${question[@]}" --input trace.dat
 	line=$(grep -o 'trace-cmd record .*' messages)
 	$line -q -o trace.dat "${@:2}" >own
-	replay latency "$1"
+	replay "${question[@]}"
 	holds 'lost == 0'
 }
 
@@ -89,6 +90,11 @@ timer() {
 	holds 'counted("function"; "hrtimer_wakeup") >= 5'
 }
 
+why() {
+	as_advised why workload sleeper naps 5 20
+	holds '[rows("comm"; "sleeper") | select(.key.state == "sleep").total] | add | . >= 100e6 and . < 200e6'
+}
+
 markers() {
 	record -e sched_switch sh -c "for i in 1 2 3; do echo begin; echo end; done >$tracing/trace_marker"
 	replay pair 'ftrace:print if buf ~ "begin*"' 'ftrace:print if buf ~ "end*"' --key common_pid
@@ -105,6 +111,7 @@ if [[ ${1-} == thorough ]]; then
 	check 'the line that is advised for block' block
 	check 'the line that is advised for syscall' syscall
 	check 'the line that is advised for timer' timer
+	check 'the line that is advised for why' why
 	check 'markers' markers
 fi
 finish

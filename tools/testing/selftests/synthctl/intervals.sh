@@ -7,22 +7,34 @@
 
 intervals=2000
 
-has_lines() { (($(wc -l <result) >= $1)); }
+# The user engine's tables are in synthctl, whose resident memory grows as it first touches them.
+memory=RssAnon
+[[ $ENGINE != user ]] || memory=VmData
 
-anonymous_kb() { awk '/^RssAnon/ { print $2 }' "/proc/$running/status"; }
+memory_kb() { awk -v name="$memory:" '$1 == name { print $2 }' "/proc/$running/status"; }
+
+# Reads a line of the standard input, which is a file that grows. This starts no process.
+next_interval() {
+	until read -r _; do
+		kill -0 "$running"
+		read -rt 0.01 <>silence || true
+	done
+}
 
 constant_memory() {
-	local batches=0 early=''
+	local batches early
 
+	mkfifo silence
 	begin pair sys_enter_lseek sys_exit_lseek --key common_pid --by offset --filter 'fd == 1000' \
 		--threshold 1h -I 10 -p "$BASHPID"
-	until has_lines "$intervals"; do
-		kill -0 "$running"
-		workload seeker distinct-seeks 50 $((50 * batches++))
-		[[ $early ]] || ! has_lines $((intervals / 5)) || early=$(anonymous_kb)
-	done
-	figure "$batches processes in $intervals intervals: from $early kB to $(anonymous_kb) kB"
-	(($(anonymous_kb) <= early + 256))
+	for ((batches = 0; batches < intervals / 2; batches++)); do
+		workload seeker distinct-seeks 50 $((50 * batches))
+		next_interval
+		next_interval
+		((batches != intervals / 10)) || early=$(memory_kb)
+	done <result
+	figure "$batches processes in $(wc -l <result) intervals: $memory from $early kB to $(memory_kb) kB"
+	(($(memory_kb) <= early + 256))
 	end
 	jq -n 'reduce inputs as $r ({ pairs: 0, lost: [0], rows: [] };
 		.pairs += $r.pairs | .lost[0] += ($r.lost | add))' result >sum

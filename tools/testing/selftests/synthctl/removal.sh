@@ -102,8 +102,9 @@ check 'remove: comm is not common_comm' own_field_is_no_spelling
 check 'runq with a target' cleans_up latency runq -p $$
 check 'a command as the target' with_a_command
 for recipe in $(synthctl list recipes | grep -o '^[^ ]\+'); do
-	check "latency $recipe" cleans_up latency "$recipe"
+	[[ $recipe == function ]] || check "latency $recipe" cleans_up latency "$recipe"
 done
+check 'latency function' cleans_up latency function m_start
 check 'offcpu of a user' cleans_up latency offcpu -u nobody
 check 'syscall of a cgroup' cleans_up latency syscall -G some
 check 'timer with a target and a filter' cleans_up latency timer -p $$ --filter 'softexpires > 0'

@@ -68,7 +68,7 @@ shows() { term capture-pane -p >screen && grep -E -- "$1" screen >/dev/null; }
 on_top() {
 	local regex
 
-	term new-session -d -x 150 -y 20 "synthctl top $1; echo status \$?; read -r _"
+	term new-session -d -x 150 -y 50 "synthctl top $1; echo status \$?; read -r _"
 	for regex in "${@:2}"; do
 		await shows "$regex" || fail "$(<screen)"
 	done

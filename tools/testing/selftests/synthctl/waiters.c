@@ -25,7 +25,7 @@
 
 static pthread_barrier_t ready;
 static long rounds, longest_nap_us;
-static atomic_long finished, switches;
+static atomic_long finished;
 static _Atomic long long latest;
 
 static long long now(void)
@@ -39,7 +39,6 @@ static long long now(void)
 static void *take_naps(void *unused)
 {
 	unsigned int seed = gettid();
-	struct rusage usage;
 
 	pthread_barrier_wait(&ready);
 	for (long i = 0; i < rounds; i++) {
@@ -51,15 +50,13 @@ static void *take_naps(void *unused)
 		while (late > known && !atomic_compare_exchange_weak(&latest, &known, late))
 			;
 	}
-	getrusage(RUSAGE_THREAD, &usage);
-	switches += usage.ru_nvcsw + usage.ru_nivcsw;
 	finished++;
 	for (;;)
 		pause();
 	return NULL;
 }
 
-static int pool(long threads, long stall_ms)
+static void stall_pool(long threads, long stall_ms)
 {
 	pthread_attr_t small;
 	pthread_t thread;
@@ -82,9 +79,25 @@ static int pool(long threads, long stall_ms)
 		;
 	while (finished < threads)
 		usleep(100000);
-	/* Each thread gets a CPU once more than it has left one, and then once more to exit. */
-	printf("{\"turns\": %ld, \"latest\": %lld}\n", switches + 2 * threads, latest);
-	return 0;
+	printf("{\"latest\": %lld, ", latest);
+}
+
+/* Only a parent can count the switches of threads that are preempted while they exit. */
+static int pool(long threads, long stall_ms)
+{
+	struct rusage usage;
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		stall_pool(threads, stall_ms);
+		return 0;
+	}
+	if (child < 0 || wait4(child, &status, 0, &usage) < 0)
+		err(1, "the pool's process");
+	/* A thread's last switch comes too late for the account. */
+	printf("\"turns\": %ld}\n", usage.ru_nvcsw + usage.ru_nivcsw + threads);
+	return status != 0;
 }
 
 static int account(char **command)
