@@ -17,11 +17,11 @@ thirty_two_bits() {
 	holds '[.rows[] | [.key.syscall, .count]] == [["getpid", 5]]'
 }
 
-# Without x32 in the kernel, such a number is no call at all.
+# Without x32 in the kernel, such a number is no call at all. The user engine goes by the program.
 odd_numbers() {
 	local x32=syscall_1073741863
 
-	! grep -qx CONFIG_X86_X32_ABI=y "$KDIR/.config" || x32=getpid
+	[[ $ENGINE == user ]] || ! grep -qx CONFIG_X86_X32_ABI=y "$KDIR/.config" || x32=getpid
 	measure latency syscall --filter 'id > 450 || id < -1' -- sh -c \
 		'for id in 451 452 462 999 -5 0x40000027; do caller by-number $id 2; done'
 	holds '[.rows[] | select(.count == 2).key.syscall] | sort ==
