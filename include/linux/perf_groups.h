@@ -83,7 +83,7 @@ struct perf_group_choice {
  *	empty unless the group is on the hardware.
  * @next: Links groups into a merge or a batch, during one call to the policy.
  * @choice: The first group of a cgroup keeps the CPU's choice for that cgroup.
- * @aged_at: The group's running time when it last went to the back.
+ * @aged_at: The running time from which the group's present turn is measured.
  * @position: How many groups were below it in the stack when it went on, or -1
  *	if it has lost an event since.
  * @size: How many events it had when it last went on.

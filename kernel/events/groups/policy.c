@@ -21,12 +21,26 @@ static void pass_on_next_misfit(struct perf_group *group)
 }
 
 /*
+ * By how much a turn of @ran nanoseconds was too long, or too short. The next one makes up
+ * for that, since a task that beats with the timer has the same groups cut short each time.
+ * The timer's own jitter is forgiven.
+ */
+static s64 surplus(s64 ran, s64 tick)
+{
+	s64 over = ran - tick;
+
+	if (over > -tick / 32 && over < tick / 32)
+		return 0;
+	return over < tick ? over : tick;
+}
+
+/*
  * Sends to the back each running group that has run for @ns since it last went
  * there. A group's own running time is the only fair clock. Its task's clock also
  * runs on CPUs where the group cannot count, and the timer can keep missing a task
  * or a cgroup that runs in bursts.
  */
-static void age(struct perf_group_queue *queue, u64 ns)
+static void age(const struct perf_group_pmu *pmu, struct perf_group_queue *queue, s64 ns)
 {
 	struct perf_group *group;
 
@@ -34,12 +48,13 @@ static void age(struct perf_group_queue *queue, u64 ns)
 		return;
 	list_for_each_entry(group, &queue->flexible, link) {
 		u64 time = perf_group_hw_time(group);
+		s64 ran = time - group->aged_at;
 
-		if (time - group->aged_at >= ns)
+		if (ran >= ns)
 			queue->searches = PERF_GROUP_SEARCHES;
 		else if (!group->due)
 			continue;
-		group->aged_at = time;
+		group->aged_at = group->due ? time : time - surplus(ran, pmu->tick);
 		group->due = false;
 		if (group->node.key.cgroup)
 			pass_on_next_misfit(group);
@@ -59,7 +74,7 @@ static void age_task(struct perf_group_pmu *pmu, u64 ns)
 		task->spent = 0;
 		task->ticks++;
 	}
-	age(task, ns);
+	age(pmu, task, ns);
 }
 
 /*
@@ -112,8 +127,7 @@ void perf_policy_reschedule(struct perf_group_pmu *pmu, bool task, bool pinned)
  * perf_policy_tick - give the counters to the groups that have waited longest
  * @pmu: the PMU
  *
- * A group that has had less than half a tick keeps its place. Otherwise a task
- * whose wakeups beat with the timer would always cut the same groups short.
+ * A group that has had less than half a tick keeps its place.
  */
 void perf_policy_tick(struct perf_group_pmu *pmu)
 {
@@ -122,7 +136,7 @@ void perf_policy_tick(struct perf_group_pmu *pmu)
 	/* The task's next switch will rotate its groups, and reprograms them in any case. */
 	if (!cpu_too && is_restless(pmu))
 		return;
-	age(pmu->cpu_queue, pmu->tick / 2);
+	age(pmu, pmu->cpu_queue, pmu->tick / 2);
 	if (pmu->task_queue)
 		age_task(pmu, pmu->tick / 2);
 	pmu->turn = is_task_turn(pmu, false);
@@ -135,7 +149,7 @@ void perf_policy_tick(struct perf_group_pmu *pmu)
  */
 void perf_policy_switch_cgroup(struct perf_group_pmu *pmu)
 {
-	age(pmu->cpu_queue, pmu->tick);
+	age(pmu, pmu->cpu_queue, pmu->tick);
 	if (pmu->task_queue)
 		age_task(pmu, pmu->tick);
 	pmu->turn = is_task_turn(pmu, false);
@@ -168,7 +182,7 @@ void perf_policy_task_in(struct perf_group_pmu *pmu)
 	if (from != PERF_RANK_LAST_FLEXIBLE) {
 		if (!pmu->unit->displaced)
 			pmu->unit->undisplaced = flexible_events(pmu->cpu_queue);
-		age(pmu->cpu_queue, pmu->tick);
+		age(pmu, pmu->cpu_queue, pmu->tick);
 	}
 	perf_group_choose(pmu, from, true);
 }
@@ -210,7 +224,7 @@ void perf_policy_task_left(struct perf_group_pmu *pmu)
 {
 	if (!pmu->unit->displaced || !is_worth_giving_back(pmu))
 		return;
-	age(pmu->cpu_queue, pmu->tick);
+	age(pmu, pmu->cpu_queue, pmu->tick);
 	pmu->turn = false;
 	perf_group_choose(pmu, PERF_RANK_FIRST_FLEXIBLE, true);
 }

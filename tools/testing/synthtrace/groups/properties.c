@@ -4,6 +4,7 @@
  * for each seed from 1 to SEEDS, and checks what its manual page guarantees.
  */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include <kselftest.h>
 
@@ -501,6 +502,41 @@ static void such_an_owner_shares_the_counters_evenly(void)
 		require(labs(g->time - bursts * burst * 4 / groups) <= 2 * TICK);
 }
 
+/* Lets @ns pass, and fires the timer at each multiple of a tick on the way. */
+static void wait_with_timer(long ns)
+{
+	for (long step; ns; ns -= step) {
+		step = MIN(ns, TICK - (long)(machine.pmu.now % TICK));
+		machine_wait(step);
+		if (machine.pmu.now % TICK == 0 && perf_policy_need_tick(&machine.pmu))
+			perf_policy_tick(&machine.pmu);
+		driver_enable();
+	}
+}
+
+/* The timer then cuts the turns of the same groups short again and again. */
+static void so_does_an_owner_that_beats_with_the_timer(void)
+{
+	struct spec spec = { .size = 1, .cpu = THIS_CPU, .task = below(2) };
+	long burst = TICK / 40 * (4 + below(36)), away = TICK / 40 * (4 + below(80)), bursts = 0;
+	int groups = 4 * (2 + below(2));
+
+	machine_reset(4);
+	spec.cgroup = spec.task ? NULL : &machine.cgroups[1];
+	for (int i = 0; i < groups; i++)
+		group_open(spec);
+	for (; bursts * burst < TICK * 25 * groups; bursts++) {
+		machine_switch_cgroup(&machine.cgroups[1]);
+		machine_run_task(spec.task);
+		wait_with_timer(burst);
+		machine_run_task(false);
+		machine_switch_cgroup(&machine.cgroups[0]);
+		wait_with_timer(away);
+	}
+	for_each_group()
+		require(labs(g->time - bursts * burst * 4 / groups) <= 2 * TICK);
+}
+
 /* The task's pinned group takes one counter of four, or all of them. */
 static void a_restless_task_delays_only_a_large_return(void)
 {
@@ -582,6 +618,7 @@ static const struct {
 	PROPERTY(a_sleepers_switches_try_the_waiting_groups_in_turn),
 	PROPERTY(a_misfit_costs_a_sleeper_no_group_that_is_known_to_fit),
 	PROPERTY(such_an_owner_shares_the_counters_evenly),
+	PROPERTY(so_does_an_owner_that_beats_with_the_timer),
 	PROPERTY(a_restless_task_delays_only_a_large_return),
 	PROPERTY(a_waiting_page_is_refreshed_when_its_clock_starts),
 	PROPERTY(a_rejected_group_costs_no_running_one_its_place),
