@@ -221,9 +221,10 @@ void run_on(int cpu)
 		err(1, "CPU %d", cpu);
 }
 
+/* At a higher priority, a task that only yields would starve the RCU threads of PREEMPT_RT. */
 void run_in_real_time(void)
 {
-	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 99 }))
+	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 1 }))
 		err(1, "SCHED_FIFO");
 }
 
