@@ -90,11 +90,14 @@ function_refusals() {
 }
 
 locks() {
+	local mutex=mutex
+
+	! is_realtime || mutex=rtmutex
 	measure latency lock -- sh -c 'everyday futexes 3; everyday mutexes 4'
 	agrees '[rows("kind"; "futex") | select(.key.lock == $own.lock and .key.caller == "wait_for_mutex")] |
 		length == 1 and (.[0] | .count == 3 and .min >= 20e6 and .total <= $own.ns)'
 	# In Linux 7 a write locks the pipe in two functions.
-	agrees '[rows("kind"; "mutex") | select(.key.caller | test("pipe_(write|prefill)"))] |
+	agrees '[rows("kind"; "'$mutex'") | select(.key.caller | test("pipe_(write|prefill)"))] |
 		(map(.count) | add == 4) and all(.min >= 20e6) and (map(.total) | add <= $all[1].ns)'
 	holds 'lost == 0'
 }
@@ -165,7 +168,7 @@ reclaim() {
 	dd if=disk/big iflag=nocache count=0 status=none
 	measure latency reclaim --by kind -- sh -c "echo 0 >$group/cgroup.procs; cat disk/big >/dev/null"
 	limits=$(sed -n 's/^max //p' "$group"/memory.events)
-	holds "[.rows[].key.kind] == [\"cgroup\"] and .pairs <= $limits and .pairs >= 0.98 * $limits"
+	holds "[.rows[].key.kind] == [\"cgroup\"] and .pairs <= $limits and .pairs >= (0.98 * $limits | floor)"
 	holds 'lost == 0 and .rows[0].count > 10'
 	rmdir "$group"
 }

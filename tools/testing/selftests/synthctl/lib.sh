@@ -86,6 +86,8 @@ end() {
 
 is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
 
+is_realtime() { [[ $(</proc/version) == *PREEMPT_RT* ]]; }
+
 # Under a kernel's checkers, a scene is this much longer, so that its start and its end stay small.
 case $FLAVOR in
 *debug) export LONGER=25 ;;

@@ -56,7 +56,8 @@ check 'a deep stack is whole, a deeper one says that it is cut, and C++ is deman
 
 whole_kernel_stack() {
 	measure latency wakeup --by comm,waker_stack,user_stack,stack -- chains packets
-	has '[rows("comm"; "worker") | select(.key.waker_stack | any(test("^udp_sendmsg")))] |
+	has '[rows("comm"; "worker") | select(.key.waker_stack | any(test("^udp_sendmsg"))) |
+		select(.key.stack | any(test("^schedule_rtlock")) | not)] |
 		(map(.count) | add) == 10, (.[] | own("user_stack") == "receive",
 			(.key.stack | any(test("^udp_recvmsg"))),
 			(.key.waker_stack | length > 16 and (.[-1] | test("^(entry_SYSCALL|el0t)"))))'

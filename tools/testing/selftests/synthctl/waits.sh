@@ -158,10 +158,20 @@ intervals_add_up() {
 		(map(.total.total // 0) | add | near($run; 0.03))'
 }
 
+# With PREEMPT_RT, no grace period of RCU ends while a hog keeps these threads from its CPU.
+raise_kernel_threads() {
+	local pid
+
+	while IFS=/ read -r _ _ pid _; do
+		chrt -f -p 60 "$pid"
+	done < <(grep -lsE "^(rcuc|ktimers|ksoftirqd)/$cpu\$|^rcu_preempt" /proc/[0-9]*/comm || true)
+}
+
 # The starved task has had no CPU since before the run.
 starved_tasks_are_open() {
 	local starved
 
+	! is_realtime || raise_kernel_threads
 	start starved spin 600000 && starved=$!
 	chrt -f -p 10 "$starved"
 	background chrt -f 50 taskset -c "$cpu" workload hog spin 600000
