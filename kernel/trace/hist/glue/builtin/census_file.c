@@ -50,15 +50,19 @@ void hist_census_hold(struct hist_census *census, struct task_struct *task)
 
 /*
  * An event's stack leaves out the probe and the probe's caller. That is
- * __schedule() itself if a static call leads straight to the only probe.
+ * __schedule() itself if a static call leads straight to the only probe, or
+ * if without static calls the compiler has inlined the loop over the probes.
  */
-bool hist_stacks_begin_in_schedule(void)
+bool hist_stacks_begin_in_schedule(const struct hist_switch_site *site)
 {
 	struct tracepoint_func *probes;
 
+	if (!IS_ENABLED(CONFIG_HAVE_STATIC_CALL))
+		return !site->calls_probe;
+
 	guard(preempt)();
 	probes = rcu_dereference_sched(__tracepoint_sched_switch.funcs);
-	return !IS_ENABLED(CONFIG_HAVE_STATIC_CALL) || (probes && probes[1].func);
+	return probes && probes[1].func;
 }
 
 /* stack_trace_save_tsk() leaves out the scheduler's functions, so it is only the last resort. */

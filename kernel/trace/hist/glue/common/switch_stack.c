@@ -17,6 +17,7 @@
 struct sample {
 	unsigned int count;
 	unsigned long frames[4];
+	unsigned long caller;
 	atomic_t taken;
 };
 
@@ -30,8 +31,10 @@ static void take_sample(void *data, bool preempt, struct task_struct *prev,
 {
 	struct sample *sample = data;
 
-	if (!atomic_read(&sample->taken) && !atomic_xchg(&sample->taken, 1))
-		sample->count = stack_trace_save(sample->frames, ARRAY_SIZE(sample->frames), 0);
+	if (atomic_read(&sample->taken) || atomic_xchg(&sample->taken, 1))
+		return;
+	sample->caller = _RET_IP_;
+	sample->count = stack_trace_save(sample->frames, ARRAY_SIZE(sample->frames), 0);
 }
 
 static const struct hist_follower sampler[] = {
@@ -56,6 +59,7 @@ static int measure(struct hist_switch_site *site)
 		if (sscanf(name, "__schedule+%lx/%lx", &offset, &size) == 2)
 			*site = (struct hist_switch_site){ frame - offset, size, frame };
 	}
+	site->calls_probe = in_schedule(site, sample.caller);
 	return 0;
 }
 
@@ -81,7 +85,7 @@ int hist_switch_site_find(struct hist_switch_site *site)
 		measured = true;
 	}
 	*site = known;
-	if (!hist_stacks_begin_in_schedule())
+	if (!hist_stacks_begin_in_schedule(site))
 		site->first_frame = 0;
 	return 0;
 }

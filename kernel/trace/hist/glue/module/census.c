@@ -65,7 +65,7 @@ static const struct hist_follower followers[] = {
 };
 
 /* The module leaves only the iterator of a tracepoint out of a stack. */
-bool hist_stacks_begin_in_schedule(void)
+bool hist_stacks_begin_in_schedule(const struct hist_switch_site *site)
 {
 	return true;
 }
