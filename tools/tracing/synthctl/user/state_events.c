@@ -19,6 +19,7 @@
 #define FLAG_HARDIRQ 8
 
 static struct hist_context *contexts;
+static s64 tick_irq = -1;
 static struct io_devices devices;
 
 /* For each CPU, if trails are kept. */
@@ -207,11 +208,15 @@ static struct hist_context *turn_to_handler(const struct record *record)
 	return &contexts[record->cpu];
 }
 
+/* Only the timers within arm64's tick count, as on x86, where the tick has no such handler. */
 static void hear_irq(void *data, const struct record *record)
 {
 	autofree char *name = watch_string(data, record, 0);
 
-	hist_context_enter_irq(turn_to_handler(record), name);
+	if (strcmp(name, "arch_timer"))
+		hist_context_enter_irq(turn_to_handler(record), name);
+	else
+		tick_irq = watch_number(data, record, 1);
 }
 
 static void hear_softirq(void *data, const struct record *record)
@@ -243,6 +248,12 @@ static void hear_timer(void *data, const struct record *record)
 static void hear_handler_end(void *data, const struct record *record)
 {
 	hist_context_leave(turn_to_handler(record));
+}
+
+static void hear_irq_end(void *data, const struct record *record)
+{
+	if ((s64)watch_number(data, record, 0) != tick_irq)
+		hear_handler_end(data, record);
 }
 
 static void hear_raise(void *data, const struct record *record)
@@ -304,8 +315,8 @@ static struct watch details[] = {
 	  { { "pid", 4 } } },
 	{ EVENT("sched", "sched_process_exec", hear_exec, .is_optional = true, .is_apart = true),
 	  { { "old_pid", 4 } } },
-	{ DETAIL("irq", "irq_handler_exit", hear_handler_end) },
-	{ DETAIL("irq", "irq_handler_entry", hear_irq), { { "name", ANY_STRING } } },
+	{ DETAIL("irq", "irq_handler_exit", hear_irq_end), { { "irq", 4 } } },
+	{ DETAIL("irq", "irq_handler_entry", hear_irq), { { "name", ANY_STRING }, { "irq", 4 } } },
 	{ DETAIL("irq", "softirq_exit", hear_handler_end) },
 	{ DETAIL("irq", "softirq_entry", hear_softirq), { { "vec", 4 } } },
 	{ DETAIL("irq", "softirq_raise", hear_raise), { { "vec", 4 } } },

@@ -297,10 +297,19 @@ static struct hist_context *turn_to_handler(struct hist_watch *watch, enum deed 
 	return &this_cpu(watch)->context;
 }
 
+static __always_inline enum deed sample_if_possible(void)
+{
+	return in_hardirq() && get_irq_regs() ? SAMPLE : SETTLE;
+}
+
+/* Where the tick has an ordinary handler, as on arm64, its timer comes too late for a sample. */
 static void irq_entered(void *data, int irq, struct irqaction *action)
 {
+	bool may_tick = action->flags & (IRQF_PERCPU | __IRQF_TIMER);
+	enum deed deed = may_tick ? sample_if_possible() : SETTLE;
+
 	guard(irqsave)();
-	hist_context_enter_irq(turn_to_handler(data, SETTLE), action->name ?: "interrupt");
+	hist_context_enter_irq(turn_to_handler(data, deed), action->name ?: "interrupt");
 }
 
 static void softirq_entered(void *data, unsigned int vector)
@@ -311,10 +320,8 @@ static void softirq_entered(void *data, unsigned int vector)
 
 static void timer_entered(void *data, struct hrtimer *timer, ktime_t *now)
 {
-	bool samples = in_hardirq() && get_irq_regs();
-
 	guard(irqsave)();
-	hist_context_enter_timer(turn_to_handler(data, samples ? SAMPLE : SETTLE));
+	hist_context_enter_timer(turn_to_handler(data, sample_if_possible()));
 }
 
 static void handler_left(struct hist_watch *watch)
