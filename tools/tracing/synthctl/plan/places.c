@@ -166,11 +166,11 @@ static void find_in_kernel(struct search *search)
 
 /*
  * The kernel refuses a name that several functions have, or takes just one of them. Only an
- * address that is given by a symbol may have $argN, so use _text where that reaches.
+ * address that is given by a symbol may have $argN, so use _stext where that reaches.
  */
 static void tell_namesakes_apart(struct places *places)
 {
-	uint64_t text = address_of("_text");
+	uint64_t text = address_of("_stext");
 
 	for (struct place *place = places->at; place < places->at + places->nr; place++) {
 		size_t namesakes = 0;
@@ -179,7 +179,7 @@ static void tell_namesakes_apart(struct places *places)
 			namesakes += !strcmp(place->name, places->at[i].name);
 		if (namesakes > 1)
 			place->at = text && place->id - text <= INT32_MAX ?
-				    textf("_text+%" PRIu64, place->id - text) :
+				    textf("_stext+%" PRIu64, place->id - text) :
 				    textf("0x%" PRIx64, place->id);
 	}
 }
