@@ -123,8 +123,8 @@ suspended_volume() {
 mount_stack() {
 	local knob
 
-	null_disk base size=256 memory_backed=1 cache_size=16 irqmode=2 completion_nsec=4000000 \
-		hw_queue_depth=4
+	null_disk base size=256 memory_backed=1 cache_size=16 irqmode=2 hw_queue_depth=4 \
+		completion_nsec=$((4000000 * LONGER))
 	echo mq-deadline >/sys/block/base/queue/scheduler
 	echo 1024 >/sys/block/base/queue/nr_requests
 	for knob in /sys/block/base/queue/{,iosched/}async_depth; do

@@ -31,7 +31,8 @@ odd_numbers() {
 exec_in_a_thread() {
 	measure latency syscall -- caller reused-thread-id 2000
 	holds '(rows("syscall"; "execve") | .count == 1 and .max < 2e9) and lost == 0'
-	holds 'counted("syscall"; "clone3") == 2 and counted("syscall"; "exit_group") == 0 and (.open // []) == []'
+	holds 'counted("syscall"; "clone") + counted("syscall"; "clone3") == 3'
+	holds 'counted("syscall"; "exit_group") == 0 and (.open // []) == []'
 }
 
 still_waiting() {

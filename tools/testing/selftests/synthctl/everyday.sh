@@ -8,6 +8,7 @@
 . ./lib.sh
 
 cp "$O/everyday" /tmp/bin
+[[ -e /etc/ld.so.cache ]] || ldconfig -X -C /run/ld.so.cache
 remember_tracefs
 mount -t cgroup2 none /sys/fs/cgroup
 modprobe ext4
@@ -79,13 +80,16 @@ removed_library() {
 }
 
 function_refusals() {
+	local trap=exc_int3
+
+	[[ $HOSTTYPE != aarch64 ]] || trap=do_debug_exception
 	refused 2 'needs a NAME' latency function
 	refused 1 "'*' matches too many functions: the limit is 256" latency function '*' -d 1
 	refused 1 "'*' matches too many" latency function 'libc:*' -d 1
 	refused 1 "no function 'vfs_reed'" latency function vfs_reed -d 1
 	refused 1 "matches 'no_such_*'" latency function 'no_such_*' -d 1
 	refused 1 "no file, program or library 'libnothing'" latency function libnothing:main -d 1
-	refused 1 'cannot probe exc_int3' latency function vfs_read,exc_int3 -d 1
+	refused 1 "cannot probe $trap" latency function vfs_read,$trap -d 1
 	refused 1 "no USDT probe 'order'" count usdt:everyday:order -d 1
 }
 

@@ -58,12 +58,13 @@ holds() {
 
 agrees() { OWN=own holds "$1"; }
 
-# await COMMAND...: until it succeeds, for up to PATIENCE seconds.
+# await COMMAND...: until it succeeds, for PATIENCE seconds or more. It counts its naps, since
+# a clock that counts instructions jumps while the guest waits for the host's files.
 await() {
-	local deadline=$((SECONDS + ${PATIENCE:-120}))
+	local naps=$((10 * ${PATIENCE:-120}))
 
 	until "$@"; do
-		((SECONDS < deadline)) || { echo "waited in vain for: $*" && return 1; }
+		((naps--)) || { echo "waited in vain for: $*" && return 1; }
 		sleep 0.1
 	done
 }

@@ -75,7 +75,7 @@ waker_in_why() {
 check "why has the code that waited for a condition, and the code that signalled it" waker_in_why
 
 wall_time() {
-	measure why --by user_stack -- chains work
+	measure why "$@" --by user_stack -- chains work
 	has '([through("user_stack"; "burn heavy work main") | select(.key.state == "running").total] |
 			add | near($all[1]; 0.2)),
 		([through("user_stack"; "burn light work main") | select(.key.state == "running").total] |
@@ -84,11 +84,16 @@ wall_time() {
 		(([.rows[].total] | add) as $sum | .duration_ns | $sum <= . and $sum > 700e6)'
 }
 check 'why divides the time on the CPU by its code, beside the waits' wall_time
+[[ $HOSTTYPE != aarch64 ]] || check "so does the user engine, in arm64's tick" wall_time --engine user
 
+# On arm64 the caller is still in a register at the entry.
 function_stacks() {
+	local unseen=0
+
+	[[ $HOSTTYPE != aarch64 ]] || unseen=1
 	measure latency function do_nanosleep --by start.stack,stack -- chains naps
 	holds '.pairs == 30, (.rows[].key | (.start_stack[0] | test("^do_nanosleep")),
-		(.stack[0] | test("^hrtimer_nanosleep")), .start_stack[1:] == .stack)'
+		(.stack[0] | test("^hrtimer_nanosleep")), .start_stack[1:] == .stack['$unseen':])'
 }
 check "a call's stack begins in the function, and that of its return in the caller" function_stacks
 
@@ -132,6 +137,7 @@ x86_or_in_kernel() {
 check 'why has the user stacks of threads that sleep throughout' x86_or_in_kernel asleep_before why
 check 'so has offcpu' x86_or_in_kernel asleep_before latency offcpu
 
+# Of thirty nested calls, all but the outermost return to one address.
 by_hand() {
 	needs_engine_files
 	synthctl add --engine "$ENGINE" "$SLEEPS" 'hist:keys=common_user_stack if comm == "chains"'
@@ -140,7 +146,7 @@ by_hand() {
 	synthctl show --engine "$ENGINE" --json "$SLEEPS" >result
 	synthctl remove --engine "$ENGINE" "$SLEEPS"
 	holds '[.histograms[0].rows[].key.common_user_stack | [length, (unique | length), .[-1][:2]]] | sort |
-		(.[0] | .[0] >= 32 and .[0] < 40 and .[1] < 10 and .[2] == "0x"), .[1][0] == 64,
+		(.[0] | .[0] >= 32 and .[0] < 40 and .[0] - .[1] == 28 and .[2] == "0x"), .[1][0] == 64,
 		.[1][2] == "[t"'
 }
 check 'common_user_stack has the addresses in a trigger, and says where it is cut' by_hand

@@ -193,9 +193,9 @@ no_wait_is_open_that_has_ended() {
 	holds '[.open[]? | select(.age > 0.5e9 or (.key.comm | IN("forker", "restless", "asleep")))] == []'
 }
 
-# The stall comes when a table of 128 rows has long been full.
+# The stall comes when a table of 128 rows has long been full, and outlasts the threads' exits.
 full_table() {
-	measure latency runq --size 128 -- waiters pool 500 4 150
+	measure latency runq --size 128 -- waiters pool 500 4 $((140 + 10 * LONGER))
 	agrees_within 0.01 'waits of 500 threads in 128 rows' .total.count '$own.turns'
 	agrees '.total.max > 100e6 and .total.max <= $own.latest * 1.03 and lost == 0'
 	holds '[.rows[] | select(.other)] | length == 1 and .[0].count > 1000'

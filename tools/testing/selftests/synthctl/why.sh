@@ -95,10 +95,12 @@ intervals() {
 	synthctl diff --format csv <(jq -s '.[0]' result) <(jq -s '.[3]' result) | grep total.change
 }
 
+# arm64 has only ppoll(), and its stacks begin one frame later.
 stacks() {
 	measure why --by syscall,stack,waker_stack -- plant pipe 100
-	agrees '[rows("state"; "pipe").key | .syscall == "poll" and .stack[0][:10] == "__schedule" and
-		(.stack | tostring | test("sys_poll")) and (.waker_stack | tostring | test("pipe_write"))] == [true]'
+	agrees '[rows("state"; "pipe").key | (.syscall | test("^p?poll$")) and
+		(.stack[0] | test("^(__)?schedule")) and (.stack | tostring | test("sys_p?poll")) and
+		(.waker_stack | tostring | test("pipe_write"))] == [true]'
 }
 
 every_format() {
