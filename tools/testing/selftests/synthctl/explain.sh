@@ -35,7 +35,9 @@ lock_and_disk() {
 		cut -d: -f1)\)" text
 }
 
+# synthctl shares the one CPU, and takes some milliseconds from whichever link runs just then.
 chain() {
+	((LONGER >= 3)) || LONGER=3
 	measure "${requests[@]}" --explain -- server chain
 	explains 'share(0; .comm == "api" and .state == "lock" and .culprit == "flusher") > 0.9,
 		share(1; .state == "pipe" and .culprit == "backend" and calls("call_backend")) > 0.8,
