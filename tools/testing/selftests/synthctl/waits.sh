@@ -146,7 +146,7 @@ sleeps_at_both_ends() {
 	start napper naps 1000 700
 	measure latency offcpu -p $! -d 2
 	holds '.duration_ns as $run | .total.total | near($run; 0.03)'
-	holds '[.rows[] | select(.key.stack | tostring | test("do_nanosleep"))] |
+	holds '[.rows[] | select(.key.stack | tostring | test("do_nanosleep") and (test("rtlock") | not))] |
 		length == 1 and .[0].count >= 3'
 }
 
@@ -159,12 +159,13 @@ intervals_add_up() {
 }
 
 # With PREEMPT_RT, no grace period of RCU ends while a hog keeps these threads from its CPU.
+# Those of interrupts have the priority 50 already.
 raise_kernel_threads() {
 	local pid
 
 	while IFS=/ read -r _ _ pid _; do
 		chrt -f -p 60 "$pid"
-	done < <(grep -lsE "^(rcuc|ktimers|ksoftirqd)/$cpu\$|^rcu_preempt" /proc/[0-9]*/comm || true)
+	done < <(grep -lsE "^(rcuc|ktimers|ksoftirqd|irq_work)/$cpu\$|^rcu_preempt" /proc/[0-9]*/comm || true)
 }
 
 # The starved task has had no CPU since before the run.
@@ -174,7 +175,7 @@ starved_tasks_are_open() {
 	! is_realtime || raise_kernel_threads
 	start starved spin 600000 && starved=$!
 	chrt -f -p 10 "$starved"
-	background chrt -f 50 taskset -c "$cpu" workload hog spin 600000
+	background chrt -f 20 taskset -c "$cpu" workload hog spin 600000
 	await is_called $! hog
 	measure latency runq -p "$starved" -d 1
 	holds '.open | length == 1 and .[0].key.comm == "starved" and .[0].age > 0.9e9'

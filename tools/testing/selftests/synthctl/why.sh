@@ -42,7 +42,9 @@ running() {
 	says '^victim: (9.|100)% of its time runs on a CPU. Next'
 }
 
+# schedstat also has the milliseconds for which the command waited while synthctl set up.
 runnable() {
+	((LONGER >= 8)) || LONGER=8
 	planted runnable runnable culprit 30
 	agrees "$spent"' (spent(.state == "runnable") | near($own.queued; 0.03)) and
 		(spent(.state == "running" or .state == "interrupted") | near($own.ran; 0.05))'
@@ -70,7 +72,7 @@ pool() {
 }
 
 asleep_throughout() {
-	background plant sleep 100000
+	background plant sleep 86400000
 	sleep 0.1
 	measure why -p $! -d 3
 	holds '.duration_ns as $all | [.rows[] | .key.state == "sleep" and (.total | near($all; 0.01))] == [true]'
