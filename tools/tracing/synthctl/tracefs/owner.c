@@ -62,9 +62,34 @@ static int lock(const char *run, int operation)
 	return fd;
 }
 
+/*
+ * A new instance looks like a dead run's until it is locked. For that moment its maker shares
+ * the lock of the folder of all instances, and whoever asks about a run waits for that lock.
+ */
+static int lock_unless_alive(const char *run, int operation)
+{
+	int all = lock("", LOCK_EX), fd = lock(run, operation | LOCK_NB), error = errno;
+
+	close(all);
+	errno = error;
+	return fd;
+}
+
+static int make_and_lock(const char *run)
+{
+	int all = lock("", LOCK_SH), status = 0;
+
+	if (mkdir(tfs_path(instance_folder(run)), 0750))
+		status = fail("cannot make the instance %s: %m", run);
+	else if (lock(run, LOCK_EX) < 0)
+		status = fail("cannot lock the instance %s: %m", run);
+	close(all);
+	return status;
+}
+
 bool owner_is_alive(const char *run)
 {
-	int fd = lock(run, LOCK_SH | LOCK_NB);
+	int fd = lock_unless_alive(run, LOCK_SH);
 
 	if (fd < 0)
 		return errno != ENOENT;
@@ -218,27 +243,12 @@ static void release_at_exit(void)
 /* Removes what dead runs left. Then makes the run's instance, and holds it until the end. */
 int owner_claim(const char *run)
 {
-	const char *folder = instance_folder(run);
-
 	claimed = run;
 	atexit(release_at_exit);
 	if (engine->is_recorded)
 		return 0;
 	owner_sweep();
-	/* Until it is locked, another run's sweep may take it for a dead one's. */
-	for (;;) {
-		int fd;
-
-		if (mkdir(tfs_path(folder), 0750))
-			return fail("cannot make the instance %s: %m", run);
-		fd = lock(run, LOCK_EX);
-		if (fd < 0 && errno != ENOENT)
-			return fail("cannot lock the instance %s: %m", run);
-		if (fd >= 0 && tfs_has(folder))
-			return 0;
-		if (fd >= 0)
-			close(fd);
-	}
+	return make_and_lock(run);
 }
 
 static void add_owners(struct words *runs, struct words names)
@@ -282,7 +292,7 @@ int owner_sweep(void)
 	int status = 0;
 
 	for (size_t i = 0; i < runs.nr; i++) {
-		int fd = lock(runs.at[i], LOCK_EX | LOCK_NB);
+		int fd = lock_unless_alive(runs.at[i], LOCK_EX);
 
 		if (fd >= 0 || errno == ENOENT)
 			status |= sweep_one(runs.at[i]);
