@@ -10,11 +10,13 @@
 tasks='^(napper|spinner|rival|seeker|waiter|victim|blocker|dd)$'
 
 work() {
+	local cpu=$(($(nproc) - 1))
+
 	workload napper naps 40 5
-	taskset -c 1 workload rival spin 100 &
-	taskset -c 1 workload spinner spin 100
+	taskset -c "$cpu" workload rival spin 100 &
+	taskset -c "$cpu" workload spinner spin 100
 	wait $!
-	taskset -c 1 workload waiter held-off 30
+	taskset -c "$cpu" workload waiter held-off 30
 	workload seeker distinct-seeks 500 0
 	dd if=/dev/vda of=/dev/null iflag=direct bs=4k count=200 status=none
 }
