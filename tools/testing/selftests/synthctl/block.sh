@@ -153,8 +153,9 @@ within() {
 # Each flush of the volume becomes an empty write on the disk. /proc/diskstats counts that as
 # a write, with the time of the cache flush for which it waits, though only the flush is issued.
 # Linux 7 passes on a flush with its data, which is then one write there and two requests here.
+# An older kernel splits such a write, which the volume then counts twice, and the module once.
 fio_on_ext4() {
-	local with_data
+	local with_data split=0
 
 	sync
 	watch
@@ -162,17 +163,17 @@ fio_on_ext4() {
 	sync
 	end
 	holds 'lost == 0'
+	with_data=$(jq '[.rows[] | select(.key | .device == "base" and (.op | test("^F?WF"))).count] |
+		add // 0' result)
+	[[ $(uname -r) != 6.* ]] || split=$with_data
 	diskstats "$stack"
 	((reads == 0)) || within "$stack" R "$reads" "$read_ms"
+	[[ $ENGINE != module ]] || writes=$((writes - split))
 	within "$stack" W "$writes" "$write_ms"
 	diskstats base
 	((reads == 0)) || within base R "$reads" "$read_ms"
 	holds "counted(\"op\"; \"FF\") == $flushes"
-	# An older kernel splits such a write, which the volume then counts twice.
-	with_data=$(jq --arg volume "$stack" 'def on($device):
-		[.rows[] | select(.key | .device == $device and (.op | test("^F?WF"))).count] | add // 0;
-		2 * on("base") - on($volume)' result)
-	within base 'W|FF' $((writes + with_data)) "$write_ms"
+	within base 'W|FF' $((writes + with_data - split)) "$write_ms"
 }
 
 check 'flushes, and the task that caused them' flushes

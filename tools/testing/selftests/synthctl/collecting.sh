@@ -69,6 +69,8 @@ take_memory() {
 
 short_of_memory() {
 	needs_engine_files
+	[[ $(uname -r) != 6.1.* ]] ||
+		skip_check "MemAvailable cannot fall so low: Linux 6.1 counts 17 MB of tracefs's files in it"
 	begin pair sys_enter_lseek sys_exit_lseek --key common_pid --by offset --filter 'fd == 1000'
 	workload seeker seeks 600 0
 	sleep 1.5
