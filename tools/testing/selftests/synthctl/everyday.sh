@@ -89,7 +89,7 @@ function_refusals() {
 	refused 1 "no function 'vfs_reed'" latency function vfs_reed -d 1
 	refused 1 "matches 'no_such_*'" latency function 'no_such_*' -d 1
 	refused 1 "no file, program or library 'libnothing'" latency function libnothing:main -d 1
-	refused 1 "cannot probe $trap" latency function vfs_read,$trap -d 1
+	refused 1 "cannot probe $trap" latency function "vfs_read,$trap" -d 1
 	refused 1 "no USDT probe 'order'" count usdt:everyday:order -d 1
 }
 
@@ -101,7 +101,7 @@ locks() {
 	agrees '[rows("kind"; "futex") | select(.key.lock == $own.lock and .key.caller == "wait_for_mutex")] |
 		length == 1 and (.[0] | .count == 3 and .min >= 20e6 and .total <= $own.ns)'
 	# In Linux 7 a write locks the pipe in two functions.
-	agrees '[rows("kind"; "'$mutex'") | select(.key.caller | test("pipe_(write|prefill)"))] |
+	agrees '[rows("kind"; "'"$mutex"'") | select(.key.caller | test("pipe_(write|prefill)"))] |
 		(map(.count) | add == 4) and all(.min >= 20e6) and (map(.total) | add <= $all[1].ns)'
 	holds 'lost == 0'
 }

@@ -93,7 +93,7 @@ function_stacks() {
 	[[ $HOSTTYPE != aarch64 ]] || unseen=1
 	measure latency function do_nanosleep --by start.stack,stack -- chains naps
 	holds '.pairs == 30, (.rows[].key | (.start_stack[0] | test("^do_nanosleep")),
-		(.stack[0] | test("^hrtimer_nanosleep")), .start_stack[1:] == .stack['$unseen':])'
+		(.stack[0] | test("^hrtimer_nanosleep")), .start_stack[1:] == .stack['"$unseen"':])'
 }
 check "a call's stack begins in the function, and that of its return in the caller" function_stacks
 

@@ -94,7 +94,7 @@ static int pool(long threads, long stall_ms)
 		return 0;
 	}
 	if (child < 0 || wait4(child, &status, 0, &usage) < 0)
-		err(1, "the pool's process");
+		err(1, "fork or wait4");
 	/* A thread's last switch comes too late for the account. */
 	printf("\"turns\": %ld}\n", usage.ru_nvcsw + usage.ru_nivcsw + threads);
 	return status != 0;

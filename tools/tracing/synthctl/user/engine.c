@@ -250,7 +250,7 @@ static int start(const char *name)
 	if (status)
 		return -1;
 	census_prepare();
-	/* The steps above do without what a kernel lacks. One that has it must not seem to lack it. */
+	/* The steps above do without what a kernel lacks, which must not hide this. */
 	if (tfs_lacked_memory())
 		return fail("cannot set up the user engine: %s", strerror(ENOMEM));
 	lock();
