@@ -117,6 +117,7 @@ check 'an end needs a start, and uses it up' an_end_needs_a_start
 check 'a start that WHERE leaves out replaces the one before' left_out_start
 check 'a refusal points at the word' refusals
 if [[ ${1-} == thorough ]]; then
+	echo 30000 >/proc/sys/kernel/threads-max
 	check '10000 threads wait at once' many_threads 10000
 	check 'starts that find no room are counted as lost' too_many_starts
 else

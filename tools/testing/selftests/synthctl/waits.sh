@@ -245,7 +245,7 @@ under_redis() {
 	local server placed=(taskset -c "$cpu" chrt "--${2:-other}" 0)
 
 	# The server is this program under another name.
-	cp /usr/bin/redis-check-rdb /tmp/bin/redis-server
+	[[ -e /tmp/bin/redis-server ]] || cp /usr/bin/redis-check-rdb /tmp/bin/redis-server
 	cp /usr/bin/redis-benchmark /tmp/bin
 	rm -f socket
 	background "${placed[@]}" redis-server --port 0 --unixsocket socket --save '' >/dev/null

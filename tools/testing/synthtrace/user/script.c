@@ -234,3 +234,8 @@ int tfs_write(const char *path, const char *text)
 {
 	abort();
 }
+
+bool tfs_lacked_memory(void)
+{
+	return false;
+}
