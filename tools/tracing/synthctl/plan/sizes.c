@@ -102,10 +102,13 @@ unsigned int size_for_new_tasks(void)
 	return MIN(MAX(get_nprocs() * ROWS_PER_CPU, FEWEST_ROWS), MOST_ROWS);
 }
 
-/* The size with which the result's table can begin if it has about one row for each thread. */
+/*
+ * The size with which the result's table can begin if it has about one row for each thread.
+ * A command may start all of its threads before the first drain.
+ */
 unsigned int size_of_task_result(const struct options *options)
 {
-	if (options->size || engine->is_recorded)
+	if (options->size || options->command || engine->is_recorded)
 		return size_of_result(options);
 	return MIN(for_threads(size_for_new_tasks()), size_of_result(options));
 }
