@@ -479,6 +479,15 @@ static void a_misfit_costs_a_sleeper_no_group_that_is_known_to_fit(void)
 	}
 }
 
+/* On four counters, the owner is the task or else the second cgroup. */
+static void open_for_owner(struct spec spec, int groups)
+{
+	machine_reset(4);
+	spec.cgroup = spec.task ? NULL : &machine.cgroups[1];
+	for (int i = 0; i < groups; i++)
+		group_open(spec);
+}
+
 /* However long it is away, and whatever else its clock counts meanwhile. */
 static void such_an_owner_shares_the_counters_evenly(void)
 {
@@ -486,10 +495,7 @@ static void such_an_owner_shares_the_counters_evenly(void)
 	long burst = TICK / (1 + below(8)), bursts = 0;
 	int groups = 5 + below(8);
 
-	machine_reset(4);
-	spec.cgroup = spec.task ? NULL : &machine.cgroups[1];
-	for (int i = 0; i < groups; i++)
-		group_open(spec);
+	open_for_owner(spec, groups);
 	for (; bursts * burst < TICK * 10 * groups; bursts++) {
 		machine_switch_cgroup(&machine.cgroups[1]);
 		machine_run_task(spec.task);
@@ -521,10 +527,7 @@ static void so_does_an_owner_that_beats_with_the_timer(void)
 	long burst = TICK / 40 * (4 + below(36)), away = TICK / 40 * (4 + below(80)), bursts = 0;
 	int groups = 4 * (2 + below(2));
 
-	machine_reset(4);
-	spec.cgroup = spec.task ? NULL : &machine.cgroups[1];
-	for (int i = 0; i < groups; i++)
-		group_open(spec);
+	open_for_owner(spec, groups);
 	for (; bursts * burst < TICK * 25 * groups; bursts++) {
 		machine_switch_cgroup(&machine.cgroups[1]);
 		machine_run_task(spec.task);
