@@ -2,13 +2,15 @@
 /*
  * Preloaded into synthctl, this makes the Nth change to tracefs or to the module's files
  * fail, where N is $REFUSE. With $REFUSE_BY_KILL set, the process is killed there instead.
- * The file $REFUSE_LOG grows by a byte for each change.
+ * The file $REFUSE_LOG grows by a byte for each change. With $STOP_AT_INSTANCE set, the process
+ * stops once it has made its first instance.
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
@@ -45,5 +47,11 @@ ssize_t write(int fd, const void *data, size_t size)
 
 int mkdir(const char *path, mode_t mode)
 {
-	return refuse() ? -1 : mkdirat(AT_FDCWD, path, mode);
+	if (refuse() || mkdirat(AT_FDCWD, path, mode))
+		return -1;
+	if (getenv("STOP_AT_INSTANCE") && strstr(path, "/instances/")) {
+		unsetenv("STOP_AT_INSTANCE");
+		raise(SIGSTOP);
+	}
+	return 0;
 }

@@ -157,6 +157,22 @@ clean_spares_the_living() {
 	tracefs_is_as_before
 }
 
+# It has made its instance, but not yet locked it.
+stopped_while_starting() {
+	STOP_AT_INSTANCE=1 LD_PRELOAD=$O/refuse.so background \
+		synthctl count sys_enter_lseek --json -o first -- workload seeker seeks 6 0
+	await is_stopped $!
+	timeout 120 synthctl clean
+	synthctl list active | grep '(running)'
+	measure count sys_enter_lseek -- workload seeker seeks 7 0
+	holds '.hits == 7'
+	kill -CONT $!
+	wait $!
+	mv first result
+	holds '.hits == 6'
+	tracefs_is_as_before
+}
+
 several_at_once() {
 	local count runs=()
 
@@ -215,6 +231,7 @@ check 'SIGKILL, then clean' killed_then_clean
 check 'SIGKILL, then the next run' killed_then_next_run
 check 'SIGKILL while COMMAND lives on' killed_with_command
 check 'clean spares a live run' clean_spares_the_living
+check 'a run that is stopped as it starts is spared, and holds up no other' stopped_while_starting
 check 'three runs at once' several_at_once
 check 'without root' without_root
 check 'without hist triggers' without_hist_triggers

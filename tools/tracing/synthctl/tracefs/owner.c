@@ -50,10 +50,15 @@ const char *owner_of(const char *name)
 			until_exit(strndup(name + match[2].rm_so, match[2].rm_eo - match[2].rm_so));
 }
 
+static int open_instance(const char *run)
+{
+	return open(tfs_path(instance_folder(run)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
 /* Returns the descriptor that holds the lock, or -1 with errno set. */
 static int lock(const char *run, int operation)
 {
-	int fd = open(tfs_path(instance_folder(run)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int fd = open_instance(run);
 
 	if (fd >= 0 && flock(fd, operation)) {
 		close(fd);
@@ -63,23 +68,35 @@ static int lock(const char *run, int operation)
 }
 
 /*
- * A new instance looks like a dead run's until it is locked. For that moment its maker shares
- * the lock of the folder of all instances, and whoever asks about a run waits for that lock.
+ * A new instance would look like a dead run's until it is locked. Meanwhile its maker has a lock
+ * on one byte of the folder of all instances, which the random end of the run's name selects.
  */
+static struct flock starting_mark(const char *run, short type)
+{
+	return (struct flock){
+		.l_type = type, .l_start = strtol(strrchr(run, '_') + 1, NULL, 16), .l_len = 1,
+	};
+}
+
+/* Never waits, since the run may have been stopped at any point. */
 static int lock_unless_alive(const char *run, int operation)
 {
-	int all = lock("", LOCK_EX), fd = lock(run, operation | LOCK_NB), error = errno;
+	struct flock mark = starting_mark(run, F_WRLCK);
+	int all = open_instance("");
+	bool is_over = !fcntl(all, F_OFD_GETLK, &mark) && mark.l_type == F_UNLCK;
 
 	close(all);
-	errno = error;
-	return fd;
+	errno = EWOULDBLOCK;
+	return is_over ? lock(run, operation | LOCK_NB) : -1;
 }
 
 static int make_and_lock(const char *run)
 {
-	int all = lock("", LOCK_SH), status = 0;
+	struct flock mark = starting_mark(run, F_RDLCK);
+	int all = open_instance(""), status = 0;
 
-	if (mkdir(tfs_path(instance_folder(run)), 0750))
+	if (all < 0 || fcntl(all, F_OFD_SETLK, &mark) ||
+	    mkdir(tfs_path(instance_folder(run)), 0750))
 		status = fail("cannot make the instance %s: %m", run);
 	else if (lock(run, LOCK_EX) < 0)
 		status = fail("cannot lock the instance %s: %m", run);
