@@ -87,6 +87,8 @@ end() {
 
 is_stopped() { [[ $(</proc/"$1"/stat) == *') T '* ]]; }
 
+is_arm64() { [[ $HOSTTYPE == aarch64 ]]; }
+
 is_realtime() { [[ $(</proc/version) == *PREEMPT_RT* ]]; }
 
 # Under a kernel's checkers, a scene is this much longer, so that its start and its end stay small.

@@ -97,11 +97,14 @@ intervals() {
 	synthctl diff --format csv <(jq -s '.[0]' result) <(jq -s '.[3]' result) | grep total.change
 }
 
-# arm64 has only ppoll(), and its stacks begin one frame later.
+# arm64 has only ppoll().
 stacks() {
+	local call=poll
+
+	! is_arm64 || call=ppoll
 	measure why --by syscall,stack,waker_stack -- plant pipe 100
-	agrees '[rows("state"; "pipe").key | (.syscall | test("^p?poll$")) and
-		(.stack[0] | test("^(__)?schedule")) and (.stack | tostring | test("sys_p?poll")) and
+	agrees '[rows("state"; "pipe").key | .syscall == "'"$call"'" and
+		(.stack[0] | test("^__schedule")) and (.stack | tostring | test("sys_'"$call"'")) and
 		(.waker_stack | tostring | test("pipe_write"))] == [true]'
 }
 

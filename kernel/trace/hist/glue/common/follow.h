@@ -32,6 +32,18 @@ struct hist_follower {
 /* For a probe that reads only those leading arguments that all kernels agree on */
 #define HIST_LOOSE_FOLLOWER(name, probe, priority) { #name, probe, priority }
 
+/* A tracepoint's iterator is a loop of a few instructions, even with the sanitizers' checks. */
+#define HIST_ITERATOR_BYTES 256
+
+/*
+ * Whether a probe's return address is in @iterator, and not in the function that holds the
+ * tracepoint. A lone probe may be called directly, and the compiler may inline the iterator.
+ */
+static __always_inline bool hist_is_in_iterator(unsigned long caller, const void *iterator)
+{
+	return caller - (unsigned long)iterator < HIST_ITERATOR_BYTES;
+}
+
 struct tracepoint *hist_tracepoint(const char *name);
 int hist_follow(const struct hist_follower *followers, void *data);
 void hist_unfollow(const struct hist_follower *followers, void *data);

@@ -129,6 +129,8 @@ static int follow_all(struct hist_watch *watch)
 
 	watch->is_starting = true;
 	watch->is_stopping = true;
+	watch->switch_iterator = hist_tracepoint("sched_switch")->iterator;
+	watch->waking_iterator = hist_tracepoint("sched_waking")->iterator;
 	err = hist_follow(hist_watch_followers, watch);
 	if (err)
 		return err;

@@ -64,6 +64,8 @@ struct hist_watch_cpu {
  * @taker: is open if @request names any stack
  * @node: its place in the list of all
  * @switch_site: for the stacks of threads that were asleep at the start
+ * @switch_iterator: the iterator of sched_switch, which a stack leaves out
+ * @waking_iterator: that of sched_waking
  * @spare_lock: covers the next three, and comes after a bucket's lock
  * @spare: threads that have been freed
  * @unused: the part of @threads that has never been used
@@ -82,6 +84,7 @@ struct hist_watch {
 	struct hist_stack_taker taker;
 	struct list_head node;
 	struct hist_switch_site switch_site;
+	const void *switch_iterator, *waking_iterator;
 	arch_spinlock_t spare_lock;
 	struct hist_watched *spare;
 	struct hist_watched *unused;

@@ -67,9 +67,11 @@ static __always_inline struct hist_thread *find_running(struct hist_watch *watch
 
 /* @anchor is a probe's return address. The stack lasts until the CPU's next. */
 static unsigned long *unwind(const struct hist_watch *watch, enum hist_stack_kind kind,
-			     unsigned long anchor, bool skips_anchor)
+			     unsigned long anchor, const void *iterator)
 {
-	struct hist_event event = { .anchor = anchor, .skip = skips_anchor };
+	struct hist_event event = {
+		.anchor = anchor, .skip = hist_is_in_iterator(anchor, iterator),
+	};
 	unsigned long *stack = this_cpu(watch)->stack;
 
 	stack[0] = 0;
@@ -100,9 +102,8 @@ static void leave_cpu(struct hist_watch *watch, struct hist_thread *thread, bool
 		hist_watch_remove(container_of(thread, struct hist_watched, thread));
 		return;
 	}
-	/* The recorder has a probe on this tracepoint too, so ours is called by the iterator. */
 	if (sleeps || watch->request.stacks[HIST_KERNEL_STACK])
-		stack = unwind(watch, HIST_KERNEL_STACK, anchor, true);
+		stack = unwind(watch, HIST_KERNEL_STACK, anchor, watch->switch_iterator);
 	if (thread->is_sampled)
 		keep_stacks(watch, thread, stack);
 	hist_watch_describe(&departure, current,
@@ -170,11 +171,11 @@ static void note_waker(struct hist_watch *watch, struct hist_thread *thread, uns
 	const struct hist_rule *rule = NULL;
 	struct hist_holder task __uninitialized;
 	struct hist_waker waker __uninitialized;
+	unsigned long *stack;
 
 	/* Under PREEMPT_RT timers run in a thread, so only their stack tells them for certain. */
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) || hist_thread_asks_waker(thread)) {
-		unsigned long *stack = unwind(watch, HIST_WAKER_STACK, anchor, true);
-
+		stack = unwind(watch, HIST_WAKER_STACK, anchor, watch->waking_iterator);
 		if (thread->keeps_waker)
 			thread->stacks[HIST_WAKER_STACK] = hist_full_stack_id(&watch->taker, stack);
 		rule = hist_waker_rule(&watch->rules, hist_shallow(stack));
@@ -202,11 +203,6 @@ static void waking(void *data, struct task_struct *task)
 
 	if (READ_ONCE(bucket->first) && task != current)
 		follow_waking(data, bucket, task, _RET_IP_);
-}
-
-/* A second probe makes sure that the first is called by the iterator, which its stack omits. */
-static void do_nothing(void *data, struct task_struct *task)
-{
 }
 
 static noinline void follow_wakeup(struct hist_watch *watch, struct task_struct *task)
@@ -437,7 +433,6 @@ const struct hist_follower hist_watch_followers[] = {
 #endif
 	FOLLOW(sched_process_exec, has_execed),
 	FOLLOW(sched_waking, waking),
-	FOLLOW(sched_waking, do_nothing),
 	FOLLOW(sched_wakeup, woken),
 	FOLLOW(sched_wakeup_new, woken),
 	FOLLOW(sched_switch, switched),

@@ -49,7 +49,7 @@ static void deliver(struct perf_event *counter, struct perf_sample_data *data, s
 	u8 depth = record->common_preempt_count;
 
 	hist_witness_delivered(&counters->witness);
-	hist_perf_anchor(&event, counter->tp_event, regs);
+	hist_perf_anchor(&event, &counters->witness, regs);
 	/* Unlike tracefs, perf counts its own level. Other counters get this record too. */
 	if (IS_ENABLED(CONFIG_PREEMPTION) && (depth & 0xf))
 		record->common_preempt_count--;

@@ -3,11 +3,9 @@
 #ifndef _HIST_PERF_STACK_H
 #define _HIST_PERF_STACK_H
 
-#include <linux/trace_events.h>
-
 #include "../../base/event.h"
+#include "witness.h"
 
-void hist_perf_anchor(struct hist_event *event, const struct trace_event_call *call,
-		      struct pt_regs *regs);
+void hist_perf_anchor(struct hist_event *event, struct hist_witness *witness, struct pt_regs *regs);
 
 #endif /* _HIST_PERF_STACK_H */

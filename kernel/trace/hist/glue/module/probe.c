@@ -33,7 +33,7 @@ static int start(struct hist_tap *tap, struct hist_error *error)
 {
 	struct tracepoint *tracepoint = hist_tap_call(tap)->tp;
 
-	tap->iterator = (unsigned long)tracepoint->iterator;
+	tap->iterator = tracepoint->iterator;
 	return tracepoint_probe_register(tracepoint, probe_of(tap)->function, tap);
 }
 

@@ -119,7 +119,7 @@ static int start(struct hist_tap *tap, struct hist_error *error)
 		if (err)
 			return err;
 	}
-	tap->iterator = (unsigned long)side->tracepoint->iterator;
+	tap->iterator = side->tracepoint->iterator;
 	side->nr_taps++;
 	hlist_add_head_rcu(&tap->node, &side->taps[hist_tap_syscall(tap)]);
 	return 0;

@@ -9,11 +9,9 @@
 #include <linux/trace_events.h>
 
 #include "../../core/gate.h"
+#include "../common/follow.h"
 #include "../standalone/listener.h"
 #include "compat/tracepoints.h"
-
-/* A tracepoint's iterator is a loop of a few instructions, even with the sanitizers' checks. */
-#define HIST_ITERATOR_BYTES 256
 
 struct hist_tap;
 
@@ -36,7 +34,7 @@ extern const struct hist_way hist_by_probe, hist_by_syscall_probe, hist_by_count
  * @site: the site that it feeds
  * @file: the tracing core's event. While we hold it, neither it nor its instance can go away.
  * @header: how its records begin, but for the task and the context
- * @iterator: the address of its tracepoint's iterator, while it is heard by a probe
+ * @iterator: its tracepoint's iterator, while it is heard by a probe
  * @way: how it is heard, or NULL while it has no listener
  * @node: for hist_by_syscall_probe, its place among the taps of its system call
  * @counters: belongs to hist_by_counters
@@ -46,7 +44,7 @@ struct hist_tap {
 	struct hist_site *site;
 	struct trace_event_file *file;
 	struct hist_record_header header;
-	unsigned long iterator;
+	const void *iterator;
 	const struct hist_way *way;
 	struct hlist_node node;
 	struct hist_counters *counters;
@@ -156,17 +154,14 @@ static __always_inline bool hist_tap_reserve(const struct hist_tap *tap, unsigne
 	return false;
 }
 
-/*
- * A tracepoint calls a lone probe directly, and several through its iterator. Either way the
- * event's stack begins in the function that holds the tracepoint.
- */
+/* The event's stack begins in the function that holds the tracepoint. */
 static __always_inline void hist_tap_begin(const struct hist_tap *tap, struct hist_event *event,
 					   struct hist_record_header *record, unsigned long caller)
 {
 	memcpy(record, &tap->header, offsetof(struct hist_record_header, common_pid));
 	record->common_pid = current->pid;
 	hist_event_begin(event, record, caller, 0);
-	if (unlikely(caller - tap->iterator < HIST_ITERATOR_BYTES))
+	if (unlikely(hist_is_in_iterator(caller, tap->iterator)))
 		WRITE_ONCE(event->skip, 1);
 }
 

@@ -18,12 +18,14 @@
  * @tracepoint: where its probe goes, or NULL if the event has no witness
  * @probe: its probe
  * @receipts: for each CPU, the deliveries that the probe has not seen yet
+ * @own_frames: belongs to perf_stack.c
  */
 struct hist_witness {
 	const struct hist_tap *tap;
 	struct tracepoint *tracepoint;
 	void *probe;
 	atomic_t __percpu *receipts;
+	unsigned int own_frames;
 };
 
 int hist_witness_create(struct hist_witness *witness, const struct hist_tap *tap);
