@@ -28,10 +28,14 @@ odd_numbers() {
 		(["cachestat", "fchmodat2", "mseal", "syscall_999", "syscall_-5", "'"$x32"'"] | sort)'
 }
 
+# On arm64 the C library starts a thread with clone().
 exec_in_a_thread() {
+	local by_clone3=2
+
+	! is_arm64 || by_clone3=1
 	measure latency syscall -- caller reused-thread-id 2000
 	holds '(rows("syscall"; "execve") | .count == 1 and .max < 2e9) and lost == 0'
-	holds 'counted("syscall"; "clone") + counted("syscall"; "clone3") == 3'
+	holds '[counted("syscall"; "clone3", "clone")] == '"[$by_clone3, 3 - $by_clone3]"
 	holds 'counted("syscall"; "exit_group") == 0 and (.open // []) == []'
 }
 

@@ -226,6 +226,7 @@ timers_of_interrupts() {
 	await grep -q spinner /proc/$!/comm
 	measure latency timer -p $! -d 0.5
 	holds '.pairs == counted("function"; "hrtick") and lost == 0'
+	[[ $(uname -r) != 6.* ]] || holds '.pairs == 0'
 }
 
 nothing_is_explained() {

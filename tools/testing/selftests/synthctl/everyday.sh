@@ -82,7 +82,7 @@ removed_library() {
 function_refusals() {
 	local trap=exc_int3
 
-	[[ $HOSTTYPE != aarch64 ]] || trap=el1h_64_sync_handler
+	! is_arm64 || trap=el1h_64_sync_handler
 	refused 2 'needs a NAME' latency function
 	refused 1 "'*' matches too many functions: the limit is 256" latency function '*' -d 1
 	refused 1 "'*' matches too many" latency function 'libc:*' -d 1

@@ -84,13 +84,13 @@ wall_time() {
 		(([.rows[].total] | add) as $sum | .duration_ns | $sum <= . and $sum > 700e6)'
 }
 check 'why divides the time on the CPU by its code, beside the waits' wall_time
-[[ $HOSTTYPE != aarch64 ]] || check "so does the user engine, in arm64's tick" wall_time --engine user
+! is_arm64 || check "so does the user engine, in arm64's tick" wall_time --engine user
 
 # On arm64 the caller is still in a register at the entry.
 function_stacks() {
 	local unseen=0
 
-	[[ $HOSTTYPE != aarch64 ]] || unseen=1
+	! is_arm64 || unseen=1
 	measure latency function do_nanosleep --by start.stack,stack -- chains naps
 	holds '.pairs == 30, (.rows[].key | (.start_stack[0] | test("^do_nanosleep")),
 		(.stack[0] | test("^hrtimer_nanosleep")), .start_stack[1:] == .stack['"$unseen"':])'
