@@ -30,6 +30,27 @@ same_as_stock() {
 	same "the rows of $1" "$(summary "$stock/events/$1/hist")" "$(summary "events/$1/hist")"
 }
 
+# as_stock_or_missed EVENT: perf drops an event that nests in another of its events. Each histogram
+# may lack as many as it reports as missed.
+as_stock_or_missed() {
+	local missed=0
+
+	contents "$1" hist_json
+	[[ ! $REPLY =~ \"missed\":\ ?([0-9]+) ]] || missed=${BASH_REMATCH[1]}
+	if ((!PERF_ONLY || !missed)); then
+		same_as_stock "$1"
+		return
+	fi
+	figure "$1: $missed missed"
+	none "rows of $1 that $missed missed events do not explain" "$(
+		awk -v missed="$missed" '
+			{ count = NR == FNR ? $NF : -$NF; $NF = ""; lack[$0] += count; all[$1] += count }
+			END {
+				for (row in lack) if (lack[row] < 0) print row, lack[row]
+				for (n in all) if (all[n] > missed) print "histogram", n, "lacks", all[n]
+			}' <(summary "$stock/events/$1/hist") <(summary "events/$1/hist"))"
+}
+
 # hide EVENT...: from perf, by a BPF program, until "reveal".
 hide() {
 	local event ids=()
@@ -103,7 +124,7 @@ test_each_compiled_probe_gives_the_fields_that_stock_sees() {
 		kill 9, @spinners; wait for @spinners'
 	for event in "${events[@]}"; do
 		[[ $seldom == *" ${event#*/} "* && $(<"$stock/events/$event/hist") != *'{'* ]] ||
-			same_as_stock "$event"
+			as_stock_or_missed "$event"
 	done
 	((PERF_ONLY)) || reveal
 }
