@@ -5,12 +5,14 @@
  * hold back any number of bios.
  *
  * The other entries come from a pool that a worker fills ahead of need. Memory is often short
- * just when I/O is slow, and on PREEMPT_RT a probe must not allocate at all.
+ * just when I/O is slow, and a probe must not allocate at all on PREEMPT_RT or at a breakpoint.
  */
+#include <linux/irq_work.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
+#include "bare_lock.h"
 #include "io_table.h"
 #include "opaque.h"
 
@@ -21,13 +23,13 @@
 struct hist_io_bucket *hist_io_buckets;
 bool hist_io_volumes_seen;
 
-static DEFINE_RAW_SPINLOCK(pool_lock);
+static arch_spinlock_t pool_lock = __ARCH_SPIN_LOCK_UNLOCKED;
 static struct hist_io_entry *pool;
 static unsigned int pool_size;
 
 static void give_to_pool(struct hist_io_entry *entry)
 {
-	guard(raw_spinlock_irqsave)(&pool_lock);
+	guard(hist_bare)(&pool_lock);
 	entry->next = pool;
 	pool = entry;
 	WRITE_ONCE(pool_size, pool_size + 1);
@@ -47,11 +49,19 @@ static void fill_pool(struct work_struct *work)
 
 static DECLARE_WORK(pool_work, fill_pool);
 
+static void queue_filling(struct irq_work *work)
+{
+	queue_work(system_highpri_wq, &pool_work);
+}
+
+/* The handler of a breakpoint may take none of the workqueue's locks. */
+static struct irq_work pool_is_low = IRQ_WORK_INIT_HARD(queue_filling);
+
 static struct hist_io_entry *take_from_pool(void)
 {
 	struct hist_io_entry *entry;
 
-	scoped_guard(raw_spinlock_irqsave, &pool_lock) {
+	scoped_guard(hist_bare, &pool_lock) {
 		entry = pool;
 		if (entry) {
 			pool = entry->next;
@@ -59,8 +69,8 @@ static struct hist_io_entry *take_from_pool(void)
 		}
 	}
 	if (READ_ONCE(pool_size) < RESERVE / 2)
-		queue_work(system_highpri_wq, &pool_work);
-	if (!entry && (!IS_ENABLED(CONFIG_PREEMPT_RT) || preemptible()))
+		irq_work_queue(&pool_is_low);
+	if (!entry && !in_nmi() && (!IS_ENABLED(CONFIG_PREEMPT_RT) || preemptible()))
 		entry = kzalloc(sizeof(*entry), GFP_ATOMIC | __GFP_NOWARN);
 	return entry;
 }
@@ -78,7 +88,7 @@ struct hist_io_entry *hist_io_add_to_chain(unsigned long key)
 
 	if (!entry)
 		return NULL;
-	guard(raw_spinlock_irqsave)(&bucket->lock);
+	guard(hist_bare)(&bucket->lock);
 	entry->key = key;
 	entry->is_chained = true;
 	entry->next = bucket->first.next;
@@ -98,7 +108,7 @@ struct hist_io_entry *hist_io_search_chain(unsigned long key, dev_t volume)
 	struct hist_io_bucket *bucket = hist_io_bucket_of(key);
 	struct hist_io_entry *entry;
 
-	guard(raw_spinlock_irqsave)(&bucket->lock);
+	guard(hist_bare)(&bucket->lock);
 	for (entry = bucket->first.next; entry; entry = entry->next) {
 		if (hist_io_matches(entry, key, volume))
 			break;
@@ -115,7 +125,7 @@ void hist_io_remove_from_chain(struct hist_io_entry *entry)
 	struct hist_io_bucket *bucket = hist_io_bucket_of(entry->key);
 	struct hist_io_entry *before = &bucket->first;
 
-	scoped_guard(raw_spinlock_irqsave, &bucket->lock) {
+	scoped_guard(hist_bare, &bucket->lock) {
 		while (before->next != entry)
 			before = before->next;
 		WRITE_ONCE(before->next, entry->next);
@@ -154,7 +164,7 @@ int hist_io_table_create(void)
 	if (!hist_io_buckets)
 		return -ENOMEM;
 	for (unsigned int i = 0; i < BUCKETS; i++)
-		raw_spin_lock_init(&hist_io_buckets[i].lock);
+		hist_io_buckets[i].lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
 	hist_io_volumes_seen = false;
 	fill_pool(NULL);
 	hist_opaque_prepare();
@@ -166,6 +176,7 @@ int hist_io_table_create(void)
  */
 void hist_io_table_destroy(void)
 {
+	irq_work_sync(&pool_is_low);
 	cancel_work_sync(&pool_work);
 	for (unsigned int i = 0; i < BUCKETS; i++) {
 		struct hist_io_entry *first = &hist_io_buckets[i].first;

@@ -87,7 +87,7 @@ struct hist_io_entry {
 /* A bucket's own entry is claimed with cmpxchg(). The lock covers those chained behind it. */
 struct hist_io_bucket {
 	struct hist_io_entry first;
-	raw_spinlock_t lock; /* Nothing is called with it held. */
+	arch_spinlock_t lock; /* Nothing is called with it held. */
 };
 
 extern struct hist_io_bucket *hist_io_buckets;

@@ -6,6 +6,7 @@
  */
 #include <linux/vmalloc.h>
 
+#include "../common/bare_lock.h"
 #include "clones.h"
 
 struct hist_link_set *hist_link_sets;
@@ -35,7 +36,7 @@ static struct hist_io_ref origin_of(const struct bio *clone, bool take)
 
 	if (!hist_may_have_link(clone))
 		return origin;
-	guard(raw_spinlock_irqsave)(&set->lock);
+	guard(hist_bare)(&set->lock);
 	link = find_link(set, clone);
 	if (link) {
 		origin = link->origin;
@@ -51,7 +52,7 @@ static bool set_link(const struct bio *clone, struct hist_io_ref origin)
 	struct hist_link_set *set = hist_link_set_of(clone);
 	struct hist_link *link;
 
-	guard(raw_spinlock_irqsave)(&set->lock);
+	guard(hist_bare)(&set->lock);
 	link = find_link(set, clone);
 	if (!link && set->count < HIST_SET_LINKS)
 		link = &set->links[set->count++];
@@ -90,7 +91,7 @@ int hist_clones_create(void)
 	if (!hist_link_sets)
 		return -ENOMEM;
 	for (unsigned int i = 0; i < BIT(HIST_LINK_SET_BITS); i++)
-		raw_spin_lock_init(&hist_link_sets[i].lock);
+		hist_link_sets[i].lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
 	return 0;
 }
 

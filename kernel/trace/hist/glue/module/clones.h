@@ -14,7 +14,7 @@ struct hist_link {
 };
 
 struct hist_link_set {
-	raw_spinlock_t lock; /* Covers the links. Nothing is called with it held. */
+	arch_spinlock_t lock; /* Covers the links. Nothing is called with it held. */
 	unsigned int count;
 	struct hist_link links[HIST_SET_LINKS];
 };
