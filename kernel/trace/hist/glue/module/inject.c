@@ -52,7 +52,8 @@ static int set_text(struct draft *draft, const struct hist_field *field, const c
 	void *slot = draft->record + field->offset;
 
 	if (is_pointer_to_text(field->type.name)) {
-		*(const char **)slot = text;
+		/* A key keeps the address, which must outlast @text and be the same each time. */
+		*(const char **)slot = "(injected)";
 	} else if (field->type.class != HIST_STRING || size > HIST_MAX_STRING) {
 		return -EINVAL;
 	} else if (field->origin == HIST_FROM_RECORD) {
