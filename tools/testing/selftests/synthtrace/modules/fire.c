@@ -162,7 +162,8 @@ static int run_set(void *unused, u64 shots)
 			rearm(&hard, HRTIMER_MODE_REL_PINNED_HARD);
 		}
 		shoot(FIRE_TASK);
-		cond_resched();
+		/* The optimizer of kprobes waits for this, with a lock that others need. */
+		cond_resched_tasks_rcu_qs();
 	}
 	hrtimer_cancel(&soft);
 	hrtimer_cancel(&hard);

@@ -103,14 +103,16 @@ stack_used() {
 }
 
 # On x86-64 an NMI has 8 KiB of stack, and all else 16 KiB. KASAN doubles stacks
-# and frames alike, and lockdep's own frames are not ours to answer for.
+# and frames alike, and lockdep's own frames are not ours to answer for. Nor are
+# those of perf, through which the module hears the shot, and which KASAN makes large.
 test_the_deepest_chain_fits_half_of_its_stack() {
-	local n bare quiet recorded in_nmi scale=1
+	local n bare quiet recorded in_nmi scale=1 below=0
 
 	[[ ! -e /proc/lockdep && $HOSTTYPE == x86_64 ]] || scale=2
 	load_fire
 	trigger end 'keys=one'
 	stack_used stack && bare=$REPLY
+	[[ $FLAVOR != stock-debug ]] || below=$bare
 	chain begin 8
 	trigger link8 'keys=common_stacktrace:vals=id.p99:t=common_timestamp,c=common_comm'
 	stack_used stack && quiet=$REPLY
@@ -123,6 +125,6 @@ test_the_deepest_chain_fits_half_of_its_stack() {
 	same 'chains that arrived or were counted' 3 $((n + REPLY))
 	figure "bytes of stack: one histogram $bare, eight links $quiet," \
 		"all recorded $recorded, all recorded in an NMI $in_nmi"
-	holds 'bytes of stack' "$bare < $quiet && $quiet <= 4096 * $scale"
+	holds 'bytes of stack' "$bare < $quiet && $quiet - $below <= 4096 * $scale"
 	holds 'bytes of stack' "$recorded <= 7168 * $scale && $in_nmi <= 4096 * $scale"
 }

@@ -71,9 +71,10 @@ reveal() {
 }
 
 # run_tapped CODE: runs perl under a name that a filter can select. Its children have it too.
+# It does without rseq(), for which stock has no name in a kernel that was built without it.
 run_tapped() {
 	ln -sf "$(command -v perl)" "$scratch/tapped"
-	TAPPED=$scratch/tapped "$scratch/tapped" -e "$1"
+	GLIBC_TUNABLES=glibc.pthread.rseq=0 TAPPED=$scratch/tapped "$scratch/tapped" -e "$1"
 	sleep 0.3
 }
 
@@ -96,8 +97,8 @@ list_keys() {
 
 # The BPF program proves that these events do not come through perf.
 test_each_compiled_probe_gives_the_fields_that_stock_sees() {
-	local event keys i seldom=' block_rq_requeue sched_migrate_task sched_process_free '
-	local events=(syscalls/sys_{enter,exit}_{kill,mmap})
+	local event keys i size seldom=' block_rq_requeue sched_migrate_task sched_process_free '
+	local events=(syscalls/sys_{enter,exit}_{kill,mmap} sched/sched_{switch,waking,wakeup})
 
 	for i in "$TOP"/kernel/trace/hist/glue/module/probes/*.c; do
 		event=${i##*/}
@@ -110,9 +111,12 @@ test_each_compiled_probe_gives_the_fields_that_stock_sees() {
 	((PERF_ONLY)) || hide "${events[@]}"
 	for event in "${events[@]}"; do
 		list_keys "$event"
+		# Stock allocates each row beforehand, which takes a kernel with checkers minutes.
+		size=256
+		[[ $event != */@(hrtimer_start|hrtimer_expire_entry|sched_stat_runtime) ]] || size=8192
 		[[ $event != raw_syscalls/* ]] || keys+=(id.syscall)
 		for ((i = 0; i < ${#keys[@]}; i += 2)); do
-			both "$event" "keys=${keys[i]},${keys[i + 1]-common_pid}:size=8192 $only_tapped"
+			both "$event" "keys=${keys[i]},${keys[i + 1]-common_pid}:size=$size $only_tapped"
 		done
 	done
 	echo mq-deadline >/sys/block/vda/queue/scheduler
