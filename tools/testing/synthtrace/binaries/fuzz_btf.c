@@ -8,18 +8,9 @@
 static const uint8_t *input;
 static size_t input_size;
 
-/* The search by name of libbpf 1.1 crashes on a type whose name lies outside the strings. */
 struct btf *__wrap_btf__parse_raw(const char *path)
 {
-	struct btf *types = btf__new(input, input_size);
-
-	for (uint32_t id = 1; types && id < btf__type_cnt(types); id++) {
-		if (!btf__name_by_offset(types, btf__type_by_id(types, id)->name_off)) {
-			btf__free(types);
-			return NULL;
-		}
-	}
-	return types;
+	return btf__new(input, input_size);
 }
 
 static void follow(const char *paths)

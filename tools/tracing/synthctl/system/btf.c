@@ -18,6 +18,31 @@ void btf_know(struct words lines)
 	known = lines;
 }
 
+/* libbpf 1.1 accepts types that are misaligned, or that crash its search by having no name. */
+static bool is_sound(const struct btf *parsed)
+{
+	for (uint32_t id = 1; id < btf__type_cnt(parsed); id++) {
+		const struct btf_type *type = btf__type_by_id(parsed, id);
+
+		if ((uintptr_t)type % sizeof(type->info) ||
+		    !btf__name_by_offset(parsed, type->name_off))
+			return false;
+	}
+	return true;
+}
+
+static struct btf *load_types(void)
+{
+	struct btf *parsed;
+
+	libbpf_set_print(NULL);
+	parsed = btf__parse_raw("/sys/kernel/btf/vmlinux");
+	if (parsed && is_sound(parsed))
+		return parsed;
+	btf__free(parsed);
+	return NULL;
+}
+
 /* Returns the offset of @name within the type @id, and sets @id to the member's type. */
 static int find_member(int *id, const char *name, int *nr_unnamed)
 {
@@ -46,8 +71,7 @@ int btf_offset(const char *path)
 
 	if (told)
 		return (int)strtol(told, NULL, 10);
-	libbpf_set_print(NULL);
-	types = types ?: btf__parse_raw("/sys/kernel/btf/vmlinux");
+	types = types ?: load_types();
 	id = types ? btf__find_by_name_kind(types, names.at[0], BTF_KIND_STRUCT) : -1;
 	if (id < 0)
 		return -1;
