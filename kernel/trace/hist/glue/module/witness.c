@@ -81,6 +81,8 @@ int hist_witness_start(struct hist_witness *witness, struct hist_error *error)
 				 "The module cannot hear this event on a kernel with CFI");
 	for_each_possible_cpu(cpu)
 		atomic_set(per_cpu_ptr(witness->receipts, cpu), 0);
+	/* It may have been counted while perf's probe was the only one. */
+	witness->own_frames = 0;
 	err = tracepoint_probe_register_prio(witness->tracepoint, witness->probe, witness, INT_MIN);
 	/* An event that began without the witness would leave a receipt that nobody takes. */
 	if (!err)
