@@ -18,6 +18,7 @@
 #include "io.h"
 #include "opaque.h"
 #include "rwbs.h"
+#include "task_context.h"
 
 union hist_spelling hist_spellings[BIT(HIST_SPELLING_BITS)];
 
@@ -342,19 +343,13 @@ static __always_inline void describe_request(struct hist_io *io, struct request 
 	io->ioprio = req_get_ioprio(rq);
 }
 
-/* The breakpoint of a kprobe may count as an NMI, and so as one more hardware interrupt. */
-static bool is_called_by_task(void)
-{
-	return hardirq_count() == (in_nmi() ? HARDIRQ_OFFSET : 0) && !in_serving_softirq();
-}
-
 /**
  * hist_io_request_start - note the owner of a passthrough request, for which no bio is submitted
  * @rq: any request that is being queued
  */
 void hist_io_request_start(struct request *rq)
 {
-	if (blk_rq_is_passthrough(rq) && disk_of(rq) && is_called_by_task() && !owner_of(rq))
+	if (blk_rq_is_passthrough(rq) && disk_of(rq) && hist_is_called_by_task() && !owner_of(rq))
 		give_to_current(rq, NULL);
 }
 

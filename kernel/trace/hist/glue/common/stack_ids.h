@@ -3,10 +3,9 @@
 #ifndef _HIST_STACK_IDS_H
 #define _HIST_STACK_IDS_H
 
-#include <linux/preempt.h>
-
 #include "../../base/event.h"
 #include "../../stacks/store.h"
+#include "task_context.h"
 
 struct pid_namespace;
 struct task_struct;
@@ -41,8 +40,8 @@ u64 hist_current_stack_id(const struct hist_stack_taker *taker, const unsigned l
 static inline u64 hist_full_stack_id(const struct hist_stack_taker *taker,
 				     const unsigned long *kernel)
 {
-	return in_task() ? hist_current_stack_id(taker, kernel) :
-			   hist_kernel_stack_id(taker, kernel);
+	return hist_is_called_by_task() ? hist_current_stack_id(taker, kernel) :
+					  hist_kernel_stack_id(taker, kernel);
 }
 
 /**

@@ -53,3 +53,18 @@ test_a_stack_through_a_return_probe_is_the_unwinders() {
 	record kprobes/returns
 	compare_stacks kmem/kmem_cache_alloc "$allocators"
 }
+
+# The probe is on an instruction past the function's start, where ftrace would serve it. With
+# optimization, the kernel would replace the breakpoint by a jump.
+test_a_full_stack_at_a_breakpoint_has_the_programs_part() {
+	local setting=/proc/sys/debug/kprobes-optimization before='' offset
+
+	[[ ! -e $setting ]] || { before=$(<$setting) && echo 0 >$setting; }
+	for offset in {12..27}; do
+		! echo "p:naps hrtimer_nanosleep+$offset" >>kprobe_events 2>/dev/null || break
+	done
+	trigger kprobes/naps 'keys=full_stack_id() if comm == "sleep"'
+	sleep 0.01
+	[[ -z $before ]] || echo "$before" >$setting
+	matches 'the stacks' '"kernel": .*"user": ' "$(<"${ENGINE:+/sys/kernel/synthtrace/}hist_stacks")"
+}
