@@ -86,6 +86,11 @@ expect 'diff knows an older offcpu' "The runs measured different things: 'after'
 expect 'and another recipe' 'The runs measured different things: block and offcpu.' \
 	"$(diff_notes different "$saved" new.json)"
 check 'but says nothing of runs that are alike' prints_no different rig diff new.json new.json
+sed 's/"comm"/"blocker"/g' "$here/released/wakeup.json" >old.json
+jq '.engine = "module"' old.json >new.json
+expect 'diff knows an older blocker' "The runs measured different things: 'before' has an earlier meaning of blocker." \
+	"$(diff_notes different old.json new.json)"
+check 'which does not matter to other keys' prints_no different rig diff --by pid old.json new.json
 
 expect "the kernel's other counts in the total" '[10,10115,5,[[5,5,1],[10,10,3],[20,20,4],[992,1023,1],[8704,9215,1]]]' \
 	"$(show --json "$kernel" | show --json - |

@@ -253,6 +253,23 @@ static void note_recipes(struct comparison *both)
 		result_add_note(both->diff, note);
 }
 
+/* These keys have changed their meaning. A measurement from before that names no engine. */
+static void note_keys(struct comparison *both)
+{
+	static const char *const keys[] = { "blocker", "blocker_pid", "blocker_prio", "stack" };
+	const struct result *before = both->sides[BEFORE], *after = both->sides[AFTER];
+
+	if (!before->name || !after->name || !before->engine == !after->engine)
+		return;
+	for (size_t i = 0; i < countof(keys); i++) {
+		autofree char *note = must_format(DIFFERENT "'%s' has an earlier meaning of %s.",
+						  side_names[!after->engine], keys[i]);
+
+		if (result_find_key(before, keys[i]) >= 0)
+			result_add_note(both->diff, note);
+	}
+}
+
 static void note_engines(struct comparison *both)
 {
 	const char *before = both->sides[BEFORE]->engine, *after = both->sides[AFTER]->engine;
@@ -295,6 +312,7 @@ struct result *result_compare(const struct result *before, const struct result *
 	both.diff = result_new(RESULT_DIFF, "diff");
 	both.diff->no_counts = true;
 	note_recipes(&both);
+	note_keys(&both);
 	add_columns(&both);
 	add_rows(&both, BEFORE);
 	if (!add_rows(&both, AFTER) && before->nr_rows && after->nr_rows)
