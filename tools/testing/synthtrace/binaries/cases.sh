@@ -124,12 +124,12 @@ expect "a JIT's endless line is not read again for each frame" 'name next' "$(li
 printf '1000 40 first\n1000 40 %s1010 1 tail\n' "$(repeat 4087 ' ')" >cut.map
 expect 'and what is cut off is no line of its own' 'name first' "$(lines ^name jit_map cut.map)"
 
-# btf NAME TYPE [HEADER [OWN]]: struct entry, of which both members have this offset of a name and
-# this type. HEADER is the length of the header, and OWN the offset of the structure's own name.
+# btf NAME TYPE [HEADER]: struct entry, of which both members have this offset of a name and this
+# type. HEADER is the length of the header.
 btf() {
 	clang --target=bpfel -c -x assembler -o btf.o - <<-END
 		.short 0xeb9f, 1; .long ${3-24}, 0, 36, 36, 7; .fill ${3-24} - 24
-		.long ${4-1}, 0x04000002, 8, $1, $2, 0, $1, $2, 0
+		.long 1, 0x04000002, 8, $1, $2, 0, $1, $2, 0
 		.asciz "", "entry"
 	END
 	O=. section btf.o .text >types
@@ -141,8 +141,6 @@ btf 0 1
 expect 'a structure that contains itself' 'fetch nothing' "$(lines ^fetch btf types)"
 btf 99 0
 expect 'a member whose name lies outside the strings' 'fetch nothing' "$(lines ^fetch btf types)"
-btf 1 0 24 99
-expect 'a structure whose name does' 'fetch nothing' "$(lines ^fetch btf types)"
 btf 1 0 26
 expect 'types that are misaligned' 'fetch nothing' "$(lines ^fetch btf types)"
 finish

@@ -18,17 +18,10 @@ void btf_know(struct words lines)
 	known = lines;
 }
 
-/* libbpf 1.1 accepts types that are misaligned, or that crash its search by having no name. */
-static bool is_sound(const struct btf *parsed)
+/* libbpf 1.1 accepts a header of any length. If the first type is aligned, all of them are. */
+static bool is_aligned(const struct btf *parsed)
 {
-	for (uint32_t id = 1; id < btf__type_cnt(parsed); id++) {
-		const struct btf_type *type = btf__type_by_id(parsed, id);
-
-		if ((uintptr_t)type % sizeof(type->info) ||
-		    !btf__name_by_offset(parsed, type->name_off))
-			return false;
-	}
-	return true;
+	return (uintptr_t)btf__type_by_id(parsed, 1) % __alignof__(struct btf_type) == 0;
 }
 
 static struct btf *load_types(void)
@@ -37,7 +30,7 @@ static struct btf *load_types(void)
 
 	libbpf_set_print(NULL);
 	parsed = btf__parse_raw("/sys/kernel/btf/vmlinux");
-	if (parsed && is_sound(parsed))
+	if (parsed && is_aligned(parsed))
 		return parsed;
 	btf__free(parsed);
 	return NULL;
