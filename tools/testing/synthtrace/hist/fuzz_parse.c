@@ -4,6 +4,13 @@
 
 #include "hist/parse/syntax.h"
 
+static void check_keys(const struct hist_syntax *syntax)
+{
+	assert(syntax->nr_pair_keys <= HIST_MAX_KEYS);
+	assert(syntax->nr_keys >= 1);
+	assert(syntax->nr_keys <= (syntax->nr_pair_keys ? HIST_MAX_ROW_KEYS : HIST_MAX_KEYS));
+}
+
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
 	struct hist_syntax syntax = {};
@@ -19,7 +26,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 	else if (syntax.key_fault.why)
 		assert(syntax.key_fault.column <= strlen(command));
 	else
-		assert(syntax.nr_keys >= 1 && syntax.nr_keys <= HIST_MAX_KEYS);
+		check_keys(&syntax);
 	hist_pool_free(&pool);
 	free(command);
 	free(text);
