@@ -47,6 +47,13 @@ expect 'a field that is two keys' '{"n":7,"n.buckets=10":100,"n.buckets=10.high"
 		show --json - | jq -c '.histograms[0].rows[0].key')"
 
 refused 'a wrapped row' 1 "line 8: " show <(fold -w 80 "$io" | sed '3{N;s/\n//}; 1i $ cat hist\n')
+for share in -76.00 -0.50 1000000000000.00 184467440737095517.00; do
+	refused "a share of $share%" 1 "expected the value 'v.percent'" \
+		show <(echo "{ n: 1 } hitcount: 1  v (%): $share")
+done
+expect 'shares whose sum could not be read again have none' null \
+	"$(printf '{ n: %d } hitcount: 1  v (%%): 900000000000.00\n' 1 2 | show --json - |
+		show --json - | jq '.histograms[0].total.values["v.percent"]')"
 refused 'another kind of file' 1 'line 1: this is not a hist file' show "$here/Makefile"
 refused 'other JSON' 1 'line 1: this JSON has no "format"' show <(echo '{"rows": []}')
 refused 'a later format' 1 'this is format 2, and this synthctl reads format 1' \

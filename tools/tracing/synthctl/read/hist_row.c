@@ -221,9 +221,9 @@ int hist_read_key(struct result *result, const struct layout *layout, char *text
 /* "12.34", as hundredths */
 static const char *read_percent(const char *text, struct num *n)
 {
-	text = num_parse(text, 10, n);
-	if (!text || *text != '.' || !isdigit((unsigned char)text[1]) ||
-	    !isdigit((unsigned char)text[2]))
+	text = *text == '-' ? NULL : num_parse(text, 10, n);
+	if (!text || n->bits >= RESULT_MAX_PERCENT || *text != '.' ||
+	    !isdigit((unsigned char)text[1]) || !isdigit((unsigned char)text[2]))
 		return NULL;
 	*n = num_uint(n->bits * 100 + (text[1] - '0') * 10 + text[2] - '0');
 	return text + 3;

@@ -176,7 +176,7 @@ static int get_value(const struct column *column, struct json_object *value, str
 		return 0;
 	if (column->stat != STAT_PERCENT)
 		return json_get_num(value, column->name, &cell->num);
-	if (!(percent >= 0 && percent < 1e12))
+	if (!(percent >= 0 && percent <= RESULT_MAX_PERCENT))
 		return fail("\"%s\" is not a percentage", column->name);
 	cell->num = num_int(llround(percent * 100));
 	return 0;

@@ -25,6 +25,8 @@
 #define RESULT_MAX_KEYS		12
 #define RESULT_MAX_VALUES	32
 #define RESULT_MAX_NOTES	64
+/* Sums that have wrapped in the kernel give shares far above 100%. */
+#define RESULT_MAX_PERCENT	1000000000000
 
 /* How a column's numbers are shown. */
 enum {

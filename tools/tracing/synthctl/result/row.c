@@ -106,6 +106,13 @@ static struct cell add_sums(struct cell a, struct cell b)
 	return cell_number(sum);
 }
 
+static struct cell add_percentages(struct cell a, struct cell b)
+{
+	struct cell sum = add_sums(a, b);
+
+	return sum.num.bits <= 100 * RESULT_MAX_PERCENT ? sum : (struct cell){};
+}
+
 static struct cell extreme(struct cell a, struct cell b, int sign)
 {
 	if (a.type == CELL_NONE || b.type == CELL_NONE)
@@ -136,8 +143,10 @@ static struct cell add_values(enum statistic stat, const struct row *row, const 
 {
 	struct cell a = row->values[column], b = other->values[column];
 
-	if (stat == STAT_SUM || stat == STAT_PERCENT)
+	if (stat == STAT_SUM)
 		return add_sums(a, b);
+	if (stat == STAT_PERCENT)
+		return add_percentages(a, b);
 	if (stat == STAT_MIN || stat == STAT_MAX)
 		return extreme(a, b, stat == STAT_MAX ? 1 : -1);
 	if (!row->count && other->count)
