@@ -88,8 +88,9 @@ test_ids_in_the_pid_namespace_of_the_trigger() {
 	last=$REPLY
 	empty issue sched/sched_switch
 	same 'a task outside' '{ vpid(sector): 0 } hitcount: 1' "$outside"
+	# The first thread is among the dead only if its parent has reaped it before its last switch.
 	same 'the last switches' "$(printf '{ vpid(prev_pid): %d } hitcount: 1\n' {2..41})" \
-		"$(sort -V <<<"$last")"
+		"$(grep -vxF '{ vpid(prev_pid): 1 } hitcount: 1' <<<"$last" | sort -V)"
 }
 
 test_the_next_task_is_always_known() {
