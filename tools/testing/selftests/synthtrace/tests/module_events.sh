@@ -11,9 +11,11 @@ both() {
 }
 
 # summary FILE [SKIP]: its rows, one to a line and sorted. Stock may split a key into two rows.
-# With SKIP, a stack has only the 15 frames after so many.
+# With SKIP, a stack has only the 15 frames after so many. A zombie (20) counts as dead (10):
+# another CPU can reap it between stock's probe of its last switch and ours.
 summary() {
 	SKIP=${2-} perl -0777 -ne 'my ($n, %count); s/^#.*|common_(?=stacktrace)//mg;
+		s/prev_state: +\K20\b/10/g;
 		s/(stacktrace:\n)(?: .*\n){$ENV{SKIP}}((?: .*\n){0,15})(?: .*\n)*/$1$2/g if length $ENV{SKIP};
 		for (split /^Totals:/m) {
 			$n++;
