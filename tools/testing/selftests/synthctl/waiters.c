@@ -11,6 +11,7 @@
 #include <err.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,8 @@
 static pthread_barrier_t ready;
 static long rounds, longest_nap_us;
 static atomic_long finished;
+static atomic_int wants_cue;
+static sem_t cue;
 static _Atomic long long latest;
 
 static long long now(void)
@@ -46,6 +49,8 @@ static void *take_naps(void *unused)
 		long long due = now() + nap * 1000, late, known = latest;
 
 		usleep(nap);
+		if (atomic_exchange(&wants_cue, 0))
+			sem_post(&cue);
 		late = now() - due;
 		while (late > known && !atomic_compare_exchange_weak(&latest, &known, late))
 			;
@@ -66,6 +71,7 @@ static void stall_pool(long threads, long stall_ms)
 	pthread_attr_setstacksize(&small, 32768);
 	pthread_attr_setguardsize(&small, 0);
 	pthread_barrier_init(&ready, NULL, threads + 1);
+	sem_init(&cue, 0, 0);
 	for (long i = 0; i < threads; i++) {
 		if (pthread_create(&thread, &small, take_naps, NULL))
 			errx(1, "no room for thread %ld", i);
@@ -75,6 +81,9 @@ static void stall_pool(long threads, long stall_ms)
 		err(1, "sched_setscheduler");
 	pthread_barrier_wait(&ready);
 	usleep(longest_nap_us);
+	/* On PREEMPT_RT the stall holds timers back too, so it must begin with a thread awake. */
+	wants_cue = 1;
+	sem_wait(&cue);
 	for (long long end = now() + stall_ms * MS; now() < end;)
 		;
 	while (finished < threads)
