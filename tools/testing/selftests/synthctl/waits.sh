@@ -248,9 +248,10 @@ under_redis() {
 	[[ -e /tmp/bin/redis-server ]] || cp /usr/bin/redis-check-rdb /tmp/bin/redis-server
 	cp /usr/bin/redis-benchmark /tmp/bin
 	rm -f socket
-	background "${placed[@]}" redis-server --port 0 --unixsocket socket --save '' >/dev/null
+	background "${placed[@]}" redis-server --port 0 --unixsocket socket --save '' >server.log
 	server=$!
-	await test -S socket
+	# It starts threads after it has made the socket, and -t would follow those.
+	await grep -qi 'ready to accept' server.log
 	stop "$server"
 	server_account "$server" >before
 	begin latency "$1" --by none -t "$server"
