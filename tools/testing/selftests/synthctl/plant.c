@@ -54,7 +54,7 @@ static long now(void)
 
 static void nap(void)
 {
-	usleep(ns / 1000);
+	nanosleep(&(struct timespec){ ns / 1000000000, ns % 1000000000 }, NULL);
 }
 
 static void spin(void)
