@@ -31,11 +31,15 @@ stop_peer() {
 
 bars() { awk '/\|$/ { sub(/\|.*/, ""); sum += $NF } END { print sum + 0 }' printed; }
 
-# The least and the most that the samples in those bars can add up to.
-bounds() { awk '/\|$/ { low += $1 * $5; high += $3 * $5 } END { printf "[%.0f, %.0f]", low, high }' printed; }
+# The least and the most nanoseconds that the samples in bars of microseconds can add up to.
+bounds() {
+	awk '/\|$/ { low += $1 * $5; high += ($3 + 1) * $5 }
+		END { printf "[%.0f, %.0f]", low * 1000, high * 1000 }' printed
+}
 
+# In nanoseconds the peer's last bar ends at 34 ms, and holds every longer call too.
 function_calls() {
-	peer funclatency /tmp/bin/everyday:work_slow
+	peer funclatency -u /tmp/bin/everyday:work_slow
 	measure latency function everyday:work_slow -- everyday calls 1
 	stop_peer
 	holds ".pairs == $(bars) and .pairs == 3 and (.rows[0].total as \$t | $(bounds) | .[0] <= \$t and \$t <= .[1])"
