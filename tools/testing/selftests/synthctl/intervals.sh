@@ -8,8 +8,12 @@
 intervals=2000
 
 # The user engine's tables are in synthctl, whose resident memory grows as it first touches them.
+# Its heap is made to grow by pages, since two of malloc's usual steps are more than is allowed.
 memory=RssAnon
-[[ $ENGINE != user ]] || memory=VmData
+if [[ $ENGINE == user ]]; then
+	memory=VmData
+	export GLIBC_TUNABLES=glibc.malloc.top_pad=0
+fi
 
 memory_kb() { awk -v name="$memory:" '$1 == name { print $2 }' "/proc/$running/status"; }
 
