@@ -99,13 +99,16 @@ quota_of_an_ancestor() {
 		.blocker == "throttled" and .throttled_by == "/scene/limited" and .blocker_ns > $wait / 2'
 }
 
+# The cgroup can be throttled once more as the spinner exits, when nothing waits any longer.
 throttled_spinner() {
 	new_quota spinner 20000 100000
 	measure latency runq --by comm,blocker -- taskset -c "$cpu" "${inside[@]}" spinner/jobs \
 		workload spinner spin 2000
-	agrees_within 0.03 'ns that a spinner was throttled, against cpu.stat' \
-		'[.rows[] | select(.key.blocker == "throttled").total] | add' \
-		"1000 * $(cpu_stat spinner throttled_usec)"
+	agrees_within 0.03 'ns that a spinner waited, against its clock' \
+		'[.rows[] | select(.key.comm == "spinner").total] | add' '$own.waited'
+	agrees_within 0.03 'mean ns of a throttling, against cpu.stat' \
+		'[.rows[] | select(.key.blocker == "throttled")] | (map(.total) | add) / (map(.count) | add)' \
+		"1000 * $(cpu_stat spinner throttled_usec) / $(cpu_stat spinner nr_throttled)"
 	holds "counted(\"blocker\"; \"throttled\") - $(cpu_stat spinner nr_throttled) | fabs <= 1"
 }
 
