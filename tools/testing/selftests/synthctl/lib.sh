@@ -108,6 +108,28 @@ background() {
 	trap 'kill $helpers 2>/dev/null || true' EXIT
 }
 
+# per_cpu_sum FILE PATTERN
+per_cpu_sum() { awk -v line="$2" '$0 ~ line { sum += $2 + $3 } END { print sum }' "$1"; }
+
+# disk_interrupts READS: a disk can have an interrupt for each CPU, so both CPUs read.
+disk_interrupts() {
+	local name outer inner cpu
+
+	name=$(basename "$(realpath /sys/block/vda/device)")
+	outer=$(per_cpu_sum /proc/interrupts "$name")
+	begin latency irq
+	inner=$(per_cpu_sum /proc/interrupts "$name")
+	for cpu in 0 1; do
+		taskset -c $cpu dd if=/dev/vda of=/dev/null iflag=direct bs=4k count=$(($1 / 2)) status=none
+	done
+	inner=$(($(per_cpu_sum /proc/interrupts "$name") - inner))
+	end
+	outer=$(($(per_cpu_sum /proc/interrupts "$name") - outer))
+	((inner >= $1 * 4 / 5))
+	holds "[.rows[] | select(.key.name | test(\"^$name(-|$)\")).count] | add |
+		. >= $inner and . <= $outer"
+}
+
 # refused STATUS PATTERN ARGUMENT...
 refused() {
 	local status=0

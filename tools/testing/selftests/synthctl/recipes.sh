@@ -63,25 +63,6 @@ many_calls() {
 	holds '.rows[].min > 0'
 }
 
-# per_cpu_sum FILE PATTERN
-per_cpu_sum() { awk -v line="$2" '$0 ~ line { sum += $2 + $3 } END { print sum }' "$1"; }
-
-disk_interrupts() {
-	local name outer inner
-
-	name=$(basename "$(realpath /sys/block/vda/device)")
-	outer=$(per_cpu_sum /proc/interrupts "$name")
-	begin latency irq
-	inner=$(per_cpu_sum /proc/interrupts "$name")
-	dd if=/dev/vda of=/dev/null iflag=direct bs=4k count=500 status=none
-	inner=$(($(per_cpu_sum /proc/interrupts "$name") - inner))
-	end
-	outer=$(($(per_cpu_sum /proc/interrupts "$name") - outer))
-	((inner >= 400))
-	holds "[.rows[] | select(.key.name | test(\"^$name(-|$)\")).count] | add |
-		. >= $inner and . <= $outer"
-}
-
 received_datagrams() {
 	local before
 
@@ -120,7 +101,7 @@ check "runq: three spinners, against the scheduler's account" spinners
 check 'block: 6000 direct reads of new sectors, against fio and the disk' fio_reads
 check 'syscall: 50 sleeps of 20 ms' known_sleeps
 check 'syscall: 10000 calls, none of which takes no time' many_calls
-check 'irq: against /proc/interrupts' disk_interrupts
+check 'irq: against /proc/interrupts' disk_interrupts 500
 check 'softirq: against /proc/softirqs' received_datagrams
 check 'timer: against cyclictest' cyclictest_timers
 check 'offcpu: 50 sleeps of 20 ms, with their stack' time_asleep

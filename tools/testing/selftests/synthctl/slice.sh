@@ -27,11 +27,6 @@ syscall() {
 		.count == 5 and .min >= 20e6 and .total <= $own.ns)'
 }
 
-irq() {
-	measure latency irq -- "${reads[@]}"
-	holds '[.rows[] | select(.key.name | startswith("virtio")).count] | max >= 40'
-}
-
 softirq() {
 	measure latency softirq -- workload sender datagrams 100
 	holds 'counted("softirq"; "NET_RX") | . >= 100 and . <= 105'
@@ -96,7 +91,7 @@ check 'wakeup: a task that is held off, and its blocker' held_off wakeup
 check 'runq: the same' held_off runq
 check 'block: 50 reads' block
 check 'syscall: 5 sleeps' syscall
-check "irq: a disk's interrupts" irq
+check "irq: a disk's interrupts" disk_interrupts 50
 check 'softirq: 100 datagrams' softirq
 check 'timer: 5 sleeps' timer
 check 'offcpu: 5 sleeps, with their stack' offcpu
