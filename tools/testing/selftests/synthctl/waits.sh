@@ -250,7 +250,6 @@ under_redis() {
 	# The server is this program under another name.
 	[[ -e /tmp/bin/redis-server ]] || cp /usr/bin/redis-check-rdb /tmp/bin/redis-server
 	cp /usr/bin/redis-benchmark /tmp/bin
-	rm -f socket
 	background "${placed[@]}" redis-server --port 0 --unixsocket socket --save '' >server.log
 	server=$!
 	# It starts threads after it has made the socket, and -t would follow those.
