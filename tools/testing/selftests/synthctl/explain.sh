@@ -25,10 +25,9 @@ explains() { agrees "$steps $adds_up, $1"; }
 
 # synthctl shares the one CPU, and takes some milliseconds from whichever task runs just then.
 # A scene must last long enough for that to be a small share.
-lengthen_scene() { ((LONGER >= 3)) || LONGER=3; }
+((LONGER >= 3)) || LONGER=3
 
 lock_and_disk() {
-	lengthen_scene
 	measure "${requests[@]}" --explain "$@" -- server disk /dev/nullb0
 	explains '(.total.max | near($own.ns; 0.02)), .notes == [],
 		share(0; .pid == $own.pid and .state == "lock" and .culprit == "flusher" and
@@ -41,7 +40,6 @@ lock_and_disk() {
 }
 
 chain() {
-	lengthen_scene
 	measure "${requests[@]}" --explain -- server chain
 	explains 'share(0; .comm == "api" and .state == "lock" and .culprit == "flusher") > 0.9,
 		share(1; .state == "pipe" and .culprit == "backend" and calls("call_backend")) > 0.8,
@@ -58,14 +56,12 @@ behind_a_hog() {
 }
 
 markers() {
-	lengthen_scene
 	measure pair 'ftrace:print if buf ~ "request begins*"' 'ftrace:print if buf ~ "request ends*"' \
 		--key common_pid --explain -- server disk /dev/nullb0
 	explains 'share(1; .state == "disk" and calls("save_state")) > 0.9'
 }
 
 handed_over() {
-	lengthen_scene
 	measure pair 'uprobe:/tmp/bin/server:save_state job=\1' 'uprobe:/tmp/bin/server:handle_request job=\1' \
 		--key job --explain -- server disk /dev/nullb0
 	explains 'share(0; .comm == "api" and .state == "lock") > 0.95, share(1; .state == "disk") > 0.9'
