@@ -86,12 +86,15 @@ static uint64_t median_round(const struct load *load)
 {
 	uint64_t rounds[MEDIAN_OF];
 
+	/* A task that waits for the CPU changes the scheduler's work for each wakeup. */
+	let_others_finish();
 	MARK(MARK_START);
 	for (int round = 0; round < MEDIAN_OF; round++) {
 		uint64_t start = now();
 
 		fire_round(load);
 		rounds[round] = now() - start;
+		let_others_finish();
 	}
 	MARK(MARK_STOP);
 	qsort(rounds, MEDIAN_OF, sizeof(*rounds), compare);
